@@ -1,0 +1,285 @@
+//! The built-in comparisons: `lines`, `tokens` and `exact`.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use bstr::ByteSlice;
+
+use super::lexer::{Lexer, START};
+use crate::model::{Comparison, Layout, Position};
+
+/// The first place where an output is wrong. Columns count bytes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Difference {
+    pub mismatch: Mismatch,
+    pub in_expected: Position,
+    pub in_output: Position,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Mismatch {
+    /// `None` is the end of the text. Long tokens are cut.
+    Token {
+        expected: Option<String>,
+        output: Option<String>,
+    },
+    /// The tokens are right, and `lines` wants other spaces or line breaks.
+    Layout,
+    /// The tokens are right, and `exact` wants other bytes between them.
+    Bytes,
+}
+
+/// Each side may be opened twice.
+pub fn compare<E: Read, O: Read>(
+    expected: impl Fn() -> io::Result<E>,
+    output: impl Fn() -> O,
+    rule: Comparison,
+) -> io::Result<Option<Difference>> {
+    let Some(unequal) = first_unequal_byte(expected()?, output())? else {
+        return Ok(None);
+    };
+    let by_tokens = compare_tokens(BufReader::new(expected()?), BufReader::new(output()), rule)?;
+    let by_bytes = Difference {
+        mismatch: Mismatch::Bytes,
+        in_expected: unequal,
+        in_output: unequal,
+    };
+    Ok(by_tokens.or((rule.layout == Layout::Exact).then_some(by_bytes)))
+}
+
+pub fn first_unequal_byte(left: impl Read, right: impl Read) -> io::Result<Option<Position>> {
+    let (mut left, mut right) = (BufReader::new(left), BufReader::new(right));
+    let mut position = START;
+    loop {
+        let (ours, theirs) = (left.fill_buf()?, right.fill_buf()?);
+        if ours.is_empty() && theirs.is_empty() {
+            return Ok(None);
+        }
+        let same = &ours[..common_prefix(ours, theirs)];
+        if same.is_empty() {
+            return Ok(Some(position));
+        }
+        match same.rfind_byte(b'\n') {
+            Some(last) => {
+                position.line += same.iter().filter(|&&byte| byte == b'\n').count() as u64;
+                position.column = (same.len() - last) as u64;
+            }
+            None => position.column += same.len() as u64,
+        }
+        let length = same.len();
+        left.consume(length);
+        right.consume(length);
+    }
+}
+
+fn common_prefix(left: &[u8], right: &[u8]) -> usize {
+    let length = left.len().min(right.len());
+    if left[..length] == right[..length] {
+        return length;
+    }
+    left.iter().zip(right).take_while(|(a, b)| a == b).count()
+}
+
+fn compare_tokens(
+    expected: impl BufRead,
+    output: impl BufRead,
+    rule: Comparison,
+) -> io::Result<Option<Difference>> {
+    let (mut expected, mut output) = (Lexer::new(expected), Lexer::new(output));
+    // A wrong token further on outranks it.
+    let mut wrong_layout = None;
+    loop {
+        expected.advance()?;
+        output.advance()?;
+        if !tokens_match(&expected.token, &output.token, rule.float_tolerance) {
+            return Ok(Some(token_difference(&expected, &output)));
+        }
+        if expected.token.is_empty() {
+            return Ok(wrong_layout);
+        }
+        if rule.layout == Layout::Lines && wrong_layout.is_none() {
+            wrong_layout = layout_difference(&expected, &output);
+        }
+    }
+}
+
+fn tokens_match(expected: &[u8], output: &[u8], tolerance: Option<f64>) -> bool {
+    // `nan` and `inf` are text: they match only themselves.
+    let number = |token: &[u8]| {
+        let value: f64 = token.to_str().ok()?.parse().ok()?;
+        value.is_finite().then_some(value)
+    };
+    expected == output
+        || tolerance.is_some_and(|tolerance| match (number(expected), number(output)) {
+            (Some(want), Some(got)) => (want - got).abs() <= tolerance * want.abs().max(1.0),
+            _ => false,
+        })
+}
+
+fn token_difference(expected: &Lexer<impl BufRead>, output: &Lexer<impl BufRead>) -> Difference {
+    let common = common_prefix(&expected.token, &output.token);
+    let (expected, in_expected) = token_and_place(expected, common);
+    let (output, in_output) = token_and_place(output, common);
+    Difference {
+        mismatch: Mismatch::Token { expected, output },
+        in_expected,
+        in_output,
+    }
+}
+
+/// A short token is shown and located whole; a long one, from where it differs.
+fn token_and_place(lexer: &Lexer<impl BufRead>, common: usize) -> (Option<String>, Position) {
+    const SHOWN: usize = 24;
+    if lexer.token.is_empty() {
+        return (None, lexer.gap_start);
+    }
+    let mut place = lexer.token_start;
+    let mut text = String::new();
+    let mut from = 0;
+    if common >= SHOWN {
+        place.column += common as u64;
+        text.push('…');
+        from = super::excerpt::character_start(&lexer.token, common - SHOWN / 2);
+    }
+    let mut characters = lexer.token[from..].chars();
+    text.extend(characters.by_ref().take(SHOWN));
+    text.extend(characters.next().map(|_| '…'));
+    (Some(text), place)
+}
+
+fn layout_difference<E: BufRead, O: BufRead>(
+    expected: &Lexer<E>,
+    output: &Lexer<O>,
+) -> Option<Difference> {
+    let same_breaks = expected.line_breaks() == output.line_breaks();
+    if same_breaks && expected.spaces == output.spaces {
+        return None;
+    }
+    let breaks = expected.line_breaks().min(output.line_breaks());
+    let spaces = match same_breaks {
+        true => common_prefix(&expected.spaces, &output.spaces) as u64,
+        false => 0,
+    };
+    let place = |gap: Position| Position {
+        line: gap.line + breaks,
+        column: spaces + if breaks == 0 { gap.column } else { 1 },
+    };
+    Some(Difference {
+        mismatch: Mismatch::Layout,
+        in_expected: place(expected.gap_start),
+        in_output: place(output.gap_start),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn check(expected: &str, output: &str, rule: Comparison) -> Option<Difference> {
+        compare(|| Ok(expected.as_bytes()), || output.as_bytes(), rule).unwrap()
+    }
+
+    fn rule(layout: Layout) -> Comparison {
+        Comparison {
+            layout,
+            float_tolerance: None,
+        }
+    }
+
+    #[test]
+    fn the_first_difference_is_located() {
+        for (expected, output, place) in [
+            ("1 2\n3 4\n", "1 2\n3 5\n", (2, 3)),
+            ("1 2\n", " 1 2\n", (1, 1)),
+            ("1 2\n", "1  2\n", (1, 3)),
+            ("1 2\n", "1\n2\n", (1, 2)),
+            ("1\n2\n", "1\n\n2\n", (2, 1)),
+            ("1\n2\n", "1\n", (1, 2)),
+            ("1\n", "1\n2\n", (2, 1)),
+            ("1 2 3\n", "1  2 4\n", (1, 6)),
+        ] {
+            let at = check(expected, output, rule(Layout::Lines))
+                .unwrap()
+                .in_output;
+            assert_eq!((at.line, at.column), place, "{output:?}");
+        }
+        let at = check("1\n2\n", "1\n2\r\n", rule(Layout::Exact))
+            .unwrap()
+            .in_output;
+        assert_eq!((at.line, at.column), (2, 2));
+    }
+
+    #[test]
+    fn a_long_token_is_shown_where_it_differs() {
+        let zeros = "0".repeat(500);
+        let found = check(
+            &format!("{zeros}1"),
+            &format!("{zeros}2"),
+            rule(Layout::Lines),
+        )
+        .unwrap();
+        assert_eq!(found.in_output.column, 501);
+        let shown = |last| Some(format!("…000000000000{last}"));
+        let (expected, output) = (shown(1), shown(2));
+        assert_eq!(found.mismatch, Mismatch::Token { expected, output });
+    }
+
+    #[test]
+    fn tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
+        let rule = Comparison {
+            layout: Layout::Lines,
+            float_tolerance: Some(1e-6),
+        };
+        for (expected, output, matches) in [
+            ("0", "0.0000009", true),
+            ("0", "0.0000011", false),
+            ("1000000", "1000000.9", true),
+            ("1000000", "1000001.1", false),
+            ("0.5", "5e-1", true),
+            ("1", "nan", false),
+            ("1", "inf", false),
+            ("inf", "1e999", false),
+            ("inf", "5", false),
+            ("nan", "nan", true),
+            ("1e308", "-1e308", false),
+        ] {
+            assert_eq!(check(expected, output, rule).is_none(), matches, "{output}");
+        }
+    }
+
+    fn naive_lines(text: &str) -> Vec<&str> {
+        text.trim_end().split('\n').map(str::trim_end).collect()
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 4000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn streaming_agrees_with_the_definitions(
+            expected in "[11 \n\r\t2]{0,7}",
+            output in "[11 \n\r\t2]{0,7}",
+            capacity in 1..4_usize,
+        ) {
+            let same_tokens = expected.split_whitespace().eq(output.split_whitespace());
+            let same_lines = naive_lines(&expected) == naive_lines(&output);
+            let found = |layout| check(&expected, &output, rule(layout));
+            prop_assert_eq!(found(Layout::Exact).is_none(), expected == output);
+            prop_assert_eq!(found(Layout::Tokens).is_none(), same_tokens);
+            let by_lines = found(Layout::Lines);
+            prop_assert_eq!(by_lines.is_none(), same_lines);
+            let is_layout = by_lines.as_ref().is_some_and(|it| it.mismatch == Mismatch::Layout);
+            prop_assert_eq!(is_layout, same_tokens && !same_lines);
+
+            let [left, right] =
+                [&expected, &output].map(|it| BufReader::with_capacity(capacity, it.as_bytes()));
+            prop_assert_eq!(compare_tokens(left, right, rule(Layout::Lines)).unwrap(), by_lines);
+        }
+    }
+}

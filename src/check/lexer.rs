@@ -1,0 +1,71 @@
+//! Splits an output into tokens, keeping as much of the layout as `lines` compares.
+
+use std::io::{self, BufRead};
+
+use crate::model::Position;
+
+/// Columns count bytes here.
+pub struct Lexer<R> {
+    reader: R,
+    /// Empty at the end of the text.
+    pub token: Vec<u8>,
+    pub token_start: Position,
+    /// Where the previous token ended.
+    pub gap_start: Position,
+    /// The spaces between the token and the previous one or, if later, the start of its line.
+    /// All earlier ones stand at the end of a line, where they do not count.
+    pub spaces: Vec<u8>,
+}
+
+pub const START: Position = Position { line: 1, column: 1 };
+
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+impl<R: BufRead> Lexer<R> {
+    pub fn new(reader: R) -> Self {
+        Self {
+            reader,
+            token: Vec::new(),
+            token_start: START,
+            gap_start: START,
+            spaces: Vec::new(),
+        }
+    }
+
+    pub fn line_breaks(&self) -> u64 {
+        self.token_start.line - self.gap_start.line
+    }
+
+    pub fn advance(&mut self) -> io::Result<()> {
+        self.token_start.column += self.token.len() as u64;
+        self.gap_start = self.token_start;
+        self.token.clear();
+        self.spaces.clear();
+        loop {
+            let chunk = self.reader.fill_buf()?;
+            let mut used = 0;
+            while self.token.is_empty() && used < chunk.len() && is_space(chunk[used]) {
+                if chunk[used] == b'\n' {
+                    self.spaces.clear();
+                    self.token_start.line += 1;
+                    self.token_start.column = 1;
+                } else {
+                    self.spaces.push(chunk[used]);
+                    self.token_start.column += 1;
+                }
+                used += 1;
+            }
+            let rest = &chunk[used..];
+            let end = rest.iter().position(|&byte| is_space(byte));
+            let length = end.unwrap_or(rest.len());
+            self.token.extend_from_slice(&rest[..length]);
+            let done = end.is_some() || chunk.is_empty();
+            self.reader.consume(used + length);
+            if done {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! `grader regen`.
+
+use anyhow::Result;
+use clap::Args;
+use rayon::prelude::*;
+
+use super::runtime::Common;
+use super::workspace::Workspace;
+use super::{Outcome, console};
+use crate::author::regen::{self, Survey};
+use crate::judge::{Halt, Judge};
+use crate::model::Problem;
+use crate::report::{self, Progress};
+
+/// Remake generated inputs, and rewrite expected outputs from the reference
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grader regen 12100
+  grader regen --check")]
+pub struct Arguments {
+    /// Problems to regenerate [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+
+    /// Write nothing, and exit 1 if a file is stale, missing or orphaned
+    #[arg(long)]
+    check: bool,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let workspace = Workspace::open(arguments.common.problems.as_deref())?;
+    let mut ids = workspace.catalog.ids();
+    for id in &arguments.ids {
+        workspace.catalog.require(id)?;
+    }
+    ids.retain(|id| arguments.ids.is_empty() || arguments.ids.iter().any(|given| given == id));
+    let problems: Vec<Result<Problem, Halt>> = (ids.iter())
+        .map(|id| {
+            let problem = workspace.catalog.load(id, &workspace.languages)?;
+            // One that was asked for by name is not passed over for want of a reference.
+            if problem.reference.is_none() && !arguments.ids.is_empty() {
+                return Err(Halt::no_reference(&problem));
+            }
+            Ok(problem)
+        })
+        .collect();
+
+    let write = !arguments.check;
+    let loaded = problems.iter().flatten();
+    let (surveys, mut outcome) = arguments
+        .common
+        .with_judge(&workspace, loaded, &[], |judge| {
+            let verb = if write { "Regenerating" } else { "Checking" };
+            let progress = Progress::start(verb, ids.len(), "problem", ids.len() as u64);
+            let surveys = problems.par_iter().with_max_len(1).map(|problem| {
+                let survey = regenerate(judge, problem, write);
+                progress.advance(1);
+                progress.item_done();
+                survey
+            });
+            surveys.collect::<Vec<_>>()
+        })?;
+
+    for (id, survey) in ids.iter().zip(surveys) {
+        match survey {
+            Ok(survey) => {
+                console::print(&report::regen::render(id, &survey, write))?;
+                if arguments.check && !(survey.changes.is_empty() && survey.orphans.is_empty()) {
+                    outcome = outcome.max(Outcome::Findings);
+                }
+            }
+            Err(Halt::Cancelled) => {
+                console::warning(&format!("{id}: interrupted, nothing written"))
+            }
+            Err(Halt::Fault(reason)) => {
+                console::error(&format!("{id} was not regenerated: {reason}"));
+                outcome = outcome.max(Outcome::Incomplete);
+            }
+        }
+    }
+    Ok(outcome)
+}
+
+fn regenerate(judge: Judge, problem: &Result<Problem, Halt>, write: bool) -> Result<Survey, Halt> {
+    let survey = regen::survey(judge, problem.as_ref().map_err(Halt::clone)?)?;
+    if write {
+        survey.apply()?;
+    }
+    Ok(survey)
+}

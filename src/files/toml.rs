@@ -1,0 +1,152 @@
+//! Reads a TOML file into a type. An error gives the file, the line, the cause and a remedy.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow, bail};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+
+use super::text;
+
+const MAX_BYTES: u64 = 16 << 20;
+
+pub struct TomlFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl TomlFile {
+    /// A file that is not there reads as an empty one.
+    pub fn read(path: &Path) -> Result<Self> {
+        let shown = path.display();
+        let mut bytes = Vec::new();
+        let read = text::open(path).and_then(|file| {
+            text::decoded(file)
+                .take(MAX_BYTES + 1)
+                .read_to_end(&mut bytes)
+        });
+        match read {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {}
+            Err(error) => bail!("cannot read {shown}: {error}"),
+            Ok(size) if size as u64 > MAX_BYTES => {
+                bail!("{shown} is larger than {} MiB, the limit", MAX_BYTES >> 20)
+            }
+            Ok(_) => {}
+        }
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+            anyhow!("{shown}:{line}: this line is not UTF-8; save the file as UTF-8")
+        })?;
+        Ok(Self::from_text(path, text))
+    }
+
+    pub fn from_text(path: &Path, text: String) -> Self {
+        let path = path.to_owned();
+        Self { path, text }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            self.error_at(offset, &reworded(error.message()))
+        })
+    }
+
+    pub fn error_at(&self, offset: usize, cause: &str) -> Error {
+        let line = line_at(self.text.as_bytes(), offset);
+        let text = self.text.lines().nth(line - 1).unwrap_or_default().trim();
+        let text: String = text.chars().take(60).collect();
+        anyhow!("{}:{line}: {cause} (in: {text})", self.path.display())
+    }
+}
+
+fn line_at(text: &[u8], offset: usize) -> usize {
+    1 + (text.iter().take(offset).filter(|&&byte| byte == b'\n')).count()
+}
+
+/// serde quotes the unknown word first, and then the known ones.
+fn reworded(message: &str) -> String {
+    let kind = match message.split_once(" `") {
+        Some(("unknown field", _)) => "key",
+        Some(("unknown variant", _)) => "value",
+        _ => return message.trim().replace('\n', "; "),
+    };
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let unknown = quoted.next().unwrap_or_default();
+    unknown_word(kind, unknown, &quoted.collect::<Vec<_>>())
+}
+
+/// A message that offers the nearest of the `known` words, or all of them if none is near.
+pub fn unknown_word(kind: &str, word: &str, known: &[&str]) -> String {
+    let lower = word.to_lowercase();
+    let nearest = (known.iter().rev())
+        .map(|known| (strsim::jaro_winkler(&lower, &known.to_lowercase()), known))
+        .max_by(|left, right| left.0.total_cmp(&right.0));
+    match nearest {
+        Some((likeness, near)) if likeness > 0.6 => {
+            format!("unknown {kind} `{word}`; did you mean `{near}`?")
+        }
+        _ => format!("unknown {kind} `{word}`; use one of {}", known.join(", ")),
+    }
+}
+
+/// Reads an integer or a float within `range`. `what` completes "expected …".
+pub fn number_in<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    range: std::ops::RangeInclusive<f64>,
+    what: &str,
+) -> Result<f64, D::Error> {
+    let value = toml::Value::deserialize(deserializer)?;
+    let number = value.as_float().or(value.as_integer().map(|it| it as f64));
+    number
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| {
+            let (low, high) = (range.start(), range.end());
+            serde::de::Error::custom(format!(
+                "expected {what} from {low} to {high}, as a number without quotes or a unit"
+            ))
+        })
+}
+
+/// A time limit, written in seconds.
+#[derive(Debug, Clone, Copy)]
+pub struct Seconds(pub std::time::Duration);
+
+impl<'de> Deserialize<'de> for Seconds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let seconds = number_in(deserializer, 0.001..=600.0, "seconds")?;
+        Ok(Self(std::time::Duration::from_secs_f64(seconds)))
+    }
+}
+
+/// A size in bytes, written in MiB.
+#[derive(Debug, Clone, Copy)]
+pub struct Mebibytes(pub u64);
+
+impl<'de> Deserialize<'de> for Mebibytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mebibytes = number_in(deserializer, 0.001..=65536.0, "MiB")?;
+        Ok(Self((mebibytes * crate::model::MIB as f64) as u64))
+    }
+}
+
+/// A list of strings, or one string that stands for its words.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Words(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let word = |value: toml::Value| match value {
+            toml::Value::String(text) => Some(text),
+            toml::Value::Integer(number) => Some(number.to_string()),
+            _ => None,
+        };
+        let words = match toml::Value::deserialize(deserializer)? {
+            toml::Value::Array(items) => items.into_iter().map(word).collect(),
+            one => word(one).map(|text| text.split_whitespace().map(String::from).collect()),
+        };
+        let wrong = || serde::de::Error::custom("expected a string, or a list of strings");
+        words.map(Self).ok_or_else(wrong)
+    }
+}

@@ -1,0 +1,190 @@
+//! The known languages: the built-in recipes, as changed by `grader.toml`.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use super::recipe::Recipe;
+use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in, unknown_word};
+use crate::files::{extension, text};
+use crate::model::{Limits, MIB, Source};
+
+const EXECUTABLE: &str = "executable";
+const PLACEHOLDERS: [&str; 3] = ["source", "program", "folder"];
+
+pub struct Languages {
+    pub(super) recipes: BTreeMap<String, Recipe>,
+    pub(super) build_limits: Limits,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ConfigFile {
+    build: BuildTable,
+    languages: BTreeMap<Spanned<String>, RecipeTable>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BuildTable {
+    time_limit: Option<Seconds>,
+    memory_limit: Option<Mebibytes>,
+}
+
+/// Each key that is given replaces the one that the language had.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RecipeTable {
+    extensions: Option<Words>,
+    build: Option<Spanned<Words>>,
+    run: Option<Spanned<Words>>,
+    locate: Option<Words>,
+    helpers: Option<Words>,
+    env: Option<BTreeMap<String, String>>,
+    time_factor: Option<Factor>,
+    time_extra: Option<Extra>,
+    memory_factor: Option<Factor>,
+    memory_extra: Option<Extra>,
+    probe: Option<String>,
+    install: Option<String>,
+}
+
+struct Factor(f64);
+
+impl<'de> Deserialize<'de> for Factor {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        number_in(deserializer, 0.01..=100.0, "a factor").map(Self)
+    }
+}
+
+struct Extra(f64);
+
+impl<'de> Deserialize<'de> for Extra {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        number_in(deserializer, 0.0..=65536.0, "an amount").map(Self)
+    }
+}
+
+impl Languages {
+    /// `config` need not exist.
+    pub fn load(config: &Path) -> Result<Self> {
+        let mut languages = Self {
+            recipes: BTreeMap::new(),
+            build_limits: Limits {
+                time: std::time::Duration::ZERO,
+                memory: 0,
+                output: 64 * MIB,
+            },
+        };
+        let built_in = include_str!("languages.toml").to_owned();
+        languages.apply(&TomlFile::from_text(Path::new("languages.toml"), built_in))?;
+        languages.apply(&TomlFile::read(config)?)?;
+        Ok(languages)
+    }
+
+    /// The file as a source, if its extension is a known language's or it is an executable.
+    pub fn identify(&self, path: &Path) -> Option<Source> {
+        let extension = extension(path);
+        let mut recipes = self.recipes.iter();
+        let language = match recipes.find(|(_, recipe)| recipe.extensions.contains(&extension)) {
+            Some((name, _)) => name.as_str(),
+            None if is_executable(path) => EXECUTABLE,
+            None => return None,
+        };
+        Some(Source {
+            path: path.to_owned(),
+            language: language.to_owned(),
+        })
+    }
+
+    fn apply(&mut self, file: &TomlFile) -> Result<()> {
+        let ConfigFile { build, languages } = file.parse()?;
+        replace(&mut self.build_limits.time, build.time_limit.map(|it| it.0));
+        replace(
+            &mut self.build_limits.memory,
+            build.memory_limit.map(|it| it.0),
+        );
+        for (name, table) in languages {
+            for command in [&table.build, &table.run].into_iter().flatten() {
+                check_placeholders(command.get_ref())
+                    .map_err(|cause| file.error_at(command.span().start, &cause))?;
+            }
+            let mut recipe = self.recipes.remove(name.get_ref()).unwrap_or_default();
+            let claims_extensions = table.extensions.is_some();
+            table.apply_to(&mut recipe);
+            if recipe.run.is_empty() {
+                let known: Vec<_> = self.recipes.keys().map(String::as_str).collect();
+                let unknown = unknown_word("language", name.get_ref(), &known);
+                let cause = format!("{unknown} A language of your own needs a `run` command");
+                return Err(file.error_at(name.span().start, &cause));
+            }
+            for other in self.recipes.values_mut().filter(|_| claims_extensions) {
+                other
+                    .extensions
+                    .retain(|it| !recipe.extensions.contains(it));
+            }
+            self.recipes.insert(name.into_inner(), recipe);
+        }
+        Ok(())
+    }
+}
+
+impl RecipeTable {
+    fn apply_to(self, recipe: &mut Recipe) {
+        let bare = |word: &String| word.trim_start_matches('.').to_lowercase();
+        let extensions = self.extensions.map(|it| it.0.iter().map(bare).collect());
+        replace(&mut recipe.extensions, extensions);
+        replace(&mut recipe.build, self.build.map(|it| it.into_inner().0));
+        replace(&mut recipe.run, self.run.map(|it| it.into_inner().0));
+        replace(&mut recipe.locate, self.locate.map(|it| it.0));
+        replace(&mut recipe.helpers, self.helpers.map(|it| it.0));
+        recipe.env.extend(self.env.unwrap_or_default());
+        replace(&mut recipe.probe, self.probe.map(Some));
+        replace(&mut recipe.install, self.install.map(Some));
+        let allowance = &mut recipe.allowance;
+        replace(&mut allowance.time_factor, self.time_factor.map(|it| it.0));
+        replace(
+            &mut allowance.time_extra_seconds,
+            self.time_extra.map(|it| it.0),
+        );
+        replace(
+            &mut allowance.memory_factor,
+            self.memory_factor.map(|it| it.0),
+        );
+        replace(
+            &mut allowance.memory_extra_mib,
+            self.memory_extra.map(|it| it.0),
+        );
+    }
+}
+
+fn replace<T>(slot: &mut T, value: Option<T>) {
+    if let Some(value) = value {
+        *slot = value;
+    }
+}
+
+fn check_placeholders(command: &Words) -> Result<(), String> {
+    let after_braces = command.0.iter().flat_map(|word| word.split('{').skip(1));
+    let mut names = after_braces.filter_map(|rest| Some(rest.split_once('}')?.0));
+    let is_name = |text: &str| !text.is_empty() && text.chars().all(char::is_alphabetic);
+    match names.find(|name| is_name(name) && !PLACEHOLDERS.contains(name)) {
+        Some(name) => Err(unknown_word("placeholder", name, &PLACEHOLDERS)),
+        None => Ok(()),
+    }
+}
+
+/// By content: copying between systems loses the executable bit, or gives it to every file.
+fn is_executable(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = text::open(path).and_then(|file| file.take(18).read_to_end(&mut start));
+    match start[..] {
+        // ELF types 2 and 3 are programs; 1 is an object file and 4 a core dump.
+        [0x7f, b'E', b'L', b'F', .., kind, 0] => matches!(kind, 2 | 3),
+        _ => start.starts_with(b"#!"),
+    }
+}

@@ -1,0 +1,32 @@
+//! An online-judge style batch grader. Each module imports only those listed after it.
+
+#![deny(unsafe_code)]
+
+mod cli;
+
+mod report;
+
+mod author;
+
+mod judge;
+
+mod problem;
+
+mod submission;
+
+mod language;
+
+mod check;
+
+#[allow(unsafe_code)]
+mod sandbox;
+
+mod files;
+
+mod model;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    sandbox::serve_if_asked().unwrap_or_else(cli::run)
+}

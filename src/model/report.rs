@@ -1,0 +1,136 @@
+//! The record of one grading. Every report renders it, and its fields are the JSON format.
+
+use serde::Serialize;
+
+use super::Verdict;
+
+pub const SCHEMA: u32 = 1;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Report {
+    pub schema: u32,
+    pub submissions: Vec<SubmissionReport>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+    /// Faults that kept part of the job from being done, other than those with a JE.
+    pub errors: Vec<String>,
+    pub protection: Protection,
+    /// Submissions that an interrupt left without a verdict.
+    pub unfinished: usize,
+    pub elapsed_ms: f64,
+}
+
+impl Report {
+    /// Whether all of the job was done.
+    pub fn is_complete(&self) -> bool {
+        let has_fault = |submission: &SubmissionReport| {
+            let of_cases = submission.cases.iter().map(|case| case.verdict);
+            (of_cases.chain([submission.verdict])).any(|verdict| verdict == Verdict::JudgeError)
+        };
+        self.errors.is_empty() && self.unfinished == 0 && !self.submissions.iter().any(has_fault)
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        self.skipped.is_empty()
+            && self
+                .submissions
+                .iter()
+                .all(SubmissionReport::is_as_expected)
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct SubmissionReport {
+    pub path: String,
+    pub author: String,
+    pub problem: String,
+    pub language: String,
+    pub verdict: Verdict,
+    pub expected: Vec<Verdict>,
+    /// Empty for AC.
+    pub reason: String,
+    pub score: f64,
+    pub max_score: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiler_message: Option<Excerpt>,
+    pub cases: Vec<CaseReport>,
+}
+
+impl SubmissionReport {
+    pub fn is_as_expected(&self) -> bool {
+        self.expected.contains(&self.verdict)
+    }
+
+    pub fn failed_cases(&self) -> impl Iterator<Item = &CaseReport> {
+        (self.cases.iter()).filter(|case| case.verdict != Verdict::Accepted)
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct CaseReport {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub cached: bool,
+    pub hidden: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    /// Only for a failure, and for a hidden case only under `--reveal`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Detail {
+    pub input: Excerpt,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// The start of the output, where there is no diff to show it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<Excerpt>,
+}
+
+/// Both sides around their first difference.
+#[derive(Debug, Clone, Serialize)]
+pub struct Diff {
+    pub expected: Excerpt,
+    pub output: Excerpt,
+    /// In the output. The column counts characters.
+    pub first_difference: Position,
+    /// Whether line ends, and spaces before them, had to match.
+    pub exact: bool,
+}
+
+/// A few lines of a longer text. `…` marks where a line was cut.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Excerpt {
+    pub first_line: u64,
+    pub text: String,
+    /// Whether lines are left out after it or, for the end of a text, before it.
+    pub truncated: bool,
+}
+
+/// Both count from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Position {
+    pub line: u64,
+    pub column: u64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Protection {
+    pub confined: bool,
+    /// The Landlock version in use.
+    pub landlock: Option<u32>,
+    pub seccomp: bool,
+}

@@ -1,0 +1,105 @@
+//! The keys of `problem.toml`, and their defaults.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use crate::files::is_litter;
+use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
+use crate::model::{Comparison, Generated, Layout, Limits, MIB};
+
+pub struct Manifest {
+    pub limits: Limits,
+    pub comparison: Comparison,
+    /// By the case's name under `hidden/`.
+    pub generated: BTreeMap<String, Generated>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Keys {
+    #[serde(rename = "title")]
+    _title: String,
+    #[serde(rename = "aliases")]
+    _aliases: Vec<String>,
+    #[serde(rename = "source")]
+    _source: String,
+    time_limit: Option<Seconds>,
+    memory_limit: Option<Mebibytes>,
+    output_limit: Option<Mebibytes>,
+    compare: Layout,
+    float_tolerance: Option<Spanned<Tolerance>>,
+    generate: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
+}
+
+struct Tolerance(f64);
+
+impl<'de> Deserialize<'de> for Tolerance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        number_in(deserializer, 0.0..=1.0, "a tolerance").map(Self)
+    }
+}
+
+/// Keys that end up in `[generate]` when they are added at the end of the file.
+const TOP_LEVEL_KEYS: [&str; 8] = [
+    "title",
+    "aliases",
+    "source",
+    "time_limit",
+    "memory_limit",
+    "output_limit",
+    "compare",
+    "float_tolerance",
+];
+
+pub fn read(path: &Path) -> Result<Manifest> {
+    let file = TomlFile::read(path)?;
+    let keys: Keys = file.parse()?;
+    if let (Layout::Exact, Some(tolerance)) = (keys.compare, &keys.float_tolerance) {
+        let cause = "a tolerance cannot go with compare = \"exact\"; remove one of them";
+        return Err(file.error_at(tolerance.span().start, cause));
+    }
+    let mut generated = BTreeMap::new();
+    for (name, value) in keys.generate {
+        let at = |cause: &str| file.error_at(name.span().start, cause);
+        check_case_name(name.get_ref()).map_err(|cause| at(&cause))?;
+        if value.get_ref().is_table() {
+            return Err(at(
+                "name the case without .in, and quote a name that has a dot",
+            ));
+        }
+        let Words(arguments) = (value.into_inner().try_into()).map_err(|it| at(it.message()))?;
+        generated.insert(name.into_inner(), Generated { arguments });
+    }
+    Ok(Manifest {
+        limits: Limits {
+            time: keys.time_limit.map_or(Duration::from_secs(2), |it| it.0),
+            memory: keys.memory_limit.map_or(512 * MIB, |it| it.0),
+            output: keys.output_limit.map_or(64 * MIB, |it| it.0),
+        },
+        comparison: Comparison {
+            layout: keys.compare,
+            float_tolerance: keys.float_tolerance.map(|it| it.into_inner().0),
+        },
+        generated,
+    })
+}
+
+fn check_case_name(name: &str) -> Result<(), String> {
+    let is_plain = |part: &str| !part.is_empty() && !is_litter(part.as_ref());
+    if TOP_LEVEL_KEYS.contains(&name) {
+        Err(format!(
+            "`{name}` would name a case here; move it above [generate]"
+        ))
+    } else if name.ends_with(".in") || name.starts_with("hidden/") {
+        Err("name the case without hidden/ and .in".into())
+    } else if !name.split('/').all(is_plain) {
+        Err("a case is named like random-01 or large/01, and lies inside hidden/".into())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! Results in, text out: the terminal report, JSON, and the progress display.
+
+mod diff;
+mod explain;
+mod json;
+mod progress;
+pub mod regen;
+mod scoreboard;
+mod table;
+pub mod terminal;
+pub mod text;
+
+pub use json::Destination;
+pub use progress::Progress;

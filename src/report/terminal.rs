@@ -1,0 +1,174 @@
+//! The report that a person reads: results, explanations, scoreboard and summary.
+//! It is always coloured; the stream that it is written to strips colour where it is unwanted.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::table::{self, Cell};
+use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, style_of};
+use super::{explain, scoreboard};
+use crate::model::{Report, SubmissionReport, Verdict};
+
+pub fn render(report: &Report) -> String {
+    let submissions = &report.submissions;
+    let mut sections = Vec::new();
+    if !submissions.is_empty() {
+        sections.push(results(submissions));
+    }
+    let is_authors_fault =
+        |it: &&SubmissionReport| !matches!(it.verdict, Verdict::Accepted | Verdict::JudgeError);
+    sections.extend(
+        submissions
+            .iter()
+            .filter(is_authors_fault)
+            .map(explain::render),
+    );
+    sections.extend([
+        reveal_hint(submissions),
+        judge_errors(submissions),
+        skipped(report),
+    ]);
+    if !submissions.is_empty() {
+        sections.push(scoreboard::render(submissions));
+    }
+    if !submissions.is_empty() || report.unfinished > 0 {
+        sections.push(summary(report));
+    }
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
+}
+
+fn results(submissions: &[SubmissionReport]) -> String {
+    let mut attempts = HashMap::<_, usize>::new();
+    for submission in submissions {
+        *attempts
+            .entry((&submission.author, &submission.problem))
+            .or_default() += 1;
+    }
+    let mut headings = Vec::from(["Author", "Problem", "Verdict", "Case"].map(Cell::heading));
+    headings.extend(["Time", "Memory"].map(|it| Cell::heading(it).flush_right()));
+    let mut rows = vec![headings];
+    for submission in submissions {
+        let mut row = result_row(submission);
+        if attempts[&(&submission.author, &submission.problem)] > 1 {
+            row.push(Cell::styled(&submission.path, DIM));
+        }
+        rows.push(row);
+    }
+    table::render(&rows)
+}
+
+fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
+    let ran = || {
+        submission
+            .cases
+            .iter()
+            .filter(|case| case.verdict != Verdict::JudgeError)
+    };
+    let time = ran().map(|case| case.cpu_ms).reduce(f64::max);
+    let memory = ran().map(|case| case.memory_kib).max();
+    let figure = |text: Option<String>| Cell::new(&text.unwrap_or_default()).flush_right();
+    let note = match &submission.expected[..] {
+        [Verdict::Accepted] => Cell::new(""),
+        _ if submission.is_as_expected() => Cell::styled("as expected", DIM),
+        expected => {
+            let codes: Vec<_> = expected.iter().map(|verdict| verdict.code()).collect();
+            Cell::styled(&format!("expected {}", codes.join(" or ")), RED)
+        }
+    };
+    vec![
+        Cell::new(&submission.author),
+        Cell::new(&submission.problem),
+        Cell::styled(submission.verdict.code(), style_of(submission.verdict)),
+        Cell::new(
+            submission
+                .failed_cases()
+                .next()
+                .map_or("", |case| &case.name),
+        ),
+        figure(time.map(|it| format!("{:.0} ms", it.ceil()))),
+        figure(memory.map(|it| format!("{:.1} MiB", it as f64 / 1024.0))),
+        note,
+    ]
+}
+
+fn reveal_hint(submissions: &[SubmissionReport]) -> String {
+    let mut first_failures = submissions.iter().filter_map(|it| it.failed_cases().next());
+    match first_failures
+        .any(|it| it.hidden && it.detail.is_none() && it.verdict != Verdict::JudgeError)
+    {
+        true => {
+            painted(
+                DIM,
+                "The data of hidden cases is left out; --reveal shows it.",
+            ) + "\n"
+        }
+        false => String::new(),
+    }
+}
+
+/// One broken problem can fail a whole class, and is told of once.
+fn judge_errors(submissions: &[SubmissionReport]) -> String {
+    let mut affected = BTreeMap::<&str, Vec<&str>>::new();
+    for submission in submissions {
+        let of_cases = submission
+            .cases
+            .iter()
+            .map(|case| (case.verdict, &case.reason));
+        let mut rulings = of_cases.chain([(submission.verdict, &submission.reason)]);
+        if let Some((_, reason)) = rulings.find(|(verdict, _)| *verdict == Verdict::JudgeError) {
+            affected.entry(reason).or_default().push(&submission.path);
+        }
+    }
+    let label = painted(style_of(Verdict::JudgeError), Verdict::JudgeError);
+    let line = |(reason, paths): (&str, Vec<&str>)| {
+        let whom = match paths[..] {
+            [only] => plain(only),
+            _ => counted(paths.len(), "submission"),
+        };
+        format!(
+            "{label} for {whom}, through no fault of the author:\n  {}\n",
+            plain(reason)
+        )
+    };
+    affected.into_iter().map(line).collect()
+}
+
+fn skipped(report: &Report) -> String {
+    let label = painted(YELLOW.bold(), "skipped");
+    (report.skipped.iter())
+        .map(|it| format!("{label} {}: {}\n", plain(&it.path), plain(&it.reason)))
+        .collect()
+}
+
+fn summary(report: &Report) -> String {
+    let mut counts = BTreeMap::<Verdict, usize>::new();
+    for submission in &report.submissions {
+        *counts.entry(submission.verdict).or_default() += 1;
+    }
+    let counts = counts
+        .iter()
+        .map(|(verdict, count)| format!("{count} {verdict}"));
+    let mut parts = vec![counts.collect::<Vec<_>>().join(", ")];
+    let unexpected = report
+        .submissions
+        .iter()
+        .filter(|it| !it.is_as_expected())
+        .count();
+    for (count, what) in [
+        (unexpected, "not as expected"),
+        (report.skipped.len(), "skipped"),
+        (report.unfinished, "left unfinished by the interrupt"),
+    ] {
+        parts.extend((count > 0).then(|| painted(RED.bold(), format!("{count} {what}"))));
+    }
+    if report.is_as_expected() && report.is_complete() {
+        parts.push(painted(GREEN.bold(), "all as expected"));
+    }
+    parts.retain(|part| !part.is_empty());
+    let total = painted(BOLD, counted(report.submissions.len(), "submission"));
+    format!(
+        "{total} in {:.1} s: {}\n",
+        report.elapsed_ms / 1000.0,
+        parts.join("; ")
+    )
+}

@@ -1,0 +1,32 @@
+//! A command and bounds in, measurements out. Knows no problem or verdict, and owns all `unsafe`.
+//!
+//! ```text
+//! grader ── socket ── launcher ── vfork ── program
+//! ```
+//!
+//! A launcher is this same binary started again: small, single-threaded and long-lived, one for
+//! each job at work. It installs the seccomp filter on itself once, so that programs inherit it at
+//! no cost, and each program enters a Landlock domain just before `exec`. Being small matters too:
+//! the kernel counts the parent's resident size into a child's peak.
+
+mod access;
+mod filter;
+mod host;
+mod job;
+mod launcher;
+mod link;
+mod memfile;
+mod pool;
+mod procfs;
+mod ruleset;
+mod scratch;
+mod spawn;
+mod supervise;
+mod wire;
+
+pub use access::installation;
+pub use host::work_folder_fault;
+pub use job::{Bound, Bounds, Children, Exit, Job, Measurement, Run, RunError};
+pub use launcher::serve_if_asked;
+pub use memfile::Input;
+pub use pool::Sandbox;
