@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::crash::Trace;
+use super::crash::{self, Trace};
 use super::data::{self, CaseFiles};
 use super::verdict::{self, Ruling};
 use crate::check::{Difference, excerpt};
@@ -85,7 +85,7 @@ impl Trial<'_> {
     fn detail(&self, input: &Input, run: &Run, diff: Option<Diff>) -> Result<Box<Detail>> {
         let output = excerpt::start(run.stdout.reader(), OUTPUT_LINES)?;
         let stderr = self.program.in_authors_terms(&run.measured.stderr_end);
-        let stderr = excerpt::end(&stderr, STDERR_LINES)?;
+        let stderr = excerpt::end(&crash::without_thread_ids(&stderr), STDERR_LINES)?;
         Ok(Box::new(Detail {
             input: excerpt::start(input.reader(), INPUT_LINES)?,
             output: (diff.is_none() && !output.text.is_empty()).then_some(output),

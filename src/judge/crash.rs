@@ -96,6 +96,21 @@ pub fn cause(exit: Exit, trace: &Trace) -> String {
     }
 }
 
+/// Rust names a thread as `'main' (4711)`. The number would make each report of a crash differ.
+pub fn without_thread_ids(stderr: &[u8]) -> Vec<u8> {
+    let cleaned = |line: &[u8]| {
+        let (name, rest) = line.strip_prefix(b"thread '")?.split_once_str("' (")?;
+        let (id, rest) = rest.split_once_str(")")?;
+        (id.iter().all(u8::is_ascii_digit)).then(|| [b"thread '", name, b"'", rest].concat())
+    };
+    let lines = stderr
+        .trim_start_with(|it| it == '\n')
+        .lines_with_terminator();
+    lines
+        .flat_map(|line| cleaned(line).unwrap_or_else(|| line.to_vec()))
+        .collect()
+}
+
 fn signal_in_words(signal: i32) -> String {
     match signal {
         libc::SIGSEGV => "segmentation fault (SIGSEGV): a bad index or pointer",

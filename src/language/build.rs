@@ -154,9 +154,6 @@ impl<'a> Builder<'a> {
         };
         let mut said = run.measured.stderr_start;
         (run.stdout.reader().take(8 << 10).read_to_end(&mut said)).map_err(work_folder_fault)?;
-        if is_disk_full(&program.folder, &said) {
-            return Err(work_folder_fault(io::ErrorKind::StorageFull.into()));
-        }
         let said = program.in_authors_terms(&said);
         let message = excerpt::start(said.trim_end(), MESSAGE_LINES).map_err(work_folder_fault)?;
         let message = (!message.text.is_empty()).then_some(message);
@@ -206,20 +203,6 @@ fn failure(measured: &Measurement, limits: Limits) -> Option<String> {
         Some(Bound::Tasks) => "limit on processes".to_owned(),
     };
     Some(format!("the compiler passed its {limit}"))
-}
-
-/// A source can make a compiler say anything, so the disk is asked too. The compiler may have
-/// removed what it wrote, which leaves some room.
-fn is_disk_full(folder: &Path, message: &[u8]) -> bool {
-    let room = if message.contains_str("No space left on device") {
-        256 * MIB
-    } else {
-        MIB
-    };
-    rustix::fs::statvfs(folder).is_ok_and(|disk| {
-        disk.f_bavail.saturating_mul(disk.f_frsize) < room
-            || (disk.f_files > 0 && disk.f_favail < 16)
-    })
 }
 
 fn make_executable(path: &Path) -> io::Result<()> {

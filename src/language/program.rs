@@ -16,7 +16,7 @@ use crate::sandbox::{Children, Input, Job, Run, RunError, Sandbox};
 
 /// What a run may keep in its scratch folder.
 const SCRATCH_BYTES: u64 = 64 * MIB;
-const BUILD_FOLDER_BYTES: u64 = 1024 * MIB;
+const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
 
 /// The name of a compiler's output, in the build folder.
 pub(super) const PROGRAM: &str = "program";

@@ -33,6 +33,8 @@ impl Link {
             .arg0("grader")
             .arg(LAUNCHER_ARGUMENT)
             .env_clear()
+            // Only so that its messages name the right folder.
+            .env("TMPDIR", std::env::temp_dir())
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -44,6 +44,12 @@ pub fn sample(members: &[Pid]) -> Sample {
     total
 }
 
+/// This process's peak resident size, with room for the kernel's counters being approximate.
+pub fn own_peak() -> u64 {
+    let status = fs::read("/proc/self/status").unwrap_or_default();
+    (kib_field(&status, "VmHWM:").unwrap_or(0) + 512) << 10
+}
+
 /// The longest that any one thread has waited for a core.
 pub fn time_starved(members: &[Pid]) -> Option<Duration> {
     let waited = |thread: PathBuf| {

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use bstr::ByteSlice;
 use walkdir::WalkDir;
 
 /// What each file or folder is charged at least, which bounds their number too.
@@ -28,6 +29,23 @@ pub fn holds_more_than(folder: &Path, bytes: u64) -> bool {
             total = total.saturating_add(size.max(ENTRY_BYTES));
             total > bytes || entry.depth() > MAX_DEPTH || entry.path().as_os_str().len() > MAX_PATH
         })
+}
+
+/// Whether a program may have failed because the disk had less room than the `promised` bytes.
+///
+/// One that cleans up after itself leaves some room, and says what happened. Anyone can say that,
+/// so it counts only where the disk bears it out.
+pub fn ran_out_of_disk(folder: &Path, promised: u64, stderr: &[u8]) -> bool {
+    let complained = stderr.contains_str("No space left on device");
+    let needed = if complained {
+        promised
+    } else {
+        4 * ENTRY_BYTES
+    };
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        let out_of_inodes = disk.f_files > 0 && disk.f_favail < 16;
+        out_of_inodes || disk.f_bavail.saturating_mul(disk.f_frsize) < needed
+    })
 }
 
 /// Removes all that `folder` holds. Subfolders are moved to the top before they are entered, so no

@@ -14,7 +14,7 @@ use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 use super::job::{Bound, Exit, Measurement};
 use super::wire::Request;
-use super::{procfs, scratch};
+use super::{host, procfs, scratch};
 
 /// Time between looks at a program. Most cases end before the first.
 const TICK: Duration = Duration::from_millis(10);
@@ -22,6 +22,8 @@ const TICK: Duration = Duration::from_millis(10);
 const TICKS_PER_FILE_CHECK: u32 = 4;
 /// A program that is still waiting for a core after this many wall-clock bounds is given up.
 const PATIENCE: u32 = 50;
+/// A program whose memory grew within this much CPU time is still growing.
+const STILL_GROWING: Duration = Duration::from_millis(100);
 const STDERR_KEPT: usize = 8 << 10;
 
 pub struct Watch<'a> {
@@ -33,6 +35,13 @@ pub struct Watch<'a> {
     pub stderr: BorrowedFd<'a>,
     pub child_events: BorrowedFd<'a>,
     pub grader: BorrowedFd<'a>,
+}
+
+#[derive(Default)]
+struct History {
+    looks: u32,
+    /// The CPU time at which memory last reached a new peak.
+    last_growth: Duration,
 }
 
 impl Watch<'_> {
@@ -56,13 +65,22 @@ impl Watch<'_> {
         } else if measured.exit == Exit::Signal(libc::SIGXFSZ) || self.too_many_files(&[]) {
             measured.passed = Some(Bound::Files);
         }
+        let crashed = measured.passed.is_none() && !measured.succeeded();
+        if crashed && scratch::ran_out_of_disk(self.folder(), bounds.files, &measured.stderr_start)
+        {
+            bail!(host::work_folder_fault(&io::ErrorKind::StorageFull.into()));
+        }
         Ok(measured)
+    }
+
+    fn folder(&self) -> &Path {
+        Path::new(OsStr::from_bytes(self.request.folder.as_bytes()))
     }
 
     /// Returns when the program has ended or has passed a bound.
     fn watch(&self, measured: &mut Measurement) -> Result<()> {
         let mut next_look = self.started + TICK;
-        let mut looks = 0;
+        let mut history = History::default();
         while measured.passed.is_none() {
             let mut fds = [self.grader, self.stderr, self.child_events]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -80,8 +98,7 @@ impl Watch<'_> {
                 break;
             }
             if Instant::now() >= next_look {
-                looks += 1;
-                measured.passed = self.look(measured, looks % TICKS_PER_FILE_CHECK == 0)?;
+                measured.passed = self.look(measured, &mut history)?;
                 next_look = Instant::now() + TICK;
             }
         }
@@ -98,18 +115,27 @@ impl Watch<'_> {
         Ok(process::waitid(WaitId::Pid(self.pid), options)?.is_some())
     }
 
-    fn look(&self, measured: &mut Measurement, check_files: bool) -> Result<Option<Bound>> {
+    fn look(&self, measured: &mut Measurement, history: &mut History) -> Result<Option<Bound>> {
         let members = if self.may_fork {
             procfs::session_members(process::getpid())
         } else {
             vec![self.pid]
         };
         let sample = procfs::sample(&members);
-        measured.memory = measured.memory.max(sample.memory);
+        history.looks += 1;
+        if sample.memory > measured.memory {
+            measured.memory = sample.memory;
+            history.last_growth = sample.cpu;
+        }
         measured.stack = measured.stack.max(sample.stack);
         measured.cpu = measured.cpu.max(sample.cpu);
 
         let bounds = &self.request.bounds;
+        let check_files = history.looks.is_multiple_of(TICKS_PER_FILE_CHECK);
+        // New pages are slow on some virtual machines. A program well on its way to the memory
+        // bound is let get there, so that it is stopped for the same reason everywhere.
+        let filling_memory = measured.memory > bounds.memory / 8
+            && measured.cpu < history.last_growth + STILL_GROWING;
         Ok(if measured.memory > bounds.memory {
             Some(Bound::Memory)
         } else if self.output_size()? > bounds.output {
@@ -118,7 +144,7 @@ impl Watch<'_> {
             Some(Bound::Tasks)
         } else if check_files && self.too_many_files(&members) {
             Some(Bound::Files)
-        } else if measured.cpu > bounds.cpu {
+        } else if measured.cpu > bounds.cpu && !filling_memory {
             Some(Bound::Cpu)
         } else if self.out_of_wall_time(&members, measured)? {
             Some(Bound::Wall)
@@ -144,7 +170,7 @@ impl Watch<'_> {
     }
 
     fn too_many_files(&self, members: &[Pid]) -> bool {
-        let folder = Path::new(OsStr::from_bytes(self.request.folder.as_bytes()));
+        let folder = self.folder();
         let deleted = procfs::deleted_file_bytes(members, folder);
         let room = self.request.bounds.files.checked_sub(deleted);
         room.is_none_or(|room| scratch::holds_more_than(folder, room))
@@ -170,11 +196,16 @@ impl Watch<'_> {
         let _ = process::kill_process_group(self.pid, Signal::KILL);
         let _ = process::kill_process(self.pid, Signal::KILL);
 
+        let limit = self.request.bounds.memory;
         let mut charged = Duration::ZERO;
         let mut reap_one = |pid: Pid| -> io::Result<Exit> {
             let (exit, cpu, memory) = reap(pid)?;
             charged += cpu;
-            measured.memory = measured.memory.max(memory);
+            // The kernel's figure is never below the launcher's own peak, which is not charged.
+            let is_launchers = memory > limit && memory <= procfs::own_peak();
+            measured.memory = measured
+                .memory
+                .max(if is_launchers { limit } else { memory });
             Ok(exit)
         };
         let exit = reap_one(self.pid)?;

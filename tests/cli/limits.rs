@@ -1,0 +1,332 @@
+//! Time, memory, output and the other bounds, each met by a real program.
+
+use std::thread::available_parallelism;
+
+use crate::support::*;
+
+const THREADS: &str = "
+    void start(int count, void *(*work)(void *)) {
+        pthread_t threads[count];
+        pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 1 << 17);
+        for (int i = 0; i < count; i++) if (pthread_create(threads + i, &small, work, 0)) exit(7);
+        for (int i = 0; i < count; i++) pthread_join(threads[i], 0);
+    }";
+
+fn with_threads(count: u32, work: &str) -> String {
+    let definitions = format!("{THREADS} void *work(void *unused) {{ {work} return 0; }}");
+    c_with(&definitions, &format!("start({count}, work); {ANSWER}"))
+}
+
+fn then_answer(body: &str) -> String {
+    c(&format!("{body} {ANSWER}"))
+}
+
+#[test]
+fn time_is_cpu_time_over_all_threads_with_a_wall_clock_cap() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.configure("time_limit = 0.3");
+    let cpu = "more than 0.3 s of CPU time";
+    let table = [
+        ("within", then_answer("burn(0.15);"), "AC", ""),
+        ("just-over", then_answer("burn(0.33);"), "TLE", cpu),
+        ("endless", then_answer("burn(20);"), "TLE", cpu),
+        (
+            "deaf",
+            then_answer("for (int s = 1; s < 32; s++) signal(s, SIG_IGN); burn(20);"),
+            "TLE",
+            cpu,
+        ),
+        ("threads", with_threads(4, "burn(0.15);"), "TLE", cpu),
+        ("few-threads", with_threads(8, ""), "AC", ""),
+        ("naps", then_answer("usleep(400000);"), "AC", ""),
+        ("sleeps", then_answer("sleep(30);"), "TLE", "wall-clock"),
+        (
+            "stops",
+            then_answer("close(1); close(2); raise(SIGSTOP);"),
+            "TLE",
+            "wall-clock",
+        ),
+        ("slow-crash", c("burn(0.33); abort();"), "TLE", cpu),
+    ];
+    let graded = expect_verdicts(&workspace, "c", &table);
+    assert!(graded.by("endless")["cases"][0]["cpu_ms"].as_f64().unwrap() < 5000.0);
+    workspace
+        .grade("submissions/just-over --time-factor 2")
+        .exited(0);
+}
+
+#[test]
+fn memory_is_the_programs_own_resident_peak() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.configure("memory_limit = 64");
+    let over = "more than 64 MiB";
+    let orphan =
+        "void *work(void *unused) { usleep(50000); touch(malloc(1L << 30), 1024); return 0; }";
+    let table = [
+        (
+            "within",
+            then_answer("touch(malloc(50 << 20), 50);"),
+            "AC",
+            "",
+        ),
+        (
+            "reserves",
+            then_answer("touch(malloc(1L << 30), 1);"),
+            "AC",
+            "",
+        ),
+        (
+            "heap",
+            then_answer("touch(malloc(1L << 30), 1024);"),
+            "MLE",
+            over,
+        ),
+        (
+            "globals",
+            then_answer("static char all[80 << 20]; touch(all, 80);"),
+            "MLE",
+            over,
+        ),
+        (
+            "brief",
+            then_answer("char *p = malloc(66 << 20); touch(p, 66); free(p);"),
+            "MLE",
+            over,
+        ),
+        (
+            "then-crash",
+            c("touch(malloc(66 << 20), 66); abort();"),
+            "MLE",
+            over,
+        ),
+        (
+            "main-leaves",
+            c_with(
+                orphan,
+                "pthread_t t; pthread_create(&t, 0, work, 0); pthread_exit(0);",
+            ),
+            "MLE",
+            over,
+        ),
+        ("aborts", c("abort();"), "RE", "SIGABRT"),
+    ];
+    let graded = expect_verdicts(&workspace, "c", &table);
+    let peak = |author| {
+        graded.by(author)["cases"][0]["memory_kib"]
+            .as_u64()
+            .unwrap()
+            >> 10
+    };
+    assert!((50..55).contains(&peak("within")), "{}", peak("within"));
+    assert!(
+        peak("heap") < 900 && peak("main-leaves") < 900,
+        "they were not stopped"
+    );
+}
+
+#[test]
+fn the_launchers_memory_is_not_charged_under_a_small_limit() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.configure("memory_limit = 3");
+    let table = [
+        ("small", c(ANSWER), "AC", ""),
+        (
+            "large",
+            then_answer("touch(malloc(20 << 20), 20);"),
+            "MLE",
+            "",
+        ),
+    ];
+    expect_verdicts(&workspace, "c", &table);
+}
+
+#[test]
+fn the_stack_may_grow_to_the_memory_limit() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.configure("memory_limit = 128");
+    let recursion = |depth: u64, frame: u32| {
+        let dive = format!(
+            "__attribute__((noinline)) int dive(long n) {{
+                volatile char pad[{frame}]; pad[0] = 0; return n ? dive(n - 1) + pad[0] : 0; }}"
+        );
+        c_with(&dive, &format!("a += dive({depth}); {ANSWER}"))
+    };
+    let table = [
+        ("million", recursion(1_000_000, 32), "AC", ""),
+        ("endless", recursion(1 << 40, 32), "MLE", "stack overflow"),
+        (
+            "big-frames",
+            recursion(1 << 40, 100_000),
+            "MLE",
+            "stack overflow",
+        ),
+    ];
+    expect_verdicts(&workspace, "c", &table);
+}
+
+#[test]
+fn output_is_bounded_and_no_stream_blocks() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.configure("output_limit = 1");
+    workspace.case(
+        "sample/01",
+        format!("1 2\n{}", "unread\n".repeat(500_000)),
+        "3",
+    );
+    let pad = |bytes: u32| {
+        format!(
+            r#"if (a == 1) printf("3%{}s", ""); else {ANSWER}"#,
+            bytes - 1
+        )
+    };
+    let flood = "static char block[1 << 16]; for (int i = 0; i < 3000; i++)";
+    let table = [
+        ("at-limit", c(&pad(1 << 20)), "AC", ""),
+        ("one-over", c(&pad((1 << 20) + 1)), "OLE", "more than 1 MiB"),
+        ("endless", c(r#"for (;;) puts("again");"#), "OLE", ""),
+        (
+            "deaf",
+            c(r#"signal(SIGXFSZ, SIG_IGN); for (;;) puts("again");"#),
+            "OLE",
+            "",
+        ),
+        (
+            "stderr",
+            then_answer(&format!("{flood} write(2, block, sizeof block);")),
+            "AC",
+            "",
+        ),
+        (
+            "reopens",
+            c(&format!(r#"freopen("/dev/stdout", "w", stdout); {ANSWER}"#)),
+            "AC",
+            "",
+        ),
+    ];
+    expect_verdicts(&workspace, "c", &table);
+}
+
+#[test]
+fn files_and_threads_are_bounded() {
+    needs!("gcc");
+    let files = |count: u32, mib: u32, then: &str| {
+        c(&format!(
+            r#"static char block[1 << 20]; char name[16];
+            for (int i = 0; i < {count}; i++) {{
+                sprintf(name, "%d", i);
+                int fd = open(name, O_CREAT | O_RDWR, 0600);
+                for (int j = 0; j < {mib}; j++) write(fd, block, sizeof block);
+                {then}
+            }}
+            usleep(300000); {ANSWER}"#
+        ))
+    };
+    let mapped = "mmap(0, 4096, PROT_READ, MAP_PRIVATE, fd, 0); unlink(name); close(fd);";
+    let nested = r#"for (int i = 0; i < 3000; i++) { mkdir("d", 0700); chdir("d"); }"#;
+    let table = [
+        ("modest", files(4, 4, "close(fd);"), "AC", ""),
+        (
+            "temporary",
+            files(
+                1,
+                1,
+                "unlink(name); mmap(0, 4096, PROT_READ, MAP_SHARED, fd, 0);",
+            ),
+            "AC",
+            "",
+        ),
+        ("one-large", files(1, 100, ""), "OLE", "scratch"),
+        ("many-large", files(10, 10, "close(fd);"), "OLE", "scratch"),
+        ("many-empty", files(6000, 0, "close(fd);"), "OLE", "scratch"),
+        ("nameless", files(10, 10, "unlink(name);"), "OLE", "scratch"),
+        ("mapped", files(10, 10, mapped), "OLE", "scratch"),
+        ("nested", then_answer(nested), "OLE", "scratch"),
+        (
+            "threads",
+            with_threads(2500, "sleep(3);"),
+            "RE",
+            "too many threads",
+        ),
+    ];
+    let workspace = Workspace::new();
+    workspace.configure("time_limit = 10");
+    expect_verdicts(&workspace, "c", &table);
+    assert_eq!(workspace.path("tmp").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn compilers_have_limits_too() {
+    needs!("gcc", "g++");
+    let workspace = Workspace::new();
+    workspace.write("grader.toml", "[build]\nmemory_limit = 128");
+    let hungry = [(
+        "hungry",
+        "#include \"/dev/zero\"".to_owned(),
+        "CE",
+        "memory limit of 128 MiB",
+    )];
+    expect_verdicts(&workspace, "c", &hungry);
+
+    workspace.remove("submissions");
+    workspace.write("grader.toml", "[build]\ntime_limit = 0.5");
+    let endless =
+        "template <int A, int B> struct S { static constexpr long v = S<A - 1, B * 2 % 1000003>::v
+        + S<A - 1, (B * 2 + 1) % 1000003>::v % 7; };
+        template <int B> struct S<0, B> { static constexpr long v = 1; };
+        int main() { return S<400, 1>::v; }";
+    expect_verdicts(
+        &workspace,
+        "cpp",
+        &[("endless", endless.to_owned(), "CE", "time limit of 0.5 s")],
+    );
+}
+
+#[test]
+fn unconfined_children_count_toward_the_limits() {
+    if !available("gcc", which::which("gcc").is_ok()) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.configure("time_limit = 0.3\nmemory_limit = 64");
+    let spread = |work: &str| {
+        then_answer(&format!(
+            "for (int i = 0; i < 4; i++) if (!fork()) {{ {work} _exit(0); }} while (wait(0) > 0);"
+        ))
+    };
+    workspace.submit("time", "c", spread("burn(0.15);"));
+    workspace.submit(
+        "memory",
+        "c",
+        spread("touch(malloc(30 << 20), 30); sleep(1);"),
+    );
+    workspace
+        .grade("--no-sandbox")
+        .gave("time", "TLE", "CPU")
+        .gave("memory", "MLE", "");
+}
+
+#[test]
+fn verdicts_hold_with_eight_jobs_to_a_core() {
+    needs!("gcc");
+    let jobs = (8 * available_parallelism().unwrap().get()).min(64);
+    let workspace = Workspace::new();
+    workspace.configure("time_limit = 0.1");
+    (0..jobs).for_each(|number| workspace.case(&format!("hidden/{number}"), "1 1", "2"));
+    workspace.submit("AC", "c", then_answer("burn(0.06);"));
+    workspace.submit("TLE", "c", then_answer("burn(0.15);"));
+    for submission in workspace
+        .grade(&format!("--all-cases --jobs {jobs}"))
+        .submissions()
+    {
+        let cases = submission["cases"].as_array().unwrap();
+        let right = cases
+            .iter()
+            .filter(|case| case["verdict"] == submission["author"]);
+        assert_eq!(right.count(), jobs + 2, "{submission:#}");
+    }
+}

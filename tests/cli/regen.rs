@@ -1,0 +1,171 @@
+//! `grader regen`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::PathBuf;
+
+use walkdir::WalkDir;
+
+use crate::support::*;
+
+/// Its hidden answer is stale, one is missing, and a generated case has not been made.
+fn outdated() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write("problems/sum/generator", "#!/bin/sh\necho $1 $2\n");
+    workspace.configure("[generate]\n'large/v1.5' = '20 22'");
+    workspace.write("problems/sum/hidden/01.out", "0\n");
+    workspace.write("problems/sum/sample/02.in", "2 2\n");
+    workspace
+}
+
+/// Each file's inode and content, so that writing the same text again shows too.
+fn snapshot(workspace: &Workspace) -> BTreeMap<PathBuf, (u64, Vec<u8>)> {
+    let entries = WalkDir::new(workspace.path("problems"))
+        .into_iter()
+        .map(Result::unwrap);
+    let describe = |path: PathBuf| {
+        let state = (
+            path.metadata().unwrap().ino(),
+            fs::read(&path).unwrap_or_default(),
+        );
+        (path, state)
+    };
+    entries.map(|entry| describe(entry.into_path())).collect()
+}
+
+#[test]
+fn check_reports_and_writes_nothing() {
+    needs!();
+    let workspace = outdated();
+    let before = snapshot(&workspace);
+    let checked = workspace.run("regen --check");
+    assert_eq!(
+        checked.exited(1).stdout,
+        "missing  problems/sum/sample/02.out
+stale    problems/sum/hidden/01.out
+missing  problems/sum/hidden/large/v1.5.in
+missing  problems/sum/hidden/large/v1.5.out
+sum: 4 cases, 4 files out of date; run `grader regen`
+"
+    );
+    assert_eq!(snapshot(&workspace), before);
+}
+
+#[test]
+fn regen_mends_what_is_out_of_date_and_touches_nothing_else() {
+    needs!();
+    let workspace = outdated();
+    let stale = workspace.path("problems/sum/hidden/01.out");
+    fs::set_permissions(&stale, PermissionsExt::from_mode(0o640)).unwrap();
+    fs::hard_link(&stale, workspace.path("old")).unwrap();
+    workspace.write("problems/sum/sample/01.out", "3 \r\n\r\n");
+    workspace.case("hidden/windows", "1 1\r\n", "2\r\n");
+
+    let done = workspace.run("regen sum");
+    done.exited(0)
+        .said("updated  problems/sum/hidden/01.out")
+        .said("4 files written");
+    assert_eq!(workspace.read("problems/sum/hidden/01.out"), "150003\n");
+    assert_eq!(
+        workspace.read("old"),
+        "0\n",
+        "the file was written in place"
+    );
+    assert_eq!(stale.metadata().unwrap().mode() & 0o777, 0o640);
+    assert_eq!(
+        workspace.read("problems/sum/hidden/large/v1.5.in"),
+        "20 22\n"
+    );
+    assert_eq!(workspace.read("problems/sum/hidden/large/v1.5.out"), "42\n");
+    assert_eq!(workspace.read("problems/sum/sample/01.out"), "3 \r\n\r\n");
+
+    let fresh = snapshot(&workspace);
+    workspace.run("regen").exited(0).said("up to date");
+    workspace.run("regen --check").exited(0);
+    assert_eq!(snapshot(&workspace), fresh);
+
+    workspace.case("hidden/large/v1.5", "1 1\n", "2\n");
+    workspace
+        .run("regen --check")
+        .exited(1)
+        .said("stale    problems/sum/hidden/large/v1.5.in");
+}
+
+#[test]
+fn a_failing_program_or_a_contradicted_sample_writes_nothing_in_that_problem() {
+    needs!();
+    let fails_late = "#!/bin/sh\nread a b; echo $((a + b)); [ $a != 20 ]";
+    for (file, content, message) in [
+        (
+            "reference",
+            fails_late,
+            "fails on hidden/large/v1.5: exit code 1",
+        ),
+        (
+            "generator",
+            "#!/bin/sh\nexit 3",
+            "generator fails on hidden/large/v1.5: exit code 3",
+        ),
+        (
+            "sample/01.out",
+            "4",
+            "sample/01.out:1: the sample has 4, the reference prints 3",
+        ),
+    ] {
+        let workspace = outdated();
+        workspace.write(format!("problems/sum/{file}"), content);
+        let before = snapshot(&workspace);
+        workspace
+            .write("problems/two/reference", SCRIPT)
+            .write("problems/two/hidden/a.in", "1 1");
+        workspace.run("regen").exited(2).said(message);
+        assert_eq!(workspace.read("problems/two/hidden/a.out"), "2\n");
+        workspace.remove("problems/two");
+        assert_eq!(snapshot(&workspace), before);
+    }
+}
+
+#[test]
+fn an_orphan_fails_the_check_and_is_never_deleted() {
+    needs!();
+    let workspace = outdated();
+    workspace.write("problems/sum/hidden/gone.out", "1\n");
+    workspace
+        .run("regen")
+        .exited(0)
+        .said("orphaned problems/sum/hidden/gone.out");
+    workspace.run("regen --check").exited(1).said("1 orphaned");
+    assert_eq!(workspace.read("problems/sum/hidden/gone.out"), "1\n");
+}
+
+#[test]
+fn a_problem_without_a_reference_is_an_error_only_when_it_is_named() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace
+        .run("regen --check")
+        .exited(0)
+        .said("no reference");
+    workspace
+        .run("regen sum")
+        .exited(2)
+        .said("has no reference");
+    workspace
+        .run("regen sun")
+        .exited(2)
+        .said("did you mean `sum`?");
+}
+
+#[test]
+fn grading_makes_missing_generated_cases_without_storing_them() {
+    needs!();
+    let workspace = outdated();
+    workspace.remove("problems/sum/hidden");
+    workspace.submit("mina", "", SCRIPT);
+    let before = snapshot(&workspace);
+    let graded = workspace.grade("").exited(0).by("mina");
+    assert_eq!(graded["cases"][2]["name"], "hidden/large/v1.5");
+    assert_eq!(snapshot(&workspace), before);
+}
