@@ -18,6 +18,8 @@ mod language;
 
 mod check;
 
+mod cache;
+
 #[allow(unsafe_code)]
 mod sandbox;
 

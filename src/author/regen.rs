@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::check::{Mismatch, first_unequal_byte};
+use crate::check::first_unequal_byte;
 use crate::files::{atomic::Staged, text};
-use crate::judge::{CaseFiles, Halt, Judge, Remake};
-use crate::model::{Case, Layout, Problem};
+use crate::judge::{Halt, Judge, Remake};
+use crate::model::{Layout, Problem};
 
 /// How a problem's files differ from what its programs make.
 #[derive(Default)]
@@ -37,11 +37,7 @@ pub fn survey(judge: Judge, problem: &Problem) -> Result<Survey, Halt> {
     let mut changes = Vec::new();
     for (case, made) in problem.cases.iter().zip(judge.prepare(problem, remake)?) {
         changes.extend(change(&case.input, &made.input, problem)?);
-        if !case.hidden && case.answer.exists() {
-            check_sample(problem, case, &made)?;
-        } else {
-            changes.extend(change(&case.answer, &made.answer, problem)?);
-        }
+        changes.extend(change(&case.answer, &made.answer, problem)?);
     }
     Ok(Survey {
         cases: problem.cases.len(),
@@ -73,24 +69,6 @@ impl Survey {
         }
         Ok(())
     }
-}
-
-fn check_sample(problem: &Problem, case: &Case, made: &CaseFiles) -> Result<(), Halt> {
-    let Some(difference) = made.contradiction(problem, case)? else {
-        return Ok(());
-    };
-    let how = match difference.mismatch {
-        Mismatch::Token { expected, output } => {
-            let [expected, output] = [expected, output].map(|it| it.unwrap_or("nothing".into()));
-            format!("the sample has {expected}, the reference prints {output}")
-        }
-        Mismatch::Layout | Mismatch::Bytes => "spaces or line breaks differ".into(),
-    };
-    Err(Halt::Fault(format!(
-        "the reference contradicts {}:{}: {how}; a sample is official, so mend the reference",
-        case.answer.display(),
-        difference.in_expected.line
-    )))
 }
 
 fn change(path: &Path, fresh: &Path, problem: &Problem) -> Result<Option<Change>, Halt> {

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use bstr::ByteSlice;
 
 use super::lexer::{Lexer, START};
+use super::quick::{common_prefix, same_lines};
 use crate::model::{Comparison, Layout, Position};
 
 /// The first place where an output is wrong. Columns count bytes.
@@ -34,16 +35,20 @@ pub fn compare<E: Read, O: Read>(
     output: impl Fn() -> O,
     rule: Comparison,
 ) -> io::Result<Option<Difference>> {
-    let Some(unequal) = first_unequal_byte(expected()?, output())? else {
-        return Ok(None);
+    let unequal = match rule.layout {
+        Layout::Exact => match first_unequal_byte(expected()?, output())? {
+            None => return Ok(None),
+            unequal => unequal,
+        },
+        _ if same_lines(expected()?, output())? => return Ok(None),
+        _ => None,
     };
     let by_tokens = compare_tokens(BufReader::new(expected()?), BufReader::new(output()), rule)?;
-    let by_bytes = Difference {
+    Ok(by_tokens.or(unequal.map(|place| Difference {
         mismatch: Mismatch::Bytes,
-        in_expected: unequal,
-        in_output: unequal,
-    };
-    Ok(by_tokens.or((rule.layout == Layout::Exact).then_some(by_bytes)))
+        in_expected: place,
+        in_output: place,
+    })))
 }
 
 pub fn first_unequal_byte(left: impl Read, right: impl Read) -> io::Result<Option<Position>> {
@@ -71,14 +76,6 @@ pub fn first_unequal_byte(left: impl Read, right: impl Read) -> io::Result<Optio
     }
 }
 
-fn common_prefix(left: &[u8], right: &[u8]) -> usize {
-    let length = left.len().min(right.len());
-    if left[..length] == right[..length] {
-        return length;
-    }
-    left.iter().zip(right).take_while(|(a, b)| a == b).count()
-}
-
 fn compare_tokens(
     expected: impl BufRead,
     output: impl BufRead,
@@ -90,7 +87,11 @@ fn compare_tokens(
     loop {
         expected.advance()?;
         output.advance()?;
-        if !tokens_match(&expected.token, &output.token, rule.float_tolerance) {
+        let is_piece = expected.is_piece() || output.is_piece();
+        let tolerance = rule.float_tolerance.filter(|_| !is_piece);
+        if expected.is_continued != output.is_continued
+            || !tokens_match(&expected.token, &output.token, tolerance)
+        {
             return Ok(Some(token_difference(&expected, &output)));
         }
         if expected.token.is_empty() {
@@ -151,7 +152,9 @@ fn layout_difference<E: BufRead, O: BufRead>(
     output: &Lexer<O>,
 ) -> Option<Difference> {
     let same_breaks = expected.line_breaks() == output.line_breaks();
-    if same_breaks && expected.spaces == output.spaces {
+    if same_breaks
+        && (&expected.spaces, expected.more_spaces) == (&output.spaces, output.more_spaces)
+    {
         return None;
     }
     let breaks = expected.line_breaks().min(output.line_breaks());
@@ -176,6 +179,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+    use crate::check::lexer::MAX_HELD;
 
     fn check(expected: &str, output: &str, rule: Comparison) -> Option<Difference> {
         compare(|| Ok(expected.as_bytes()), || output.as_bytes(), rule).unwrap()
@@ -224,6 +228,27 @@ mod tests {
         let shown = |last| Some(format!("…000000000000{last}"));
         let (expected, output) = (shown(1), shown(2));
         assert_eq!(found.mismatch, Mismatch::Token { expected, output });
+    }
+
+    #[test]
+    fn tokens_and_gaps_too_long_to_hold_are_still_compared() {
+        let (long, wide) = ("7".repeat(MAX_HELD), " ".repeat(2 * MAX_HELD));
+        for (expected, output, mismatch) in [
+            (format!("{long}1 2"), format!("{long}1\n2"), Some("Layout")),
+            (format!("{long}1"), format!("{long} 1"), Some("Token")),
+            (
+                format!("{long}{long}1"),
+                format!("{long}{long}2"),
+                Some("Token"),
+            ),
+            (format!("{long} 1"), format!("{long}  1"), Some("Layout")),
+            (format!("1{wide} 2"), format!("1{wide}\t2"), Some("Layout")),
+            (format!("1{wide}\n2"), "1\n2".into(), None),
+        ] {
+            let found = check(&expected, &output, rule(Layout::Lines));
+            let kind = found.map(|it| format!("{:?}", it.mismatch));
+            assert_eq!(kind.as_ref().and_then(|it| it.split(' ').next()), mismatch);
+        }
     }
 
     #[test]

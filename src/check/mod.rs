@@ -3,5 +3,6 @@
 mod compare;
 pub mod excerpt;
 mod lexer;
+mod quick;
 
 pub use compare::{Difference, Mismatch, compare, first_unequal_byte};

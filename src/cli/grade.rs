@@ -6,28 +6,43 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
+use serde::Serialize;
 
 use super::runtime::Common;
 use super::workspace::Workspace;
 use super::{Outcome, console};
-use crate::judge::{self, Entry, Event, Halt, Options};
+use crate::judge::{self, Counted, Entry, Event, Halt, Options};
 use crate::model::{Problem, Report, SCHEMA};
+use crate::report::mapping::Mapping;
 use crate::report::{Destination, Progress, terminal};
-use crate::submission::{Discovery, Expectations, Search};
+use crate::submission::{Discovery, Expectations, Names, Pattern, Search};
 
-/// Grade source files, executables, or folders of them
+/// Grade source files, executables, and folders or zips of them
 #[derive(Args)]
 #[command(after_help = "Examples:
   grader grade submissions --json report.json
+  grader grade moodle-download.zip --dry-run
   grader grade solution.cpp --problem 12100 --reveal")]
 pub struct Arguments {
-    /// Files or folders to grade [default: the workspace's `submissions`]
+    /// Files, folders or zips to grade [default: the workspace's `submissions`]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// Take every submission as one for this problem
     #[arg(long, value_name = "ID")]
     problem: Option<String>,
+
+    /// Where a path holds the author, as in '{problem}_{author}.*'; also takes {id} and *
+    #[arg(long, value_name = "PATTERN")]
+    pattern: Option<Pattern>,
+
+    /// Which of an author's attempts at a problem counts on the scoreboard
+    #[arg(long, value_name = "WHICH", value_enum, default_value_t)]
+    attempt: Counted,
+
+    /// List whose each file is taken to be and for which problem, and run nothing
+    #[arg(long)]
+    dry_run: bool,
 
     /// Go on after a submission's first failing case
     #[arg(long)]
@@ -56,43 +71,62 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .as_deref()
         .map(Destination::new)
         .transpose()?;
-    let (report, interrupted) = grade(arguments, &workspace)?;
-
-    // The file first: it must not depend on a reader of the terminal report.
-    let saved = json
-        .as_ref()
-        .map_or(Ok(()), |json| json.write_json(&report));
-    report.warnings.iter().for_each(|it| console::warning(it));
-    match json {
-        Some(Destination::StandardOutput) => console::print_aside(&terminal::render(&report)),
-        _ => console::print(&terminal::render(&report))?,
-    }
-    report.errors.iter().for_each(|it| console::error(it));
-    saved?;
-
-    Ok(
-        interrupted.max(match (report.is_complete(), report.is_as_expected()) {
-            (false, _) => Outcome::Incomplete,
-            (true, false) => Outcome::Findings,
-            (true, true) => Outcome::AsExpected,
-        }),
-    )
-}
-
-fn grade(arguments: &Arguments, workspace: &Workspace) -> Result<(Report, Outcome)> {
     let started = Instant::now();
     let paths = match &arguments.paths[..] {
         [] => vec![workspace.submissions()],
         given => given.to_vec(),
     };
-    let mut found = discover(&paths, arguments.problem.as_deref(), workspace)?;
+    let found = discover(&paths, arguments, &workspace)?;
+    if arguments.dry_run {
+        let mapping = Mapping::new(&found.submissions, &found.skipped, &found.errors);
+        publish(json, &mapping, &mapping.render(), &found.errors)?;
+        return Ok(outcome(found.errors.is_empty(), found.skipped.is_empty()));
+    }
+
+    let (mut report, interrupted) = grade(arguments, &workspace, &paths, found)?;
+    report.elapsed_ms = started.elapsed().as_micros() as f64 / 1000.0;
+    report.warnings.iter().for_each(|it| console::warning(it));
+    publish(json, &report, &terminal::render(&report), &report.errors)?;
+    Ok(interrupted.max(outcome(report.is_complete(), report.is_as_expected())))
+}
+
+fn outcome(is_complete: bool, is_as_expected: bool) -> Outcome {
+    match (is_complete, is_as_expected) {
+        (false, _) => Outcome::Incomplete,
+        (true, false) => Outcome::Findings,
+        (true, true) => Outcome::AsExpected,
+    }
+}
+
+fn publish(
+    json: Option<Destination>,
+    record: &impl Serialize,
+    text: &str,
+    errors: &[String],
+) -> Result<()> {
+    // The file first: it must not depend on a reader of the terminal report.
+    let saved = json.as_ref().map_or(Ok(()), |json| json.write_json(record));
+    match json {
+        Some(Destination::StandardOutput) => console::print_aside(text),
+        _ => console::print(text)?,
+    }
+    errors.iter().for_each(|it| console::error(it));
+    saved
+}
+
+fn grade(
+    arguments: &Arguments,
+    workspace: &Workspace,
+    paths: &[PathBuf],
+    mut found: Discovery,
+) -> Result<(Report, Outcome)> {
     let mut expectations = Expectations::load(&workspace.submissions()).unwrap_or_else(|error| {
         found.errors.push(format!("{error:#}"));
         Expectations::default()
     });
     let entries: Vec<_> = (found.submissions.into_iter())
         .map(|submission| Entry {
-            expected: expectations.of(&submission.source.path),
+            expected: expectations.of(&submission.source),
             submission,
         })
         .collect();
@@ -102,12 +136,13 @@ fn grade(arguments: &Arguments, workspace: &Workspace) -> Result<(Report, Outcom
         all_cases: arguments.all_cases,
         against_reference: arguments.against_reference,
         reveal: arguments.reveal,
+        counted: arguments.attempt,
     };
     let loaded = problems.values().flatten();
     let ((graded, protection), interrupted) =
         arguments
             .common
-            .with_judge(workspace, loaded, &paths, |judge| {
+            .with_judge(workspace, loaded, paths, |judge| {
                 let progress = (!entries.is_empty()).then(|| start_progress(&entries, &problems));
                 let graded = judge::grade(judge, &entries, &problems, options, &|event| match (
                     &progress, event,
@@ -128,23 +163,37 @@ fn grade(arguments: &Arguments, workspace: &Workspace) -> Result<(Report, Outcom
         warnings: expectations.warnings,
         errors: found.errors,
         protection,
-        elapsed_ms: started.elapsed().as_micros() as f64 / 1000.0,
+        elapsed_ms: 0.0,
     };
     Ok((report, interrupted))
 }
 
-fn discover(paths: &[PathBuf], problem: Option<&str>, workspace: &Workspace) -> Result<Discovery> {
+fn discover(paths: &[PathBuf], arguments: &Arguments, workspace: &Workspace) -> Result<Discovery> {
+    let problem = arguments.problem.as_deref();
     if let Some(id) = problem {
         workspace.catalog.require(id)?;
     }
     let ids = workspace.catalog.ids();
+    let (mut names, mut unread) = (Names::default(), Vec::new());
+    for id in &ids {
+        let titles = workspace
+            .catalog
+            .titles(id)
+            .map_err(|error| unread.push(format!("{error:#}")));
+        names.add(id, &titles.unwrap_or_default());
+    }
     let search = Search {
         languages: &workspace.languages,
-        ids: &ids,
+        names: &names,
         problem,
+        pattern: arguments.pattern.as_ref(),
         problems_folder: &workspace.problems,
     };
     let mut found = search.run(paths);
+    // A file may have been skipped for want of a title that could not be read.
+    if !found.skipped.is_empty() && problem.is_none() {
+        found.errors.extend(unread);
+    }
     if found.submissions.is_empty() && found.errors.is_empty() {
         let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
         found.errors.push(format!(

@@ -1,5 +1,6 @@
 //! The command line: flags in, exit code out. One file for each command.
 
+mod cache;
 mod console;
 mod grade;
 mod jobs;
@@ -27,6 +28,7 @@ struct Cli {
 enum Command {
     Grade(grade::Arguments),
     Regen(regen::Arguments),
+    Cache(cache::Arguments),
 }
 
 /// From best to worst.
@@ -43,9 +45,10 @@ enum Outcome {
 }
 
 pub fn run() -> ExitCode {
-    let (outcome, common) = match Cli::parse().command {
-        Command::Grade(arguments) => (grade::run(&arguments), arguments.common),
-        Command::Regen(arguments) => (regen::run(&arguments), arguments.common),
+    let (outcome, exit_zero) = match Cli::parse().command {
+        Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
+        Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
+        Command::Cache(arguments) => (cache::run(&arguments), false),
     };
     let outcome = outcome.unwrap_or_else(|error| {
         console::error(&format!("{error:#}"));
@@ -53,7 +56,7 @@ pub fn run() -> ExitCode {
     });
     ExitCode::from(match outcome {
         Outcome::AsExpected => 0,
-        Outcome::Findings => u8::from(!common.exit_zero),
+        Outcome::Findings => u8::from(!exit_zero),
         Outcome::Incomplete => 2,
         Outcome::Interrupted { signal } => 128 + signal,
     })

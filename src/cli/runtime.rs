@@ -1,19 +1,22 @@
 //! What every command that runs programs shares: its flags, sandbox, threads and signals.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::cache::Location;
 use super::workspace::Workspace;
-use super::{Outcome, jobs};
+use super::{Outcome, console, jobs};
+use crate::cache::Cache;
 use crate::judge::Judge;
 use crate::language::Builder;
 use crate::model::Problem;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{self, Sandbox};
 
 #[derive(Args)]
 pub struct Common {
@@ -28,6 +31,13 @@ pub struct Common {
     /// Multiply every time limit, for a machine slower or faster than the setter's
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = time_factor)]
     time_factor: f64,
+
+    #[command(flatten)]
+    cache: Location,
+
+    /// Neither use nor add to the cache of builds and results
+    #[arg(long)]
+    no_cache: bool,
 
     /// Apply limits only, for trusted code where the kernel cannot confine it
     #[arg(long)]
@@ -64,26 +74,61 @@ impl Common {
                 .cloned(),
         );
 
-        let limits = problems.map(|problem| problem.limits);
+        let cache = match self.no_cache {
+            true => Cache::default(),
+            false => self.cache.open(workspace.languages.cache_limit),
+        };
+        private.extend(
+            self.cache
+                .folder()
+                .map(|it| crate::cache::entries_folder(&it)),
+        );
+
+        let limits: Vec<_> = problems.map(|problem| problem.limits).collect();
+        if let Some(warning) =
+            (limits.iter().map(|it| it.memory).max()).and_then(sandbox::host_warning)
+        {
+            console::warning(&warning);
+        }
         let jobs = self
             .jobs
-            .map_or_else(|| jobs::default_count(limits), usize::from);
+            .map_or_else(|| jobs::default_count(limits.into_iter()), usize::from);
         let threads = (rayon::ThreadPoolBuilder::new().num_threads(jobs).build())
             .context("cannot start threads; use fewer --jobs")?;
 
         // Before the sandbox, so that no signal leaves its work folder behind.
-        let signals = Signals::new([SIGINT, SIGTERM]).context("cannot catch signals")?;
+        let signals = Signals::new(
+            [SIGINT, SIGTERM]
+                .into_iter()
+                .chain(is_on_terminal().then_some(SIGHUP)),
+        )
+        .context("cannot catch signals")?;
         let sandbox = Arc::new(Sandbox::new(!self.no_sandbox, &private)?);
         let caught = cancel_on(signals, &sandbox)?;
-        let builder = Builder::new(&workspace.languages, &sandbox, &root, self.time_factor);
+        let builder = Builder::new(
+            &workspace.languages,
+            (&sandbox, &cache),
+            &root,
+            self.time_factor,
+        );
         let judge = Judge {
             sandbox: &sandbox,
             builder: &builder,
+            cache: &cache,
         };
         let result = threads.install(|| work(judge));
+        drop(builder);
+        if let Some(error) = cache.close() {
+            self.cache.warn(&error);
+        }
         let interrupted = caught.get().map(|&signal| Outcome::Interrupted { signal });
         Ok((result, interrupted.unwrap_or(Outcome::AsExpected)))
     }
+}
+
+/// Under `nohup` no stream is a terminal, and a hang-up must stay ignored.
+fn is_on_terminal() -> bool {
+    io::stdout().is_terminal() || io::stderr().is_terminal()
 }
 
 /// The first signal cancels the work. A second, or one that comes after the work, ends at once.

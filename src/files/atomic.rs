@@ -18,6 +18,8 @@ impl Staged {
         if target.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
+        // A link stays a link.
+        let target = &target.canonicalize().unwrap_or_else(|_| target.to_owned());
         let folder = target.parent().unwrap_or(Path::new("."));
         let mut file = tempfile::Builder::new()
             .prefix(".grader-")

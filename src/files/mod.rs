@@ -1,10 +1,13 @@
 //! Reading and writing users' files: text, TOML, and writes that are never left half done.
 
 pub mod atomic;
+pub mod content;
 pub mod text;
 pub mod toml;
 
 use std::cmp::Ordering;
+use std::ffi::OsStr;
+use std::fmt::Write;
 use std::path::Path;
 
 /// Part by part, with numbers in numeric order: `2` comes before `10`.
@@ -17,7 +20,7 @@ pub fn natural_order(left: &Path, right: &Path) -> Ordering {
 }
 
 /// Digits compare by their count and then one by one, so no number is too long.
-fn sort_key(name: &std::ffi::OsStr) -> Vec<(u8, usize, &[u8])> {
+fn sort_key(name: &OsStr) -> Vec<(u8, usize, &[u8])> {
     let bytes = name.as_encoded_bytes();
     let pieces = bytes.chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit());
     pieces
@@ -32,19 +35,31 @@ fn sort_key(name: &std::ffi::OsStr) -> Vec<(u8, usize, &[u8])> {
 }
 
 /// The file's extension in lower case, or nothing.
-pub fn extension(path: &Path) -> String {
-    let extension = path.extension().unwrap_or_default();
+pub fn extension(path: impl AsRef<Path>) -> String {
+    let extension = path.as_ref().extension().unwrap_or_default();
     extension.to_string_lossy().to_lowercase()
 }
 
+/// A name as text. Bytes that are not UTF-8 become `\xNN`, so that two names never look alike.
+pub fn spelled(name: impl AsRef<OsStr>) -> String {
+    let mut text = String::new();
+    for chunk in name.as_ref().as_encoded_bytes().utf8_chunks() {
+        text += chunk.valid();
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
 /// Files that editors and systems leave about, which are no one's work.
-pub fn is_litter(name: &std::ffi::OsStr) -> bool {
+pub fn is_litter(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.')
         || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
         || name.ends_with(":Zone.Identifier")
-        || ["__MACOSX", "__pycache__"].contains(&&*name)
+        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&&*name)
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Reads text as its author meant it, whichever editor or system saved it.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -15,12 +16,23 @@ pub fn decoded(bytes: impl Read) -> impl Read {
         .build(bytes)
 }
 
-/// Refuses what is not a plain file: opening a named pipe would wait for ever.
+/// Refuses what is not a plain file, and does not wait for a named pipe to open.
 pub fn open(path: &Path) -> io::Result<File> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("not a regular file"));
+    Ok(open_with_metadata(path)?.0)
+}
+
+pub fn open_with_metadata(path: &Path) -> io::Result<(File, Metadata)> {
+    let flags = libc::O_NONBLOCK | libc::O_NOCTTY;
+    let file = File::options().read(true).custom_flags(flags).open(path)?;
+    match file.metadata()? {
+        metadata if metadata.is_file() => Ok((file, metadata)),
+        _ => Err(io::Error::other("not a regular file")),
     }
-    File::open(path)
+}
+
+pub fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> String {
+    let path = super::spelled(path);
+    format!("cannot read {path}: {cause}; check the path and its permissions")
 }
 
 /// Copies with LF for CRLF, and ends the last line.

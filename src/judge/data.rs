@@ -45,8 +45,5 @@ pub fn compare<O: Read>(
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> anyhow::Error {
-    anyhow!(
-        "cannot read {}: {error}; check the file and its permissions",
-        path.display()
-    )
+    anyhow!(text::unreadable(path, error))
 }

@@ -1,18 +1,25 @@
 //! Decides verdicts: prepares problems, builds submissions, runs their cases and explains failures.
 //! Tells of its progress through a callback, and never prints.
 
+mod attempts;
 mod case;
 mod crash;
 mod data;
 mod grade;
+mod helper;
+mod hint;
+mod plan;
 mod prepare;
+mod results;
 mod schedule;
 mod verdict;
 
-pub use data::CaseFiles;
-pub use grade::{Entry, Event, Options, grade};
+pub use attempts::Counted;
+pub use grade::{Event, Options, grade};
+pub use plan::Entry;
 pub use prepare::{Halt, Remake};
 
+use crate::cache::Cache;
 use crate::language::Builder;
 use crate::sandbox::Sandbox;
 
@@ -21,4 +28,5 @@ use crate::sandbox::Sandbox;
 pub struct Judge<'a> {
     pub sandbox: &'a Sandbox,
     pub builder: &'a Builder<'a>,
+    pub cache: &'a Cache,
 }

@@ -1,17 +1,16 @@
 //! Makes what a problem lacks: inputs from its generator, and answers from its reference.
 //! All goes to the work folder; the problem's own files are never touched here.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
 use super::data::{self, CaseFiles};
-use super::{Judge, case, schedule, verdict};
-use crate::check::Difference;
-use crate::language::{BuildError, Program};
-use crate::model::{Case, Limits, MIB, Problem, Source};
-use crate::sandbox::{Input, RunError};
+use super::helper::{Call, Helper};
+use super::{Judge, schedule};
+use crate::check::{Difference, Mismatch};
+use crate::model::{Case, Limits, MIB, Problem};
+use crate::sandbox::Input;
 
 const GENERATOR_LIMITS: Limits = Limits {
     time: Duration::from_secs(30),
@@ -24,6 +23,7 @@ const GENERATOR_LIMITS: Limits = Limits {
 pub enum Remake {
     Nothing,
     Answers,
+    /// With every program really run, and nothing taken from the cache but builds.
     Everything,
 }
 
@@ -42,6 +42,10 @@ impl Halt {
         ))
     }
 
+    pub(super) fn work_folder(error: io::Error) -> Self {
+        Self::Fault(crate::sandbox::work_folder_fault(&error))
+    }
+
     fn no_answer(problem: &Problem, case: &Case) -> Self {
         Self::Fault(format!(
             "{} has no answer; add {}, or a reference such as {}/reference.rs",
@@ -56,12 +60,6 @@ impl From<anyhow::Error> for Halt {
     fn from(error: anyhow::Error) -> Self {
         Self::Fault(format!("{error:#}"))
     }
-}
-
-/// A problem's own program, built.
-struct Helper<'a> {
-    source: &'a Source,
-    program: Program,
 }
 
 impl Judge<'_> {
@@ -79,12 +77,14 @@ impl Judge<'_> {
             });
         }
         let generates = problem.cases.iter().any(needs_input);
-        let (generator, reference) = rayon::join(
-            || self.helper(problem.generator.as_ref().filter(|_| generates)),
-            || self.helper(problem.reference.as_ref().filter(|_| unanswered.is_some())),
-        );
-        let (generator, reference) = (generator?, reference?);
-        let folder = self.sandbox.new_folder().map_err(cannot_keep)?;
+        let [generator, reference] = [
+            (&problem.generator, generates),
+            (&problem.reference, unanswered.is_some()),
+        ]
+        .map(|(source, is_needed)| source.as_ref().filter(|_| is_needed))
+        .map(|source| source.map(|it| Helper::new(*self, it, remake != Remake::Everything)));
+        let (generator, reference) = (generator.transpose()?, reference.transpose()?);
+        let folder = self.sandbox.new_folder().map_err(Halt::work_folder)?;
 
         let prepare_case = |index: usize| {
             let case = &problem.cases[index];
@@ -96,81 +96,59 @@ impl Judge<'_> {
                 && needs_input(case)
             {
                 files.input = folder.join(format!("{index}.in"));
-                let nothing = Input::empty().map_err(cannot_keep)?;
-                let run = (&how.arguments[..], GENERATOR_LIMITS, &nothing);
-                self.capture(generator, run, case, &files.input)?;
+                let call = Call {
+                    case: &case.name,
+                    arguments: &how.arguments,
+                    limits: GENERATOR_LIMITS,
+                    input: Input::empty().map_err(Halt::work_folder)?,
+                };
+                generator.capture(&call, &files.input)?;
             }
-            if let Some(reference) = reference.as_ref().filter(|_| needs_answer(case)) {
+            // A reference whose answers are relied on must first agree with the samples.
+            if let Some(reference) = reference
+                .as_ref()
+                .filter(|_| !case.hidden || needs_answer(case))
+            {
                 files.answer = folder.join(format!("{index}.out"));
-                let input = data::load_input(&files.input, problem.comparison)?;
-                self.capture(
-                    reference,
-                    (&[], problem.limits, &input),
-                    case,
-                    &files.answer,
-                )?;
+                let call = Call {
+                    case: &case.name,
+                    arguments: &[],
+                    limits: problem.limits,
+                    input: data::load_input(&files.input, problem.comparison)?,
+                };
+                reference.capture(&call, &files.answer)?;
+                if !case.hidden && remake != Remake::Answers && case.answer.exists() {
+                    files.check_sample(problem, case)?;
+                    files.answer = case.answer.clone();
+                }
             }
             Ok(files)
         };
         let prepared = schedule::in_order(problem.cases.len(), prepare_case, Result::is_err);
         prepared.into_iter().collect()
     }
-
-    fn helper<'a>(&self, source: Option<&'a Source>) -> Result<Option<Helper<'a>>, Halt> {
-        let Some(source) = source else {
-            return Ok(None);
-        };
-        match self.builder.build(source) {
-            Ok(program) => Ok(Some(Helper { source, program })),
-            Err(BuildError::Cancelled) => Err(Halt::Cancelled),
-            Err(BuildError::Fault(message)) => Err(Halt::Fault(message)),
-            Err(BuildError::Rejected { reason, message }) => {
-                let path = source.path.display();
-                // Its start names the fault; the rest quotes a source that students must not see.
-                let text = message.map(|it| it.text).unwrap_or_default();
-                let errors = text
-                    .lines()
-                    .filter(|line| line.to_lowercase().contains("error"));
-                let first: String = errors
-                    .take(1)
-                    .map(|line| format!(" ({})", line.trim()))
-                    .collect();
-                Err(Halt::Fault(format!("{path}: {reason}{first}; mend it")))
-            }
-        }
-    }
-
-    /// Runs a helper for `case`, and keeps its output in the file `to`.
-    fn capture(
-        &self,
-        helper: &Helper,
-        (arguments, limits, input): (&[String], Limits, &Input),
-        case: &Case,
-        to: &Path,
-    ) -> Result<(), Halt> {
-        let fails = |reason: &dyn std::fmt::Display| {
-            let (path, name) = (helper.source.path.display(), &case.name);
-            Halt::Fault(format!(
-                "{path} fails on {name}: {reason}; mend it, or that case"
-            ))
-        };
-        let limits = helper.program.limits(limits);
-        let run = match helper.program.run(self.sandbox, arguments, limits, input) {
-            Err(RunError::Cancelled) => return Err(Halt::Cancelled),
-            other => other.map_err(|error| fails(&error))?,
-        };
-        let failure = verdict::broken_limit(&run.measured, limits)
-            .or_else(|| case::crashed(&helper.program, &run.measured, false));
-        if let Some((_, reason)) = failure {
-            return Err(fails(&reason));
-        }
-        let kept =
-            File::create(to).and_then(|mut file| io::copy(&mut run.stdout.reader(), &mut file));
-        kept.map(drop).map_err(cannot_keep)
-    }
 }
 
 impl CaseFiles {
+    fn check_sample(&self, problem: &Problem, case: &Case) -> Result<(), Halt> {
+        let Some(difference) = self.contradiction(problem, case)? else {
+            return Ok(());
+        };
+        let how = match difference.mismatch {
+            Mismatch::Token { expected, output } => {
+                let [expected, output] =
+                    [expected, output].map(|it| it.unwrap_or("nothing".into()));
+                format!("the sample has {expected}, the reference prints {output}")
+            }
+            Mismatch::Layout | Mismatch::Bytes => "spaces or line breaks differ".into(),
+        };
+        Err(Halt::Fault(format!(
+            "the reference contradicts {}:{}: {how}; a sample is official, so mend the reference",
+            case.answer.display(),
+            difference.in_expected.line
+        )))
+    }
+
     /// Where the answer that was made here differs from the one that `case` has on disk, if any.
     pub fn contradiction(
         &self,
@@ -191,8 +169,4 @@ impl CaseFiles {
 
 fn read_whole(path: &Path) -> anyhow::Result<Vec<u8>> {
     std::fs::read(path).map_err(|error| data::unreadable(path, &error))
-}
-
-fn cannot_keep(error: io::Error) -> Halt {
-    Halt::Fault(crate::sandbox::work_folder_fault(&error))
 }

@@ -1,6 +1,6 @@
 //! Turns the facts of a run into a verdict and its reason. Pure: it reads and runs nothing.
 
-use super::crash::{self, Trace};
+use super::crash::Trace;
 use crate::check::{Difference, Mismatch};
 use crate::model::{Limits, MIB, Position, Verdict};
 use crate::sandbox::{Bound, Exit, Measurement};
@@ -44,14 +44,15 @@ pub fn broken_limit(measured: &Measurement, limits: Limits) -> Option<Ruling> {
 
 /// A signal or a nonzero exit, which outranks the output.
 pub fn bad_exit(exit: Exit, trace: &Trace, right_answer: bool) -> Option<Ruling> {
-    if exit == Exit::Code(0) {
+    // Java and Python exit with 0 after an exception in a thread, where many do all their work.
+    if exit == Exit::Code(0) && !trace.lost_a_thread() {
         return None;
     }
-    if crash::ran_out_of_memory(trace) {
-        let reason = "asked for more memory than can be had".into();
+    if trace.ran_out_of_memory(exit) {
+        let reason = "ran out of memory".into();
         return Some((Verdict::MemoryLimitExceeded, reason));
     }
-    let cause = crash::cause(exit, trace);
+    let cause = trace.cause(exit);
     let reason = if right_answer {
         format!("right answer, but {cause}")
     } else {

@@ -1,221 +1,353 @@
-//! Builds a source under confinement, and tells the author's faults from the host's.
+//! Decides how a source is built, or whether it need be, and tells the author's faults from the
+//! host's.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 
+use super::bundle::{Bundle, Step};
+use super::compile::{Attempt, Compiler, Failure};
 use super::config::Languages;
-use super::program::{PROGRAM, Program};
+use super::draft::Draft;
+use super::error::BuildError;
+use super::program::Program;
 use super::recipe::Recipe;
+use super::stored::{self, Stored};
 use super::toolchain::Toolchain;
-use crate::check::excerpt;
-use crate::files::text;
-use crate::model::{Excerpt, Limits, MIB, Source};
-use crate::sandbox::{Bound, Input, Measurement, RunError, Sandbox};
-
-const MESSAGE_LINES: usize = 20;
-const MAX_SOURCE_BYTES: u64 = 16 * MIB;
-const MAX_EXECUTABLE_BYTES: u64 = 512 * MIB;
-
-#[derive(Debug, Clone)]
-pub enum BuildError {
-    /// The source is at fault.
-    Rejected {
-        reason: String,
-        message: Option<Excerpt>,
-    },
-    /// The host is at fault. The text has the remedy.
-    Fault(String),
-    Cancelled,
-}
+use crate::cache::{Cache, Key};
+use crate::model::{Limits, Source};
+use crate::sandbox::Sandbox;
 
 pub struct Builder<'a> {
-    languages: &'a Languages,
-    sandbox: &'a Sandbox,
-    workspace: PathBuf,
-    time_factor: f64,
-    known: BTreeMap<&'a str, Findings>,
+    languages: BTreeMap<&'a str, Language<'a>>,
+    /// What about this machine can change a run's result.
+    host: Key,
 }
 
-/// What has been found out about a language, each only when it is first needed.
-#[derive(Default)]
-struct Findings {
+/// A recipe at work. What is in a `OnceLock` is found out only when it is first needed.
+struct Language<'a> {
+    recipe: &'a Recipe,
+    limits: Limits,
+    sandbox: &'a Sandbox,
+    cache: &'a Cache,
+    workspace: PathBuf,
+    time_factor: f64,
     toolchain: OnceLock<Result<Arc<Toolchain>, BuildError>>,
-    probe: OnceLock<Result<(), BuildError>>,
+    works: OnceLock<Result<(), BuildError>>,
+    links_statically: OnceLock<bool>,
+    header: OnceLock<Option<Program>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(
         languages: &'a Languages,
-        sandbox: &'a Sandbox,
+        (sandbox, cache): (&'a Sandbox, &'a Cache),
         workspace: &Path,
         time_factor: f64,
     ) -> Self {
-        let names = languages.recipes.keys();
-        Self {
-            languages,
+        let at_work = |recipe| Language {
+            recipe,
+            limits: languages.build_limits,
             sandbox,
+            cache,
             workspace: workspace.to_owned(),
             time_factor,
-            known: names.map(|name| (&**name, Findings::default())).collect(),
-        }
-    }
-
-    pub fn build(&self, source: &Source) -> Result<Program, BuildError> {
-        let language = source.language.as_str();
-        let content = read(source, &self.languages.recipes[language])?;
-        let file_name = source.path.file_name().unwrap_or_default();
-        let built = self.build_text(language, &content, &file_name.to_string_lossy());
-        if matches!(built, Err(BuildError::Rejected { .. })) {
-            (self.known[language]
-                .probe
-                .get_or_init(|| self.probe(language)))
-            .clone()?;
-        }
-        built
-    }
-
-    fn probe(&self, language: &str) -> Result<(), BuildError> {
-        let recipe = &self.languages.recipes[language];
-        let Some(probe) = &recipe.probe else {
-            return Ok(());
+            toolchain: OnceLock::new(),
+            works: OnceLock::new(),
+            links_statically: OnceLock::new(),
+            header: OnceLock::new(),
         };
-        match self.build_text(language, probe.as_bytes(), "probe") {
-            Err(BuildError::Rejected { reason, message }) => {
-                let cause = message.map_or(reason, |message| message.text);
-                let cause = cause.lines().take(3).collect::<Vec<_>>().join(" ");
-                let cause = format!("even an empty program does not build ({cause})");
-                Err(unusable(language, recipe, &cause))
+        let recipes = languages.recipes.iter();
+        Self {
+            languages: recipes.map(|(name, it)| (&**name, at_work(it))).collect(),
+            host: Key::of(&crate::sandbox::host_traits()),
+        }
+    }
+
+    /// Reads the source, and builds nothing.
+    pub fn draft(&self, source: &Source) -> Result<Draft, BuildError> {
+        let language = &self.languages[&*source.language];
+        let bundle = Bundle::read(source, language.recipe)?;
+        let conditions = format!("{:?}", (language.recipe, language.time_factor));
+        let conditions = (conditions, self.host);
+        let keys = (language.key(&bundle)?, Key::of(&conditions));
+        Ok(Draft::new(source, &bundle, language.recipe, keys))
+    }
+
+    /// The program that `draft` stands for, from the first of `sources` that still is that.
+    pub fn build(&self, draft: &Draft, sources: &[&Source]) -> Result<Program, BuildError> {
+        for source in sources {
+            let language = &self.languages[&*source.language];
+            if let Ok(bundle) = Bundle::read(source, language.recipe)
+                && language.key(&bundle)? == draft.build_key
+            {
+                return language
+                    .build(&bundle, draft)
+                    .map_err(|error| with_advice(error, &bundle, draft));
             }
-            other => other.map(drop),
         }
+        let changed = "the source changed while it was being graded; grade it again";
+        Err(BuildError::Fault(changed.into()))
     }
 
-    fn build_text(
-        &self,
-        language: &str,
-        content: &[u8],
-        file_name: &str,
-    ) -> Result<Program, BuildError> {
-        let recipe = &self.languages.recipes[language];
-        let toolchain = self.known[language].toolchain.get_or_init(|| {
-            let found = Toolchain::find(recipe, &self.workspace, self.sandbox);
-            (found.map(Arc::new)).map_err(|cause| unusable(language, recipe, &cause))
-        });
-        let program = Program {
-            toolchain: toolchain.clone()?,
-            command: recipe.run.clone(),
-            allowance: recipe.allowance,
-            time_factor: self.time_factor,
-            folder: self.sandbox.new_folder().map_err(work_folder_fault)?,
-            source: (recipe.extensions.first()).map_or("main".into(), |it| format!("main.{it}")),
-            file_name: file_name.to_owned(),
-            source_lines: content.lines().count() as u64,
+    /// Whether precompiling a language's header saves time on the sources of `drafts`.
+    ///
+    /// It takes as long as two plain builds, and saves two thirds of each later one. The sources
+    /// that the other jobs take up meanwhile gain nothing.
+    pub fn header_pays(&self, language: &str, drafts: &[&Draft], jobs: usize) -> bool {
+        let language = &self.languages[language];
+        let unbuilt = drafts.iter().filter(|it| !language.cache.has(it.build_key));
+        unbuilt.count() >= 2 * jobs + 2 && !language.has_stored_header()
+    }
+
+    pub fn precompile_header(&self, language: &str) {
+        self.languages[language].header();
+    }
+}
+
+impl Language<'_> {
+    fn toolchain(&self) -> Result<Arc<Toolchain>, BuildError> {
+        let find = || match Toolchain::find(self.recipe, &self.workspace, self.sandbox) {
+            Ok(found) => Ok(Arc::new(found)),
+            Err(cause) => Err(self.recipe.unusable(&cause)),
         };
-        let copy = program.folder.join(&program.source);
-        (fs::write(&copy, content).and_then(|()| make_executable(&copy)))
-            .map_err(work_folder_fault)?;
-        if !recipe.build.is_empty() {
-            self.compile(&program, language, recipe)?;
+        self.toolchain.get_or_init(find).clone()
+    }
+
+    fn key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
+        let recipe = self.recipe;
+        let commands = (&recipe.build, &recipe.standards, &recipe.static_flags);
+        let conditions = (&recipe.name, self.limits, self.sandbox.protection());
+        Ok(Key::of(&(
+            bundle,
+            commands,
+            conditions,
+            self.toolchain()?.fingerprint,
+        )))
+    }
+
+    fn build(&self, bundle: &Bundle, draft: &Draft) -> Result<Program, BuildError> {
+        self.through_cache(bundle, |compiler| {
+            // A header that is still being made is not waited for.
+            let is_ready = || self.header.get().is_some() || self.has_stored_header();
+            let header = (draft.wants_header && is_ready()).then(|| self.header());
+            let failure = self.compile(compiler, header.flatten())?;
+            let folder = &compiler.program.folder;
+            let made_nothing =
+                self.recipe.run[0] == "{program}" && !folder.join(Step::PROGRAM).is_file();
+            if failure.is_some() || made_nothing {
+                self.works.get_or_init(|| self.check_toolchain()).clone()?;
+            }
+            Ok(failure)
+        })
+    }
+
+    fn through_cache(
+        &self,
+        bundle: &Bundle,
+        compile: impl FnOnce(&Compiler) -> Result<Option<Failure>, BuildError>,
+    ) -> Result<Program, BuildError> {
+        let program = self.lay_out(bundle)?;
+        let (cache, folder) = (self.cache, &program.folder);
+        if !self.recipe.build.is_empty() {
+            let key = self.key(bundle)?;
+            let failure =
+                match stored::restore(cache, key, folder).map_err(BuildError::work_folder)? {
+                    Some(Stored::Built(_)) => None,
+                    Some(Stored::Rejected { message }) => Some(Failure {
+                        limit: None,
+                        message,
+                    }),
+                    None => {
+                        let failure = compile(&self.compiler(&program, bundle))?;
+                        match &failure {
+                            None => stored::keep_built(cache, key, folder, bundle),
+                            Some(Failure {
+                                limit: None,
+                                message,
+                            }) => stored::keep_rejected(cache, key, message),
+                            // A limit may have been passed for want of a quiet machine.
+                            Some(_) => {}
+                        }
+                        failure
+                    }
+                };
+            if let Some(Failure { limit, message }) = failure {
+                let passed = limit.map(|limit| format!("the compiler passed its {limit}"));
+                let reason = passed.unwrap_or("does not compile".into());
+                return Err(BuildError::Rejected { reason, message });
+            }
+        }
+        // A confined linker cannot change a file's mode.
+        for name in [Step::PROGRAM, &program.source] {
+            match fs::set_permissions(folder.join(name), Permissions::from_mode(0o700)) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(BuildError::work_folder(error));
+                }
+                _ => {}
+            }
         }
         Ok(program)
     }
 
+    /// A shortcut never decides a verdict: if it fails, the plain command has the say. After that
+    /// come the recipe's other standards, and the message is that of the first.
     fn compile(
         &self,
-        program: &Program,
-        language: &str,
-        recipe: &Recipe,
-    ) -> Result<(), BuildError> {
-        let limits = program.on_this_machine(self.languages.build_limits);
-        let input = Input::empty().map_err(work_folder_fault)?;
-        let run =
-            (program.compile(self.sandbox, &recipe.build, limits, &input)).map_err(|error| {
-                match error {
-                    RunError::Cancelled => BuildError::Cancelled,
-                    RunError::NotExecutable(_) => unusable(language, recipe, &error.to_string()),
-                    RunError::Host(message) => BuildError::Fault(message),
-                }
-            })?;
-
-        let Some(reason) = failure(&run.measured, limits) else {
-            // A confined linker cannot change a file's mode.
-            return match make_executable(&program.folder.join(PROGRAM)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    Err(work_folder_fault(error))
-                }
-                _ => Ok(()),
-            };
+        compiler: &Compiler,
+        header: Option<&Program>,
+    ) -> Result<Option<Failure>, BuildError> {
+        let standards = self
+            .recipe
+            .standards_for(compiler.bundle.standard.as_deref());
+        let plainly = |standard| {
+            compiler.attempt(&Attempt {
+                standard,
+                ..Attempt::default()
+            })
         };
-        let mut said = run.measured.stderr_start;
-        (run.stdout.reader().take(8 << 10).read_to_end(&mut said)).map_err(work_folder_fault)?;
-        let said = program.in_authors_terms(&said);
-        let message = excerpt::start(said.trim_end(), MESSAGE_LINES).map_err(work_folder_fault)?;
-        let message = (!message.text.is_empty()).then_some(message);
-        Err(BuildError::Rejected { reason, message })
-    }
-}
+        let standard = standards[0];
+        let is_static =
+            !self.recipe.static_flags.is_empty() && self.links_statically.get() != Some(&false);
 
-fn read(source: &Source, recipe: &Recipe) -> Result<Vec<u8>, BuildError> {
-    let is_text = !recipe.extensions.is_empty();
-    let limit = if is_text {
-        MAX_SOURCE_BYTES
-    } else {
-        MAX_EXECUTABLE_BYTES
-    };
-    let fault = |error| {
-        let path = source.path.display();
-        BuildError::Fault(format!(
-            "cannot read {path}: {error}; check the file and its permissions"
-        ))
-    };
-    let mut file = text::open(&source.path).map_err(fault)?;
-    if file.metadata().map_err(fault)?.len() > limit {
-        return Err(BuildError::Rejected {
-            reason: format!("the file is larger than {} MiB, the limit", limit / MIB),
-            message: None,
-        });
-    }
-    let mut content = Vec::new();
-    match is_text {
-        true => text::decoded(file).read_to_end(&mut content),
-        false => file.read_to_end(&mut content),
-    }
-    .map_err(fault)?;
-    Ok(content)
-}
-
-fn failure(measured: &Measurement, limits: Limits) -> Option<String> {
-    let limit = match measured.passed {
-        None if measured.cpu <= limits.time => {
-            return (!measured.succeeded()).then(|| "does not compile".to_owned());
+        let mut failure = compiler.attempt(&Attempt {
+            standard,
+            is_static,
+            header,
+        })?;
+        if (failure.as_ref()).is_some_and(|it| header.is_some() || is_static && it.limit.is_none())
+        {
+            failure = plainly(standard)?;
+            if failure.is_none() && is_static {
+                self.links_statically
+                    .get_or_init(|| matches!(self.probe(true), Ok(None)));
+            }
         }
-        None | Some(Bound::Cpu | Bound::Wall) => {
-            format!("time limit of {} s", limits.time.as_secs_f64())
+        if failure.as_ref().is_some_and(|it| it.limit.is_none()) {
+            for other in &standards[1..] {
+                if plainly(other)?.is_none() {
+                    return Ok(None);
+                }
+            }
         }
-        Some(Bound::Memory) => format!("memory limit of {} MiB", limits.memory / MIB),
-        Some(Bound::Output | Bound::Files) => "limit on what it may write".to_owned(),
-        Some(Bound::Tasks) => "limit on processes".to_owned(),
-    };
-    Some(format!("the compiler passed its {limit}"))
+        Ok(failure)
+    }
+
+    fn check_toolchain(&self) -> Result<(), BuildError> {
+        let names_it = |words: &[String]| words.iter().any(|it| it.contains("{program}"));
+        if names_it(&self.recipe.run) && !names_it(&self.recipe.build) {
+            return Err(self
+                .recipe
+                .unusable("`build` does not write the {program} that `run` starts"));
+        }
+        let Some(Failure { limit, message }) = self.probe(false)? else {
+            return Ok(());
+        };
+        let said = message.to_str_lossy();
+        let cause = limit.map_or_else(
+            || said.lines().take(3).collect::<Vec<_>>().join(" "),
+            |limit| format!("the compiler passed its {limit}"),
+        );
+        let cause = format!("even an empty program does not build ({cause})");
+        Err(self.recipe.unusable(&cause))
+    }
+
+    fn probe(&self, is_static: bool) -> Result<Option<Failure>, BuildError> {
+        let Some(probe) = &self.recipe.probe else {
+            return Ok(None);
+        };
+        let bundle = Bundle::new(
+            vec![("probe".into(), probe.clone().into(), true)],
+            self.recipe,
+        )?;
+        let attempt = Attempt {
+            standard: self.recipe.standards_for(None)[0],
+            is_static,
+            header: None,
+        };
+        self.compiler(&self.lay_out(&bundle)?, &bundle)
+            .attempt(&attempt)
+    }
+
+    fn has_stored_header(&self) -> bool {
+        let key = header_bundle(self.recipe).and_then(|bundle| self.key(&bundle).ok());
+        key.is_some_and(|key| self.cache.has(key))
+    }
+
+    fn header(&self) -> Option<&Program> {
+        let attempt = Attempt {
+            standard: self.recipe.standards_for(None)[0],
+            ..Attempt::default()
+        };
+        let make =
+            || (self.through_cache(&header_bundle(self.recipe)?, |it| it.attempt(&attempt))).ok();
+        self.header.get_or_init(make).as_ref()
+    }
+
+    fn lay_out(&self, bundle: &Bundle) -> Result<Program, BuildError> {
+        let program = Program {
+            toolchain: self.toolchain()?,
+            command: self.recipe.run.clone(),
+            allowance: self.recipe.allowance,
+            time_factor: self.time_factor,
+            folder: self.sandbox.new_folder().map_err(BuildError::work_folder)?,
+            source: bundle.files[0].name.clone(),
+            class: bundle.class.clone(),
+        };
+        bundle.write_to(&program.folder)?;
+        Ok(program)
+    }
+
+    fn compiler<'a>(&'a self, program: &'a Program, bundle: &'a Bundle) -> Compiler<'a> {
+        Compiler {
+            sandbox: self.sandbox,
+            recipe: self.recipe,
+            limits: self.limits,
+            program,
+            bundle,
+        }
+    }
 }
 
-fn make_executable(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(0o700))
+/// GCC looks for `NAME.gch` in each include folder just before `NAME`, and passes over one that
+/// does not fit. The plain header beside it serves a source that includes it twice.
+fn header_bundle(recipe: &Recipe) -> Option<Bundle> {
+    let header = recipe.precompile.as_ref()?;
+    let files = vec![
+        (
+            "header".into(),
+            format!("#include <{header}>\n").into(),
+            true,
+        ),
+        (
+            header.clone(),
+            format!("#include_next <{header}>\n").into(),
+            false,
+        ),
+    ];
+    let mut bundle = Bundle::new(files, recipe).ok()?;
+    bundle.files[0].name = "precompiled.h".into();
+    bundle.steps = vec![Step {
+        sources: vec![bundle.files[0].name.clone()],
+        output: format!("{header}.gch"),
+        extra: vec!["-c".into()],
+    }];
+    Some(bundle)
 }
 
-fn unusable(language: &str, recipe: &Recipe, cause: &str) -> BuildError {
-    let install = (recipe.install.as_ref()).map_or(String::new(), |it| format!("{it}, or "));
-    BuildError::Fault(format!(
-        "cannot use {language}: {cause}; {install}mend [languages.{language}] in grader.toml"
-    ))
-}
-
-fn work_folder_fault(error: io::Error) -> BuildError {
-    BuildError::Fault(crate::sandbox::work_folder_fault(&error))
+fn with_advice(mut error: BuildError, bundle: &Bundle, draft: &Draft) -> BuildError {
+    if let BuildError::Rejected { reason, message } = &mut error {
+        let blamed =
+            (draft.habits.windows_only).filter(|it| message.to_ascii_lowercase().contains_str(it));
+        let advice = blamed.map(|it| format!("{it} exists only on Windows"));
+        if let Some(advice) = advice.as_ref().or(bundle.advice.as_ref()) {
+            *reason += &format!("; {advice}");
+        }
+    }
+    error
 }

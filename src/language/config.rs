@@ -1,7 +1,6 @@
 //! The known languages: the built-in recipes, as changed by `grader.toml`.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,22 +8,28 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::recipe::Recipe;
+use super::syntax::Syntax;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in, unknown_word};
-use crate::files::{extension, text};
-use crate::model::{Limits, MIB, Source};
+use crate::files::{content, extension, spelled};
+use crate::model::{Content, Limits, MIB, Source, SourceFile};
 
-const EXECUTABLE: &str = "executable";
-const PLACEHOLDERS: [&str; 3] = ["source", "program", "folder"];
+pub const EXECUTABLE: &str = "executable";
+const PLACEHOLDERS: [&str; 7] = [
+    "source", "program", "folder", "class", "standard", "heap", "stack",
+];
 
 pub struct Languages {
     pub(super) recipes: BTreeMap<String, Recipe>,
     pub(super) build_limits: Limits,
+    /// In bytes. It is here because it is set in the same file.
+    pub cache_limit: u64,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ConfigFile {
     build: BuildTable,
+    cache: CacheTable,
     languages: BTreeMap<Spanned<String>, RecipeTable>,
 }
 
@@ -35,16 +40,29 @@ struct BuildTable {
     memory_limit: Option<Mebibytes>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CacheTable {
+    size_limit: Option<Mebibytes>,
+}
+
 /// Each key that is given replaces the one that the language had.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RecipeTable {
     extensions: Option<Words>,
+    syntax: Option<Syntax>,
     build: Option<Spanned<Words>>,
+    standards: Option<Words>,
+    #[serde(rename = "static")]
+    static_flags: Option<Words>,
+    precompile: Option<String>,
     run: Option<Spanned<Words>>,
     locate: Option<Words>,
     helpers: Option<Words>,
     env: Option<BTreeMap<String, String>>,
+    reads: Option<Words>,
+    watch: Option<Words>,
     time_factor: Option<Factor>,
     time_extra: Option<Extra>,
     memory_factor: Option<Factor>,
@@ -79,6 +97,7 @@ impl Languages {
                 memory: 0,
                 output: 64 * MIB,
             },
+            cache_limit: 0,
         };
         let built_in = include_str!("languages.toml").to_owned();
         languages.apply(&TomlFile::from_text(Path::new("languages.toml"), built_in))?;
@@ -86,23 +105,41 @@ impl Languages {
         Ok(languages)
     }
 
-    /// The file as a source, if its extension is a known language's or it is an executable.
+    /// The language that has the file's extension, and its syntax.
+    pub fn by_extension(&self, name: impl AsRef<Path>) -> Option<(&str, Option<Syntax>)> {
+        let extension = extension(name);
+        let mut recipes = self.recipes.values();
+        let recipe = recipes.find(|recipe| recipe.extensions.contains(&extension))?;
+        Some((&recipe.name, recipe.syntax))
+    }
+
+    /// The file as a whole source, if its extension is a known language's or it is an executable.
     pub fn identify(&self, path: &Path) -> Option<Source> {
-        let extension = extension(path);
-        let mut recipes = self.recipes.iter();
-        let language = match recipes.find(|(_, recipe)| recipe.extensions.contains(&extension)) {
-            Some((name, _)) => name.as_str(),
-            None if is_executable(path) => EXECUTABLE,
+        let content = Content::File(path.to_owned());
+        let language = match self.by_extension(path) {
+            Some((name, _)) => name,
+            None if content::read(&content, 18).is_ok_and(|it| is_executable(&it)) => EXECUTABLE,
             None => return None,
         };
         Some(Source {
             path: path.to_owned(),
             language: language.to_owned(),
+            files: vec![SourceFile {
+                path: path.to_owned(),
+                name: spelled(path.file_name()?),
+                content,
+                compiled: true,
+            }],
         })
     }
 
     fn apply(&mut self, file: &TomlFile) -> Result<()> {
-        let ConfigFile { build, languages } = file.parse()?;
+        let ConfigFile {
+            build,
+            cache,
+            languages,
+        } = file.parse()?;
+        replace(&mut self.cache_limit, cache.size_limit.map(|it| it.0));
         replace(&mut self.build_limits.time, build.time_limit.map(|it| it.0));
         replace(
             &mut self.build_limits.memory,
@@ -114,9 +151,13 @@ impl Languages {
                     .map_err(|cause| file.error_at(command.span().start, &cause))?;
             }
             let mut recipe = self.recipes.remove(name.get_ref()).unwrap_or_default();
+            recipe.name.clone_from(name.get_ref());
+            let is_new = recipe.run.is_empty();
             let claims_extensions = table.extensions.is_some();
             table.apply_to(&mut recipe);
-            if recipe.run.is_empty() {
+            if recipe.run.is_empty() && !is_new {
+                return Err(file.error_at(name.span().start, "`run` is empty; give it a command"));
+            } else if recipe.run.is_empty() {
                 let known: Vec<_> = self.recipes.keys().map(String::as_str).collect();
                 let unknown = unknown_word("language", name.get_ref(), &known);
                 let cause = format!("{unknown} A language of your own needs a `run` command");
@@ -139,6 +180,13 @@ impl RecipeTable {
         let extensions = self.extensions.map(|it| it.0.iter().map(bare).collect());
         replace(&mut recipe.extensions, extensions);
         replace(&mut recipe.build, self.build.map(|it| it.into_inner().0));
+        replace(&mut recipe.syntax, self.syntax.map(Some));
+        replace(&mut recipe.standards, self.standards.map(|it| it.0));
+        replace(&mut recipe.static_flags, self.static_flags.map(|it| it.0));
+        let header = self.precompile.map(|it| (!it.is_empty()).then_some(it));
+        replace(&mut recipe.precompile, header);
+        replace(&mut recipe.reads, self.reads.map(|it| it.0));
+        replace(&mut recipe.watch, self.watch.map(|it| it.0));
         replace(&mut recipe.run, self.run.map(|it| it.into_inner().0));
         replace(&mut recipe.locate, self.locate.map(|it| it.0));
         replace(&mut recipe.helpers, self.helpers.map(|it| it.0));
@@ -178,11 +226,9 @@ fn check_placeholders(command: &Words) -> Result<(), String> {
     }
 }
 
-/// By content: copying between systems loses the executable bit, or gives it to every file.
-fn is_executable(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let _ = text::open(path).and_then(|file| file.take(18).read_to_end(&mut start));
-    match start[..] {
+/// By a file's first 18 bytes: copying between systems loses the executable bit, or gives it to all.
+pub fn is_executable(start: &[u8]) -> bool {
+    match start {
         // ELF types 2 and 3 are programs; 1 is an object file and 4 a core dump.
         [0x7f, b'E', b'L', b'F', .., kind, 0] => matches!(kind, 2 | 3),
         _ => start.starts_with(b"#!"),

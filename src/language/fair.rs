@@ -32,11 +32,13 @@ pub fn run(sandbox: &Sandbox, job: &Job, limits: Limits, input: &Input) -> Resul
     sandbox.run_alone(job, input)
 }
 
-fn is_doubtful(measured: &Measurement, limits: Limits) -> bool {
+/// Whether the run may have failed only because the machine was busy.
+pub fn is_doubtful(measured: &Measurement, limits: Limits) -> bool {
     match measured.passed {
-        // One that hardly wanted a core was asleep or blocked, and would be again.
+        // One that hardly wanted a core was asleep or blocked, and would be again. The bar is low,
+        // because what threads that have ended waited is not known.
         Some(Bound::Wall) => {
-            (measured.starved).is_none_or(|starved| starved + measured.cpu > measured.wall / 10)
+            (measured.starved).is_none_or(|starved| starved + measured.cpu > measured.wall / 50)
         }
         Some(_) => false,
         // SIGKILL that was not ours may be the kernel's, when the machine is out of memory.
@@ -63,6 +65,7 @@ mod tests {
             (killed, Some(Bound::Memory), 1100, None, false),
             (killed, Some(Bound::Wall), 1, Some(2), false),
             (killed, Some(Bound::Wall), 1, Some(900), true),
+            (killed, Some(Bound::Wall), 95, Some(0), true),
             (killed, Some(Bound::Wall), 1, None, true),
             (killed, None, 5, None, true),
         ] {

@@ -2,12 +2,25 @@
 //! take this one way, and what differs between languages is data in `languages.toml`.
 
 mod build;
+mod bundle;
+mod cargo;
+mod compile;
 mod config;
+mod draft;
+mod error;
 mod fair;
+mod fingerprint;
 mod program;
 mod recipe;
+mod stored;
+pub mod syntax;
 mod toolchain;
 
-pub use build::{BuildError, Builder};
-pub use config::Languages;
+pub use build::Builder;
+pub use bundle::{MAX_FILES, MAX_SOURCE_BYTES};
+pub use cargo::MANIFEST as CARGO_MANIFEST;
+pub use config::{EXECUTABLE, Languages, is_executable};
+pub use draft::Draft;
+pub use error::BuildError;
+pub use fair::is_doubtful;
 pub use program::Program;

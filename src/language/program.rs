@@ -8,18 +8,21 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use super::bundle::Step;
 use super::fair;
 use super::recipe::Allowance;
 use super::toolchain::Toolchain;
-use crate::model::{Limits, MIB};
-use crate::sandbox::{Children, Input, Job, Run, RunError, Sandbox};
+use crate::files::content;
+use crate::model::{Content, Limits, MIB};
+use crate::sandbox::{self, Children, Input, Job, Run, RunError, Sandbox};
 
 /// What a run may keep in its scratch folder.
 const SCRATCH_BYTES: u64 = 64 * MIB;
-const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
 
-/// The name of a compiler's output, in the build folder.
-pub(super) const PROGRAM: &str = "program";
+/// What a runtime such as the JVM needs beside its heap.
+const RUNTIME_BYTES: u64 = 64 * MIB;
+/// Enough for recursion millions deep. A runtime walks all of it to report an overflow.
+const MAX_STACK_BYTES: u64 = 256 * MIB;
 
 pub struct Program {
     pub(super) toolchain: Arc<Toolchain>,
@@ -28,17 +31,17 @@ pub struct Program {
     pub(super) time_factor: f64,
     /// Holds a copy of the source and what was built from it. Removed with the program.
     pub(super) folder: PathBuf,
-    /// The copy's name. It is ours, so no file name of a user's reaches a command line.
+    /// The name there of the file that it starts in.
     pub(super) source: String,
-    /// The name that its author knows it by.
-    pub file_name: String,
-    pub source_lines: u64,
+    pub(super) class: String,
 }
 
 impl Program {
     /// What this program is held to, where a problem states `limits`.
     pub fn limits(&self, limits: Limits) -> Limits {
-        self.on_this_machine(self.allowance.applied_to(limits))
+        let mut limits = self.allowance.applied_to(limits);
+        limits.time = limits.time.mul_f64(self.time_factor);
+        limits
     }
 
     /// `limits` are taken as they are: see [`Program::limits`].
@@ -49,9 +52,15 @@ impl Program {
         limits: Limits,
         input: &Input,
     ) -> Result<Run, RunError> {
-        let mut job = self.job(&self.command, limits);
-        job.args.extend(arguments.iter().map(OsString::from));
-        fair::run(sandbox, &job, limits, input)
+        let values = [("source", &*self.source), ("output", Step::PROGRAM)];
+        let words = (self.command.iter()).map(|word| self.expanded(word, &values, limits));
+        let words = words.chain(arguments.iter().map(OsString::from));
+        let mut run = fair::run(sandbox, &self.job(words, limits), limits, input)?;
+        let measured = &mut run.measured;
+        for said in [&mut measured.stderr_start, &mut measured.stderr_end] {
+            *said = self.without_folder(said);
+        }
+        Ok(run)
     }
 
     /// Whether the file that is started is the author's own, and not an interpreter of the host's.
@@ -59,42 +68,22 @@ impl Program {
         (self.command.first()).is_some_and(|word| !self.toolchain.tools.contains_key(word))
     }
 
-    pub(super) fn compile(
-        &self,
-        sandbox: &Sandbox,
-        command: &[String],
-        limits: Limits,
-        input: &Input,
-    ) -> Result<Run, RunError> {
-        let job = Job {
-            folder: Some(self.folder.clone()),
-            children: Children::Supervised,
-            bounds: fair::bounds(limits, BUILD_FOLDER_BYTES),
-            ..self.job(command, limits)
-        };
-        fair::run(sandbox, &job, limits, input)
+    /// The kernel kills such a program with SIGSEGV before its first instruction.
+    pub fn is_too_large_to_load(&self) -> bool {
+        let path = self.folder.join(Step::PROGRAM);
+        let start = content::read(&Content::File(path), 4096).unwrap_or_default();
+        largest_segment(&start).is_some_and(|bytes| bytes > sandbox::host_memory())
     }
 
-    pub(super) fn on_this_machine(&self, limits: Limits) -> Limits {
-        Limits {
-            time: limits.time.mul_f64(self.time_factor),
-            ..limits
+    /// The folder has a new name in every run, and means nothing to an author.
+    pub(super) fn without_folder(&self, message: &[u8]) -> Vec<u8> {
+        match message.is_empty() {
+            true => Vec::new(),
+            false => message.replace([self.folder.as_os_str().as_bytes(), b"/"].concat(), ""),
         }
     }
 
-    /// A compiler's or a runtime's message, with the author's name for the file in place of ours.
-    pub fn in_authors_terms(&self, message: &[u8]) -> Vec<u8> {
-        let folder = [self.folder.as_os_str().as_bytes(), b"/"].concat();
-        let message = message.replace(folder, "");
-        // An executable's copy is plain `main`, which is a common word.
-        match self.source.contains('.') {
-            true => message.replace(&self.source, &self.file_name),
-            false => message,
-        }
-    }
-
-    fn job(&self, command: &[String], limits: Limits) -> Job {
-        let mut words = command.iter().map(|word| self.expanded(word));
+    pub(super) fn job(&self, mut words: impl Iterator<Item = OsString>, limits: Limits) -> Job {
         let first = words.next().unwrap_or_default();
         let tool = (first.to_str()).and_then(|name| self.toolchain.tools.get(name));
         let mut readable = self.toolchain.readable.clone();
@@ -110,13 +99,51 @@ impl Program {
         }
     }
 
-    fn expanded(&self, word: &str) -> OsString {
-        let word = word
-            .replace("{source}", &self.source)
-            .replace("{program}", &format!("{{folder}}/{PROGRAM}"));
-        let folder = self.folder.as_os_str().as_bytes();
-        OsString::from_vec(word.as_bytes().replace("{folder}", folder))
+    /// In one pass, so that braces in a user's file name stay as they are.
+    pub(super) fn expanded(&self, word: &str, values: &[(&str, &str)], limits: Limits) -> OsString {
+        let given = |name: &str| Some(values.iter().find(|it| it.0 == name)?.1.as_bytes());
+        let mebibytes = |bytes: u64| (bytes / MIB).max(1).to_string().into_bytes();
+        let (folder, memory) = (self.folder.as_os_str().as_bytes(), limits.memory);
+        let value = |name: &str| {
+            Some(match name {
+                "folder" => folder.to_vec(),
+                "program" => [folder, b"/", given("output")?].concat(),
+                "class" => self.class.clone().into_bytes(),
+                "heap" => mebibytes(
+                    memory
+                        .saturating_sub(RUNTIME_BYTES)
+                        .max(memory / 2)
+                        .max(16 * MIB),
+                ),
+                "stack" => mebibytes((memory / 4).min(MAX_STACK_BYTES)),
+                _ => given(name)?.to_vec(),
+            })
+        };
+        let mut pieces = word.split('{');
+        let mut result = Vec::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            match piece
+                .split_once('}')
+                .and_then(|(name, rest)| Some((value(name)?, rest)))
+            {
+                Some((value, rest)) => result.extend([&value, rest.as_bytes()].concat()),
+                None => result.extend([b"{", piece.as_bytes()].concat()),
+            }
+        }
+        OsString::from_vec(result)
     }
+}
+
+/// The memory size of the largest segment in the start of a 64-bit ELF file, as elf(5) lays it out.
+fn largest_segment(elf: &[u8]) -> Option<u64> {
+    let number = |at: usize| {
+        Some(u64::from_le_bytes(
+            elf.get(at..at.checked_add(8)?)?.try_into().ok()?,
+        ))
+    };
+    let (table, count) = (number(32)? as usize, number(56)? as u16 as usize);
+    let sizes = (0..count).map_while(|index| number(table.checked_add(index * 56 + 40)?));
+    sizes.max().filter(|_| elf.starts_with(b"\x7fELF\x02"))
 }
 
 impl Drop for Program {

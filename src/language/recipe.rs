@@ -3,20 +3,35 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::error::BuildError;
+use super::syntax::Syntax;
 use crate::model::{Limits, MIB};
 
 #[derive(Debug, Clone, Default)]
 pub struct Recipe {
+    pub name: String,
     /// In lower case. The first is the one that the source is given for building.
     pub extensions: Vec<String>,
+    /// With none, every file is a program by itself.
+    pub syntax: Option<Syntax>,
     /// Empty if there is nothing to build.
     pub build: Vec<String>,
+    /// What `{standard}` stands for, tried in turn until one builds.
+    pub standards: Vec<String>,
+    /// Added to `build` where they work, since a static program starts faster.
+    pub static_flags: Vec<String>,
+    /// A header that is worth compiling once for all the sources that start with it.
+    pub precompile: Option<String>,
     pub run: Vec<String>,
     /// Arguments on which a tool prints its real path or its installation, to get past shims.
     pub locate: Vec<String>,
     /// Other programs that the tools start.
     pub helpers: Vec<String>,
     pub env: BTreeMap<String, String>,
+    /// Patterns of paths that the tools need beside their installations.
+    pub reads: Vec<String>,
+    /// More parts of the toolchain: patterns of paths, or options on which the first tool prints one.
+    pub watch: Vec<String>,
     pub allowance: Allowance,
     /// A correct source. If even this does not build, the toolchain is at fault.
     pub probe: Option<String>,
@@ -28,6 +43,24 @@ impl Recipe {
     pub fn tools(&self) -> impl Iterator<Item = &String> {
         let firsts = [self.build.first(), self.run.first()].into_iter().flatten();
         firsts.filter(|word| !word.contains('{'))
+    }
+
+    /// Never empty.
+    pub(super) fn standards_for<'a>(&'a self, asked_for: Option<&'a str>) -> Vec<&'a str> {
+        let matters = self.build.iter().any(|word| word.contains("{standard}"));
+        match asked_for {
+            Some(standard) => vec![standard],
+            None if !matters || self.standards.is_empty() => vec![""],
+            None => self.standards.iter().map(String::as_str).collect(),
+        }
+    }
+
+    pub(super) fn unusable(&self, cause: &str) -> BuildError {
+        let install = (self.install.as_ref()).map_or(String::new(), |it| format!("{it}, or "));
+        let name = &self.name;
+        BuildError::Fault(format!(
+            "cannot use {name}: {cause}; {install}mend [languages.{name}] in grader.toml"
+        ))
     }
 }
 

@@ -9,7 +9,9 @@ use std::process::{Command, Stdio};
 
 use bstr::ByteSlice;
 
+use super::fingerprint;
 use super::recipe::Recipe;
+use crate::cache::Key;
 use crate::sandbox::{self, Sandbox};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -20,6 +22,7 @@ pub struct Toolchain {
     pub readable: Vec<PathBuf>,
     /// The same for every user, whatever their locale or shell.
     pub env: Vec<(OsString, OsString)>,
+    pub fingerprint: Key,
 }
 
 impl Toolchain {
@@ -40,16 +43,36 @@ impl Toolchain {
         let path = std::env::join_paths(folders.chain(SYSTEM_PATH.map(Path::new)))
             .map_err(|error| format!("a tool's folder cannot be put on PATH: {error}"))?;
         let mut env = BTreeMap::from([("PATH".into(), path), ("LANG".into(), "C.UTF-8".into())]);
-        env.extend(
-            recipe
-                .env
-                .iter()
-                .map(|(name, value)| (name.into(), value.into())),
-        );
+        let first = recipe.tools().next().and_then(|name| tools.get(name));
+        let real = first.and_then(|tool| tool.canonicalize().ok());
+        let prefix = real.as_ref().and_then(|tool| tool.ancestors().nth(2));
+        let prefix = prefix.unwrap_or(Path::new("/")).to_string_lossy();
+        for (name, value) in &recipe.env {
+            env.insert(name.into(), value.replace("{prefix}", &prefix).into());
+        }
+
+        let matching = |pattern: &String| {
+            let pattern = pattern.replace("{prefix}", &glob::Pattern::escape(&prefix));
+            let pattern =
+                Path::new(&glob::Pattern::escape(&workspace.to_string_lossy())).join(pattern);
+            let paths = glob::glob(&pattern.to_string_lossy());
+            paths.into_iter().flatten().flatten().collect::<Vec<_>>()
+        };
+        let reads: Vec<_> = recipe.reads.iter().flat_map(matching).collect();
+        let watched = recipe.watch.iter().flat_map(|word| match first {
+            Some(tool) if word.starts_with('-') => {
+                let named = path_printed_by(tool, std::slice::from_ref(word), workspace);
+                Vec::from_iter(named.ok().filter(|it| it.is_absolute()))
+            }
+            _ => matching(word),
+        });
+        let watched: Vec<_> = watched.collect();
+        let files = fingerprint::of(tools.values().chain(&reads).chain(&watched));
 
         let installations = tools.values().flat_map(|tool| sandbox::installation(tool));
         Ok(Self {
-            readable: sandbox.public_part(installations.collect()),
+            readable: sandbox.public_part(installations.chain(reads).collect()),
+            fingerprint: Key::of(&(files, &env)),
             env: env.into_iter().collect(),
             tools,
         })
@@ -69,8 +92,17 @@ fn behind_shim(tool: PathBuf, locate: &[String], workspace: &Path) -> Result<Pat
     if locate.is_empty() {
         return Ok(tool);
     }
-    let answer = Command::new(&tool)
-        .args(locate)
+    let named = path_printed_by(&tool, locate, workspace)?;
+    let inside = named.join("bin").join(tool.file_name().unwrap_or_default());
+    let mut candidates = [inside, named].into_iter();
+    Ok(candidates
+        .find(|it| it.is_absolute() && it.is_file())
+        .unwrap_or(tool))
+}
+
+fn path_printed_by(tool: &Path, arguments: &[String], workspace: &Path) -> Result<PathBuf, String> {
+    let answer = Command::new(tool)
+        .args(arguments)
         .current_dir(workspace)
         .stdin(Stdio::null())
         // Or Ctrl-C would end it, and look like a broken tool.
@@ -85,10 +117,5 @@ fn behind_shim(tool: PathBuf, locate: &[String], workspace: &Path) -> Result<Pat
             complaint.as_bstr()
         ));
     }
-    let named = Path::new(OsStr::from_bytes(answer.stdout.trim()));
-    let inside = named.join("bin").join(tool.file_name().unwrap_or_default());
-    let mut candidates = [inside, named.to_owned()].into_iter();
-    Ok(candidates
-        .find(|it| it.is_absolute() && it.is_file())
-        .unwrap_or(tool))
+    Ok(OsStr::from_bytes(answer.stdout.trim()).into())
 }

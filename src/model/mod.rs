@@ -10,5 +10,5 @@ pub use report::{
     CaseReport, Detail, Diff, Excerpt, Position, Protection, Report, SCHEMA, Skipped,
     SubmissionReport,
 };
-pub use submission::{Source, Submission};
+pub use submission::{Author, Content, Source, SourceFile, Submission};
 pub use verdict::Verdict;

@@ -20,6 +20,8 @@ pub struct Problem {
     pub generator: Option<Source>,
     /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
+    /// Of files that look like cases and are not judged.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -41,7 +43,7 @@ pub struct Generated {
 }
 
 /// For one run. Sizes are in bytes.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash)]
 pub struct Limits {
     pub time: Duration,
     pub memory: u64,

@@ -1,6 +1,6 @@
 //! The record of one grading. Every report renders it, and its fields are the JSON format.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 
@@ -43,6 +43,10 @@ impl Report {
 pub struct SubmissionReport {
     pub path: String,
     pub author: String,
+    /// What a course platform knows the author by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author_id: Option<String>,
+    pub late: bool,
     pub problem: String,
     pub language: String,
     pub verdict: Verdict,
@@ -51,6 +55,8 @@ pub struct SubmissionReport {
     pub reason: String,
     pub score: f64,
     pub max_score: f64,
+    /// Whether it is the one of the author's attempts at this problem that counts.
+    pub counted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler_message: Option<Excerpt>,
     pub cases: Vec<CaseReport>,
@@ -66,7 +72,7 @@ impl SubmissionReport {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseReport {
     pub name: String,
     pub verdict: Verdict,
@@ -75,14 +81,14 @@ pub struct CaseReport {
     pub memory_kib: u64,
     pub cached: bool,
     pub hidden: bool,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
     /// Only for a failure, and for a hidden case only under `--reveal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Detail {
     pub input: Excerpt,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -95,7 +101,7 @@ pub struct Detail {
 }
 
 /// Both sides around their first difference.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Diff {
     pub expected: Excerpt,
     pub output: Excerpt,
@@ -106,7 +112,7 @@ pub struct Diff {
 }
 
 /// A few lines of a longer text. `…` marks where a line was cut.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub first_line: u64,
     pub text: String,
@@ -115,7 +121,7 @@ pub struct Excerpt {
 }
 
 /// Both count from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     pub line: u64,
     pub column: u64,
@@ -127,7 +133,7 @@ pub struct Skipped {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Hash, Serialize)]
 pub struct Protection {
     pub confined: bool,
     /// The Landlock version in use.

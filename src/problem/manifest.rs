@@ -22,10 +22,8 @@ pub struct Manifest {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Keys {
-    #[serde(rename = "title")]
-    _title: String,
-    #[serde(rename = "aliases")]
-    _aliases: Vec<String>,
+    title: String,
+    aliases: Vec<String>,
     #[serde(rename = "source")]
     _source: String,
     time_limit: Option<Seconds>,
@@ -55,6 +53,19 @@ const TOP_LEVEL_KEYS: [&str; 8] = [
     "compare",
     "float_tolerance",
 ];
+
+/// The title and the aliases. A mistake in another key is told of when the problem is loaded.
+pub fn titles(path: &Path) -> Result<Vec<String>> {
+    let table: toml::Table = TomlFile::read(path)?.parse()?;
+    let names = table
+        .into_iter()
+        .filter(|(key, _)| key == "title" || key == "aliases");
+    let Keys {
+        title, mut aliases, ..
+    } = toml::Table::from_iter(names).try_into().unwrap_or_default();
+    aliases.push(title);
+    Ok(aliases)
+}
 
 pub fn read(path: &Path) -> Result<Manifest> {
     let file = TomlFile::read(path)?;

@@ -3,6 +3,7 @@
 mod cases;
 mod manifest;
 mod native;
+mod strays;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -62,6 +63,10 @@ impl Catalog {
     pub fn require(&self, id: &str) -> Result<&Path> {
         let found = self.folders.get(id).map(PathBuf::as_path);
         found.ok_or_else(|| anyhow!(unknown_word("problem", id, &self.ids())))
+    }
+
+    pub fn titles(&self, id: &str) -> Result<Vec<String>> {
+        manifest::titles(&self.require(id)?.join(native::MANIFEST))
     }
 
     pub fn load(&self, id: &str, languages: &Languages) -> Result<Problem> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cases::Found;
-use super::manifest;
+use super::{manifest, strays};
 use crate::language::Languages;
 use crate::model::{Problem, Source};
 
@@ -21,13 +21,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         .with_context(|| format!("cannot read {shown}"))?;
     let program = |role| program_named(role, &entries, languages);
 
-    // Judging without one that the setter wrote would give wrong verdicts.
-    for role in ["checker", "interactor"] {
-        if let Some(source) = program(role)? {
-            let path = source.path.display();
-            bail!("{path}: a {role} is not supported; remove it to compare outputs as text");
-        }
-    }
+    let warnings = strays::check(folder, &entries)?;
     let generator = program("generator")?;
     ensure!(
         generator.is_some() || manifest.generated.is_empty(),
@@ -52,6 +46,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         reference: program("reference")?,
         generator,
         orphans: found.orphans,
+        warnings,
     })
 }
 

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use serde::Serialize;
 
 use crate::files::atomic::Staged;
-use crate::model::Report;
 
 pub enum Destination {
     StandardOutput,
@@ -22,21 +22,24 @@ impl Destination {
         if path == "-" || path == "/dev/stdout" {
             return Ok(Self::StandardOutput);
         }
-        if path
-            .metadata()
-            .is_ok_and(|it| !it.is_file() && !it.is_dir())
-        {
+        let is_stream = path == "/dev/stderr" || path.starts_with("/dev/fd");
+        if is_stream || (path.metadata()).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
             return Ok(Self::Device(path.to_owned()));
         }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        Staged::new(&target, |_| Ok(())).map_err(|error| cannot_write(path, &error))?;
-        Ok(Self::File(target))
+        Staged::new(path, |_| Ok(())).map_err(|error| cannot_write(path, &error))?;
+        Ok(Self::File(path.to_owned()))
     }
 
-    pub fn write_json(&self, report: &Report) -> Result<()> {
+    pub fn write_json(&self, report: &impl Serialize) -> Result<()> {
         let (path, written) = match self {
             Self::StandardOutput => (Path::new("-"), write(io::stdout().lock(), report)),
-            Self::Device(path) => (&**path, File::create(path).and_then(|it| write(it, report))),
+            Self::Device(path) => (
+                &**path,
+                File::options()
+                    .append(true)
+                    .open(path)
+                    .and_then(|it| write(it, report)),
+            ),
             Self::File(path) => {
                 let staged = Staged::new(path, |file| write(file, report));
                 (&**path, staged.and_then(Staged::commit))
@@ -51,7 +54,7 @@ impl Destination {
     }
 }
 
-fn write(to: impl Write, report: &Report) -> io::Result<()> {
+fn write(to: impl Write, report: &impl Serialize) -> io::Result<()> {
     let mut to = BufWriter::new(to);
     serde_json::to_writer_pretty(&mut to, report)?;
     writeln!(to)?;

@@ -3,6 +3,7 @@
 mod diff;
 mod explain;
 mod json;
+pub mod mapping;
 mod progress;
 pub mod regen;
 mod scoreboard;

@@ -41,17 +41,21 @@ impl Progress {
 
     pub fn advance(&self, steps: u64) {
         self.bar.inc(steps);
+        self.now_and_then();
     }
 
     pub fn item_done(&self) {
         let tally = self.tally(self.done.fetch_add(1, Relaxed) + 1);
-        if !self.bar.is_hidden() {
-            self.bar.set_message(tally);
-        } else if let Ok(mut last_line) = self.last_line.lock()
+        self.bar.set_message(tally);
+    }
+
+    fn now_and_then(&self) {
+        if self.bar.is_hidden()
+            && let Ok(mut last_line) = self.last_line.lock()
             && last_line.elapsed() >= BETWEEN_LINES
         {
             *last_line = Instant::now();
-            let _ = writeln!(io::stderr(), "{tally} done");
+            let _ = writeln!(io::stderr(), "{} done", self.tally(self.done.load(Relaxed)));
         }
     }
 

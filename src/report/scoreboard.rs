@@ -1,4 +1,4 @@
-//! The table of authors by problems, each cell with the author's best verdict.
+//! The table of authors by problems, each cell with the verdict of the attempt that counts.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -9,17 +9,14 @@ use crate::files::natural_order;
 use crate::model::{SubmissionReport, Verdict};
 
 pub fn render(submissions: &[SubmissionReport]) -> String {
-    let mut best: HashMap<(&str, &str), Verdict> = HashMap::new();
-    for submission in submissions {
-        let key = (&*submission.author, &*submission.problem);
-        let verdict = best.entry(key).or_insert(submission.verdict);
-        *verdict = submission.verdict.min(*verdict);
-    }
+    let counted: HashMap<_, _> = (submissions.iter().filter(|it| it.counted))
+        .map(|it| ((&*it.author, &*it.problem), it.verdict))
+        .collect();
     let problems = sorted(submissions.iter().map(|it| &*it.problem));
     let solved = |author: &str| {
         let verdicts = problems
             .iter()
-            .filter_map(|problem| best.get(&(author, *problem)));
+            .filter_map(|problem| counted.get(&(author, *problem)));
         verdicts
             .filter(|&&verdict| verdict == Verdict::Accepted)
             .count()
@@ -34,7 +31,7 @@ pub fn render(submissions: &[SubmissionReport]) -> String {
         row.extend(
             problems
                 .iter()
-                .map(|problem| match best.get(&(author, *problem)) {
+                .map(|problem| match counted.get(&(author, *problem)) {
                     Some(&verdict) => Cell::styled(verdict.code(), style_of(verdict)),
                     None => Cell::styled("-", DIM),
                 }),

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::table::{self, Cell};
 use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, style_of};
 use super::{explain, scoreboard};
-use crate::model::{Report, SubmissionReport, Verdict};
+use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
 pub fn render(report: &Report) -> String {
     let submissions = &report.submissions;
@@ -25,7 +25,7 @@ pub fn render(report: &Report) -> String {
     sections.extend([
         reveal_hint(submissions),
         judge_errors(submissions),
-        skipped(report),
+        skipped(&report.skipped),
     ]);
     if !submissions.is_empty() {
         sections.push(scoreboard::render(submissions));
@@ -49,9 +49,14 @@ fn results(submissions: &[SubmissionReport]) -> String {
     let mut rows = vec![headings];
     for submission in submissions {
         let mut row = result_row(submission);
-        if attempts[&(&submission.author, &submission.problem)] > 1 {
-            row.push(Cell::styled(&submission.path, DIM));
-        }
+        let is_repeated = attempts[&(&submission.author, &submission.problem)] > 1;
+        let notes = [
+            (submission.late, "late"),
+            (is_repeated, &submission.path),
+            (is_repeated && submission.counted, "(counts)"),
+        ];
+        let notes: Vec<_> = notes.iter().filter(|it| it.0).map(|it| it.1).collect();
+        row.push(Cell::styled(&notes.join(" "), DIM));
         rows.push(row);
     }
     table::render(&rows)
@@ -79,12 +84,11 @@ fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
         Cell::new(&submission.author),
         Cell::new(&submission.problem),
         Cell::styled(submission.verdict.code(), style_of(submission.verdict)),
-        Cell::new(
-            submission
-                .failed_cases()
-                .next()
-                .map_or("", |case| &case.name),
-        ),
+        match (submission.failed_cases().next(), submission.cases.len()) {
+            (Some(case), _) => Cell::new(&case.name),
+            (None, 0) => Cell::new(""),
+            (None, count) => Cell::styled(&format!("all {count}"), DIM),
+        },
         figure(time.map(|it| format!("{:.0} ms", it.ceil()))),
         figure(memory.map(|it| format!("{:.1} MiB", it as f64 / 1024.0))),
         note,
@@ -133,9 +137,9 @@ fn judge_errors(submissions: &[SubmissionReport]) -> String {
     affected.into_iter().map(line).collect()
 }
 
-fn skipped(report: &Report) -> String {
+pub(super) fn skipped(skipped: &[Skipped]) -> String {
     let label = painted(YELLOW.bold(), "skipped");
-    (report.skipped.iter())
+    (skipped.iter())
         .map(|it| format!("{label} {}: {}\n", plain(&it.path), plain(&it.reason)))
         .collect()
 }
@@ -166,8 +170,13 @@ fn summary(report: &Report) -> String {
     }
     parts.retain(|part| !part.is_empty());
     let total = painted(BOLD, counted(report.submissions.len(), "submission"));
+    let cases = || report.submissions.iter().flat_map(|it| &it.cases);
+    let cached = match cases().filter(|case| case.cached).count() {
+        0 => String::new(),
+        count => format!(" ({count} of {} cached)", counted(cases().count(), "case")),
+    };
     format!(
-        "{total} in {:.1} s: {}\n",
+        "{total} in {:.1} s{cached}: {}\n",
         report.elapsed_ms / 1000.0,
         parts.join("; ")
     )

@@ -28,12 +28,18 @@ const SYSTEM_PATHS: [&str; 11] = [
 /// What a program needs to read of the installation that `tool` belongs to.
 pub fn installation(tool: &Path) -> Vec<PathBuf> {
     let real = tool.canonicalize().unwrap_or_else(|_| tool.to_owned());
-    let prefix = (real.parent())
-        .filter(|folder| folder.ends_with("bin"))
-        .and_then(Path::parent)
-        .filter(|prefix| !SYSTEM_PREFIXES.iter().any(|system| prefix == system));
-    let mut paths = prefix.map(parts_of).unwrap_or_default();
+    // A link in the same installation may lead to a part of it, such as conda's `lib/jvm`.
+    let prefixes =
+        [tool, &real].map(|path| path.parent().filter(|it| it.ends_with("bin"))?.parent());
+    let is_own = |prefix: &&Path| {
+        real.starts_with(prefix) && !SYSTEM_PREFIXES.iter().any(|system| prefix == system)
+    };
+    let mut paths: Vec<_> = (prefixes.into_iter().flatten().filter(is_own))
+        .flat_map(parts_of)
+        .collect();
     paths.push(real);
+    paths.sort();
+    paths.dedup();
     paths
 }
 

@@ -32,7 +32,7 @@ impl Key {
 const HARMLESS: &[c_long] = &[
     // Descriptors
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
-    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2,
     SYS_sendfile, SYS_copy_file_range, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64,
     SYS_flock, SYS_recvmsg, SYS_recvfrom, SYS_sendto, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
     // Paths
@@ -133,6 +133,11 @@ fn allow_file_calls(rules: &mut Rules) -> Result<()> {
     }
     rules.when(SYS_umask, &[Test::Clear(0, 0o700)])?;
 
+    // Threads must share one table of open files, which is where deleted ones are measured.
+    rules.when(
+        SYS_close_range,
+        &[Test::Clear(2, CLOSE_RANGE_UNSHARE as c_int)],
+    )?;
     // Not leases, signal owners or pipe sizes.
     for command in [
         F_DUPFD,

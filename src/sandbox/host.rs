@@ -1,6 +1,8 @@
 //! What the grader needs of the host before it runs anything.
 
-use std::fs::Permissions;
+use std::fs::{File, Permissions};
+use std::hash::Hash;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::{env, io, ptr};
 
@@ -69,6 +71,37 @@ pub fn work_folder_fault(error: &io::Error) -> String {
         "cannot write to the work folder in {}: {error}; make room, or set TMPDIR to another folder",
         env::temp_dir().display()
     )
+}
+
+/// Memory and swap, in bytes. By default the kernel refuses any one request for more.
+pub fn host_memory() -> u64 {
+    let host = rustix::system::sysinfo();
+    (host.totalram + host.totalswap) * u64::from(host.mem_unit)
+}
+
+/// A result from a machine that differs in these may not hold on this one.
+pub fn host_traits() -> impl Hash {
+    let cpuinfo = File::open("/proc/cpuinfo").map(|it| BufReader::new(it).lines().take(20));
+    let is_model = |line: &String| line.starts_with("model name") || line.starts_with("CPU part");
+    let processor = cpuinfo
+        .ok()
+        .and_then(|lines| lines.map_while(Result::ok).find(is_model));
+    let limits = MEMORY_RESOURCES.map(|it| getrlimit(it).maximum);
+    (processor, limits, host_memory() >> 30)
+}
+
+/// The limits of the user's own that programs inherit, and that the grader cannot lift.
+pub const MEMORY_RESOURCES: [Resource; 3] = [Resource::Stack, Resource::As, Resource::Data];
+
+pub fn host_warning(memory_limit: u64) -> Option<String> {
+    let is_low = |it: &(Resource, _)| getrlimit(it.0).maximum.is_some_and(|it| it < memory_limit);
+    let (_, flag) = MEMORY_RESOURCES
+        .into_iter()
+        .zip(["s", "v", "d"])
+        .find(is_low)?;
+    Some(format!(
+        "`ulimit -H{flag}` is below a problem's memory limit, so right programs may crash; grade from a shell without it"
+    ))
 }
 
 /// Undoes settings that a parent process can leave behind, and that would get in the way.

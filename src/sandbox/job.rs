@@ -79,7 +79,7 @@ pub struct Measurement {
     pub starved: Option<Duration>,
     /// Peak resident size.
     pub memory: u64,
-    /// Largest size of the main thread's stack that was seen.
+    /// How much of that was stack, if it was stopped for its memory.
     pub stack: u64,
     /// The first and the last few KiB of standard error. They overlap when it is short.
     pub stderr_start: Vec<u8>,

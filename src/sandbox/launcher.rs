@@ -21,6 +21,7 @@ use super::{host, ruleset};
 
 /// Also bounds the memory that a program can park in pipes and sockets.
 const OPEN_FILES: u64 = 128;
+const MAX_STACK: u64 = 8 << 30;
 
 /// If this process was started as a launcher, serves until the grader hangs up.
 pub fn serve_if_asked() -> Option<ExitCode> {
@@ -139,10 +140,23 @@ fn close_inherited_files() -> io::Result<()> {
 }
 
 fn set_limits() -> io::Result<()> {
-    // Memory is bounded by resident size. With no cap on the stack, endless recursion is caught
-    // alive and can be named; with none on address space, runtimes that reserve much can start.
-    for resource in [Resource::Stack, Resource::As, Resource::Data] {
+    // Memory is bounded by resident size. With room for the stack, endless recursion is caught
+    // alive and can be named; with no cap on address space, runtimes that reserve much can start.
+    for resource in host::MEMORY_RESOURCES {
         host::raise_to_hard_limit(resource)?;
+    }
+    // glibc reserves this much for each thread's stack, but only 2 MiB if there is no limit at
+    // all. That is free, unless reservations are counted.
+    let is_strict = fs::read("/proc/sys/vm/overcommit_memory").is_ok_and(|it| it.starts_with(b"2"));
+    let is_capped = host::MEMORY_RESOURCES
+        .iter()
+        .any(|&it| process::getrlimit(it).maximum.is_some());
+    if !is_strict && !is_capped {
+        let limit = Rlimit {
+            current: Some((host::host_memory() / 4 * 3).min(MAX_STACK) & !0xffff),
+            maximum: None,
+        };
+        process::setrlimit(Resource::Stack, limit)?;
     }
     // A core limit of exactly 1 stops dumps that are piped to a crash reporter too; 0 does not.
     for (resource, wanted) in [(Resource::Core, 1), (Resource::Nofile, OPEN_FILES)] {

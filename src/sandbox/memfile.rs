@@ -31,6 +31,11 @@ impl Input {
         FromStart::new(&self.0)
     }
 
+    /// Whether the last program left all of it unread. Reading `/dev/stdin` does not show here.
+    pub fn is_unread(&self) -> io::Result<bool> {
+        Ok((&self.0).stream_position()? == 0 && self.0.metadata()?.len() > 0)
+    }
+
     pub(super) fn rewound(&self) -> io::Result<BorrowedFd<'_>> {
         (&self.0).rewind()?;
         Ok(self.0.as_fd())
@@ -43,7 +48,7 @@ pub struct Output(File);
 impl Output {
     pub(super) fn new() -> io::Result<Self> {
         let file = memfd_create("output", MemfdFlags::CLOEXEC)?;
-        // Keeps the order when a program also writes through `/dev/stdout`.
+        // So that what is printed later does not overwrite what went through `/dev/stdout`.
         fcntl_setfl(&file, OFlags::APPEND)?;
         Ok(Self(file.into()))
     }

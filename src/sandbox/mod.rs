@@ -25,7 +25,7 @@ mod supervise;
 mod wire;
 
 pub use access::installation;
-pub use host::work_folder_fault;
+pub use host::{host_memory, host_traits, host_warning, work_folder_fault};
 pub use job::{Bound, Bounds, Children, Exit, Job, Measurement, Run, RunError};
 pub use launcher::serve_if_asked;
 pub use memfile::Input;

@@ -17,7 +17,6 @@ use rustix::process::Pid;
 pub struct Sample {
     pub cpu: Duration,
     pub memory: u64,
-    pub stack: u64,
     pub tasks: u64,
 }
 
@@ -39,7 +38,27 @@ pub fn sample(members: &[Pid]) -> Sample {
             total.memory += (size("VmRSS:") + size("VmSwap:")).max(size("VmPTE:"));
         }
         seen.push((pid.as_raw_pid(), shape));
-        total.stack = total.stack.max(size("VmStk:"));
+    }
+    total
+}
+
+/// How much of a process's memory is stack. A thread's is known by the small guard just below it.
+pub fn resident_stack(pid: Pid) -> u64 {
+    let maps = live_thread(pid).and_then(|(thread, _)| fs::read(thread.join("smaps")).ok());
+    let (mut total, mut is_stack, mut guard_end) = (0, false, None);
+    for line in maps.unwrap_or_default().lines() {
+        let fields: Vec<_> = line.fields().collect();
+        let address = |text: &[u8]| u64::from_str_radix(text.to_str().ok()?, 16).ok();
+        let range = (fields.first().and_then(|it| it.split_once_str("-")))
+            .and_then(|(start, end)| address(start).zip(address(end)));
+        if let Some((start, end)) = range {
+            let is_anonymous = fields.len() == 5;
+            is_stack = line.ends_with(b"[stack]") || is_anonymous && guard_end == Some(start);
+            let is_guard = is_anonymous && fields[1] == b"---p" && end - start <= 64 << 10;
+            guard_end = is_guard.then_some(end);
+        } else if is_stack {
+            total += kib_field(line, "Rss:").unwrap_or(0) << 10;
+        }
     }
     total
 }

@@ -127,7 +127,6 @@ impl Watch<'_> {
             measured.memory = sample.memory;
             history.last_growth = sample.cpu;
         }
-        measured.stack = measured.stack.max(sample.stack);
         measured.cpu = measured.cpu.max(sample.cpu);
 
         let bounds = &self.request.bounds;
@@ -137,6 +136,7 @@ impl Watch<'_> {
         let filling_memory = measured.memory > bounds.memory / 8
             && measured.cpu < history.last_growth + STILL_GROWING;
         Ok(if measured.memory > bounds.memory {
+            measured.stack = procfs::resident_stack(self.pid);
             Some(Bound::Memory)
         } else if self.output_size()? > bounds.output {
             Some(Bound::Output)

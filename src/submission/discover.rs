@@ -1,163 +1,179 @@
-//! Finds submissions, and decides whose they are and for which problem.
+//! Takes the paths that the user gave through every step, to one ordered list of submissions.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
+use super::archive::Unpacker;
+use super::choose::choose;
 use super::expected::identity;
-use crate::files::{extension, is_litter, natural_order};
+use super::item::{Discovery, Item, Kind, Mention, folder_name, part};
+use super::listing::Lister;
+use super::naming::Names;
+use super::owners::{self, Context, Desk, Divider, Layout};
+use super::pattern::Pattern;
+use super::platform;
+use crate::files::natural_order;
 use crate::language::Languages;
-use crate::model::{Skipped, Submission};
-
-/// Someone's work, which must not pass unnoticed although it cannot be graded.
-const OTHER_WORK: [&str; 22] = [
-    "java", "kt", "js", "ts", "go", "cs", "rb", "swift", "scala", "hs", "ml", "pas", "php", "lua",
-    "ipynb", "exe", "jar", "zip", "7z", "rar", "tar", "gz",
-];
-
-/// What is found beside a solution and named after its problem.
-const COMPANIONS: [&str; 9] = [
-    "md", "in", "out", "ans", "o", "class", "pyc", "toml", "json",
-];
+use crate::model::Content;
 
 pub struct Search<'a> {
     pub languages: &'a Languages,
-    pub ids: &'a [&'a str],
+    pub names: &'a Names,
     /// The problem that every submission is for, whatever its name.
     pub problem: Option<&'a str>,
-    /// Not entered when it lies inside a folder that is searched.
+    pub pattern: Option<&'a Pattern>,
     pub problems_folder: &'a Path,
-}
-
-#[derive(Default)]
-pub struct Discovery {
-    pub submissions: Vec<Submission>,
-    pub skipped: Vec<Skipped>,
-    pub errors: Vec<String>,
-    seen: HashSet<PathBuf>,
 }
 
 impl Search<'_> {
     pub fn run(&self, paths: &[PathBuf]) -> Discovery {
         let mut found = Discovery::default();
+        let mut lister = Lister {
+            languages: self.languages,
+            problems_folder: self.problems_folder.canonicalize().ok(),
+            unpacker: Unpacker::new(self.languages),
+        };
+        let mut divider = Divider {
+            names: self.names,
+            desks: Vec::new(),
+        };
+        let mut lone_files = BTreeMap::<&Path, Vec<&Path>>::new();
         for path in paths {
             match path.metadata() {
-                Ok(metadata) if metadata.is_dir() => self.walk(path, &mut found),
-                Ok(_) => self.consider(path, folder_name(path), true, &mut found),
                 Err(error) => found.cannot_read(path, &error),
+                Ok(file) if file.is_dir() => {
+                    let items = lister.folder(path, &mut found);
+                    self.divide(path, false, items, &mut divider, &mut found);
+                }
+                Ok(file) if Kind::by_name(&part(path), self.languages) == Kind::Zip => {
+                    let zip = lister.item(path, 0, &file, Mention::ByName);
+                    let items = lister.unpacker.given(&zip, &mut found);
+                    self.divide(path, true, items, &mut divider, &mut found);
+                }
+                Ok(_) => lone_files
+                    .entry(path.parent().unwrap_or(path))
+                    .or_default()
+                    .push(path),
             }
         }
+        for (folder, files) in lone_files {
+            let items = lister.files(folder, &files, &mut found);
+            self.divide(folder, false, items, &mut divider, &mut found);
+        }
+
+        for mut desk in divider.desks {
+            drop_unsafe_files(&mut desk, lister.problems_folder.as_deref(), &mut found);
+            desk.items
+                .sort_by(|left, right| natural_order(&left.path, &right.path));
+            choose(&desk, self.names, &mut found);
+        }
+        in_order_and_once(&mut found);
         found
     }
 
-    fn walk(&self, root: &Path, found: &mut Discovery) {
-        let problems = self.problems_folder.canonicalize().ok();
-        let is_wanted = |entry: &DirEntry| {
-            let path = entry.path();
-            let is_foreign =
-                || path.join("CACHEDIR.TAG").exists() || path.canonicalize().ok() == problems;
-            !(is_litter(entry.file_name()) || entry.file_type().is_dir() && is_foreign())
+    fn divide(
+        &self,
+        root: &Path,
+        is_zip: bool,
+        mut items: Vec<Item>,
+        divider: &mut Divider,
+        found: &mut Discovery,
+    ) {
+        let real = root
+            .join(if is_zip { "" } else { "." })
+            .components()
+            .collect::<PathBuf>();
+        let real = if is_zip || real.file_name().is_some() {
+            identity(&real)
+        } else {
+            real.canonicalize().unwrap_or(real)
         };
-        let mut files = Vec::new();
-        for entry in WalkDir::new(root)
-            .min_depth(1)
-            .into_iter()
-            .filter_entry(is_wanted)
+        // From the path itself upward.
+        let mut names: Vec<_> = real.iter().rev().take(3).map(part).collect();
+        let own_name = names.first().cloned().unwrap_or_default();
+        let is_lone = items.iter().any(|it| it.mention == Mention::ByName);
+        if is_zip && self.pattern.is_none() && divider.is_wrapped(&items, folder_name(&own_name)) {
+            names.insert(0, items[0].parts[0].clone());
+            items = owners::below(items, 1);
+        } else if let Some(first) = items.first().filter(|_| self.pattern.is_none())
+            && (owners::is_project_part(&own_name) && !is_lone
+                || !platform::uploads(&[(&own_name, first)], 1, |_| false).is_empty())
         {
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) => files.push(entry),
-                Err(error) => {
-                    let path = error.path().unwrap_or(root).to_owned();
-                    let cause = error
-                        .io_error()
-                        .map_or(error.to_string(), ToString::to_string);
-                    found.cannot_read(&path, &cause);
-                }
-            }
+            // It is read as a part of the folder above: a project's, or a download that a shell's
+            // `*` took apart.
+            items
+                .iter_mut()
+                .for_each(|item| item.parts.insert(0, own_name.clone()));
+            names.remove(0);
         }
-        files.sort_by(|left, right| natural_order(left.path(), right.path()));
 
-        for entry in files {
-            let path = entry.path();
-            // The first folder under the root, or the root for a file directly in it.
-            let home = path
-                .ancestors()
-                .nth(entry.depth().max(2) - 1)
-                .unwrap_or(root);
-            let stays_home = || match (path.canonicalize(), home.canonicalize()) {
-                (Ok(target), Ok(home)) => target.starts_with(home),
-                _ => false,
-            };
-            if entry.path_is_symlink() && !stays_home() {
-                found.skip(
-                    path,
-                    "is a link that leads out of its author's folder, or nowhere",
-                );
-            } else if !path.is_dir() {
-                let author = match entry.depth() {
-                    1 => folder_name(path),
-                    _ => home
-                        .file_name()
-                        .unwrap_or_default()
-                        .to_string_lossy()
-                        .into_owned(),
-                };
-                self.consider(path, author, false, found);
-            }
-        }
-    }
-
-    /// A file that the user `named` is never passed over quietly.
-    fn consider(&self, path: &Path, author: String, named: bool, found: &mut Discovery) {
-        if !found.seen.insert(identity(path)) {
-            return;
-        }
-        let names = [path.file_name(), path.file_stem()];
-        let by_name = self
-            .ids
-            .iter()
-            .find(|id| names.contains(&Some(id.as_ref())));
-        let problem = self.problem.or(by_name.copied());
-        match (self.languages.identify(path), problem) {
-            (Some(_), _) if !path.is_file() => found.skip(path, "is not a regular file"),
-            (Some(source), Some(problem)) => found.submissions.push(Submission {
-                source,
-                author,
-                problem: problem.to_owned(),
-            }),
-            (Some(_), None) => found.skip(path, "names no known problem"),
-            (None, _) => {
-                let extension = extension(path);
-                let is_companion = COMPANIONS.contains(&&*extension);
-                if named || OTHER_WORK.contains(&&*extension) || by_name.is_some() && !is_companion
-                {
-                    found.skip(path, "is in no known language, and is no Linux executable");
-                }
-            }
+        let mut names = names.iter().map(|it| folder_name(it));
+        let nearest = names
+            .clone()
+            .find(|it| !owners::is_project_part(it))
+            .unwrap_or_default();
+        let given = self
+            .problem
+            .map_or(Context::Nothing, |id| Context::Given(id.into()));
+        let context = divider.context_of(nearest, &given);
+        // `mina/12100` is hers, but a lone file's author is its folder, whatever that is called.
+        let owner = names
+            .find(|it| is_lone || !self.names.read(it, "").is_whole)
+            .unwrap_or_default();
+        match self.pattern {
+            Some(pattern) => divider.divide_by(pattern, items, &context, found),
+            None => divider.divide(items, owner, &context, true),
         }
     }
 }
 
-impl Discovery {
-    fn skip(&mut self, path: &Path, reason: &str) {
-        self.skipped.push(Skipped {
-            path: path.display().to_string(),
-            reason: reason.to_owned(),
-        });
-    }
-
-    fn cannot_read(&mut self, path: &Path, cause: &dyn std::fmt::Display) {
-        let path = path.display();
-        (self.errors).push(format!(
-            "cannot read {path}: {cause}; check the path and its permissions"
-        ));
-    }
+/// A link must stay in its author's own folder, and a named pipe would never end.
+fn drop_unsafe_files(desk: &mut Desk, problems: Option<&Path>, found: &mut Discovery) {
+    let has_home = desk.layout == Layout::Own;
+    desk.items.retain(|item| {
+        let Some(Content::File(path)) = &item.content else {
+            return true;
+        };
+        let stays_home = || {
+            let home = item
+                .ancestor(item.parts.len())
+                .join(".")
+                .canonicalize()
+                .ok()?;
+            let target = path.canonicalize().ok()?;
+            let is_secret =
+                problems.is_some_and(|it| target.starts_with(it) && !home.starts_with(it));
+            Some(has_home && target.starts_with(home) && !is_secret)
+        };
+        if item.is_link && stays_home() != Some(true) {
+            found.skip(
+                path,
+                "is a link that leads out of its author's folder, or nowhere",
+            );
+            return false;
+        }
+        let is_plain = path.is_file();
+        if !is_plain && !path.is_dir() && (item.is_runnable() || item.mention == Mention::ByName) {
+            found.skip(path, "is not a regular file");
+        }
+        // What a link to a zip leads to is listed under its own name.
+        is_plain && item.kind != Kind::Zip
+    });
 }
 
-fn folder_name(file: &Path) -> String {
-    let file = identity(file);
-    let name = file.parent().and_then(Path::file_name).unwrap_or_default();
-    name.to_string_lossy().into_owned()
+/// Paths may overlap, and a file is graded once.
+fn in_order_and_once(found: &mut Discovery) {
+    let mut seen = HashSet::new();
+    found
+        .submissions
+        .retain(|it| seen.insert(identity(&it.source.files[0].path)));
+    found
+        .submissions
+        .sort_by(|left, right| natural_order(&left.source.path, &right.source.path));
+    found
+        .skipped
+        .retain(|it| seen.insert(identity(it.path.as_ref())));
+    found
+        .skipped
+        .sort_by(|left, right| natural_order(left.path.as_ref(), right.path.as_ref()));
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use toml::{Spanned, Value};
 
+use crate::files::extension;
 use crate::files::toml::{TomlFile, Words, unknown_word};
-use crate::model::Verdict;
+use crate::model::{Source, Verdict};
 
 #[derive(Default)]
 pub struct Expectations {
@@ -25,7 +26,12 @@ impl Expectations {
             let at = |cause: &str| file.error_at(name.span().start, cause);
             let verdicts = verdicts(value).map_err(|cause| at(&cause))?;
             let path = folder.join(name.get_ref());
-            if path.exists() {
+            // What a zip holds is not known here.
+            if path
+                .ancestors()
+                .find(|it| it.exists())
+                .is_some_and(|it| it == path || it.is_file() && extension(it) == "zip")
+            {
                 expectations.by_file.insert(identity(&path), verdicts);
             } else {
                 let cause = format!("there is no {}; mend or remove the entry", path.display());
@@ -35,20 +41,28 @@ impl Expectations {
         Ok(expectations)
     }
 
-    pub fn of(&self, path: &Path) -> Vec<Verdict> {
-        let listed = self.by_file.get(&identity(path));
+    /// An entry may name the file that a submission starts in, or a folder that holds it.
+    pub fn of(&self, source: &Source) -> Vec<Verdict> {
+        let first = source.files.first().filter(|_| !self.by_file.is_empty());
+        let path = first.map(|file| identity(&file.path)).unwrap_or_default();
+        let listed = path.ancestors().find_map(|it| self.by_file.get(it));
         listed.cloned().unwrap_or(vec![Verdict::Accepted])
     }
 }
 
-/// The same for every spelling of one path. A link is not its target: each is a submission.
+/// The same for every spelling of one path, even one that runs on into a zip.
+/// A link is not its target: each is a submission.
 pub(super) fn identity(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let folder = absolute.parent().and_then(|it| it.canonicalize().ok());
-    match (folder, absolute.file_name()) {
-        (Some(folder), Some(name)) => folder.join(name),
-        _ => absolute,
-    }
+    let resolved = absolute.ancestors().skip(1).find_map(|folder| {
+        Some(
+            folder
+                .canonicalize()
+                .ok()?
+                .join(absolute.strip_prefix(folder).ok()?),
+        )
+    });
+    resolved.unwrap_or(absolute)
 }
 
 fn verdicts(value: Value) -> Result<Vec<Verdict>, String> {

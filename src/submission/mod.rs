@@ -1,7 +1,24 @@
-//! Folders in, `Submission`s out, with the verdicts that they are expected to get.
+//! Folders and zips in, `Submission`s out. Nothing here runs anything.
+//!
+//! `listing` finds the files, `owners` divides them among authors, `programs` groups each author's
+//! into programs, `naming` reads the problem from their names, and `choose` keeps what is to be
+//! graded.
 
+mod archive;
+mod choose;
 mod discover;
 mod expected;
+mod item;
+mod listing;
+mod naming;
+mod owners;
+mod pattern;
+mod platform;
+mod programs;
+mod words;
 
-pub use discover::{Discovery, Search};
+pub use discover::Search;
 pub use expected::Expectations;
+pub use item::Discovery;
+pub use naming::Names;
+pub use pattern::Pattern;

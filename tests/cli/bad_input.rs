@@ -122,7 +122,7 @@ fn a_broken_problem_is_never_the_authors_fault() {
     workspace.write("problems/sum/reference.c", "int main() { secret_method }");
     is_judge_error(&workspace, "reference.c: does not compile (reference.c:1:");
     workspace.write("problems/sum/reference.c", c("abort();"));
-    is_judge_error(&workspace, "reference.c fails on hidden/01: aborted");
+    is_judge_error(&workspace, "reference.c fails on sample/01: aborted");
     workspace.write("problems/sum/reference.py", "");
     is_judge_error(&workspace, "are both the reference");
     workspace.remove("problems/sum");
@@ -130,6 +130,47 @@ fn a_broken_problem_is_never_the_authors_fault() {
     is_judge_error(&workspace, "has no cases");
     workspace.write("problems/sum/sample/1.in.txt", "");
     is_judge_error(&workspace, "remove .txt from its name");
+}
+
+#[test]
+fn a_reference_that_contradicts_a_sample_is_not_relied_on() {
+    needs!();
+    let workspace = class();
+    workspace.remove("problems/sum/hidden/01.out");
+    workspace.write("problems/sum/reference", SCRIPT.replace('+', "*"));
+    is_judge_error(
+        &workspace,
+        "the reference contradicts problems/sum/sample/01.out:1",
+    );
+}
+
+#[test]
+fn files_that_were_meant_to_count_are_not_passed_over() {
+    needs!();
+    let workspace = class();
+    for name in ["Hidden/1.in", "secret/1.in", "hidden/input1.txt"] {
+        workspace.write(format!("problems/sum/{name}"), "");
+        workspace
+            .run("grade")
+            .exited(0)
+            .said(&format!("{name} is not judged"));
+    }
+    workspace.write("problems/sum/problem.toml.txt", "");
+    is_judge_error(&workspace, "rename it to problem.toml");
+    workspace.write("problems/sum/checker.cs", "");
+    is_judge_error(&workspace, "a checker is not supported");
+}
+
+#[test]
+fn a_recipe_that_builds_nothing_is_not_the_authors_fault() {
+    needs!("gcc");
+    let workspace = class();
+    workspace.remove("submissions/mina");
+    workspace.submit("mina", "c", c(ANSWER));
+    workspace.write("grader.toml", "[languages.c]\nbuild = 'gcc {source}'");
+    is_judge_error(&workspace, "does not write the {program}");
+    workspace.remove("grader.toml");
+    workspace.grade("--time-factor 0.01").gave("mina", "AC", "");
 }
 
 #[test]
@@ -232,13 +273,13 @@ fn odd_files_are_named_and_nothing_hangs() {
     )
     .exited(0);
     symlink("loop", workspace.path("submissions/mina/loop")).unwrap();
-    workspace.write("submissions/mina/sum.exe", "MZ");
+    workspace.write("submissions/windows/sum.exe", "MZ");
     workspace.write(
         std::ffi::OsStr::from_bytes(b"submissions/-\xff $(x)/sum"),
         SCRIPT,
     );
     let graded = workspace.grade("");
-    graded.exited(1).gave("-\u{fffd} $(x)", "AC", "");
+    graded.exited(1).gave(r"-\xFF $(x)", "AC", "");
     assert_eq!(graded.json()["skipped"].as_array().unwrap().len(), 3);
 
     finish(

@@ -10,6 +10,7 @@ fn in_repository(arguments: &str) -> Finished {
     finish(
         command
             .args(arguments.split(' '))
+            .arg("--no-cache")
             .current_dir(env!("CARGO_MANIFEST_DIR")),
     )
 }

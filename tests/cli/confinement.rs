@@ -374,6 +374,8 @@ fn a_link_does_not_lead_out_of_its_authors_folder() {
         .said("cheat/sum: is a link that leads out")
         .exited(1);
     assert_eq!(graded.submissions().len(), 1);
+    let by_name = workspace.grade("submissions/cheat/sum submissions/honest/sum");
+    assert_eq!(by_name.exited(1).submissions().len(), 1);
 }
 
 #[test]

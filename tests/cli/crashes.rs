@@ -61,7 +61,7 @@ fn cpp_exceptions_are_named() {
             "vast",
             main("std::vector<char> v(1L << 60); asm(\"\" :: \"r\"(v.data()));"),
             "MLE",
-            "more memory than",
+            "ran out of memory",
         ),
     ];
     expect_verdicts(&Workspace::new(), "cpp", &table);
@@ -121,7 +121,7 @@ fn rust_panics_are_named_with_their_line() {
         (
             "thread",
             main("std::thread::spawn(|| dive(0)).join().unwrap();"),
-            "RE",
+            "MLE",
             "stack overflow",
         ),
     ];

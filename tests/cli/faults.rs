@@ -73,7 +73,7 @@ fn an_interrupt_reports_what_was_finished_and_leaves_nothing() {
         let workspace = Workspace::new();
         workspace.submit("1-done", "", SCRIPT);
         workspace.submit("2-asleep", "c", sleeper("", 100));
-        workspace.submit("3-waiting", "", SCRIPT);
+        workspace.submit("3-waiting", "", format!("{SCRIPT}# later"));
         let grader = start(&workspace, "grade --jobs 1 --json -");
         let (program, launcher) = sleeper_of(&grader);
         send(grader.id().cast_signed(), signal);

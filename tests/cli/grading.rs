@@ -96,6 +96,7 @@ fn the_json_report_has_the_documented_fields() {
             "path": "submissions/mina/sum", "author": "mina", "problem": "sum",
             "language": "executable", "verdict": "WA", "expected": ["AC"],
             "reason": "wrong answer", "score": 0.0, "max_score": 100.0,
+            "late": false, "counted": true,
             "cases": [
                 { "name": "sample/01", "verdict": "AC", "cached": false, "hidden": false },
                 { "name": "hidden/01", "verdict": "WA", "cached": false, "hidden": true,
@@ -188,7 +189,9 @@ fn both_cases_and_submissions_run_side_by_side() {
             until set -- '{marks}'/*; [ $# -ge 4 ]; do sleep 0.05; done; echo met"
         );
         (0..cases).for_each(|case| workspace.case(&format!("sample/{case}"), "", "met"));
-        (0..authors).for_each(|author| workspace.submit(&author.to_string(), "", &script));
+        (0..authors).for_each(|author| {
+            workspace.submit(&author.to_string(), "", format!("{script} # {author}"))
+        });
         workspace.grade("--no-sandbox --jobs 4").exited(0);
     }
 }

@@ -155,7 +155,27 @@ fn the_stack_may_grow_to_the_memory_limit() {
         );
         c_with(&dive, &format!("a += dive({depth}); {ANSWER}"))
     };
+    let in_thread = |depth| {
+        let source = recursion(depth, 32).replace("int main(void)", "int work(void)");
+        source
+            + "void *start(void *_) { work(); exit(0); }
+        int main(void) { pthread_t t; pthread_create(&t, 0, start, 0); pause(); }"
+    };
+    let heap = "volatile char local[40 << 20]; local[0] = 0; touch(malloc(200 << 20), 200);";
+    let vast = c_with(
+        "int table[1 << 20][1 << 20];",
+        "table[a][b] = 1; printf(\"%d\", table[b][a]);",
+    );
     let table = [
+        ("thread", in_thread(1_000_000), "AC", ""),
+        (
+            "endless-thread",
+            in_thread(1 << 40),
+            "MLE",
+            "stack overflow",
+        ),
+        ("heap", then_answer(heap), "MLE", "used more than"),
+        ("vast", vast, "MLE", "global arrays"),
         ("million", recursion(1_000_000, 32), "AC", ""),
         ("endless", recursion(1 << 40, 32), "MLE", "stack overflow"),
         (
@@ -227,6 +247,11 @@ fn files_and_threads_are_bounded() {
         ))
     };
     let mapped = "mmap(0, 4096, PROT_READ, MAP_PRIVATE, fd, 0); unlink(name); close(fd);";
+    let unshared = r#"syscall(SYS_close_range, 100, 100, 2);
+        for (int i = 0; i < 10; i++) {
+            ftruncate(open("f", O_CREAT | O_RDWR, 0600), 10 << 20); unlink("f");
+        }
+        usleep(300000);"#;
     let nested = r#"for (int i = 0; i < 3000; i++) { mkdir("d", 0700); chdir("d"); }"#;
     let table = [
         ("modest", files(4, 4, "close(fd);"), "AC", ""),
@@ -244,6 +269,7 @@ fn files_and_threads_are_bounded() {
         ("many-large", files(10, 10, "close(fd);"), "OLE", "scratch"),
         ("many-empty", files(6000, 0, "close(fd);"), "OLE", "scratch"),
         ("nameless", files(10, 10, "unlink(name);"), "OLE", "scratch"),
+        ("own-table", with_threads(1, unshared), "OLE", "scratch"),
         ("mapped", files(10, 10, mapped), "OLE", "scratch"),
         ("nested", then_answer(nested), "OLE", "scratch"),
         (

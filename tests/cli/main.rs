@@ -5,10 +5,15 @@ mod support;
 
 mod bad_input;
 mod bundled;
+mod cache;
 mod confinement;
 mod crashes;
+mod discovery;
 mod faults;
 mod grading;
+mod languages;
 mod limits;
+mod projects;
 mod regen;
 mod terminal;
+mod zips;

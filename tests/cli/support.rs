@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, fs, io};
 
 use serde_json::Value;
@@ -152,6 +153,10 @@ impl Workspace {
         command
             .current_dir(self.path(""))
             .env("TMPDIR", self.path("tmp"));
+        // A cache of its own, so that each command does its work unless it is told where to look.
+        static COMMANDS: AtomicUsize = AtomicUsize::new(0);
+        let cache = format!(".caches/{}", COMMANDS.fetch_add(1, Relaxed));
+        command.env("XDG_CACHE_HOME", self.path(cache));
         for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }

@@ -1,0 +1,121 @@
+//! Runs a recipe's build command under confinement, once for each step of a bundle.
+
+use std::ffi::OsString;
+use std::io::Read;
+
+use super::bundle::{Bundle, Step};
+use super::error::BuildError;
+use super::fair;
+use super::program::Program;
+use super::recipe::Recipe;
+use crate::model::{Limits, MIB};
+use crate::sandbox::{Bound, Children, Input, Job, Measurement, RunError, Sandbox};
+
+const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
+
+pub struct Compiler<'a> {
+    pub sandbox: &'a Sandbox,
+    pub recipe: &'a Recipe,
+    pub limits: Limits,
+    pub program: &'a Program,
+    pub bundle: &'a Bundle,
+}
+
+/// What may differ between two tries at one source.
+#[derive(Default)]
+pub struct Attempt<'a> {
+    pub standard: &'a str,
+    pub is_static: bool,
+    /// A folder that holds the precompiled header.
+    pub header: Option<&'a Program>,
+}
+
+pub struct Failure {
+    /// The limit that the compiler passed, if it did.
+    pub limit: Option<String>,
+    pub message: Vec<u8>,
+}
+
+impl Compiler<'_> {
+    pub fn attempt(&self, attempt: &Attempt) -> Result<Option<Failure>, BuildError> {
+        // A strict factor is for the programs, and must not turn a right one into CE.
+        let time = self.limits.time.mul_f64(self.program.time_factor.max(1.0));
+        let limits = Limits {
+            time,
+            ..self.limits
+        };
+        let input = Input::empty().map_err(BuildError::work_folder)?;
+        for step in &self.bundle.steps {
+            let mut job = Job {
+                folder: Some(self.program.folder.clone()),
+                children: Children::Supervised,
+                bounds: fair::bounds(limits, BUILD_FOLDER_BYTES),
+                ..self
+                    .program
+                    .job(self.command(step, attempt).into_iter(), limits)
+            };
+            job.readable
+                .extend(attempt.header.map(|it| it.folder.clone()));
+            let run =
+                fair::run(self.sandbox, &job, limits, &input).map_err(|error| match error {
+                    RunError::Cancelled => BuildError::Cancelled,
+                    RunError::NotExecutable(_) => self.recipe.unusable(&error.to_string()),
+                    RunError::Host(message) => BuildError::Fault(message),
+                })?;
+            let limit = passed_limit(&run.measured, limits);
+            if limit.is_some() || !run.measured.succeeded() {
+                let mut said = run.measured.stderr_start;
+                let mut stdout = run.stdout.reader().take(8 << 10);
+                (stdout.read_to_end(&mut said)).map_err(BuildError::work_folder)?;
+                let message = self.program.without_folder(&said);
+                return Ok(Some(Failure { limit, message }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn command(&self, step: &Step, attempt: &Attempt) -> Vec<OsString> {
+        let mut words = Vec::new();
+        for word in &self.recipe.build {
+            let count = if word.contains("{source}") {
+                usize::MAX
+            } else {
+                1
+            };
+            for source in step.sources.iter().take(count) {
+                // Or it would be read as an option, or as a file of options.
+                let lead = if source.starts_with(['-', '@']) {
+                    "./"
+                } else {
+                    ""
+                };
+                let values = [
+                    ("source", &*format!("{lead}{source}")),
+                    ("output", &step.output),
+                    ("standard", attempt.standard),
+                ];
+                words.push(self.program.expanded(word, &values, self.limits));
+            }
+        }
+        words.extend(step.extra.iter().map(OsString::from));
+        if attempt.is_static {
+            words.extend(self.recipe.static_flags.iter().map(OsString::from));
+        }
+        if let Some(header) = attempt.header {
+            words.extend(["-I".into(), header.folder.clone().into()]);
+        }
+        words
+    }
+}
+
+fn passed_limit(measured: &Measurement, limits: Limits) -> Option<String> {
+    Some(match measured.passed {
+        None if measured.cpu <= limits.time => return None,
+        None | Some(Bound::Cpu | Bound::Wall) => {
+            format!("time limit of {} s", limits.time.as_secs_f64())
+        }
+        Some(Bound::Memory) => format!("memory limit of {} MiB", limits.memory / MIB),
+        Some(Bound::Output | Bound::Files) => "limit on what it may write".to_owned(),
+        Some(Bound::Tasks) => "limit on processes".to_owned(),
+    })
+}

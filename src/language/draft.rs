@@ -1,0 +1,98 @@
+//! What is known of a source before it is built: its keys, and how to speak of it to its author.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::bundle::Bundle;
+use super::recipe::Recipe;
+use super::syntax::{Habits, first_header};
+use crate::cache::Key;
+use crate::check::excerpt;
+use crate::files::spelled;
+use crate::model::{Excerpt, Source};
+
+const MESSAGE_LINES: usize = 20;
+
+/// It holds none of the source's text, so there can be one for each of many thousands.
+pub struct Draft {
+    /// Equal for sources that build to the same program.
+    pub build_key: Key,
+    /// Equal if they are also run and explained alike.
+    pub run_key: Key,
+    pub files: Vec<Named>,
+    pub habits: Habits,
+    /// Whether it starts with the header that its recipe precompiles.
+    pub wants_header: bool,
+}
+
+/// One file, by its names without their folders.
+#[derive(Hash)]
+pub struct Named {
+    built_as: String,
+    pub name: String,
+    pub lines: u64,
+}
+
+impl Draft {
+    pub(super) fn new(
+        source: &Source,
+        bundle: &Bundle,
+        recipe: &Recipe,
+        (build_key, conditions): (Key, Key),
+    ) -> Self {
+        let last_part = |name: &str| spelled(Path::new(name).file_name().unwrap_or_default());
+        let files: Vec<_> = (source.files.iter().zip(&bundle.files))
+            .map(|(file, placed)| Named {
+                built_as: last_part(&placed.name),
+                name: last_part(&file.name),
+                lines: recipe
+                    .syntax
+                    .map_or(0, |_| placed.content.lines().count() as u64),
+            })
+            .collect();
+        let first = bundle.files.first().zip(recipe.syntax);
+        let first = first.map(|(file, syntax)| (file.content.to_str_lossy(), syntax));
+        let header = first.as_ref().and_then(|(text, _)| first_header(text));
+        Self {
+            build_key,
+            run_key: Key::of(&(build_key, conditions, &files)),
+            // With files of its own, that header could be one of them.
+            wants_header: files.len() == 1
+                && header.is_some()
+                && header == recipe.precompile.as_deref(),
+            habits: first
+                .as_ref()
+                .map(|(text, syntax)| Habits::of(text, *syntax))
+                .unwrap_or_default(),
+            files,
+        }
+    }
+
+    /// A compiler's or a runtime's message, with the author's names for files in place of ours.
+    pub fn in_authors_terms(&self, message: &[u8]) -> Vec<u8> {
+        // An executable's copy is plain `main`, which is a common word.
+        let is_renamed = |file: &&Named| file.built_as != file.name && file.built_as.contains('.');
+        let renamed: Vec<_> = self.files.iter().filter(is_renamed).collect();
+        let in_name = |it: &u8| it.is_ascii_alphanumeric() || b"_-".contains(it);
+        let (mut result, mut rest) = (Vec::new(), message);
+        while let [first, after @ ..] = rest {
+            let found = renamed.iter().find_map(|file| {
+                let after = rest.strip_prefix(file.built_as.as_bytes())?;
+                let is_whole =
+                    !result.last().is_some_and(in_name) && !after.first().is_some_and(in_name);
+                is_whole.then_some((file.name.as_bytes(), after))
+            });
+            let (text, after) = found.unwrap_or((std::slice::from_ref(first), after));
+            result.extend(text);
+            rest = after;
+        }
+        result
+    }
+
+    pub fn compiler_message(&self, message: &[u8]) -> Option<Excerpt> {
+        let message = self.in_authors_terms(message);
+        let excerpt = excerpt::start(message.trim_end(), MESSAGE_LINES).ok()?;
+        (!excerpt.text.is_empty()).then_some(excerpt)
+    }
+}

@@ -1,0 +1,299 @@
+//! Divides the files under one path among their authors.
+
+use std::collections::BTreeMap;
+
+use super::item::{Discovery, Item, Kind, Mention, folder_name};
+use super::naming::Names;
+use super::pattern::Pattern;
+use super::{platform, words};
+use crate::model::Author;
+
+/// The folders in which BaekjoonHub keeps each site's solutions.
+pub const HUB_SITES: [&str; 4] = ["백준", "프로그래머스", "SWEA", "goormlevel"];
+/// It can also sort by language first, in folders such as `C++17` and `Python3`.
+const HUB_LANGUAGES: [&str; 10] = [
+    "c",
+    "c++",
+    "python",
+    "pypy",
+    "java",
+    "javascript",
+    "nodejs",
+    "rust",
+    "kotlin",
+    "go",
+];
+const PROJECT_FOLDERS: [&str; 3] = ["src", "include", "lib"];
+
+/// Files that may form programs together. No program reaches from one desk to another.
+#[derive(Default)]
+pub struct Desk {
+    pub author: Author,
+    pub late: bool,
+    /// Their `parts` start below whatever named the author.
+    pub items: Vec<Item>,
+    pub layout: Layout,
+    pub context: Context,
+}
+
+#[derive(Default, Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// A folder of the author's own.
+    #[default]
+    Own,
+    /// A folder for one problem, where a file such as `mina.py` is named after its author.
+    Shared,
+    /// What a student uploaded to a platform, or a pattern picked out.
+    Gathered,
+}
+
+/// What the folders above a desk say of the problem.
+#[derive(Default, Clone)]
+pub enum Context {
+    #[default]
+    Nothing,
+    /// It holds where a file's own path names no problem.
+    Likely(String),
+    /// A problem's folder: a file that names another problem is in doubt.
+    Folder(String),
+    /// It holds whatever a file is called. It is a name, and need not be a known one.
+    Given(String),
+}
+
+pub struct Divider<'a> {
+    pub names: &'a Names,
+    pub desks: Vec<Desk>,
+}
+
+impl Divider<'_> {
+    /// `owner` is the author of the files that lie directly in the folder.
+    pub fn divide(&mut self, items: Vec<Item>, owner: &str, context: &Context, is_top: bool) {
+        let items = self.take_uploads(items, context);
+        let is_named = items.iter().any(|it| it.mention == Mention::ByName);
+        let (mut direct, folders) = by_first_folder(items);
+        let is_cargo = direct.iter().any(|it| it.kind == Kind::CargoManifest);
+        let is_project = is_cargo
+            || direct.iter().any(|it| {
+                it.is_runnable() && it.stem().trim_matches('_').eq_ignore_ascii_case("main")
+            });
+
+        for (folder, items) in folders {
+            let name = folder_name(&folder);
+            let reading = self.names.read(name, "");
+            if let Some(depth) = download_depth(&items) {
+                let context = self.context_of(name, context);
+                self.divide(below(items, depth), name, &context, false);
+            } else if self.is_owners_folder(name, &items, is_project) {
+                direct.extend(items);
+            } else if let Some(id) = reading
+                .whole()
+                .filter(|id| is_top && self.is_for(id, &items))
+            {
+                let context = match context {
+                    Context::Given(_) => context.clone(),
+                    _ => Context::Folder(id.into()),
+                };
+                self.divide(below(items, 1), owner, &context, false);
+            } else {
+                // As in `12100-mina`. A short number in a person's name means nothing.
+                let context = match (context, reading.only()) {
+                    (Context::Nothing, Some(id)) if id.len() > 2 => Context::Likely(id.into()),
+                    _ => context.clone(),
+                };
+                self.add(name, below(items, 1), Layout::Own, context);
+            }
+        }
+        let layout = match context {
+            Context::Nothing => Layout::Own,
+            _ if is_named || is_cargo => Layout::Own,
+            _ => Layout::Shared,
+        };
+        self.add(owner, direct, layout, context.clone());
+    }
+
+    pub fn divide_by(
+        &mut self,
+        pattern: &Pattern,
+        items: Vec<Item>,
+        context: &Context,
+        found: &mut Discovery,
+    ) {
+        let mut desks = BTreeMap::<_, Desk>::new();
+        for mut item in items {
+            let Some(matched) = pattern.apply(&item.parts) else {
+                if item.is_runnable() && item.mention != Mention::Beside {
+                    found.skip(&item.path, "does not match --pattern");
+                }
+                continue;
+            };
+            let key = (matched.author.clone(), matched.problem.clone());
+            item.parts.splice(
+                ..pattern.depth,
+                [matched.rest].into_iter().filter(|it| !it.is_empty()),
+            );
+            let desk = desks.entry(key).or_insert_with(|| Desk {
+                author: matched.author,
+                layout: Layout::Gathered,
+                context: match (context, matched.problem) {
+                    (Context::Given(_), _) | (_, None) => context.clone(),
+                    (_, Some(name)) => Context::Given(name),
+                },
+                ..Desk::default()
+            });
+            if item.parts.is_empty() {
+                item.parts.push("main".into());
+            }
+            desk.items.push(item);
+        }
+        self.desks.extend(desks.into_values());
+    }
+
+    /// The context inside a folder of that name.
+    pub fn context_of(&self, name: &str, outer: &Context) -> Context {
+        match (outer, self.names.read(name, "").whole()) {
+            (Context::Given(_), _) | (_, None) => outer.clone(),
+            (_, Some(id)) => Context::Likely(id.into()),
+        }
+    }
+
+    /// Whether all of a zip lies in one folder that is the class and no author. People mostly zip
+    /// a folder, and not its contents.
+    pub fn is_wrapped(&self, items: &[Item], zip_name: &str) -> bool {
+        let [(folder, first)] = entries(items, 0)[..] else {
+            return false;
+        };
+        let inside = entries(items, 1);
+        let people = inside.iter().filter(|(_, item)| item.parts.len() > 2);
+        let is_person = |name: &str| {
+            self.names.read(folder_name(name), "").ids.is_empty() && !is_project_part(name)
+        };
+        first.parts.len() > 1
+            && (folder == zip_name
+                || folder.eq_ignore_ascii_case("submissions")
+                || people.filter(|it| is_person(it.0)).count() > 1
+                    && !inside
+                        .iter()
+                        .any(|(_, item)| item.parts.len() == 2 && item.is_runnable()))
+    }
+
+    /// Makes desks of what a platform named, and returns the rest.
+    fn take_uploads(&mut self, items: Vec<Item>, context: &Context) -> Vec<Item> {
+        let is_problem = |name: &str| self.names.read(name, "").is_whole;
+        let uploads = platform::uploads(&entries(&items, 0), 1, is_problem);
+        let (mut desks, mut rest) = (BTreeMap::<_, Desk>::new(), Vec::new());
+        for mut item in items {
+            let Some(upload) = uploads.get(&item.parts[0]) else {
+                rest.push(item);
+                continue;
+            };
+            if !upload.file.is_empty() {
+                item.parts[0].clone_from(&upload.file);
+            } else if item.parts.remove(0).is_empty() || item.parts.is_empty() {
+                continue;
+            }
+            item.saved.insert(0, upload.serial);
+            let desk = desks
+                .entry((&upload.author, upload.attempt))
+                .or_insert_with(|| Desk {
+                    author: upload.author.clone(),
+                    layout: Layout::Gathered,
+                    context: self.context_of(&upload.assignment, context),
+                    ..Desk::default()
+                });
+            desk.late |= upload.late;
+            if matches!(item.kind, Kind::Other) && item.name() == crate::language::CARGO_MANIFEST {
+                item.kind = Kind::CargoManifest;
+            }
+            desk.items.push(item);
+        }
+        self.desks.extend(desks.into_values());
+        rest
+    }
+
+    /// Whether a folder is part of one person's project or repository, and so names no author.
+    fn is_owners_folder(&self, name: &str, items: &[Item], is_project: bool) -> bool {
+        let language: String = name
+            .to_lowercase()
+            .chars()
+            .filter(|it| it.is_alphabetic() || *it == '+')
+            .collect();
+        let is_hub = HUB_SITES.contains(&name)
+            || HUB_LANGUAGES.contains(&&*language)
+                && items.iter().all(|it| HUB_SITES.contains(&&*it.parts[1]));
+        let has_own_program = || {
+            let is_own = |it: &Item| {
+                words::is_generic(it.stem()) || !self.names.read(it.stem(), "").ids.is_empty()
+            };
+            items.iter().any(|it| it.is_runnable() && is_own(it))
+        };
+        is_hub || PROJECT_FOLDERS.contains(&name) || is_project && !has_own_program()
+    }
+
+    /// Whether a folder that is named like a problem is that problem's, and not that of a student
+    /// who goes by a number.
+    fn is_for(&self, id: &str, items: &[Item]) -> bool {
+        let runnable = items.iter().filter(|it| it.is_runnable());
+        let named: Vec<_> = runnable
+            .map(|it| self.names.read(it.stem(), "").whole())
+            .collect();
+        let others = named.iter().flatten().filter(|other| **other != id).count();
+        others * 2 < named.len().max(1) && (id.len() > 2 || named.contains(&None))
+    }
+
+    fn add(&mut self, author: &str, items: Vec<Item>, layout: Layout, context: Context) {
+        self.desks.push(Desk {
+            author: Author {
+                name: author.into(),
+                id: None,
+            },
+            late: false,
+            items,
+            layout,
+            context,
+        });
+    }
+}
+
+pub fn is_project_part(name: &str) -> bool {
+    PROJECT_FOLDERS.contains(&name) || HUB_SITES.contains(&name)
+}
+
+/// How many folders deep a platform's download starts, if these files are one.
+fn download_depth(items: &[Item]) -> Option<usize> {
+    for depth in 1.. {
+        let entries = entries(items, depth);
+        if platform::uploads(&entries, 2, |_| false).len() * 2 > entries.len() {
+            return Some(depth);
+        }
+        if entries.len() != 1 || items.iter().any(|it| it.parts.len() <= depth + 1) {
+            break;
+        }
+    }
+    None
+}
+
+/// The names at one depth, each with a file that has it.
+fn entries(items: &[Item], depth: usize) -> Vec<(&str, &Item)> {
+    let named = items
+        .iter()
+        .filter_map(|item| Some((&**item.parts.get(depth)?, item)));
+    named.collect::<BTreeMap<_, _>>().into_iter().collect()
+}
+
+fn by_first_folder(items: Vec<Item>) -> (Vec<Item>, BTreeMap<String, Vec<Item>>) {
+    let (mut direct, mut folders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for item in items {
+        match item.parts.len() {
+            1 => direct.push(item),
+            _ => folders.entry(item.parts[0].clone()).or_default().push(item),
+        }
+    }
+    (direct, folders)
+}
+
+pub fn below(mut items: Vec<Item>, depth: usize) -> Vec<Item> {
+    items
+        .iter_mut()
+        .for_each(|item| drop(item.parts.drain(..depth)));
+    items
+}

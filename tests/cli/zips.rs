@@ -1,0 +1,166 @@
+//! Downloads as zips, with students' own zips inside.
+
+use std::io::{Cursor, Write};
+
+use bstr::ByteSlice;
+use zip::write::SimpleFileOptions;
+
+use crate::discovery::{course, mapping};
+use crate::support::*;
+
+fn zip<C: AsRef<[u8]>>(entries: impl IntoIterator<Item = (impl ToString, C)>) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_level(Some(1));
+    for (name, content) in entries {
+        writer.start_file(name.to_string(), options).unwrap();
+        writer.write_all(content.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_download_is_graded_through_the_zips_in_it() {
+    needs!("python3");
+    let workspace = Workspace::new();
+    let project = zip([
+        ("sum/main.py", "from calc import add\nprint(add(input()))"),
+        (
+            "sum\\calc.py",
+            "def add(text): return sum(map(int, text.split()))",
+        ),
+        ("__MACOSX/sum/._main.py", "\0\u{5}"),
+        ("sum/.DS_Store", ""),
+    ]);
+    let download = zip([
+        ("Mina Park_31_assignsubmission_file/work.zip", &project[..]),
+        ("Wei Li_32_assignsubmission_file/sum", b"#!/bin/sh\necho 0"),
+    ]);
+    workspace
+        .write("download.zip", &download)
+        .write("submissions/week 1.ZIP", &download);
+    workspace.write(
+        "submissions/expected.toml",
+        "'week 1.ZIP/Wei Li_32_assignsubmission_file/sum' = 'WA'",
+    );
+
+    let graded = workspace.grade("download.zip");
+    let mina = graded
+        .exited(1)
+        .gave("Wei Li", "WA", "")
+        .gave("Mina Park", "AC", "")
+        .by("Mina Park");
+    assert_eq!(
+        mina["path"],
+        "download.zip/Mina Park_31_assignsubmission_file/work.zip/sum"
+    );
+    assert_eq!(mina["author_id"], "31");
+    workspace
+        .grade("")
+        .exited(0)
+        .gave("Mina Park", "AC", "")
+        .never_said("warning:");
+}
+
+#[test]
+fn a_zip_stands_for_the_folder_that_was_zipped() {
+    let workspace = course();
+    let two = |top: &str| zip(["mina", "wei"].map(|it| (format!("{top}{it}/12100.py"), "")));
+    for top in ["", "Section B/"] {
+        workspace.write("class.zip", two(top));
+        assert_eq!(
+            mapping(&workspace, "class.zip"),
+            ["mina 12100", "wei 12100"]
+        );
+    }
+    workspace.write("submissions/jonas.zip", zip([("homework/gears.py", "")]));
+    assert_eq!(mapping(&workspace, ""), ["jonas 14891"]);
+
+    // Names in a legacy encoding cannot be read, but stay apart.
+    let legacy = two("")
+        .replace("mina/", b"\xc8\xab\xb1\xe6/")
+        .replace("wei/", b"\xb1\xe8\xc3/");
+    workspace.write("class.zip", legacy);
+    let authors = mapping(&workspace, "class.zip");
+    assert!(
+        authors.len() == 2 && authors[0] != authors[1],
+        "{authors:?}"
+    );
+}
+
+#[test]
+fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
+    needs!();
+    let workspace = Workspace::new();
+    let blank = vec![b' '; 15 << 20];
+    let nested = (0..4).fold(zip([("sum", SCRIPT)]), |inner, _| {
+        zip([("more.zip", inner)])
+    });
+    let mut understated = zip([("sum.py", &blank)]);
+    let size_in_directory = understated.rfind(b"PK\x01\x02").unwrap() + 24;
+    understated[size_in_directory..][..4].copy_from_slice(&9_u32.to_le_bytes());
+    let escaping = format!("{}/escaped.py", workspace.path("").display());
+    let table = [
+        (
+            "bomb",
+            zip((0..9).map(|it| (format!("sum{it}.py"), &blank))),
+            "past 128 MiB",
+        ),
+        (
+            "large",
+            zip([("sum.py", blank.repeat(2))]),
+            "larger than 16 MiB",
+        ),
+        (
+            "many",
+            zip((0..20_001).map(|it| (it, ""))),
+            "more than 20000 entries",
+        ),
+        ("nested", nested, "inside 4 other zips"),
+        (
+            "deep",
+            zip([("d/".repeat(40) + "sum", SCRIPT)]),
+            "32 folders deep",
+        ),
+        ("up", zip([("../../sum.py", "")]), "leads out of its zip"),
+        ("absolute", zip([(escaping, "")]), "leads out of its zip"),
+        (
+            "cut",
+            zip([("sum", SCRIPT)])[..40].to_vec(),
+            "cannot be unpacked",
+        ),
+        ("understated", understated, "cannot be unpacked"),
+    ];
+    let entries = table
+        .iter()
+        .map(|(name, zip, _)| (format!("{name}.zip"), &zip[..]));
+    workspace.write(
+        "class.zip",
+        zip(entries.chain([("mina/sum".into(), SCRIPT.as_bytes())])),
+    );
+
+    let graded = workspace.grade("class.zip");
+    assert_eq!(
+        graded.exited(1).gave("mina", "AC", "").submissions().len(),
+        1
+    );
+    let skipped = graded.json()["skipped"].as_array().unwrap().clone();
+    assert_eq!(skipped.len(), table.len(), "{skipped:#?}");
+    for (name, _, reason) in table {
+        let text = |it: &serde_json::Value, field| it[field].as_str().unwrap().to_owned();
+        let found = skipped
+            .iter()
+            .find(|it| text(it, "path").starts_with(&format!("class.zip/{name}.zip")));
+        assert!(
+            found.is_some_and(|it| text(it, "reason").contains(reason)),
+            "{name}: {skipped:#?}"
+        );
+    }
+    assert!(!workspace.path("escaped.py").exists());
+    assert_eq!(workspace.path("tmp").read_dir().unwrap().count(), 0);
+
+    workspace.write("class.zip", "<html>Please log in</html>");
+    workspace
+        .run("grade class.zip")
+        .exited(2)
+        .said("class.zip cannot be unpacked");
+}
