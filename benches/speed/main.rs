@@ -1,0 +1,41 @@
+//! Measures the grader beside a floor in the same run. Use an idle machine.
+//!
+//! `cargo bench` runs every workload, and `cargo bench -- tiny class` those that are named.
+
+mod classes;
+mod course;
+mod measure;
+mod peers;
+mod runs;
+
+use anyhow::{Result, ensure};
+
+type Workload = fn() -> Result<()>;
+
+const WORKLOADS: [(&str, Workload); 6] = [
+    ("tiny", runs::tiny),
+    ("output", runs::output),
+    ("class", classes::cpp),
+    ("java", classes::java),
+    ("scale", runs::scale),
+    ("load", runs::load),
+];
+
+fn main() -> Result<()> {
+    let mut wanted: Vec<_> = std::env::args().skip(1).collect();
+    wanted.retain(|it| !it.starts_with('-'));
+    let names = WORKLOADS.map(|it| it.0);
+    let are_known = wanted.iter().all(|it| names.contains(&&**it));
+    ensure!(are_known, "the workloads are {}", names.join(", "));
+
+    println!(
+        "{} cores. Each ratio is a median, with its range.",
+        measure::cores()
+    );
+    for (name, workload) in WORKLOADS {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            workload()?;
+        }
+    }
+    Ok(())
+}

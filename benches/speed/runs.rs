@@ -1,0 +1,153 @@
+//! Workloads of ready-made programs, where all the cost is in running and checking.
+
+use std::fs::File;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::course::Course;
+use crate::measure::{Work, compare, cores, in_parallel, print_peak_memory, succeed, timed};
+use crate::peers;
+
+const ADDER: &str = r#"#include <stdio.h>
+int main(void) { int a, b; return scanf("%d %d", &a, &b) != 2 || printf("%d\n", a + b) < 0; }
+"#;
+
+/// The floor spawns and waits, with no limits, no confinement, and the output thrown away.
+pub fn tiny() -> Result<()> {
+    let mut course = Course::of_sums(2000)?;
+    let program = course.submit_built(ADDER)?;
+    let floor = |jobs| -> Work {
+        let run = |input: &_| succeed(Command::new(&program).env_clear().stdin(File::open(input)?));
+        let inputs = &course.inputs;
+        Box::new(move || timed(|| in_parallel(jobs, inputs, run)))
+    };
+    for jobs in [1, cores()] {
+        let ours: Work = Box::new(|| course.grade_cold(jobs));
+        let title = format!("2,000 tiny cases, empty cache, --jobs {jobs}");
+        compare(&title, 11, floor(jobs), vec![("grader", ours)])?;
+    }
+    let others = peers::on_program(&course, &program)?;
+    peers::compare("2,000 tiny cases, 1 job", floor(1), others)
+}
+
+/// The floor writes the output to a file, and runs `cmp` on that and a copy.
+pub fn output() -> Result<()> {
+    let lines = |ending: &str| {
+        (1_000_000..7_250_000)
+            .map(|it| format!("{it}{ending}"))
+            .collect::<String>()
+    };
+    let mut course = Course::new(1, |_| ("1\n".into(), lines(" \n")))?;
+    let copy = course.write("copy", lines("\n"))?;
+    // As fast as a program can print, so that its own time hides nothing.
+    let program = course.submit_built(
+        r#"#include <stdio.h>
+        int main(void) {
+            char line[] = "1000000\n";
+            for (int i = 0; i < 6250000; i++) {
+                fwrite_unlocked(line, 1, 8, stdout);
+                for (int at = 6; ++line[at] > '9'; at--) line[at] = '0';
+            }
+        }"#,
+    )?;
+    let floor = || -> Work {
+        Box::new(|| {
+            let output = tempfile::NamedTempFile::new()?;
+            timed(|| {
+                ensure!(
+                    Command::new(&program)
+                        .stdout(output.reopen()?)
+                        .status()?
+                        .success()
+                );
+                succeed(Command::new("cmp").args([output.path(), &copy]))
+            })
+        })
+    };
+    let title = "50 MB of output, with a space after every line of the answer";
+    compare(
+        title,
+        9,
+        floor(),
+        vec![("grader", Box::new(|| course.grade_cold(1)))],
+    )?;
+    print_peak_memory("grader", &mut course.cold_grader(1)?)?;
+    peers::compare(title, floor(), peers::on_program(&course, &program)?)
+}
+
+pub fn scale() -> Result<()> {
+    let class = |size| {
+        let mut course = Course::of_sums(50)?;
+        for author in 0..size {
+            course.submit(
+                "sum",
+                format!("#!/bin/sh\nread a b; echo $((a + b)) # {author}\n"),
+            )?;
+        }
+        anyhow::Ok(course)
+    };
+    let (small, large) = (class(200)?, class(2000)?);
+    let (floor, ours): (Work, Work) = (
+        Box::new(|| small.grade_cold(cores())),
+        Box::new(|| large.grade_cold(cores())),
+    );
+    compare(
+        "2,000 submissions of 50 cases, against 200",
+        3,
+        floor,
+        vec![("grader", ours)],
+    )?;
+    print_peak_memory(
+        "grader",
+        large.cold_grader(cores())?.args(["--json", "report.json"]),
+    )
+}
+
+/// Programs do a fixed amount of work, so a busy machine does make them take longer.
+pub fn load() -> Result<()> {
+    const STEPS: u64 = 100_000_000;
+    let worker = |steps: u64| {
+        let work =
+            format!("for (long i = 0; i < {steps}; i++) x = x * x + 1; volatile long kept = x;");
+        ADDER.replace(
+            "int a, b;",
+            &format!("int a, b; unsigned long x = (long) &a; {work}"),
+        )
+    };
+    let mut idle = Course::of_sums(15)?;
+    idle.submit_built(&worker(STEPS))?;
+    let mut times: Vec<_> = cases_of(&idle, 1, 0)?
+        .iter()
+        .filter_map(|it| it["cpu_ms"].as_f64())
+        .collect();
+    times.sort_by(f64::total_cmp);
+    let limit = times[times.len() / 2] / 1000.0 / 0.6;
+
+    let mut course = Course::of_sums(200)?;
+    course.write("problems/sum/problem.toml", format!("time_limit = {limit}"))?;
+    course.submit_built(&worker(STEPS))?;
+    course.submit_built(&worker(STEPS * 150 / 60))?;
+    println!("\nVerdicts with 8 jobs a core, under a limit of {limit:.3} s");
+    for (index, share, verdict) in [(0, 60, "AC"), (1, 150, "TLE")] {
+        let cases = cases_of(&course, 8 * cores(), index)?;
+        let right = cases.iter().filter(|it| it["verdict"] == verdict).count();
+        println!(
+            "  at {share}% of the limit: {verdict} in {right} of {} runs",
+            cases.len()
+        );
+    }
+    Ok(())
+}
+
+fn cases_of(course: &Course, jobs: usize, submission: usize) -> Result<Vec<Value>> {
+    let mut grader = course.cold_grader(jobs)?;
+    grader
+        .args(["--all-cases", "--json", "-"])
+        .arg(&course.sources[submission]);
+    let mut report: Value = serde_json::from_slice(&grader.output()?.stdout)?;
+    Ok(serde_json::from_value(
+        report["submissions"][0]["cases"].take(),
+    )?)
+}
