@@ -12,26 +12,24 @@ use std::path::Path;
 
 /// Part by part, with numbers in numeric order: `2` comes before `10`.
 pub fn natural_order(left: &Path, right: &Path) -> Ordering {
-    let by_part = left.iter().zip(right).map(|(left, right)| {
-        let (left_key, right_key) = (sort_key(left), sort_key(right));
-        left_key.cmp(&right_key).then_with(|| left.cmp(right))
-    });
+    let by_part = left
+        .iter()
+        .zip(right)
+        .map(|(left, right)| (sort_key(left).cmp(sort_key(right))).then_with(|| left.cmp(right)));
     (by_part.into_iter().find(|order| order.is_ne())).unwrap_or_else(|| left.cmp(right))
 }
 
 /// Digits compare by their count and then one by one, so no number is too long.
-fn sort_key(name: &OsStr) -> Vec<(u8, usize, &[u8])> {
+fn sort_key(name: &OsStr) -> impl Iterator<Item = (u8, usize, &[u8])> {
     let bytes = name.as_encoded_bytes();
     let pieces = bytes.chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit());
-    pieces
-        .map(|piece| match piece[0] {
-            b'0'..=b'9' => {
-                let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-                (b'0', digits.len(), digits)
-            }
-            other => (other, 0, &piece[..0]),
-        })
-        .collect()
+    pieces.map(|piece| match piece[0] {
+        b'0'..=b'9' => {
+            let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        }
+        other => (other, 0, &piece[..0]),
+    })
 }
 
 /// The file's extension in lower case, or nothing.

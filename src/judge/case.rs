@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::crash::Trace;
-use super::data::{self, CaseFiles};
+use super::data::Data;
 use super::hint::{self, Conduct};
 use super::verdict::{self, Ruling};
 use crate::check::{Difference, excerpt};
@@ -28,8 +28,8 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     /// The result, and whether it is the program's alone, owing nothing to the host or its load.
-    /// `None` if the grading was interrupted.
-    pub fn run(&self, case: &Case, files: &CaseFiles) -> Option<(CaseReport, bool)> {
+    /// `files` are the input and the answer. `None` if the grading was interrupted.
+    pub fn run(&self, case: &Case, files: [Data; 2]) -> Option<(CaseReport, bool)> {
         let error = match self.try_run(case, files) {
             Ok(result) => return Some(result),
             Err(error) => error,
@@ -47,10 +47,10 @@ impl Trial<'_> {
         Some((record(case, &Measurement::default(), ruling, None), false))
     }
 
-    fn try_run(&self, case: &Case, files: &CaseFiles) -> Result<(CaseReport, bool)> {
+    fn try_run(&self, case: &Case, [input, answer]: [Data; 2]) -> Result<(CaseReport, bool)> {
         let rule = self.problem.comparison;
         let limits = self.program.limits(self.problem.limits);
-        let input = data::load_input(&files.input, rule)?;
+        let input = input.as_input(rule)?;
         let run = self.program.run(self.sandbox, &[], limits, &input)?;
         let shown = self.reveal || !case.hidden;
 
@@ -58,7 +58,7 @@ impl Trial<'_> {
         let mut ruling = match verdict::broken_limit(&run.measured, limits) {
             Some(ruling) => ruling,
             None => {
-                let difference = data::compare(&files.answer, || run.stdout.reader(), rule)?;
+                let difference = answer.compare(|| run.stdout.reader(), rule)?;
                 right_answer = difference.is_none();
                 match (
                     crashed(self.program, self.draft, &run.measured, Some(right_answer)),
@@ -68,7 +68,7 @@ impl Trial<'_> {
                     (None, None) => (Verdict::Accepted, String::new()),
                     (None, Some(difference)) => {
                         diff = shown
-                            .then(|| both_sides(files, &run, &difference, rule))
+                            .then(|| both_sides(answer, &run, &difference, rule))
                             .transpose()?;
                         verdict::wrong_output(
                             &difference,
@@ -80,7 +80,7 @@ impl Trial<'_> {
         };
         let mut detail = None;
         if ruling.0 != Verdict::Accepted {
-            if let Some(hint) = self.hint(files, (&input, &run), ruling.0, right_answer)? {
+            if let Some(hint) = self.hint(answer, (&input, &run), ruling.0, right_answer)? {
                 ruling.1 += &format!("; {hint}");
             }
             detail = shown.then(|| self.detail(&input, &run, diff)).transpose()?;
@@ -91,7 +91,7 @@ impl Trial<'_> {
 
     fn hint(
         &self,
-        files: &CaseFiles,
+        answer: Data,
         (input, run): (&Input, &Run),
         verdict: Verdict,
         right_answer: bool,
@@ -111,7 +111,7 @@ impl Trial<'_> {
         };
         let mut hint = hint::from_source(&self.draft.habits, &conduct);
         if let (None, Verdict::WrongAnswer, Some(output)) = (&hint, verdict, output) {
-            let expected = start_of(&mut data::open(&files.answer, self.problem.comparison)?)?;
+            let expected = start_of(&mut answer.open(self.problem.comparison)?)?;
             hint = expected
                 .and_then(|it| hint::from_output(&it, &output))
                 .map(String::from);
@@ -152,9 +152,9 @@ pub fn crashed(
     )
 }
 
-fn both_sides(files: &CaseFiles, run: &Run, at: &Difference, rule: Comparison) -> Result<Diff> {
+fn both_sides(answer: Data, run: &Run, at: &Difference, rule: Comparison) -> Result<Diff> {
     Ok(Diff {
-        expected: excerpt::around(data::open(&files.answer, rule)?, at.in_expected)?,
+        expected: excerpt::around(answer.open(rule)?, at.in_expected)?,
         output: excerpt::around(run.stdout.reader(), at.in_output)?,
         first_difference: excerpt::in_characters(run.stdout.reader(), at.in_output)?,
         exact: rule.layout == Layout::Exact,

@@ -1,6 +1,6 @@
 //! Reads a case's files as the problem means them.
 
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -17,31 +17,50 @@ pub struct CaseFiles {
     pub answer: PathBuf,
 }
 
-pub fn load_input(path: &Path, rule: Comparison) -> Result<Input> {
-    let loaded = Input::written_by(|input| {
-        let mut source = open(path, rule)?;
-        match rule.layout {
-            Layout::Exact => io::copy(&mut source, input).map(drop),
-            _ => text::copy_with_unix_lines(source, input),
-        }
-    });
-    loaded.map_err(|error| unreadable(path, &error))
+/// One of those files, with its bytes if they are at hand already.
+#[derive(Clone, Copy)]
+pub struct Data<'a> {
+    pub path: &'a Path,
+    pub held: Option<&'a [u8]>,
 }
 
-pub fn open(path: &Path, rule: Comparison) -> io::Result<Box<dyn Read>> {
-    let file = text::open(path)?;
-    Ok(match rule.layout {
-        Layout::Exact => Box::new(file),
-        _ => Box::new(text::decoded(file)),
-    })
-}
+impl<'a> Data<'a> {
+    pub fn at(path: &'a Path) -> Self {
+        Self { path, held: None }
+    }
 
-pub fn compare<O: Read>(
-    answer: &Path,
-    output: impl Fn() -> O,
-    rule: Comparison,
-) -> Result<Option<Difference>> {
-    check::compare(|| open(answer, rule), output, rule).map_err(|error| unreadable(answer, &error))
+    pub fn as_input(self, rule: Comparison) -> Result<Input> {
+        let loaded = Input::written_by(|input| {
+            let (mut source, mut input) = (self.open(rule)?, BufWriter::new(input));
+            match rule.layout {
+                Layout::Exact => io::copy(&mut source, &mut input).map(drop),
+                _ => text::copy_with_unix_lines(source, &mut input),
+            }?;
+            input.flush()
+        });
+        loaded.map_err(|error| unreadable(self.path, &error))
+    }
+
+    pub fn open(self, rule: Comparison) -> io::Result<Box<dyn Read + 'a>> {
+        let bytes: Box<dyn Read> = match self.held {
+            Some(bytes) => Box::new(bytes),
+            None => Box::new(text::open(self.path)?),
+        };
+        Ok(match rule.layout {
+            Layout::Exact => bytes,
+            _ => Box::new(text::decoded(bytes)),
+        })
+    }
+
+    /// With this as the answer.
+    pub fn compare<O: Read>(
+        self,
+        output: impl Fn() -> O,
+        rule: Comparison,
+    ) -> Result<Option<Difference>> {
+        check::compare(|| self.open(rule), output, rule)
+            .map_err(|error| unreadable(self.path, &error))
+    }
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> anyhow::Error {

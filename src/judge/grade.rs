@@ -249,7 +249,7 @@ impl Grading<'_> {
         (self.on_event)(Event::Advanced(1));
         let run_case = |index: usize| {
             let prepared = &ready.cases[index];
-            let run = || trial.run(prepared.case, &prepared.files);
+            let run = || trial.run(prepared.case, prepared.data());
             let result = results
                 .find(prepared)
                 .or_else(|| results.keeping(prepared, run));

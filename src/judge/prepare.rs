@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use super::data::{self, CaseFiles};
+use super::data::{self, CaseFiles, Data};
 use super::helper::{Call, Helper};
 use super::{Judge, schedule};
 use crate::check::{Difference, Mismatch};
@@ -68,10 +68,10 @@ impl Judge<'_> {
         let needs_input = |case: &Case| {
             case.generated.is_some() && (remake == Remake::Everything || !case.input.exists())
         };
-        let needs_answer = |case: &Case| remake != Remake::Nothing || !case.answer.exists();
+        let needs_answer = |case: &Case| remake != Remake::Nothing || !case.has_answer;
         let unanswered = problem.cases.iter().find(|case| needs_answer(case));
         if let (Some(case), None) = (unanswered, &problem.reference) {
-            return Err(match case.answer.exists() {
+            return Err(match case.has_answer {
                 true => Halt::no_reference(problem),
                 false => Halt::no_answer(problem, case),
             });
@@ -114,10 +114,10 @@ impl Judge<'_> {
                     case: &case.name,
                     arguments: &[],
                     limits: problem.limits,
-                    input: data::load_input(&files.input, problem.comparison)?,
+                    input: Data::at(&files.input).as_input(problem.comparison)?,
                 };
                 reference.capture(&call, &files.answer)?;
-                if !case.hidden && remake != Remake::Answers && case.answer.exists() {
+                if !case.hidden && remake != Remake::Answers && case.has_answer {
                     files.check_sample(problem, case)?;
                     files.answer = case.answer.clone();
                 }
@@ -155,15 +155,11 @@ impl CaseFiles {
         problem: &Problem,
         case: &Case,
     ) -> Result<Option<Difference>, Halt> {
-        if self.answer == case.answer || !case.answer.exists() {
+        if self.answer == case.answer || !case.has_answer {
             return Ok(None);
         }
         let made = read_whole(&self.answer)?;
-        Ok(data::compare(
-            &case.answer,
-            || &made[..],
-            problem.comparison,
-        )?)
+        Ok(Data::at(&case.answer).compare(|| &made[..], problem.comparison)?)
     }
 }
 

@@ -1,22 +1,37 @@
 //! Case results as the cache keeps them: a log for each program and problem, a record for each case.
 
 use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::data::CaseFiles;
+use super::data::{CaseFiles, Data};
 use crate::cache::{Cache, Key, Log};
 use crate::files::text;
 use crate::language::Draft;
 use crate::model::{Case, CaseReport, Problem, Verdict};
 
+/// A file up to this size is read once for all submissions.
+const MAX_HELD_BYTES: u64 = 2 << 10;
+
 /// A case, with its content digested when that is first needed.
 pub struct Prepared<'a> {
     pub case: &'a Case,
-    pub files: CaseFiles,
-    digest: OnceLock<Option<(Key, [Stamp; 2])>>,
+    files: CaseFiles,
+    digest: OnceLock<Option<Digest>>,
+}
+
+struct Digest {
+    key: Key,
+    /// Of the input and the answer.
+    seen: [Seen; 2],
+}
+
+/// What ties a file, as it is judged, to its digest.
+enum Seen {
+    Held(Vec<u8>),
+    Stamped(Stamp),
 }
 
 /// Any write changes a file's `ctime`, and no user can set it back.
@@ -36,21 +51,50 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// None if a file cannot be read, which running the case will then tell.
-    fn digest(&self) -> Option<(Key, [Stamp; 2])> {
-        let read = |path| {
-            let (file, metadata) = text::open_with_metadata(path).ok()?;
-            Some((Key::of_stream(file).ok()?, stamp(&metadata)))
-        };
-        *self.digest.get_or_init(|| {
-            let (input, answer) = (read(&self.files.input)?, read(&self.files.answer)?);
-            Some((Key::of(&(input.0, answer.0)), [input.1, answer.1]))
-        })
+    /// The input and the answer.
+    pub fn data(&self) -> [Data<'_>; 2] {
+        let mut data = [&self.files.input, &self.files.answer].map(|it| Data::at(it));
+        let seen = self
+            .digest
+            .get()
+            .into_iter()
+            .flatten()
+            .flat_map(|it| &it.seen);
+        for (data, seen) in data.iter_mut().zip(seen) {
+            if let Seen::Held(bytes) = seen {
+                data.held = Some(bytes);
+            }
+        }
+        data
     }
 
-    fn is_still(&self, stamps: [Stamp; 2]) -> bool {
-        let now = [&self.files.input, &self.files.answer].map(|it| it.metadata().ok());
-        now.map(|file| file.as_ref().map(stamp)) == stamps.map(Some)
+    /// None if a file cannot be read, which running the case will then tell.
+    fn digest(&self) -> Option<&Digest> {
+        let read = |path| {
+            let (file, metadata) = text::open_with_metadata(path).ok()?;
+            if metadata.len() > MAX_HELD_BYTES {
+                return Some((Key::of_stream(file).ok()?, Seen::Stamped(stamp(&metadata))));
+            }
+            let mut bytes = vec![0; metadata.len() as usize];
+            file.read_exact_at(&mut bytes, 0).ok()?;
+            Some((Key::of(&bytes), Seen::Held(bytes)))
+        };
+        let digest = || {
+            let (input, answer) = (read(&self.files.input)?, read(&self.files.answer)?);
+            let (key, seen) = (Key::of(&(input.0, answer.0)), [input.1, answer.1]);
+            Some(Digest { key, seen })
+        };
+        self.digest.get_or_init(digest).as_ref()
+    }
+
+    fn is_still(&self, digest: &Digest) -> bool {
+        self.data()
+            .iter()
+            .zip(&digest.seen)
+            .all(|(data, seen)| match seen {
+                Seen::Held(_) => true,
+                Seen::Stamped(then) => data.path.metadata().is_ok_and(|now| stamp(&now) == *then),
+            })
     }
 }
 
@@ -85,7 +129,7 @@ impl<'a> Results<'a> {
             name: name.clone(),
             hidden: *hidden,
             cached: true,
-            ..log.find(prepared.digest()?.0).find(fits)?.report.clone()
+            ..log.find(prepared.digest()?.key).find(fits)?.report.clone()
         })
     }
 
@@ -103,11 +147,11 @@ impl<'a> Results<'a> {
         let shown = self.reveal || !prepared.case.hidden;
         let record = Record { shown, report };
         // A file that was edited meanwhile may not have been judged as it was digested.
-        if let Some((log, (key, stamps))) = before
+        if let Some((log, digest)) = before
             && is_settled
-            && prepared.is_still(stamps)
+            && prepared.is_still(digest)
         {
-            log.add(key, &record);
+            log.add(digest.key, &record);
         }
         Some(record.report)
     }

@@ -31,8 +31,9 @@ pub struct Case {
     pub hidden: bool,
     /// Where the input belongs. A generated one may not be there yet.
     pub input: PathBuf,
-    /// Where the expected output belongs. It may not be there yet.
+    /// Where the expected output belongs.
     pub answer: PathBuf,
+    pub has_answer: bool,
     pub generated: Option<Generated>,
 }
 

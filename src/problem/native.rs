@@ -21,7 +21,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         .with_context(|| format!("cannot read {shown}"))?;
     let program = |role| program_named(role, &entries, languages);
 
-    let warnings = strays::check(folder, &entries)?;
+    let strays = strays::check(folder, &entries)?;
     let generator = program("generator")?;
     ensure!(
         generator.is_some() || manifest.generated.is_empty(),
@@ -29,7 +29,10 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
          {shown}/generator.rs"
     );
 
-    let mut found = Found::default();
+    let mut found = Found {
+        strays,
+        ..Found::default()
+    };
     found.add(folder, "sample", false, BTreeMap::new())?;
     found.add(folder, "hidden", true, manifest.generated)?;
     if found.cases.is_empty() {
@@ -46,7 +49,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         reference: program("reference")?,
         generator,
         orphans: found.orphans,
-        warnings,
+        warnings: strays::warnings(found.strays),
     })
 }
 

@@ -11,9 +11,9 @@ use crate::files::{extension, is_litter};
 
 const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
 
-/// `entries` are those of `folder`. Returns warnings.
-pub fn check(folder: &Path, entries: &[PathBuf]) -> Result<Vec<String>> {
-    let mut warnings = Vec::new();
+/// `entries` are those of `folder`. Returns the inputs that lie outside the folders of cases.
+pub fn check(folder: &Path, entries: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut strays = Vec::new();
     let mut entries: Vec<_> = entries.iter().collect();
     entries.sort();
     for path in entries {
@@ -33,27 +33,35 @@ pub fn check(folder: &Path, entries: &[PathBuf]) -> Result<Vec<String>> {
         if holds_cases && path.is_file() {
             bail!("{shown} is a file; make it a folder of NAME.in and NAME.out");
         }
-        let is_stray = |file: &Path| match &*extension(file) {
-            "in" => !holds_cases,
-            "txt" => file
-                .file_name()
-                .is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("in")),
-            _ => false,
-        };
-        let walk = WalkDir::new(path).max_depth(2).into_iter();
-        let files = walk.filter_entry(|it| !is_litter(it.file_name())).flatten();
-        let first = files
-            .map(|it| it.into_path())
-            .filter(|it| is_stray(it))
-            .min();
-        warnings.extend(first.map(|it| {
-            format!(
-                "{} is not judged; a case is NAME.in and NAME.out in sample/ or hidden/",
-                it.display()
-            )
-        }));
+        if !holds_cases {
+            let walk = WalkDir::new(path).max_depth(2).into_iter();
+            let files = walk.filter_entry(|it| !is_litter(it.file_name())).flatten();
+            strays.extend(
+                files
+                    .map(|it| it.into_path())
+                    .filter(|it| is_named_as_input(it)),
+            );
+        }
     }
-    // Cases that lie beside problem.toml would each give one.
-    warnings.truncate(3);
-    Ok(warnings)
+    Ok(strays)
+}
+
+pub fn is_named_as_input(file: &Path) -> bool {
+    let name = file
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    name.ends_with(".in") || name.starts_with("in") && name.ends_with(".txt")
+}
+
+/// One for each folder that has any.
+pub fn warnings(mut strays: Vec<PathBuf>) -> Vec<String> {
+    strays.sort_by(|left, right| (left.parent(), left).cmp(&(right.parent(), right)));
+    strays.dedup_by(|later, first| later.parent() == first.parent());
+    let advice = "a case is NAME.in and NAME.out in sample/ or hidden/";
+    (strays
+        .iter()
+        .map(|it| format!("{} is not judged; {advice}", it.display())))
+    .collect()
 }

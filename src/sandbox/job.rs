@@ -81,6 +81,8 @@ pub struct Measurement {
     pub memory: u64,
     /// How much of that was stack, if it was stopped for its memory.
     pub stack: u64,
+    /// Whether it is known to have left its working folder empty.
+    pub left_nothing: bool,
     /// The first and the last few KiB of standard error. They overlap when it is short.
     pub stderr_start: Vec<u8>,
     pub stderr_end: Vec<u8>,

@@ -137,7 +137,8 @@ impl Sandbox {
         let request = request(job, job.folder.as_ref().unwrap_or(&link.scratch))?;
         let reply = link.run(&request, [input.rewound()?, stdout.fd()])?;
         // A launcher whose folder cannot be emptied is not used again.
-        if scratch::empty(&link.scratch).is_ok() {
+        let is_clean = job.folder.is_none() && reply.as_ref().is_ok_and(|it| it.left_nothing);
+        if is_clean || scratch::empty(&link.scratch).is_ok() {
             locked(&self.idle).push(link);
         }
         Ok(match reply {

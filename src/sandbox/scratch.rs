@@ -80,6 +80,6 @@ fn dissolve(subfolder: &Path, top: &Path) -> io::Result<()> {
     fs::remove_dir(subfolder)
 }
 
-fn is_empty(folder: &Path) -> bool {
+pub fn is_empty(folder: &Path) -> bool {
     fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
 }

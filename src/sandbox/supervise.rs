@@ -56,13 +56,16 @@ impl Watch<'_> {
         while rustix::io::ioctl_fionread(self.stderr)? > 0 {
             self.read_stderr(&mut measured)?;
         }
+        measured.left_nothing = scratch::is_empty(self.folder());
         // These bounds are exact, whenever the last look was.
         let bounds = &self.request.bounds;
         if measured.memory > bounds.memory {
             measured.passed = Some(Bound::Memory);
         } else if self.output_size()? > bounds.output {
             measured.passed = Some(Bound::Output);
-        } else if measured.exit == Exit::Signal(libc::SIGXFSZ) || self.too_many_files(&[]) {
+        } else if measured.exit == Exit::Signal(libc::SIGXFSZ)
+            || !measured.left_nothing && self.too_many_files(&[])
+        {
             measured.passed = Some(Bound::Files);
         }
         let crashed = measured.passed.is_none() && !measured.succeeded();
