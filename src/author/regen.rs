@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::check::first_unequal_byte;
+use crate::check::same_bytes;
 use crate::files::{atomic::Staged, text};
-use crate::judge::{Halt, Judge, Remake};
-use crate::model::{Layout, Problem};
+use crate::judge::{Halt, Judge, Ready, Remake, Validation};
+use crate::model::Problem;
 
 /// How a problem's files differ from what its programs make.
 #[derive(Default)]
@@ -25,25 +25,64 @@ pub struct Change {
     fresh: PathBuf,
 }
 
-/// Writes nothing in the problem's folder.
+/// Writes nothing in the problem's folder. An invalid input leaves nothing to write.
 pub fn survey(judge: Judge, problem: &Problem) -> Result<Survey, Halt> {
-    let has_reference = problem.reference.is_some();
-    let generates = problem.cases.iter().any(|case| case.generated.is_some());
-    let remake = if has_reference || generates {
-        Remake::Everything
-    } else {
-        Remake::Nothing
-    };
-    let mut changes = Vec::new();
-    for (case, made) in problem.cases.iter().zip(judge.prepare(problem, remake)?) {
-        changes.extend(change(&case.input, &made.input, problem)?);
-        changes.extend(change(&case.answer, &made.answer, problem)?);
+    let ready = Ready::new(judge, problem, remake_for(problem))?;
+    let validation = ready.validate()?;
+    if let Some((name, reason)) = validation.not_run.first() {
+        return Err(Halt::Fault(format!(
+            "{name} cannot be run: {reason}; install that, or remove it"
+        )));
+    }
+    match &complaints(&validation, true)[..] {
+        [] => compare(&ready),
+        [only] => Err(Halt::Fault(only.clone())),
+        [first, others @ ..] => Err(Halt::Fault(format!(
+            "{first} ({} more are invalid; `grader verify` lists them)",
+            others.len()
+        ))),
+    }
+}
+
+pub(super) fn remake_for(problem: &Problem) -> Remake {
+    match problem.reference.is_some() || problem.cases.iter().any(|case| case.generated.is_some()) {
+        true => Remake::Everything,
+        false => Remake::Nothing,
+    }
+}
+
+pub(super) fn complaints(validation: &Validation, reveal: bool) -> Vec<String> {
+    let complaints = validation.invalid.iter().map(|invalid| {
+        let is_told = (reveal || !invalid.case.hidden) && !invalid.message.is_empty();
+        let message = if is_told {
+            format!(": {}", invalid.message)
+        } else {
+            String::new()
+        };
+        let name = if invalid.case.generated.is_some() {
+            invalid.case.name.clone()
+        } else {
+            invalid.case.input.display().to_string()
+        };
+        format!("{name} is rejected by {}{message}", invalid.validator)
+    });
+    complaints.collect()
+}
+
+pub(super) fn compare(ready: &Ready) -> Result<Survey, Halt> {
+    let (problem, mut changes) = (ready.problem, Vec::new());
+    for (case, made) in problem.cases.iter().zip(ready.files()) {
+        let is_verbatim = case.rules.comparison.is_verbatim;
+        changes.extend(change(&case.input, &made.input, is_verbatim)?);
+        if !made.is_blank {
+            changes.extend(change(&case.answer, &made.answer, is_verbatim)?);
+        }
     }
     Ok(Survey {
         cases: problem.cases.len(),
         changes,
         orphans: problem.orphans.clone(),
-        has_reference,
+        has_reference: problem.reference.is_some(),
     })
 }
 
@@ -71,11 +110,11 @@ impl Survey {
     }
 }
 
-fn change(path: &Path, fresh: &Path, problem: &Problem) -> Result<Option<Change>, Halt> {
+fn change(path: &Path, fresh: &Path, is_verbatim: bool) -> Result<Option<Change>, Halt> {
     let missing = !path.exists();
     let is_current = path == fresh
         || !missing
-            && same_text(path, fresh, problem.comparison.layout)
+            && same_text(path, fresh, is_verbatim)
                 .map_err(|error| Halt::Fault(format!("cannot read {}: {error}", path.display())))?;
     Ok((!is_current).then(|| Change {
         path: path.to_owned(),
@@ -85,8 +124,8 @@ fn change(path: &Path, fresh: &Path, problem: &Problem) -> Result<Option<Change>
 }
 
 /// A checkout with CRLF line ends is not stale, unless the problem compares bytes.
-fn same_text(left: &Path, right: &Path, layout: Layout) -> io::Result<bool> {
-    if first_unequal_byte(text::open(left)?, text::open(right)?)?.is_none() {
+fn same_text(left: &Path, right: &Path, is_verbatim: bool) -> io::Result<bool> {
+    if same_bytes(text::open(left)?, text::open(right)?)? {
         return Ok(true);
     }
     let clean = |path| -> io::Result<Vec<u8>> {
@@ -94,5 +133,5 @@ fn same_text(left: &Path, right: &Path, layout: Layout) -> io::Result<bool> {
         text::copy_with_unix_lines(text::decoded(text::open(path)?), &mut clean)?;
         Ok(clean)
     };
-    Ok(layout != Layout::Exact && clean(left)? == clean(right)?)
+    Ok(!is_verbatim && clean(left)? == clean(right)?)
 }

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use bstr::ByteSlice;
 
-use super::lexer::{Lexer, START};
-use super::quick::{common_prefix, same_lines};
+use super::lexer::Lexer;
+use super::quick::{common_prefix, same_bytes, same_lines};
 use crate::model::{Comparison, Layout, Position};
 
 /// The first place where an output is wrong. Columns count bytes.
@@ -35,44 +35,13 @@ pub fn compare<E: Read, O: Read>(
     output: impl Fn() -> O,
     rule: Comparison,
 ) -> io::Result<Option<Difference>> {
-    let unequal = match rule.layout {
-        Layout::Exact => match first_unequal_byte(expected()?, output())? {
-            None => return Ok(None),
-            unequal => unequal,
-        },
-        _ if same_lines(expected()?, output())? => return Ok(None),
-        _ => None,
+    let is_same = match rule.layout {
+        Layout::Exact => same_bytes(expected()?, output())?,
+        _ => same_lines(expected()?, output())?,
     };
-    let by_tokens = compare_tokens(BufReader::new(expected()?), BufReader::new(output()), rule)?;
-    Ok(by_tokens.or(unequal.map(|place| Difference {
-        mismatch: Mismatch::Bytes,
-        in_expected: place,
-        in_output: place,
-    })))
-}
-
-pub fn first_unequal_byte(left: impl Read, right: impl Read) -> io::Result<Option<Position>> {
-    let (mut left, mut right) = (BufReader::new(left), BufReader::new(right));
-    let mut position = START;
-    loop {
-        let (ours, theirs) = (left.fill_buf()?, right.fill_buf()?);
-        if ours.is_empty() && theirs.is_empty() {
-            return Ok(None);
-        }
-        let same = &ours[..common_prefix(ours, theirs)];
-        if same.is_empty() {
-            return Ok(Some(position));
-        }
-        match same.rfind_byte(b'\n') {
-            Some(last) => {
-                position.line += same.iter().filter(|&&byte| byte == b'\n').count() as u64;
-                position.column = (same.len() - last) as u64;
-            }
-            None => position.column += same.len() as u64,
-        }
-        let length = same.len();
-        left.consume(length);
-        right.consume(length);
+    match is_same {
+        true => Ok(None),
+        false => compare_tokens(BufReader::new(expected()?), BufReader::new(output()), rule),
     }
 }
 
@@ -87,33 +56,58 @@ fn compare_tokens(
     loop {
         expected.advance()?;
         output.advance()?;
-        let is_piece = expected.is_piece() || output.is_piece();
-        let tolerance = rule.float_tolerance.filter(|_| !is_piece);
-        if expected.is_continued != output.is_continued
-            || !tokens_match(&expected.token, &output.token, tolerance)
-        {
+        if !tokens_match(&expected, &output, rule) {
             return Ok(Some(token_difference(&expected, &output)));
         }
+        wrong_layout = wrong_layout.or_else(|| match rule.layout {
+            Layout::Lines if !expected.token.is_empty() => layout_difference(&expected, &output),
+            Layout::Exact => gap_difference(&expected, &output),
+            _ => None,
+        });
         if expected.token.is_empty() {
             return Ok(wrong_layout);
-        }
-        if rule.layout == Layout::Lines && wrong_layout.is_none() {
-            wrong_layout = layout_difference(&expected, &output);
         }
     }
 }
 
-fn tokens_match(expected: &[u8], output: &[u8], tolerance: Option<f64>) -> bool {
+fn tokens_match(
+    expected: &Lexer<impl BufRead>,
+    output: &Lexer<impl BufRead>,
+    rule: Comparison,
+) -> bool {
+    let (want, got) = (&expected.token, &output.token);
+    if expected.is_continued != output.is_continued {
+        return false;
+    }
+    if want == got || rule.ignores_case && want.eq_ignore_ascii_case(got) {
+        return true;
+    }
     // `nan` and `inf` are text: they match only themselves.
     let number = |token: &[u8]| {
         let value: f64 = token.to_str().ok()?.parse().ok()?;
-        value.is_finite().then_some(value)
+        (value.is_finite() && !expected.is_piece() && !output.is_piece()).then_some(value)
     };
-    expected == output
-        || tolerance.is_some_and(|tolerance| match (number(expected), number(output)) {
-            (Some(want), Some(got)) => (want - got).abs() <= tolerance * want.abs().max(1.0),
-            _ => false,
-        })
+    number(want).zip(number(got)).is_some_and(|(want, got)| {
+        let allowed = [
+            rule.absolute_tolerance,
+            rule.relative_tolerance.map(|it| it * want.abs()),
+        ];
+        allowed
+            .into_iter()
+            .flatten()
+            .any(|it| (want - got).abs() <= it)
+    })
+}
+
+fn gap_difference(
+    expected: &Lexer<impl BufRead>,
+    output: &Lexer<impl BufRead>,
+) -> Option<Difference> {
+    (expected.gap_checksum != output.gap_checksum).then_some(Difference {
+        mismatch: Mismatch::Bytes,
+        in_expected: expected.gap_start,
+        in_output: output.gap_start,
+    })
 }
 
 fn token_difference(expected: &Lexer<impl BufRead>, output: &Lexer<impl BufRead>) -> Difference {
@@ -188,7 +182,7 @@ mod tests {
     fn rule(layout: Layout) -> Comparison {
         Comparison {
             layout,
-            float_tolerance: None,
+            ..Comparison::default()
         }
     }
 
@@ -254,8 +248,9 @@ mod tests {
     #[test]
     fn tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
         let rule = Comparison {
-            layout: Layout::Lines,
-            float_tolerance: Some(1e-6),
+            absolute_tolerance: Some(1e-6),
+            relative_tolerance: Some(1e-6),
+            ..Comparison::default()
         };
         for (expected, output, matches) in [
             ("0", "0.0000009", true),

@@ -22,12 +22,18 @@ pub struct Lexer<R> {
     pub spaces: Vec<u8>,
     /// A checksum of those past `MAX_HELD`.
     pub more_spaces: u64,
+    /// A checksum of all the white space since the previous token.
+    pub gap_checksum: u64,
 }
 
-pub const START: Position = Position { line: 1, column: 1 };
+const START: Position = Position { line: 1, column: 1 };
 
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn mixed(checksum: u64, byte: u8) -> u64 {
+    (checksum.rotate_left(5) ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl<R: BufRead> Lexer<R> {
@@ -40,6 +46,7 @@ impl<R: BufRead> Lexer<R> {
             gap_start: START,
             spaces: Vec::new(),
             more_spaces: 0,
+            gap_checksum: 0,
         }
     }
 
@@ -57,11 +64,12 @@ impl<R: BufRead> Lexer<R> {
         let was_cut = self.token.len() == MAX_HELD;
         self.token.clear();
         self.spaces.clear();
-        self.more_spaces = 0;
+        (self.more_spaces, self.gap_checksum) = (0, 0);
         loop {
             let chunk = self.reader.fill_buf()?;
             let mut used = 0;
             while self.token.is_empty() && used < chunk.len() && is_space(chunk[used]) {
+                self.gap_checksum = mixed(self.gap_checksum, chunk[used]);
                 if chunk[used] == b'\n' {
                     self.spaces.clear();
                     self.more_spaces = 0;
@@ -70,12 +78,7 @@ impl<R: BufRead> Lexer<R> {
                 } else {
                     match self.spaces.len() < MAX_HELD {
                         true => self.spaces.push(chunk[used]),
-                        false => {
-                            self.more_spaces = self
-                                .more_spaces
-                                .wrapping_mul(131)
-                                .wrapping_add(chunk[used].into())
-                        }
+                        false => self.more_spaces = mixed(self.more_spaces, chunk[used]),
                     }
                     self.token_start.column += 1;
                 }

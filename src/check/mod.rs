@@ -1,8 +1,11 @@
-//! Two outputs in, a finding out. Both are read as streams, so their size does not matter.
+//! Two outputs in, a finding out: the built-in comparison, which reads both as streams, and the
+//! protocols of checkers.
 
 mod compare;
 pub mod excerpt;
 mod lexer;
+pub mod protocol;
 mod quick;
 
-pub use compare::{Difference, Mismatch, compare, first_unequal_byte};
+pub use compare::{Difference, Mismatch, compare};
+pub use quick::same_bytes;

@@ -38,6 +38,22 @@ pub fn same_lines(left: impl Read, right: impl Read) -> io::Result<bool> {
     }
 }
 
+pub fn same_bytes(left: impl Read, right: impl Read) -> io::Result<bool> {
+    let (mut left, mut right) = (
+        BufReader::with_capacity(CHUNK, left),
+        BufReader::with_capacity(CHUNK, right),
+    );
+    loop {
+        let (ours, theirs) = (left.fill_buf()?, right.fill_buf()?);
+        let length = ours.len().min(theirs.len());
+        if length == 0 || ours[..length] != theirs[..length] {
+            return Ok(ours == theirs);
+        }
+        left.consume(length);
+        right.consume(length);
+    }
+}
+
 fn is_blank(text: impl BufRead) -> io::Result<bool> {
     let mut bytes = text.bytes();
     Ok(bytes

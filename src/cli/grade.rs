@@ -6,13 +6,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::runtime::Common;
 use super::workspace::Workspace;
 use super::{Outcome, console};
-use crate::judge::{self, Counted, Entry, Event, Halt, Options};
+use crate::judge::{self, Counted, Entry, Event, Extent, Halt, Options};
 use crate::model::{Problem, Report, SCHEMA};
+use crate::problem::{Catalog, add_included};
 use crate::report::mapping::Mapping;
 use crate::report::{Destination, Progress, terminal};
 use crate::submission::{Discovery, Expectations, Names, Pattern, Search};
@@ -66,6 +68,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = Workspace::open(arguments.common.problems.as_deref())?;
+    let catalog = workspace.catalog()?;
     let json = arguments
         .json
         .as_deref()
@@ -76,26 +79,21 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         [] => vec![workspace.submissions()],
         given => given.to_vec(),
     };
-    let found = discover(&paths, arguments, &workspace)?;
+    let found = discover(&paths, arguments, &workspace, &catalog)?;
     if arguments.dry_run {
         let mapping = Mapping::new(&found.submissions, &found.skipped, &found.errors);
         publish(json, &mapping, &mapping.render(), &found.errors)?;
-        return Ok(outcome(found.errors.is_empty(), found.skipped.is_empty()));
+        return Ok(Outcome::of(
+            found.errors.is_empty(),
+            found.skipped.is_empty(),
+        ));
     }
 
-    let (mut report, interrupted) = grade(arguments, &workspace, &paths, found)?;
+    let (mut report, interrupted) = grade(arguments, (&workspace, &catalog), &paths, found)?;
     report.elapsed_ms = started.elapsed().as_micros() as f64 / 1000.0;
     report.warnings.iter().for_each(|it| console::warning(it));
     publish(json, &report, &terminal::render(&report), &report.errors)?;
-    Ok(interrupted.max(outcome(report.is_complete(), report.is_as_expected())))
-}
-
-fn outcome(is_complete: bool, is_as_expected: bool) -> Outcome {
-    match (is_complete, is_as_expected) {
-        (false, _) => Outcome::Incomplete,
-        (true, false) => Outcome::Findings,
-        (true, true) => Outcome::AsExpected,
-    }
+    Ok(interrupted.max(Outcome::of(report.is_complete(), report.is_as_expected())))
 }
 
 fn publish(
@@ -116,7 +114,7 @@ fn publish(
 
 fn grade(
     arguments: &Arguments,
-    workspace: &Workspace,
+    (workspace, catalog): (&Workspace, &Catalog),
     paths: &[PathBuf],
     mut found: Discovery,
 ) -> Result<(Report, Outcome)> {
@@ -124,19 +122,29 @@ fn grade(
         found.errors.push(format!("{error:#}"));
         Expectations::default()
     });
-    let entries: Vec<_> = (found.submissions.into_iter())
+    let mut entries: Vec<_> = (found.submissions.into_iter())
         .map(|submission| Entry {
             expected: expectations.of(&submission.source),
             submission,
         })
         .collect();
-    let problems = load_problems(&entries, workspace);
+    let problems = load_problems(&entries, catalog, workspace);
+    for Entry { submission, .. } in &mut entries {
+        if let Ok(problem) = &problems[&submission.problem] {
+            add_included(problem, &mut submission.source, &workspace.languages);
+        }
+    }
 
     let options = Options {
-        all_cases: arguments.all_cases,
+        extent: if arguments.all_cases {
+            Extent::All
+        } else {
+            Extent::Needed
+        },
         against_reference: arguments.against_reference,
         reveal: arguments.reveal,
         counted: arguments.attempt,
+        ..Options::default()
     };
     let loaded = problems.values().flatten();
     let ((graded, protection), interrupted) =
@@ -168,19 +176,50 @@ fn grade(
     Ok((report, interrupted))
 }
 
-fn discover(paths: &[PathBuf], arguments: &Arguments, workspace: &Workspace) -> Result<Discovery> {
-    let problem = arguments.problem.as_deref();
+fn discover(
+    paths: &[PathBuf],
+    arguments: &Arguments,
+    workspace: &Workspace,
+    catalog: &Catalog,
+) -> Result<Discovery> {
+    let ids = catalog.ids();
+    let problem = arguments
+        .problem
+        .as_deref()
+        .or(catalog.is_single.then(|| ids[0]));
     if let Some(id) = problem {
-        workspace.catalog.require(id)?;
+        catalog.require(id)?;
     }
-    let ids = workspace.catalog.ids();
+    // Among thousands of problems, reading every title would take longer than grading one file.
+    let is_plain = |path: &PathBuf| {
+        let is_id = || {
+            path.file_stem()
+                .and_then(|it| it.to_str())
+                .is_some_and(|it| ids.contains(&it))
+        };
+        workspace.languages.by_extension(path).is_some()
+            && path.is_file()
+            && (problem.is_some() || is_id())
+    };
+    let are_plain = paths.iter().all(is_plain);
+    let titles = |id: &&str| {
+        if are_plain {
+            Ok(Vec::new())
+        } else {
+            catalog.titles(id)
+        }
+    };
     let (mut names, mut unread) = (Names::default(), Vec::new());
-    for id in &ids {
-        let titles = workspace
-            .catalog
-            .titles(id)
-            .map_err(|error| unread.push(format!("{error:#}")));
-        names.add(id, &titles.unwrap_or_default());
+    for (id, titles) in ids
+        .iter()
+        .zip(ids.par_iter().map(titles).collect::<Vec<_>>())
+    {
+        names.add(
+            id,
+            &titles
+                .map_err(|error| unread.push(format!("{error:#}")))
+                .unwrap_or_default(),
+        );
     }
     let search = Search {
         languages: &workspace.languages,
@@ -207,10 +246,10 @@ fn discover(paths: &[PathBuf], arguments: &Arguments, workspace: &Workspace) -> 
 
 type Problems = BTreeMap<String, Result<Problem, Halt>>;
 
-fn load_problems(entries: &[Entry], workspace: &Workspace) -> Problems {
+fn load_problems(entries: &[Entry], catalog: &Catalog, workspace: &Workspace) -> Problems {
     let mut problems = Problems::new();
     for id in entries.iter().map(|entry| &entry.submission.problem) {
-        let load = || Ok(workspace.catalog.load(id, &workspace.languages)?);
+        let load = || Ok(catalog.load(id, &workspace.languages)?);
         problems.entry(id.clone()).or_insert_with(load);
     }
     problems

@@ -6,6 +6,7 @@ mod grade;
 mod jobs;
 mod regen;
 mod runtime;
+mod verify;
 mod workspace;
 
 use std::process::ExitCode;
@@ -28,6 +29,7 @@ struct Cli {
 enum Command {
     Grade(grade::Arguments),
     Regen(regen::Arguments),
+    Verify(verify::Arguments),
     Cache(cache::Arguments),
 }
 
@@ -44,10 +46,21 @@ enum Outcome {
     },
 }
 
+impl Outcome {
+    fn of(is_complete: bool, is_as_expected: bool) -> Self {
+        match (is_complete, is_as_expected) {
+            (false, _) => Self::Incomplete,
+            (true, false) => Self::Findings,
+            (true, true) => Self::AsExpected,
+        }
+    }
+}
+
 pub fn run() -> ExitCode {
     let (outcome, exit_zero) = match Cli::parse().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
+        Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),
         Command::Cache(arguments) => (cache::run(&arguments), false),
     };
     let outcome = outcome.unwrap_or_else(|error| {

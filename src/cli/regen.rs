@@ -12,6 +12,8 @@ use crate::judge::{Halt, Judge};
 use crate::model::Problem;
 use crate::report::{self, Progress};
 
+const FOREIGN: &str = "in another format, which is never written; `grader verify` checks it";
+
 /// Remake generated inputs, and rewrite expected outputs from the reference
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -32,15 +34,19 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = Workspace::open(arguments.common.problems.as_deref())?;
-    let mut ids = workspace.catalog.ids();
+    let catalog = workspace.catalog()?;
+    let mut ids = catalog.ids();
     for id in &arguments.ids {
-        workspace.catalog.require(id)?;
+        catalog.require(id)?;
     }
     ids.retain(|id| arguments.ids.is_empty() || arguments.ids.iter().any(|given| given == id));
     let problems: Vec<Result<Problem, Halt>> = (ids.iter())
         .map(|id| {
-            let problem = workspace.catalog.load(id, &workspace.languages)?;
+            let problem = catalog.load(id, &workspace.languages)?;
             // One that was asked for by name is not passed over for want of a reference.
+            if !problem.is_native && !arguments.ids.is_empty() {
+                return Err(Halt::Fault(format!("it is {FOREIGN}")));
+            }
             if problem.reference.is_none() && !arguments.ids.is_empty() {
                 return Err(Halt::no_reference(&problem));
             }
@@ -66,7 +72,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
     for (id, survey) in ids.iter().zip(surveys) {
         match survey {
-            Ok(survey) => {
+            Ok(None) => console::print(&format!("{}: {FOREIGN}\n", report::text::plain(id)))?,
+            Ok(Some(survey)) => {
                 console::print(&report::regen::render(id, &survey, write))?;
                 if arguments.check && !(survey.changes.is_empty() && survey.orphans.is_empty()) {
                     outcome = outcome.max(Outcome::Findings);
@@ -84,10 +91,18 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn regenerate(judge: Judge, problem: &Result<Problem, Halt>, write: bool) -> Result<Survey, Halt> {
-    let survey = regen::survey(judge, problem.as_ref().map_err(Halt::clone)?)?;
+fn regenerate(
+    judge: Judge,
+    problem: &Result<Problem, Halt>,
+    write: bool,
+) -> Result<Option<Survey>, Halt> {
+    let problem = problem.as_ref().map_err(Halt::clone)?;
+    if !problem.is_native {
+        return Ok(None);
+    }
+    let survey = regen::survey(judge, problem)?;
     if write {
         survey.apply()?;
     }
-    Ok(survey)
+    Ok(Some(survey))
 }

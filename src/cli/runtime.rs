@@ -66,13 +66,9 @@ impl Common {
         let root = workspace.absolute_root()?;
         let mut private = private.to_vec();
         private.extend([workspace.problems.clone(), workspace.submissions()]);
-        private.extend(
-            workspace
-                .catalog
-                .folders()
-                .filter(|it| it.is_symlink())
-                .cloned(),
-        );
+        let problems: Vec<_> = problems.collect();
+        // A problem's folder may be a link to elsewhere.
+        private.extend(problems.iter().map(|it| it.folder.clone()));
 
         let cache = match self.no_cache {
             true => Cache::default(),
@@ -84,7 +80,7 @@ impl Common {
                 .map(|it| crate::cache::entries_folder(&it)),
         );
 
-        let limits: Vec<_> = problems.map(|problem| problem.limits).collect();
+        let limits: Vec<_> = problems.iter().map(|problem| problem.limits).collect();
         if let Some(warning) =
             (limits.iter().map(|it| it.memory).max()).and_then(sandbox::host_warning)
         {

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::language::Languages;
 use crate::problem::Catalog;
@@ -12,23 +12,36 @@ pub struct Workspace {
     /// Relative where it can be, to keep messages short. Empty for the current folder.
     root: PathBuf,
     pub problems: PathBuf,
-    pub catalog: Catalog,
+    /// Otherwise the current folder stands in, for a command that is given its problems by path.
+    is_found: bool,
     pub languages: Languages,
 }
 
 impl Workspace {
     pub fn open(problems: Option<&Path>) -> Result<Self> {
-        let problems = problems.map_or_else(nearest_problems, |given| Ok(given.to_owned()))?;
+        let found = problems.map_or_else(nearest_problems, |given| Ok(Some(given.to_owned())))?;
+        let is_found = found.is_some();
+        let problems = found.unwrap_or("problems".into());
         let root = match (problems.parent(), problems.file_name()) {
+            // `--problems problems/12100` is still in the workspace above.
+            (Some(parent), Some(_)) if parent.ends_with("problems") => parent.with_file_name(""),
             (Some(parent), Some(_)) => parent.to_owned(),
             _ => problems.join(".."),
         };
         Ok(Self {
-            catalog: Catalog::open(&problems)?,
             languages: Languages::load(&root.join("grader.toml"))?,
             root,
             problems,
+            is_found,
         })
+    }
+
+    pub fn catalog(&self) -> Result<Catalog> {
+        ensure!(
+            self.is_found,
+            "there is no problems folder here or above; name one with --problems"
+        );
+        Catalog::open(&self.problems)
     }
 
     pub fn submissions(&self) -> PathBuf {
@@ -40,13 +53,14 @@ impl Workspace {
     }
 }
 
-fn nearest_problems() -> Result<PathBuf> {
+fn nearest_problems() -> Result<Option<PathBuf>> {
     let current = env::current_dir().context("cannot find the current folder")?;
-    let levels = (current
+    let levels = current
         .ancestors()
-        .position(|it| it.join("problems").is_dir()))
-    .context("there is no problems folder here or above; name one with --problems")?;
-    Ok(std::iter::repeat_n("..", levels)
-        .chain(["problems"])
-        .collect())
+        .position(|it| it.join("problems").is_dir());
+    Ok(levels.map(|levels| {
+        std::iter::repeat_n("..", levels)
+            .chain(["problems"])
+            .collect()
+    }))
 }

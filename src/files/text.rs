@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
+use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -28,6 +29,32 @@ pub fn open_with_metadata(path: &Path) -> io::Result<(File, Metadata)> {
         metadata if metadata.is_file() => Ok((file, metadata)),
         _ => Err(io::Error::other("not a regular file")),
     }
+}
+
+/// The text of a file of settings. One that is not there reads as an empty one.
+pub fn read_settings(path: &Path) -> Result<String> {
+    const MAX_BYTES: u64 = 16 << 20;
+    let shown = path.display();
+    let mut bytes = Vec::new();
+    let read =
+        open(path).and_then(|file| decoded(file).take(MAX_BYTES + 1).read_to_end(&mut bytes));
+    match read {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {}
+        Err(error) => bail!("cannot read {shown}: {error}"),
+        Ok(size) if size as u64 > MAX_BYTES => {
+            bail!("{shown} is larger than {} MiB, the limit", MAX_BYTES >> 20)
+        }
+        Ok(_) => {}
+    }
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+        anyhow!("{shown}:{line}: this line is not UTF-8; save the file as UTF-8")
+    })?;
+    Ok(text)
+}
+
+pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
+    1 + (text.iter().take(offset).filter(|&&byte| byte == b'\n')).count()
 }
 
 pub fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> String {

@@ -1,15 +1,12 @@
 //! Reads a TOML file into a type. An error gives the file, the line, the cause and a remedy.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
-use super::text;
-
-const MAX_BYTES: u64 = 16 << 20;
+use super::text::{self, line_at};
 
 pub struct TomlFile {
     path: PathBuf,
@@ -19,26 +16,7 @@ pub struct TomlFile {
 impl TomlFile {
     /// A file that is not there reads as an empty one.
     pub fn read(path: &Path) -> Result<Self> {
-        let shown = path.display();
-        let mut bytes = Vec::new();
-        let read = text::open(path).and_then(|file| {
-            text::decoded(file)
-                .take(MAX_BYTES + 1)
-                .read_to_end(&mut bytes)
-        });
-        match read {
-            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {}
-            Err(error) => bail!("cannot read {shown}: {error}"),
-            Ok(size) if size as u64 > MAX_BYTES => {
-                bail!("{shown} is larger than {} MiB, the limit", MAX_BYTES >> 20)
-            }
-            Ok(_) => {}
-        }
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
-            anyhow!("{shown}:{line}: this line is not UTF-8; save the file as UTF-8")
-        })?;
-        Ok(Self::from_text(path, text))
+        Ok(Self::from_text(path, text::read_settings(path)?))
     }
 
     pub fn from_text(path: &Path, text: String) -> Self {
@@ -59,10 +37,6 @@ impl TomlFile {
         let text: String = text.chars().take(60).collect();
         anyhow!("{}:{line}: {cause} (in: {text})", self.path.display())
     }
-}
-
-fn line_at(text: &[u8], offset: usize) -> usize {
-    1 + (text.iter().take(offset).filter(|&&byte| byte == b'\n')).count()
 }
 
 /// serde quotes the unknown word first, and then the known ones.
@@ -87,7 +61,13 @@ pub fn unknown_word(kind: &str, word: &str, known: &[&str]) -> String {
         Some((likeness, near)) if likeness > 0.6 => {
             format!("unknown {kind} `{word}`; did you mean `{near}`?")
         }
-        _ => format!("unknown {kind} `{word}`; use one of {}", known.join(", ")),
+        _ => {
+            let more = if known.len() > 20 { ", …" } else { "" };
+            format!(
+                "unknown {kind} `{word}`; use one of {}{more}",
+                known[..known.len().min(20)].join(", ")
+            )
+        }
     }
 }
 

@@ -243,6 +243,23 @@ impl<'a> Trace<'a> {
     }
 }
 
+/// Whether a runtime reported an uncaught error. A checker's message is no such report, even where
+/// it quotes an output: it has words of its own at the start of the line.
+pub fn is_announced(measured: &Measurement) -> bool {
+    let reports = |line: &[u8]| {
+        [
+            TRACEBACK,
+            "Exception in thread \"",
+            "Node.js v",
+            "goroutine 1 [",
+        ]
+        .iter()
+        .any(|it| line.starts_with(it.as_bytes()))
+            || line.starts_with(b"thread '") && line.contains_str("panicked at")
+    };
+    measured.stderr_end.lines().any(reports)
+}
+
 fn opening(stderr: &[u8]) -> Option<usize> {
     let mut starts = std::iter::once(0).chain(stderr.find_iter("\n").map(|at| at + 1));
     starts.find(|&at| {

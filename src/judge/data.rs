@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 
 use crate::check::{self, Difference};
 use crate::files::text;
-use crate::model::{Comparison, Layout};
+use crate::model::Comparison;
 use crate::sandbox::Input;
 
 /// Where a case's data is to be read: the problem's own files, or ones made in their place.
@@ -15,6 +15,8 @@ use crate::sandbox::Input;
 pub struct CaseFiles {
     pub input: PathBuf,
     pub answer: PathBuf,
+    /// Whether the answer is an empty stand-in, for an interactor that needs none.
+    pub is_blank: bool,
 }
 
 /// One of those files, with its bytes if they are at hand already.
@@ -32,9 +34,9 @@ impl<'a> Data<'a> {
     pub fn as_input(self, rule: Comparison) -> Result<Input> {
         let loaded = Input::written_by(|input| {
             let (mut source, mut input) = (self.open(rule)?, BufWriter::new(input));
-            match rule.layout {
-                Layout::Exact => io::copy(&mut source, &mut input).map(drop),
-                _ => text::copy_with_unix_lines(source, &mut input),
+            match rule.is_verbatim {
+                true => io::copy(&mut source, &mut input).map(drop),
+                false => text::copy_with_unix_lines(source, &mut input),
             }?;
             input.flush()
         });
@@ -46,9 +48,9 @@ impl<'a> Data<'a> {
             Some(bytes) => Box::new(bytes),
             None => Box::new(text::open(self.path)?),
         };
-        Ok(match rule.layout {
-            Layout::Exact => bytes,
-            _ => Box::new(text::decoded(bytes)),
+        Ok(match rule.is_verbatim {
+            true => bytes,
+            false => Box::new(text::decoded(bytes)),
         })
     }
 
@@ -63,6 +65,6 @@ impl<'a> Data<'a> {
     }
 }
 
-pub fn unreadable(path: &Path, error: &io::Error) -> anyhow::Error {
+fn unreadable(path: &Path, error: &io::Error) -> anyhow::Error {
     anyhow!(text::unreadable(path, error))
 }

@@ -1,6 +1,7 @@
 //! Grades a list of submissions, in parallel and with results that do not depend on it.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -8,17 +9,35 @@ use super::attempts::{self, Counted};
 use super::case::Trial;
 use super::plan::{self, Entry, Planned, Task};
 use super::prepare::{Halt, Remake};
-use super::results::{Prepared, Results};
+use super::ready::Ready;
+use super::results::Results;
+use super::score::{self, Assessment, Extent};
 use super::{Judge, schedule};
-use crate::language::{BuildError, Draft, Program};
-use crate::model::{CaseReport, Problem, SubmissionReport, Verdict};
+use crate::cache::Key;
+use crate::files::content;
+use crate::language::{BuildError, Draft, NEAR_MISS, Program};
+use crate::model::{Problem, Source, SubmissionReport, Verdict};
 
 #[derive(Clone, Copy)]
 pub struct Options {
-    pub all_cases: bool,
+    pub extent: Extent,
     pub against_reference: bool,
     pub reveal: bool,
     pub counted: Counted,
+    /// How many times its time limit a program is let run.
+    pub patience: f64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            extent: Extent::Needed,
+            against_reference: false,
+            reveal: false,
+            counted: Counted::Best,
+            patience: NEAR_MISS,
+        }
+    }
 }
 
 pub enum Event {
@@ -33,11 +52,7 @@ pub struct Graded {
     pub warnings: Vec<String>,
 }
 
-struct Ready<'a> {
-    problem: &'a Problem,
-    cases: Vec<Prepared<'a>>,
-    warnings: Vec<String>,
-}
+type Problems<'a> = BTreeMap<&'a str, Result<&'a Ready<'a>, &'a Halt>>;
 
 /// `problems` has each entry's problem, or why it could not be loaded.
 pub fn grade(
@@ -47,42 +62,59 @@ pub fn grade(
     options: Options,
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Graded {
-    let draft = |entry: &Entry| match judge.sandbox.is_cancelled() {
-        true => Err(BuildError::Cancelled),
-        false => judge.builder.draft(&entry.submission.source),
+    let remake = match options.against_reference {
+        true => Remake::Answers,
+        false => Remake::Nothing,
     };
-    let (ready, drafts): (BTreeMap<_, _>, Vec<_>) = rayon::join(
-        || {
-            (problems
-                .par_iter()
-                .map(|(id, it)| (&**id, make_ready(judge, it, options))))
-            .collect()
-        },
-        || entries.par_iter().map(draft).collect(),
-    );
+    let ready: Vec<_> = (problems.par_iter())
+        .map(|(id, loaded)| {
+            let problem = loaded.as_ref().map_err(Halt::clone);
+            (
+                &**id,
+                problem.and_then(|it| Ready::new(judge, it, remake)?.with_time_limit()),
+            )
+        })
+        .collect();
+    let problems = ready
+        .iter()
+        .map(|(id, ready)| (*id, ready.as_ref()))
+        .collect();
+    Graded {
+        submissions: grade_ready(judge, entries, &problems, options, on_event),
+        warnings: (ready
+            .iter()
+            .flat_map(|it| &it.1)
+            .flat_map(|it| it.warnings.clone()))
+        .collect(),
+    }
+}
+
+pub(super) fn grade_ready(
+    judge: Judge,
+    entries: &[Entry],
+    problems: &Problems,
+    options: Options,
+    on_event: &(dyn Fn(Event) + Sync),
+) -> Vec<SubmissionReport> {
     let grading = Grading {
         judge,
-        ready,
+        problems,
         options,
         on_event,
     };
-
+    let drafts: Vec<_> = entries.par_iter().map(|it| grading.draft(it)).collect();
     let (mut reports, mut planned) = (Vec::new(), Vec::new());
     for (index, (entry, draft)) in entries.iter().zip(&drafts).enumerate() {
-        let report = match (&grading.ready[&*entry.submission.problem], draft) {
-            (Ok(_), Ok(draft)) => {
-                planned.push(Planned {
-                    index,
-                    entry,
-                    draft,
-                });
-                continue;
+        match draft {
+            Ok(draft) => planned.push(Planned {
+                index,
+                entry,
+                draft,
+            }),
+            Err(error) => {
+                reports.extend(unbuilt(entry, None, error).map(|it| (index, grading.done(it, 0))))
             }
-            (Ok(_), Err(error)) => unbuilt(entry, None, error),
-            (Err(Halt::Fault(reason)), _) => Some(entry.report(Verdict::JudgeError, reason)),
-            (Err(Halt::Cancelled), _) => None,
-        };
-        reports.extend(report.map(|report| (index, grading.done(report, 0))));
+        }
     }
     let tasks = plan::tasks(planned, judge.builder);
     let done = schedule::in_order(tasks.len(), |index| grading.run(&tasks[index]), |_| false);
@@ -91,62 +123,32 @@ pub fn grade(
 
     let with_submission = |(index, report): (usize, _)| (&entries[index].submission, report);
     let mut reports: Vec<_> = reports.into_iter().map(with_submission).collect();
-    attempts::mark(&mut reports, options.counted);
-    Graded {
-        submissions: reports.into_iter().map(|(_, report)| report).collect(),
-        warnings: (grading
-            .ready
-            .into_values()
-            .flatten()
-            .flat_map(|it| it.warnings))
-        .collect(),
-    }
-}
-
-fn make_ready<'a>(
-    judge: Judge,
-    problem: &'a Result<Problem, Halt>,
-    options: Options,
-) -> Result<Ready<'a>, Halt> {
-    let problem = problem.as_ref().map_err(Halt::clone)?;
-    let remake = match options.against_reference {
-        true => Remake::Answers,
-        false => Remake::Nothing,
-    };
-    let orphans = problem.orphans.iter().map(|it| it.display());
-    let mut warnings: Vec<_> = orphans
-        .map(|it| format!("{it} has no input, so it is not judged; add its .in file"))
-        .chain(problem.warnings.iter().cloned())
-        .collect();
-    let mut cases = Vec::new();
-    for (case, made) in problem.cases.iter().zip(judge.prepare(problem, remake)?) {
-        if made.contradiction(problem, case)?.is_some() {
-            let remedy = match case.hidden {
-                true => "if the reference is right, run `grader regen`",
-                false => "a sample is official, so check the reference",
-            };
-            let path = case.answer.display();
-            warnings.push(format!(
-                "{path} differs from the reference's output; {remedy}"
-            ));
-        }
-        cases.push(Prepared::new(case, made));
-    }
-    Ok(Ready {
-        problem,
-        cases,
-        warnings,
-    })
+    let scoring = |id: &str| problems[id].ok().and_then(|it| it.problem.scoring.as_ref());
+    attempts::mark(&mut reports, options.counted, |id| {
+        scoring(id).is_some_and(|it| it.lower_is_better)
+    });
+    reports.into_iter().map(|(_, report)| report).collect()
 }
 
 struct Grading<'a> {
     judge: Judge<'a>,
-    ready: BTreeMap<&'a str, Result<Ready<'a>, Halt>>,
+    problems: &'a Problems<'a>,
     options: Options,
     on_event: &'a (dyn Fn(Event) + Sync),
 }
 
 impl Grading<'_> {
+    fn draft(&self, entry: &Entry) -> Result<Draft, BuildError> {
+        let source = &entry.submission.source;
+        match self.problems[&*entry.submission.problem] {
+            _ if self.judge.sandbox.is_cancelled() => Err(BuildError::Cancelled),
+            Err(halt) => Err(halt.clone().into()),
+            Ok(ready) => {
+                check_size(source, ready.problem).and_then(|()| self.judge.builder.draft(source))
+            }
+        }
+    }
+
     /// Each report comes with its entry's index. What an interrupt cut short has none.
     fn run(&self, task: &Task) -> Vec<(usize, SubmissionReport)> {
         let members = match task {
@@ -164,19 +166,15 @@ impl Grading<'_> {
             (it.draft.run_key, &it.entry.submission.problem, alone)
         });
         for twins in twins {
-            let Ok(ready) = &self.ready[&*twins[0].entry.submission.problem] else {
+            let Ok(ready) = self.problems[&*twins[0].entry.submission.problem] else {
                 continue;
             };
-            let results = Results::open(
-                self.judge.cache,
-                twins[0].draft,
-                ready.problem,
-                self.options.reveal,
-            );
-            match self.all_cached(ready, &results) {
-                Some(cases) => {
-                    reports.extend(self.for_each(&twins, 0, |it| Some(judged(it.entry, &cases))))
-                }
+            let results = self.results(twins[0].draft, ready);
+            match score::assess(ready.problem, self.options.extent, &|index| {
+                results.find(&ready.cases[index])
+            }) {
+                Some(assessment) => reports
+                    .extend(self.for_each(&twins, 0, |it| Some(judged(it.entry, &assessment)))),
                 None => pending.push((twins, ready, results)),
             }
         }
@@ -188,21 +186,81 @@ impl Grading<'_> {
             .iter()
             .map(|it| &it.entry.submission.source)
             .collect();
-        let built = self.judge.builder.build(members[0].draft, &sources);
-        let runs = pending
-            .par_iter()
-            .with_max_len(1)
-            .map(|(twins, ready, results)| match &built {
+        let (built, benches): (_, Vec<_>) = rayon::join(
+            || self.judge.builder.build(members[0].draft, &sources),
+            || {
+                pending
+                    .iter()
+                    .map(|it| it.1.bench.build().map_err(BuildError::from))
+                    .collect()
+            },
+        );
+        let runs = pending.par_iter().zip(&benches).with_max_len(1).map(
+            |((twins, ready, results), bench)| match bench.as_ref().and(built.as_ref()) {
                 Ok(program) => {
-                    let cases = self.judge_cases(twins[0].draft, program, ready, results)?;
-                    Some(self.for_each(twins, 1 + cases.len(), |it| Some(judged(it.entry, &cases))))
+                    let (assessment, steps) =
+                        self.judge_cases(twins[0].draft, program, ready, results)?;
+                    Some(self.for_each(twins, steps, |it| Some(judged(it.entry, &assessment))))
                 }
                 Err(error) => {
                     Some(self.for_each(twins, 0, |it| unbuilt(it.entry, Some(it.draft), error)))
                 }
-            });
+            },
+        );
         reports.par_extend(runs.flatten_iter().flatten_iter());
         reports
+    }
+
+    fn results(&self, draft: &Draft, ready: &Ready) -> Results<'_> {
+        let problem = ready.problem;
+        let rules = (
+            ready.limits,
+            problem.has_allowances,
+            self.options.patience.to_bits(),
+            ready.bench.key(),
+        );
+        // With the problem's name, no two parts of one run share a log, and so what is `cached`
+        // does not depend on their order.
+        let key = Key::of(&(draft.run_key, problem.folder.file_name(), rules));
+        Results::open(
+            self.judge.cache,
+            key,
+            problem.cases.len(),
+            self.options.reveal,
+        )
+    }
+
+    /// With the number of steps that were told.
+    fn judge_cases(
+        &self,
+        draft: &Draft,
+        program: &Program,
+        ready: &Ready,
+        results: &Results,
+    ) -> Option<(Assessment, usize)> {
+        let trial = Trial {
+            bench: &ready.bench,
+            program,
+            draft,
+            limits: program.limits(ready.limits, ready.problem.has_allowances),
+            patience: self.options.patience,
+            reveal: self.options.reveal,
+        };
+        let steps = AtomicUsize::new(0);
+        let step = || {
+            steps.fetch_add(1, Relaxed);
+            (self.on_event)(Event::Advanced(1));
+        };
+        step();
+        let assessment = score::assess(ready.problem, self.options.extent, &|index| {
+            let prepared = &ready.cases[index];
+            let run = || trial.run(prepared.case, prepared.data());
+            results
+                .find(prepared)
+                .or_else(|| results.keeping(prepared, run))
+                .inspect(|_| step())
+        })?;
+        Some((assessment, steps.into_inner()))
     }
 
     /// Of the first twin's steps, `told` have been told already.
@@ -217,53 +275,9 @@ impl Grading<'_> {
         twins.iter().filter_map(finish).collect()
     }
 
-    fn stops(&self, case: &CaseReport) -> bool {
-        case.verdict != Verdict::Accepted && !self.options.all_cases
-    }
-
-    fn all_cached(&self, ready: &Ready, results: &Results) -> Option<Vec<CaseReport>> {
-        let mut cases = Vec::new();
-        for prepared in &ready.cases {
-            if cases.last().is_some_and(|last| self.stops(last)) {
-                break;
-            }
-            cases.push(results.find(prepared)?);
-        }
-        Some(cases)
-    }
-
-    fn judge_cases(
-        &self,
-        draft: &Draft,
-        program: &Program,
-        ready: &Ready,
-        results: &Results,
-    ) -> Option<Vec<CaseReport>> {
-        let trial = Trial {
-            sandbox: self.judge.sandbox,
-            program,
-            draft,
-            problem: ready.problem,
-            reveal: self.options.reveal,
-        };
-        (self.on_event)(Event::Advanced(1));
-        let run_case = |index: usize| {
-            let prepared = &ready.cases[index];
-            let run = || trial.run(prepared.case, prepared.data());
-            let result = results
-                .find(prepared)
-                .or_else(|| results.keeping(prepared, run));
-            (self.on_event)(Event::Advanced(1));
-            result
-        };
-        let stops = |case: &Option<_>| case.as_ref().is_none_or(|it| self.stops(it));
-        let cases = schedule::in_order(ready.cases.len(), run_case, stops);
-        cases.into_iter().collect()
-    }
-
-    /// Tells that a submission is finished, of whose steps `told` have been told already.
-    fn done(&self, report: SubmissionReport, told: usize) -> SubmissionReport {
-        if let Ok(ready) = &self.ready[&*report.problem] {
+    fn done(&self, mut report: SubmissionReport, told: usize) -> SubmissionReport {
+        if let Ok(ready) = self.problems[&*report.problem] {
+            report.max_score = score::max_score(ready.problem);
             (self.on_event)(Event::Advanced((1 + ready.cases.len() - told) as u64));
         }
         (self.on_event)(Event::SubmissionDone);
@@ -271,13 +285,36 @@ impl Grading<'_> {
     }
 }
 
-fn judged(entry: &Entry, cases: &[CaseReport]) -> SubmissionReport {
-    let report = match cases.iter().find(|case| case.verdict != Verdict::Accepted) {
-        Some(first) => entry.report(first.verdict, &first.reason),
-        None => entry.report(Verdict::Accepted, ""),
+/// The files that the problem adds do not count.
+fn check_size(source: &Source, problem: &Problem) -> Result<(), BuildError> {
+    let Some(most) = problem.max_source_bytes else {
+        return Ok(());
     };
-    let cases = cases.to_vec();
-    SubmissionReport { cases, ..report }
+    let is_included = |path| {
+        problem
+            .included
+            .values()
+            .flatten()
+            .any(|it| it.path == path)
+    };
+    let own = source.files.iter().filter(|it| !is_included(&*it.path));
+    match own.flat_map(|it| content::size(&it.content)).sum::<u64>() > most {
+        true => Err(BuildError::rejected(format!(
+            "it is larger than {} KiB, this problem's limit",
+            most >> 10
+        ))),
+        false => Ok(()),
+    }
+}
+
+fn judged(entry: &Entry, assessment: &Assessment) -> SubmissionReport {
+    SubmissionReport {
+        score: assessment.score,
+        case: assessment.case.clone(),
+        groups: assessment.groups.clone(),
+        cases: assessment.cases.clone(),
+        ..entry.report(assessment.verdict, &assessment.reason)
+    }
 }
 
 fn unbuilt(entry: &Entry, draft: Option<&Draft>, error: &BuildError) -> Option<SubmissionReport> {
@@ -288,5 +325,14 @@ fn unbuilt(entry: &Entry, draft: Option<&Draft>, error: &BuildError) -> Option<S
             compiler_message: draft.and_then(|it| it.compiler_message(message)),
             ..entry.report(Verdict::CompileError, reason)
         }),
+    }
+}
+
+impl From<Halt> for BuildError {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Fault(reason) => Self::Fault(reason),
+            Halt::Cancelled => Self::Cancelled,
+        }
     }
 }

@@ -2,22 +2,32 @@
 //! Tells of its progress through a callback, and never prints.
 
 mod attempts;
+mod audit;
 mod case;
 mod crash;
 mod data;
+mod explain;
 mod grade;
 mod helper;
 mod hint;
+mod interact;
+mod jury;
 mod plan;
 mod prepare;
+mod ready;
 mod results;
 mod schedule;
+mod score;
 mod verdict;
 
 pub use attempts::Counted;
+pub use audit::Validation;
+pub use data::CaseFiles;
 pub use grade::{Event, Options, grade};
 pub use plan::Entry;
 pub use prepare::{Halt, Remake};
+pub use ready::Ready;
+pub use score::Extent;
 
 use crate::cache::Cache;
 use crate::language::Builder;

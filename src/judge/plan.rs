@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
+use super::score::FULL_SCORE;
 use crate::files::spelled;
 use crate::language::{Builder, Draft};
 use crate::model::{Submission, SubmissionReport, Verdict};
 
-const MAX_SCORE: f64 = 100.0;
-
+#[derive(Clone)]
 pub struct Entry {
     pub submission: Submission,
     pub expected: Vec<Verdict>,
@@ -74,13 +74,11 @@ impl Entry {
             verdict,
             expected: self.expected.clone(),
             reason: reason.to_owned(),
-            score: if verdict == Verdict::Accepted {
-                MAX_SCORE
-            } else {
-                0.0
-            },
-            max_score: MAX_SCORE,
+            score: 0.0,
+            max_score: Some(FULL_SCORE),
             counted: false,
+            case: None,
+            groups: Vec::new(),
             compiler_message: None,
             cases: Vec::new(),
         }

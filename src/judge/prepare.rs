@@ -1,18 +1,26 @@
-//! Makes what a problem lacks: inputs from its generator, and answers from its reference.
+//! Makes what a problem lacks: inputs from its generators, and answers from its reference.
 //! All goes to the work folder; the problem's own files are never touched here.
 
-use std::io;
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fmt, io};
 
-use super::data::{self, CaseFiles, Data};
-use super::helper::{Call, Helper};
+use rayon::prelude::*;
+
+use super::data::{CaseFiles, Data};
+use super::helper::Helper;
+use super::interact::Partners;
+use super::jury::{Bench, save};
 use super::{Judge, schedule};
-use crate::check::{Difference, Mismatch};
-use crate::model::{Case, Limits, MIB, Problem};
+use crate::cache::Key;
+use crate::check::Mismatch;
+use crate::language::Call;
+use crate::model::{Case, Limits, MIB, Problem, Verdict};
 use crate::sandbox::Input;
 
-const GENERATOR_LIMITS: Limits = Limits {
+/// For generators and validators, and for the reference of a package that is not the user's to mend.
+pub const GENEROUS: Limits = Limits {
     time: Duration::from_secs(30),
     memory: 2048 * MIB,
     output: 1024 * MIB,
@@ -47,11 +55,14 @@ impl Halt {
     }
 
     fn no_answer(problem: &Problem, case: &Case) -> Self {
-        Self::Fault(format!(
-            "{} has no answer; add {}, or a reference such as {}/reference.rs",
-            case.input.display(),
-            case.answer.display(),
+        let (input, answer) = (case.input.display(), case.answer.display());
+        let or = format!(
+            ", or a reference such as {}/reference.rs",
             problem.folder.display()
+        );
+        Self::Fault(format!(
+            "{input} has no answer; add {answer}{}",
+            if problem.is_native { &or } else { "" }
         ))
     }
 }
@@ -62,107 +73,259 @@ impl From<anyhow::Error> for Halt {
     }
 }
 
-impl Judge<'_> {
+impl fmt::Display for Halt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Fault(reason) => formatter.write_str(reason),
+            Self::Cancelled => formatter.write_str("interrupted"),
+        }
+    }
+}
+
+pub struct Maker<'a> {
+    judge: Judge<'a>,
+    problem: &'a Problem,
+    bench: &'a Bench<'a>,
+    remake: Remake,
+    folder: PathBuf,
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(problem: &'a Problem, bench: &'a Bench<'a>, remake: Remake) -> Result<Self, Halt> {
+        let judge = bench.judge;
+        let folder = judge.sandbox.new_folder().map_err(Halt::work_folder)?;
+        Ok(Self {
+            judge,
+            problem,
+            bench,
+            remake,
+            folder,
+        })
+    }
+
     /// The files of each case, in order.
-    pub fn prepare(&self, problem: &Problem, remake: Remake) -> Result<Vec<CaseFiles>, Halt> {
-        let needs_input = |case: &Case| {
-            case.generated.is_some() && (remake == Remake::Everything || !case.input.exists())
-        };
-        let needs_answer = |case: &Case| remake != Remake::Nothing || !case.has_answer;
-        let unanswered = problem.cases.iter().find(|case| needs_answer(case));
+    pub fn all(&self) -> Result<Vec<CaseFiles>, Halt> {
+        let problem = self.problem;
+        let unanswered = problem.cases.iter().find(|case| self.needs_answer(case));
         if let (Some(case), None) = (unanswered, &problem.reference) {
             return Err(match case.has_answer {
                 true => Halt::no_reference(problem),
                 false => Halt::no_answer(problem, case),
             });
         }
-        let generates = problem.cases.iter().any(needs_input);
-        let [generator, reference] = [
-            (&problem.generator, generates),
-            (&problem.reference, unanswered.is_some()),
-        ]
-        .map(|(source, is_needed)| source.as_ref().filter(|_| is_needed))
-        .map(|source| source.map(|it| Helper::new(*self, it, remake != Remake::Everything)));
-        let (generator, reference) = (generator.transpose()?, reference.transpose()?);
-        let folder = self.sandbox.new_folder().map_err(Halt::work_folder)?;
+        let reference = problem.reference.as_ref().filter(|_| unanswered.is_some());
+        let reference = reference
+            .map(|it| Helper::new(self.judge, it))
+            .transpose()?;
+        // One that no case needs may be broken.
+        let generators: Vec<_> = problem
+            .generators
+            .iter()
+            .map(|it| Helper::new(self.judge, it))
+            .collect();
 
-        let prepare_case = |index: usize| {
-            let case = &problem.cases[index];
-            let mut files = CaseFiles {
-                input: case.input.clone(),
-                answer: case.answer.clone(),
-            };
-            if let (Some(generator), Some(how)) = (&generator, &case.generated)
-                && needs_input(case)
-            {
-                files.input = folder.join(format!("{index}.in"));
-                let call = Call {
-                    case: &case.name,
-                    arguments: &how.arguments,
-                    limits: GENERATOR_LIMITS,
-                    input: Input::empty().map_err(Halt::work_folder)?,
-                };
-                generator.capture(&call, &files.input)?;
-            }
+        let make = |index: usize| self.case(index, &generators, reference.as_ref());
+        // A case of each generator's first, so that they are built side by side.
+        let first_of = |at| {
+            problem
+                .cases
+                .iter()
+                .position(|it| it.generated.as_ref().is_some_and(|it| it.generator == at))
+        };
+        let firsts: Vec<_> = (0..generators.len()).filter_map(first_of).collect();
+        let early: Vec<_> = firsts
+            .par_iter()
+            .with_max_len(1)
+            .map(|&index| make(index))
+            .collect();
+        let make = |index| {
+            firsts
+                .iter()
+                .position(|it| *it == index)
+                .map_or_else(|| make(index), |at| early[at].clone())
+        };
+        schedule::in_order(problem.cases.len(), make, Result::is_err)
+            .into_iter()
+            .collect()
+    }
+
+    /// An interactor needs none, unless a checker compares what it notes down.
+    fn needs_answer(&self, case: &Case) -> bool {
+        let is_used = self.bench.interactor.is_none()
+            || self.bench.has_checker() && self.problem.reference.is_some();
+        is_used && (self.remake != Remake::Nothing || !case.has_answer)
+    }
+
+    fn case(
+        &self,
+        index: usize,
+        generators: &[Result<Helper, Halt>],
+        reference: Option<&Helper>,
+    ) -> Result<CaseFiles, Halt> {
+        let case = &self.problem.cases[index];
+        let mut files = CaseFiles {
+            input: case.input.clone(),
+            answer: case.answer.clone(),
+            is_blank: false,
+        };
+        if let Some(how) = &case.generated
+            && (self.remake == Remake::Everything || !case.input.exists())
+        {
+            let generator = generators[how.generator].as_ref().map_err(Halt::clone)?;
+            files.input = self.folder.join(format!("{index}.in"));
+            let nothing = Input::empty().map_err(Halt::work_folder)?;
+            self.capture(
+                generator,
+                (&how.arguments, GENEROUS, &nothing),
+                case,
+                &files.input,
+            )?;
+        }
+        let made = self.folder.join(format!("{index}.out"));
+        match reference {
             // A reference whose answers are relied on must first agree with the samples.
-            if let Some(reference) = reference
-                .as_ref()
-                .filter(|_| !case.hidden || needs_answer(case))
+            Some(reference)
+                if self.needs_answer(case) || !case.hidden && self.problem.is_native =>
             {
-                files.answer = folder.join(format!("{index}.out"));
-                let call = Call {
-                    case: &case.name,
-                    arguments: &[],
-                    limits: problem.limits,
-                    input: Data::at(&files.input).as_input(problem.comparison)?,
+                self.answer(reference, case, &files.input, &made)?;
+                let made = CaseFiles {
+                    input: files.input.clone(),
+                    answer: made,
+                    is_blank: false,
                 };
-                reference.capture(&call, &files.answer)?;
-                if !case.hidden && remake != Remake::Answers && case.has_answer {
-                    files.check_sample(problem, case)?;
-                    files.answer = case.answer.clone();
+                if case.hidden || !case.has_answer || self.remake == Remake::Answers {
+                    return Ok(made);
+                }
+                if let Some(how) = made.contradiction(self.bench, case)? {
+                    let path = case.answer.display();
+                    return Err(Halt::Fault(format!(
+                        "the reference contradicts {path}{how}; a sample is official, so mend the reference"
+                    )));
                 }
             }
-            Ok(files)
+            None if !case.has_answer => {
+                save(io::empty(), &made)?;
+                (files.answer, files.is_blank) = (made, true);
+            }
+            _ => {}
+        }
+        Ok(files)
+    }
+
+    fn answer(&self, reference: &Helper, case: &Case, input: &Path, to: &Path) -> Result<(), Halt> {
+        let limits = if self.problem.is_native {
+            self.problem.limits
+        } else {
+            GENEROUS
         };
-        let prepared = schedule::in_order(problem.cases.len(), prepare_case, Result::is_err);
-        prepared.into_iter().collect()
+        let arguments = &case.rules.program_arguments;
+        let Some(interactor) = &self.bench.interactor else {
+            let input = Data::at(input).as_input(case.rules.comparison)?;
+            return self.capture(reference, (arguments, limits, &input), case, to);
+        };
+        let program = reference.program()?;
+        let call = Call {
+            arguments: arguments.clone(),
+            ..Call::under(program.limits(limits, true))
+        };
+        let files = [
+            Data::at(input),
+            Data {
+                path: to,
+                held: Some(b""),
+            },
+        ];
+        let partners = Partners {
+            bench: self.bench,
+            interactor,
+            program,
+            call: &call,
+            case,
+            files,
+        };
+        let interaction = partners
+            .interact(false)?
+            .map_err(|error| reference.unable(&case.name, error))?;
+        match interaction.finding {
+            Some(finding) if finding.verdict == Verdict::Accepted => save(
+                File::open(interaction.docket.output()).map_err(Halt::work_folder)?,
+                to,
+            ),
+            Some(finding) if finding.verdict == Verdict::JudgeError => {
+                Err(Halt::Fault(finding.fault))
+            }
+            Some(_) => Err(reference.fails(&case.name, "the interactor does not accept it")),
+            None => Err(reference.fails(
+                &case.name,
+                &reference
+                    .failure(&interaction.measured, &call)?
+                    .unwrap_or_default(),
+            )),
+        }
+    }
+
+    /// Keeps a helper's output in the file `to`.
+    fn capture(
+        &self,
+        helper: &Helper,
+        (arguments, limits, input): (&[String], Limits, &Input),
+        case: &Case,
+        to: &Path,
+    ) -> Result<(), Halt> {
+        let cache = (self.remake != Remake::Everything).then_some(self.judge.cache);
+        let digest = Key::of_stream(input.reader()).map_err(Halt::work_folder)?;
+        let key = Key::of(&(helper.draft.run_key, arguments, limits, digest));
+        if let Some(earlier) = cache.and_then(|it| it.load(key)) {
+            return save(earlier, to);
+        }
+        let call = Call {
+            arguments: arguments.to_vec(),
+            ..Call::under(helper.program()?.limits(limits, true))
+        };
+        let run = helper.run(&call, input, &case.name)?;
+        if let Some(reason) = helper.failure(&run.measured, &call)? {
+            return Err(helper.fails(&case.name, &reason));
+        }
+        if let Some(cache) = cache {
+            cache.store(key, |entry| {
+                io::copy(&mut run.stdout.reader(), entry).map(drop)
+            });
+        }
+        save(run.stdout.reader(), to)
     }
 }
 
 impl CaseFiles {
-    fn check_sample(&self, problem: &Problem, case: &Case) -> Result<(), Halt> {
-        let Some(difference) = self.contradiction(problem, case)? else {
-            return Ok(());
-        };
-        let how = match difference.mismatch {
-            Mismatch::Token { expected, output } => {
-                let [expected, output] =
-                    [expected, output].map(|it| it.unwrap_or("nothing".into()));
-                format!("the sample has {expected}, the reference prints {output}")
-            }
-            Mismatch::Layout | Mismatch::Bytes => "spaces or line breaks differ".into(),
-        };
-        Err(Halt::Fault(format!(
-            "the reference contradicts {}:{}: {how}; a sample is official, so mend the reference",
-            case.answer.display(),
-            difference.in_expected.line
-        )))
-    }
-
-    /// Where the answer that was made here differs from the one that `case` has on disk, if any.
-    pub fn contradiction(
-        &self,
-        problem: &Problem,
-        case: &Case,
-    ) -> Result<Option<Difference>, Halt> {
+    /// How the answer that was made here differs from the one that `case` has on disk, if it does,
+    /// in words that follow that file's name.
+    pub fn contradiction(&self, bench: &Bench, case: &Case) -> Result<Option<String>, Halt> {
         if self.answer == case.answer || !case.has_answer {
             return Ok(None);
         }
-        let made = read_whole(&self.answer)?;
-        Ok(Data::at(&case.answer).compare(|| &made[..], problem.comparison)?)
+        let made = std::fs::read(&self.answer).map_err(Halt::work_folder)?;
+        if bench.has_checker() {
+            let finding = bench.check(
+                case,
+                [Data::at(&self.input), Data::at(&case.answer)],
+                &made[..],
+            )?;
+            return match finding.verdict {
+                Verdict::Accepted => Ok(None),
+                Verdict::JudgeError => Err(Halt::Fault(finding.fault)),
+                _ => Ok(Some(": the checker does not accept its output".into())),
+            };
+        }
+        let difference = Data::at(&case.answer).compare(|| &made[..], case.rules.comparison)?;
+        Ok(difference.map(|difference| {
+            let how = match difference.mismatch {
+                Mismatch::Token { expected, output } => {
+                    let [expected, output] =
+                        [expected, output].map(|it| it.unwrap_or("nothing".into()));
+                    format!("the sample has {expected}, the reference prints {output}")
+                }
+                Mismatch::Layout | Mismatch::Bytes => "spaces or line breaks differ".into(),
+            };
+            format!(":{}: {how}", difference.in_expected.line)
+        }))
     }
-}
-
-fn read_whole(path: &Path) -> anyhow::Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| data::unreadable(path, &error))
 }

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::data::{CaseFiles, Data};
 use crate::cache::{Cache, Key, Log};
 use crate::files::text;
-use crate::language::Draft;
-use crate::model::{Case, CaseReport, Problem, Verdict};
+use crate::model::{Case, CaseReport, Verdict};
 
 /// A file up to this size is read once for all submissions.
 const MAX_HELD_BYTES: u64 = 2 << 10;
@@ -18,7 +17,7 @@ const MAX_HELD_BYTES: u64 = 2 << 10;
 /// A case, with its content digested when that is first needed.
 pub struct Prepared<'a> {
     pub case: &'a Case,
-    files: CaseFiles,
+    pub files: CaseFiles,
     digest: OnceLock<Option<Digest>>,
 }
 
@@ -81,7 +80,8 @@ impl<'a> Prepared<'a> {
         };
         let digest = || {
             let (input, answer) = (read(&self.files.input)?, read(&self.files.answer)?);
-            let (key, seen) = (Key::of(&(input.0, answer.0)), [input.1, answer.1]);
+            let rules = format!("{:?}", self.case.rules);
+            let (key, seen) = (Key::of(&(input.0, answer.0, rules)), [input.1, answer.1]);
             Some(Digest { key, seen })
         };
         self.digest.get_or_init(digest).as_ref()
@@ -111,12 +111,9 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub fn open(cache: &'a Cache, draft: &Draft, problem: &Problem, reveal: bool) -> Self {
-        let rules = (problem.limits, format!("{:?}", problem.comparison));
-        // With the problem's name, no two parts of one run share a log, and so what is `cached`
-        // does not depend on their order.
-        let key = Key::of(&(draft.run_key, problem.folder.file_name(), rules));
-        let log = cache.log(key, problem.cases.len());
+    /// `key` stands for the program, and for all about the problem that its cases share.
+    pub fn open(cache: &'a Cache, key: Key, cases: usize, reveal: bool) -> Self {
+        let log = cache.log(key, cases);
         Self { log, reveal }
     }
 

@@ -1,7 +1,8 @@
-//! Turns the facts of a run into a verdict and its reason. Pure: it reads and runs nothing.
+//! Turns the facts of a run into a verdict and its reason. It runs nothing.
 
 use super::crash::Trace;
 use crate::check::{Difference, Mismatch};
+use crate::language::{Draft, Program};
 use crate::model::{Limits, MIB, Position, Verdict};
 use crate::sandbox::{Bound, Exit, Measurement};
 
@@ -42,8 +43,26 @@ pub fn broken_limit(measured: &Measurement, limits: Limits) -> Option<Ruling> {
     })
 }
 
-/// A signal or a nonzero exit, which outranks the output.
-pub fn bad_exit(exit: Exit, trace: &Trace, right_answer: bool) -> Option<Ruling> {
+/// A broken limit, a signal or a nonzero exit, all of which outrank the output.
+pub fn failure(
+    program: &Program,
+    draft: &Draft,
+    measured: &Measurement,
+    limits: Limits,
+    right_answer: bool,
+) -> Option<Ruling> {
+    let exit = measured.exit;
+    if let Some(ruling) = broken_limit(measured, limits) {
+        return Some(ruling);
+    }
+    if exit == Exit::Code(0) && (right_answer || measured.stderr_end.is_empty()) {
+        return None;
+    }
+    if exit == Exit::Signal(libc::SIGSEGV) && program.is_too_large_to_load() {
+        let reason = "its global arrays are larger than all the memory there is".into();
+        return Some((Verdict::MemoryLimitExceeded, reason));
+    }
+    let trace = Trace::new(draft, measured);
     // Java and Python exit with 0 after an exception in a thread, where many do all their work.
     if exit == Exit::Code(0) && !trace.lost_a_thread() {
         return None;
@@ -73,7 +92,7 @@ pub fn wrong_output(difference: &Difference, place: Option<Position>) -> Ruling 
         ),
         Mismatch::Bytes => (
             Verdict::WrongAnswer,
-            format!("white space differs{at}, and this problem compares bytes"),
+            format!("white space differs{at}, and this problem compares that too"),
         ),
         Mismatch::Token { expected, output } => {
             let is_blank = difference.in_output == Position { line: 1, column: 1 };

@@ -69,6 +69,23 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// What a program in `language` is held to, where a problem states `limits`.
+    pub fn limits(&self, language: &str, limits: Limits, with_allowance: bool) -> Limits {
+        let language = &self.languages[language];
+        language
+            .recipe
+            .allowance
+            .on(limits, with_allowance, language.time_factor)
+    }
+
+    /// The error says that the language is not installed.
+    pub fn require(&self, language: &str) -> Result<(), String> {
+        let found = self.languages[language].toolchain();
+        found
+            .map(drop)
+            .map_err(|_| format!("{language} is not installed"))
+    }
+
     /// Reads the source, and builds nothing.
     pub fn draft(&self, source: &Source) -> Result<Draft, BuildError> {
         let language = &self.languages[&*source.language];

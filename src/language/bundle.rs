@@ -27,7 +27,7 @@ pub struct Bundle {
     pub steps: Vec<Step>,
     /// The class that a Java program starts in.
     pub class: String,
-    /// The one that its project asks for, in place of the recipe's.
+    /// The one that its project or its problem asks for, to try before the recipe's.
     pub standard: Option<String>,
     /// What may explain a failed build.
     pub advice: Option<String>,
@@ -66,7 +66,9 @@ impl Bundle {
         let contents = read_within_limits(source, recipe)?;
         let files = source.files.iter().zip(contents);
         let named = files.map(|(file, content)| (file.name.clone(), content, file.compiled));
-        Self::new(named.collect(), recipe)
+        let mut bundle = Self::new(named.collect(), recipe)?;
+        bundle.standard = bundle.standard.or(source.standard.clone());
+        Ok(bundle)
     }
 
     /// Each file is its name, its content, and whether the compiler is given that name.

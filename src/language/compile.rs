@@ -49,10 +49,10 @@ impl Compiler<'_> {
             let mut job = Job {
                 folder: Some(self.program.folder.clone()),
                 children: Children::Supervised,
-                bounds: fair::bounds(limits, BUILD_FOLDER_BYTES),
-                ..self
-                    .program
-                    .job(self.command(step, attempt).into_iter(), limits)
+                ..(self.program).job_of(
+                    self.command(step, attempt).into_iter(),
+                    fair::bounds(limits, fair::NEAR_MISS, BUILD_FOLDER_BYTES),
+                )
             };
             job.readable
                 .extend(attempt.header.map(|it| it.folder.clone()));

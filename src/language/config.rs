@@ -1,7 +1,7 @@
 //! The known languages: the built-in recipes, as changed by `grader.toml`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Deserializer};
@@ -9,9 +9,9 @@ use toml::Spanned;
 
 use super::recipe::Recipe;
 use super::syntax::Syntax;
+use crate::files::extension;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in, unknown_word};
-use crate::files::{content, extension, spelled};
-use crate::model::{Content, Limits, MIB, Source, SourceFile};
+use crate::model::{Limits, MIB};
 
 pub const EXECUTABLE: &str = "executable";
 const PLACEHOLDERS: [&str; 7] = [
@@ -20,7 +20,9 @@ const PLACEHOLDERS: [&str; 7] = [
 
 pub struct Languages {
     pub(super) recipes: BTreeMap<String, Recipe>,
-    pub(super) build_limits: Limits,
+    pub build_limits: Limits,
+    /// Folders in which a problem's own programs find headers such as testlib.h.
+    pub include: Vec<PathBuf>,
     /// In bytes. It is here because it is set in the same file.
     pub cache_limit: u64,
 }
@@ -38,6 +40,7 @@ struct ConfigFile {
 struct BuildTable {
     time_limit: Option<Seconds>,
     memory_limit: Option<Mebibytes>,
+    include: Option<Vec<PathBuf>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -97,11 +100,15 @@ impl Languages {
                 memory: 0,
                 output: 64 * MIB,
             },
+            include: Vec::new(),
             cache_limit: 0,
         };
         let built_in = include_str!("languages.toml").to_owned();
         languages.apply(&TomlFile::from_text(Path::new("languages.toml"), built_in))?;
         languages.apply(&TomlFile::read(config)?)?;
+        for folder in &mut languages.include {
+            *folder = config.with_file_name("").join(&folder);
+        }
         Ok(languages)
     }
 
@@ -113,24 +120,8 @@ impl Languages {
         Some((&recipe.name, recipe.syntax))
     }
 
-    /// The file as a whole source, if its extension is a known language's or it is an executable.
-    pub fn identify(&self, path: &Path) -> Option<Source> {
-        let content = Content::File(path.to_owned());
-        let language = match self.by_extension(path) {
-            Some((name, _)) => name,
-            None if content::read(&content, 18).is_ok_and(|it| is_executable(&it)) => EXECUTABLE,
-            None => return None,
-        };
-        Some(Source {
-            path: path.to_owned(),
-            language: language.to_owned(),
-            files: vec![SourceFile {
-                path: path.to_owned(),
-                name: spelled(path.file_name()?),
-                content,
-                compiled: true,
-            }],
-        })
+    pub fn syntax_of(&self, language: &str) -> Option<Syntax> {
+        self.recipes.get(language)?.syntax
     }
 
     fn apply(&mut self, file: &TomlFile) -> Result<()> {
@@ -139,6 +130,7 @@ impl Languages {
             cache,
             languages,
         } = file.parse()?;
+        replace(&mut self.include, build.include);
         replace(&mut self.cache_limit, cache.size_limit.map(|it| it.0));
         replace(&mut self.build_limits.time, build.time_limit.map(|it| it.0));
         replace(

@@ -16,7 +16,7 @@ pub enum BuildError {
 }
 
 impl BuildError {
-    pub(super) fn rejected(reason: impl Into<String>) -> Self {
+    pub fn rejected(reason: impl Into<String>) -> Self {
         Self::Rejected {
             reason: reason.into(),
             message: Vec::new(),

@@ -7,14 +7,14 @@ use crate::sandbox::{Bound, Bounds, Exit, Input, Job, Measurement, Run, RunError
 
 /// A busy machine makes the same work take more CPU time, through shared caches and cores.
 /// A program is let run this far past its limit, to tell a near miss from a clear one.
-const NEAR_MISS: f64 = 1.5;
+pub const NEAR_MISS: f64 = 1.5;
 
 const TASKS: u64 = 2048;
 
-pub fn bounds(limits: Limits, files: u64) -> Bounds {
+pub fn bounds(limits: Limits, patience: f64, files: u64) -> Bounds {
     Bounds {
-        cpu: limits.time.mul_f64(NEAR_MISS),
-        wall: limits.time * 2 + Duration::from_secs(1),
+        cpu: limits.time.mul_f64(patience),
+        wall: limits.time.mul_f64(patience + 0.5) + Duration::from_secs(1),
         memory: limits.memory,
         output: limits.output,
         files,
@@ -24,12 +24,12 @@ pub fn bounds(limits: Limits, files: u64) -> Bounds {
 
 /// A failure that contention may explain is run again alone, and that run stands.
 pub fn run(sandbox: &Sandbox, job: &Job, limits: Limits, input: &Input) -> Result<Run, RunError> {
-    let first = sandbox.run(job, input)?;
+    let first = sandbox.run(job, input, false)?;
     if !is_doubtful(&first.measured, limits) {
         return Ok(first);
     }
     drop(first);
-    sandbox.run_alone(job, input)
+    sandbox.run(job, input, true)
 }
 
 /// Whether the run may have failed only because the machine was busy.
@@ -41,8 +41,9 @@ pub fn is_doubtful(measured: &Measurement, limits: Limits) -> bool {
             (measured.starved).is_none_or(|starved| starved + measured.cpu > measured.wall / 50)
         }
         Some(_) => false,
+        None if measured.cpu > limits.time => measured.cpu <= limits.time.mul_f64(NEAR_MISS),
         // SIGKILL that was not ours may be the kernel's, when the machine is out of memory.
-        None => measured.cpu > limits.time || measured.exit == Exit::Signal(libc::SIGKILL),
+        None => measured.exit == Exit::Signal(libc::SIGKILL),
     }
 }
 

@@ -22,5 +22,5 @@ pub use cargo::MANIFEST as CARGO_MANIFEST;
 pub use config::{EXECUTABLE, Languages, is_executable};
 pub use draft::Draft;
 pub use error::BuildError;
-pub use fair::is_doubtful;
-pub use program::Program;
+pub use fair::{NEAR_MISS, is_doubtful};
+pub use program::{Call, Program};

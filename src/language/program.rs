@@ -14,10 +14,11 @@ use super::recipe::Allowance;
 use super::toolchain::Toolchain;
 use crate::files::content;
 use crate::model::{Content, Limits, MIB};
-use crate::sandbox::{self, Children, Input, Job, Run, RunError, Sandbox};
+use crate::sandbox::{self, Bounds, Children, Input, Job, Measurement, Run, RunError, Sandbox};
 
 /// What a run may keep in its scratch folder.
 const SCRATCH_BYTES: u64 = 64 * MIB;
+const MAX_OUTPUT_BYTES: u64 = 4096 * MIB;
 
 /// What a runtime such as the JVM needs beside its heap.
 const RUNTIME_BYTES: u64 = 64 * MIB;
@@ -36,31 +37,61 @@ pub struct Program {
     pub(super) class: String,
 }
 
+/// How a program is to be run once.
+pub struct Call {
+    pub arguments: Vec<String>,
+    /// Taken as they are: see [`Program::limits`].
+    pub limits: Limits,
+    /// How many times its time limit it is let run.
+    pub patience: f64,
+    pub readable: Option<PathBuf>,
+    /// To work in, in place of an empty scratch folder.
+    pub folder: Option<PathBuf>,
+}
+
+impl Call {
+    pub fn under(limits: Limits) -> Self {
+        Self {
+            arguments: Vec::new(),
+            limits,
+            patience: fair::NEAR_MISS,
+            readable: None,
+            folder: None,
+        }
+    }
+}
+
 impl Program {
     /// What this program is held to, where a problem states `limits`.
-    pub fn limits(&self, limits: Limits) -> Limits {
-        let mut limits = self.allowance.applied_to(limits);
-        limits.time = limits.time.mul_f64(self.time_factor);
-        limits
+    pub fn limits(&self, limits: Limits, with_allowance: bool) -> Limits {
+        self.allowance.on(limits, with_allowance, self.time_factor)
     }
 
-    /// `limits` are taken as they are: see [`Program::limits`].
-    pub fn run(
-        &self,
-        sandbox: &Sandbox,
-        arguments: &[String],
-        limits: Limits,
-        input: &Input,
-    ) -> Result<Run, RunError> {
+    pub fn run(&self, sandbox: &Sandbox, call: &Call, input: &Input) -> Result<Run, RunError> {
+        let Run { measured, stdout } = fair::run(sandbox, &self.job(call), call.limits, input)?;
+        Ok(Run {
+            measured: self.tidied(measured),
+            stdout,
+        })
+    }
+
+    pub fn job(&self, call: &Call) -> Job {
         let values = [("source", &*self.source), ("output", Step::PROGRAM)];
-        let words = (self.command.iter()).map(|word| self.expanded(word, &values, limits));
-        let words = words.chain(arguments.iter().map(OsString::from));
-        let mut run = fair::run(sandbox, &self.job(words, limits), limits, input)?;
-        let measured = &mut run.measured;
+        let words = (self.command.iter()).map(|word| self.expanded(word, &values, call.limits));
+        let words = words.chain(call.arguments.iter().map(OsString::from));
+        // A folder that is given holds a whole output already.
+        let files = SCRATCH_BYTES + call.folder.as_ref().map_or(0, |_| MAX_OUTPUT_BYTES);
+        let mut job = self.job_of(words, fair::bounds(call.limits, call.patience, files));
+        job.readable.extend(call.readable.clone());
+        job.folder.clone_from(&call.folder);
+        job
+    }
+
+    pub fn tidied(&self, mut measured: Measurement) -> Measurement {
         for said in [&mut measured.stderr_start, &mut measured.stderr_end] {
             *said = self.without_folder(said);
         }
-        Ok(run)
+        measured
     }
 
     /// Whether the file that is started is the author's own, and not an interpreter of the host's.
@@ -83,7 +114,7 @@ impl Program {
         }
     }
 
-    pub(super) fn job(&self, mut words: impl Iterator<Item = OsString>, limits: Limits) -> Job {
+    pub(super) fn job_of(&self, mut words: impl Iterator<Item = OsString>, bounds: Bounds) -> Job {
         let first = words.next().unwrap_or_default();
         let tool = (first.to_str()).and_then(|name| self.toolchain.tools.get(name));
         let mut readable = self.toolchain.readable.clone();
@@ -95,7 +126,7 @@ impl Program {
             readable,
             folder: None,
             children: Children::Refused,
-            bounds: fair::bounds(limits, SCRATCH_BYTES),
+            bounds,
         }
     }
 

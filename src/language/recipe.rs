@@ -48,10 +48,16 @@ impl Recipe {
     /// Never empty.
     pub(super) fn standards_for<'a>(&'a self, asked_for: Option<&'a str>) -> Vec<&'a str> {
         let matters = self.build.iter().any(|word| word.contains("{standard}"));
-        match asked_for {
-            Some(standard) => vec![standard],
-            None if !matters || self.standards.is_empty() => vec![""],
-            None => self.standards.iter().map(String::as_str).collect(),
+        let usual = self
+            .standards
+            .iter()
+            .map(String::as_str)
+            .filter(|it| Some(*it) != asked_for);
+        let all: Vec<_> = asked_for.into_iter().chain(usual).collect();
+        if matters && !all.is_empty() {
+            all
+        } else {
+            vec![""]
         }
     }
 
@@ -85,7 +91,18 @@ impl Default for Allowance {
 }
 
 impl Allowance {
-    pub fn applied_to(&self, limits: Limits) -> Limits {
+    /// `machine` is the factor for time that the user gave.
+    pub fn on(&self, limits: Limits, is_granted: bool, machine: f64) -> Limits {
+        let mut limits = if is_granted {
+            self.applied_to(limits)
+        } else {
+            limits
+        };
+        limits.time = limits.time.mul_f64(machine);
+        limits
+    }
+
+    fn applied_to(&self, limits: Limits) -> Limits {
         let extra_time = Duration::from_secs_f64(self.time_extra_seconds);
         let memory = limits.memory as f64 * self.memory_factor + self.memory_extra_mib * MIB as f64;
         Limits {

@@ -2,13 +2,20 @@
 
 mod problem;
 mod report;
+mod scoring;
+mod solution;
 mod submission;
 mod verdict;
 
-pub use problem::{Case, Comparison, Generated, Layout, Limits, MIB, Problem};
+pub use problem::{
+    Case, Comparison, Generated, Inference, Juror, Jury, Layout, Limits, MIB, Problem, Protocol,
+    Rules, Validator,
+};
 pub use report::{
-    CaseReport, Detail, Diff, Excerpt, Position, Protection, Report, SCHEMA, Skipped,
+    CaseReport, Detail, Diff, Excerpt, GroupReport, Position, Protection, Report, SCHEMA, Skipped,
     SubmissionReport,
 };
+pub use scoring::{Credit, Group, GroupVerdict, Part, Scoring, Total, Worth};
+pub use solution::{Cases, Claim, Solution};
 pub use submission::{Author, Content, Source, SourceFile, Submission};
 pub use verdict::Verdict;

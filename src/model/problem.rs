@@ -1,30 +1,43 @@
 //! A problem as the judge sees it, whatever format it was loaded from.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::Source;
+use super::{Scoring, Solution, Source, SourceFile};
 
 pub const MIB: u64 = 1 << 20;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Problem {
     pub folder: PathBuf,
+    /// Only then are its files ever written.
+    pub is_native: bool,
     pub limits: Limits,
-    pub comparison: Comparison,
+    /// Set if the time limit is not stated, and follows from the known solutions.
+    pub inferred_time: Option<Inference>,
+    /// Whether languages get their extra time and memory.
+    pub has_allowances: bool,
+    pub max_source_bytes: Option<u64>,
     /// In judging order.
     pub cases: Vec<Case>,
+    /// With none, a submission gets all or nothing.
+    pub scoring: Option<Scoring>,
+    pub jury: Jury,
     pub reference: Option<Source>,
-    pub generator: Option<Source>,
+    pub generators: Vec<Source>,
+    pub validators: Vec<Validator>,
+    pub solutions: Vec<Solution>,
+    /// Files that are added to every submission, by language. `None` is for the other languages.
+    pub included: BTreeMap<Option<String>, Vec<SourceFile>>,
     /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
-    /// Of files that look like cases and are not judged.
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Case {
     /// Such as `sample/01`.
     pub name: String,
@@ -35,11 +48,27 @@ pub struct Case {
     pub answer: PathBuf,
     pub has_answer: bool,
     pub generated: Option<Generated>,
+    pub rules: Rules,
+    /// The arguments for each of the problem's validators, as far as they get any.
+    pub validator_arguments: Vec<Vec<String>>,
+    /// An earlier case that this one is a link to, and so has the result of.
+    pub same_as: Option<usize>,
 }
 
-/// How the problem's generator makes an input.
+/// All that a run's result depends on, beside the program, the limits and the case's files.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Rules {
+    pub comparison: Comparison,
+    pub program_arguments: Vec<String>,
+    pub checker_arguments: Vec<String>,
+    /// The points of a testlib checker that mean full credit, if not 1.
+    pub full_points: Option<f64>,
+}
+
+/// How one of the problem's generators makes an input.
 #[derive(Debug, Clone)]
 pub struct Generated {
+    pub generator: usize,
     pub arguments: Vec<String>,
 }
 
@@ -51,10 +80,79 @@ pub struct Limits {
     pub output: u64,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            time: Duration::from_secs(2),
+            memory: 512 * MIB,
+            output: 64 * MIB,
+        }
+    }
+}
+
+/// The limit is the slowest good run times `factor`, rounded up to a multiple of `step` seconds.
+#[derive(Debug, Clone, Copy)]
+pub struct Inference {
+    pub factor: f64,
+    pub step: f64,
+}
+
+/// The problem's own programs that decide whether an answer is right.
+#[derive(Debug, Clone)]
+pub struct Jury {
+    /// All must accept. With none and no interactor, the built-in comparison decides.
+    pub checkers: Vec<Juror>,
+    pub interactor: Option<Juror>,
+    pub limits: Limits,
+}
+
+impl Default for Jury {
+    fn default() -> Self {
+        Self {
+            checkers: Vec::new(),
+            interactor: None,
+            limits: Limits {
+                time: Duration::from_secs(10),
+                memory: 2048 * MIB,
+                output: 64 * MIB,
+            },
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Juror {
+    pub source: Source,
+    pub protocol: Protocol,
+}
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+/// Reads an input, and says by its exit code whether that keeps to the statement.
+#[derive(Debug, Clone)]
+pub struct Validator {
+    pub name: String,
+    /// Or why it cannot be run.
+    pub source: Result<Source, String>,
+    pub valid_exits: &'static [i32],
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Comparison {
     pub layout: Layout,
-    pub float_tolerance: Option<f64>,
+    /// Whether case files are taken byte for byte, and not as an editor meant them.
+    pub is_verbatim: bool,
+    pub ignores_case: bool,
+    /// A number within either of these matches.
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
 }
 
 /// How much of an output's layout has to match.
@@ -64,5 +162,6 @@ pub enum Layout {
     #[default]
     Lines,
     Tokens,
+    /// Every run of white space, to the byte.
     Exact,
 }

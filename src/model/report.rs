@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Credit, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
@@ -53,8 +53,14 @@ pub struct SubmissionReport {
     pub expected: Vec<Verdict>,
     /// Empty for AC.
     pub reason: String,
+    /// The name of the case that gave the verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
     pub score: f64,
-    pub max_score: f64,
+    /// None if the problem sets no bound.
+    pub max_score: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupReport>,
     /// Whether it is the one of the author's attempts at this problem that counts.
     pub counted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,9 +73,32 @@ impl SubmissionReport {
         self.expected.contains(&self.verdict)
     }
 
+    pub fn deciding_case(&self) -> Option<&CaseReport> {
+        (self.cases.iter()).find(|case| Some(&case.name) == self.case.as_ref())
+    }
+
+    /// Whether its score says more than its verdict.
+    pub fn is_scored(&self) -> bool {
+        let all_or_nothing = if self.verdict == Verdict::Accepted {
+            100.0
+        } else {
+            0.0
+        };
+        !self.groups.is_empty() || self.max_score != Some(100.0) || self.score != all_or_nothing
+    }
+
     pub fn failed_cases(&self) -> impl Iterator<Item = &CaseReport> {
         (self.cases.iter()).filter(|case| case.verdict != Verdict::Accepted)
     }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct GroupReport {
+    pub name: String,
+    /// None if it was not run, because one that it requires failed.
+    pub verdict: Option<Verdict>,
+    pub score: f64,
+    pub max_score: Option<f64>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -83,6 +112,9 @@ pub struct CaseReport {
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
+    /// What a checker gave, if that is not all or nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
     /// Only for a failure, and for a hidden case only under `--reveal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
@@ -96,6 +128,11 @@ pub struct Detail {
     /// The start of the output, where there is no diff to show it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
+    /// Its end. `> ` starts a line of the submission's, and `< ` one of the interactor's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checker_message: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
 }

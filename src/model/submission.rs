@@ -11,6 +11,8 @@ pub struct Source {
     pub path: PathBuf,
     /// The name of its recipe.
     pub language: String,
+    /// The one to try first, such as `gnu++23`.
+    pub standard: Option<String>,
     /// The first is the one that the program starts in.
     pub files: Vec<SourceFile>,
 }

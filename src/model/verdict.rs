@@ -31,6 +31,16 @@ impl Verdict {
         Self::CompileError,
     ];
 
+    /// Those of a program that is run and fails.
+    pub const FAILURES: [Self; 6] = [
+        Self::WrongAnswer,
+        Self::PresentationError,
+        Self::TimeLimitExceeded,
+        Self::MemoryLimitExceeded,
+        Self::OutputLimitExceeded,
+        Self::RuntimeError,
+    ];
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",

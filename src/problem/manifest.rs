@@ -2,17 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::scores::{Groups, Points, Rule};
 use crate::files::is_litter;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
-use crate::model::{Comparison, Generated, Layout, Limits, MIB};
+use crate::model::{Comparison, Generated, Layout, Limits, Protocol};
+
+pub const NAME: &str = "problem.toml";
 
 pub struct Manifest {
+    pub file: TomlFile,
+    pub checker: Option<Protocol>,
+    pub interactor: Option<Protocol>,
+    pub scoring: Rule,
+    pub groups: Groups,
+    /// Those of known solutions, by their paths in `solutions/`.
+    pub scores: BTreeMap<Spanned<String>, Points>,
     pub limits: Limits,
     pub comparison: Comparison,
     /// By the case's name under `hidden/`.
@@ -31,6 +40,11 @@ struct Keys {
     output_limit: Option<Mebibytes>,
     compare: Layout,
     float_tolerance: Option<Spanned<Tolerance>>,
+    checker: Option<Protocol>,
+    interactor: Option<Spanned<Protocol>>,
+    scoring: Rule,
+    groups: Groups,
+    scores: BTreeMap<Spanned<String>, Points>,
     generate: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
 }
 
@@ -43,7 +57,7 @@ impl<'de> Deserialize<'de> for Tolerance {
 }
 
 /// Keys that end up in `[generate]` when they are added at the end of the file.
-const TOP_LEVEL_KEYS: [&str; 8] = [
+const TOP_LEVEL_KEYS: [&str; 11] = [
     "title",
     "aliases",
     "source",
@@ -52,11 +66,14 @@ const TOP_LEVEL_KEYS: [&str; 8] = [
     "output_limit",
     "compare",
     "float_tolerance",
+    "checker",
+    "interactor",
+    "scoring",
 ];
 
 /// The title and the aliases. A mistake in another key is told of when the problem is loaded.
-pub fn titles(path: &Path) -> Result<Vec<String>> {
-    let table: toml::Table = TomlFile::read(path)?.parse()?;
+pub fn titles(folder: &Path) -> Result<Vec<String>> {
+    let table: toml::Table = TomlFile::read(&folder.join(NAME))?.parse()?;
     let names = table
         .into_iter()
         .filter(|(key, _)| key == "title" || key == "aliases");
@@ -67,12 +84,20 @@ pub fn titles(path: &Path) -> Result<Vec<String>> {
     Ok(aliases)
 }
 
-pub fn read(path: &Path) -> Result<Manifest> {
-    let file = TomlFile::read(path)?;
+pub fn read(folder: &Path) -> Result<Manifest> {
+    let file = TomlFile::read(&folder.join(NAME))?;
     let keys: Keys = file.parse()?;
     if let (Layout::Exact, Some(tolerance)) = (keys.compare, &keys.float_tolerance) {
         let cause = "a tolerance cannot go with compare = \"exact\"; remove one of them";
         return Err(file.error_at(tolerance.span().start, cause));
+    }
+    if let Some(interactor) = keys
+        .interactor
+        .as_ref()
+        .filter(|it| *it.get_ref() == Protocol::Cms)
+    {
+        let cause = "an interactor of CMS's kind is not supported; use \"testlib\" or \"kattis\"";
+        return Err(file.error_at(interactor.span().start, cause));
     }
     let mut generated = BTreeMap::new();
     for (name, value) in keys.generate {
@@ -84,19 +109,38 @@ pub fn read(path: &Path) -> Result<Manifest> {
             ));
         }
         let Words(arguments) = (value.into_inner().try_into()).map_err(|it| at(it.message()))?;
-        generated.insert(name.into_inner(), Generated { arguments });
+        generated.insert(
+            name.into_inner(),
+            Generated {
+                generator: 0,
+                arguments,
+            },
+        );
     }
+    let (usual, tolerance) = (
+        Limits::default(),
+        keys.float_tolerance.map(|it| it.into_inner().0),
+    );
     Ok(Manifest {
         limits: Limits {
-            time: keys.time_limit.map_or(Duration::from_secs(2), |it| it.0),
-            memory: keys.memory_limit.map_or(512 * MIB, |it| it.0),
-            output: keys.output_limit.map_or(64 * MIB, |it| it.0),
+            time: keys.time_limit.map_or(usual.time, |it| it.0),
+            memory: keys.memory_limit.map_or(usual.memory, |it| it.0),
+            output: keys.output_limit.map_or(usual.output, |it| it.0),
         },
         comparison: Comparison {
             layout: keys.compare,
-            float_tolerance: keys.float_tolerance.map(|it| it.into_inner().0),
+            is_verbatim: keys.compare == Layout::Exact,
+            ignores_case: false,
+            absolute_tolerance: tolerance,
+            relative_tolerance: tolerance,
         },
+        checker: keys.checker,
+        interactor: keys.interactor.map(Spanned::into_inner),
+        scoring: keys.scoring,
+        groups: keys.groups,
+        scores: keys.scores,
         generated,
+        file,
     })
 }
 

@@ -1,75 +1,79 @@
-//! A folder in, a `Problem` out. Loaders only describe: they build and run nothing.
+//! A folder in, a `Problem` out, by one loader for each format. Loaders only describe: they build
+//! and run nothing, and write nothing in a problem's folder.
 
 mod cases;
+mod catalog;
+mod kattis;
 mod manifest;
 mod native;
+mod polygon;
+mod programs;
+mod scores;
 mod strays;
+mod testcase_ac;
+mod yaml;
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::Result;
 
-use crate::files::{is_litter, natural_order, toml::unknown_word};
+pub use catalog::Catalog;
+pub use programs::add_included;
+
 use crate::language::Languages;
 use crate::model::Problem;
 
-/// The problems of a folder, known by name. Each is loaded only when it is needed.
-pub struct Catalog {
-    folders: BTreeMap<String, PathBuf>,
+#[derive(Clone, Copy)]
+enum Format {
+    /// Also plain pairs of files, which need no more than that loader does.
+    Native,
+    Kattis,
+    Polygon,
+    TestcaseAc,
 }
 
-impl Catalog {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let shown = folder.display();
-        let unreadable = |error| {
-            anyhow!(
-                "cannot read the problems in {shown}: {error}; name their folder with --problems"
-            )
-        };
-        let mut folders = BTreeMap::new();
-        for entry in fs::read_dir(folder).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            if !is_litter(&entry.file_name()) && entry.path().is_dir() {
-                folders.insert(
-                    entry.file_name().to_string_lossy().into_owned(),
-                    entry.path(),
-                );
+impl Format {
+    /// By a file that only a problem has.
+    fn marked(folder: &Path) -> Option<Self> {
+        let marks = [
+            (manifest::NAME, Self::Native),
+            (kattis::MANIFEST, Self::Kattis),
+            (polygon::MANIFEST, Self::Polygon),
+            (testcase_ac::MANIFEST, Self::TestcaseAc),
+            ("data/secret", Self::Kattis),
+        ];
+        marks
+            .into_iter()
+            .find(|it| folder.join(it.0).exists())
+            .map(|it| it.1)
+    }
+
+    fn of(folder: &Path) -> Self {
+        let unmarked = || {
+            if testcase_ac::has_solution(folder) {
+                Self::TestcaseAc
+            } else {
+                Self::Native
             }
+        };
+        Self::marked(folder).unwrap_or_else(unmarked)
+    }
+
+    fn titles(self, folder: &Path) -> Result<Vec<String>> {
+        match self {
+            Self::Native => manifest::titles(folder),
+            Self::Kattis => kattis::titles(folder),
+            Self::Polygon => polygon::titles(folder),
+            Self::TestcaseAc => testcase_ac::titles(folder),
         }
-        ensure!(
-            !folder.join(native::MANIFEST).is_file(),
-            "{shown} is one problem; give --problems the folder that holds it"
-        );
-        ensure!(
-            !folders.is_empty(),
-            "{shown} holds no problems; add one as {shown}/ID/sample/01.in and 01.out"
-        );
-        Ok(Self { folders })
     }
 
-    pub fn ids(&self) -> Vec<&str> {
-        let mut ids: Vec<_> = self.folders.keys().map(String::as_str).collect();
-        ids.sort_by(|left, right| natural_order(Path::new(left), Path::new(right)));
-        ids
-    }
-
-    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
-        self.folders.values()
-    }
-
-    /// An error, with the nearest id, unless the problem is there.
-    pub fn require(&self, id: &str) -> Result<&Path> {
-        let found = self.folders.get(id).map(PathBuf::as_path);
-        found.ok_or_else(|| anyhow!(unknown_word("problem", id, &self.ids())))
-    }
-
-    pub fn titles(&self, id: &str) -> Result<Vec<String>> {
-        manifest::titles(&self.require(id)?.join(native::MANIFEST))
-    }
-
-    pub fn load(&self, id: &str, languages: &Languages) -> Result<Problem> {
-        native::load(self.require(id)?, languages)
+    fn load(self, folder: &Path, languages: &Languages) -> Result<Problem> {
+        match self {
+            Self::Native => native::load(folder, languages),
+            Self::Kattis => kattis::load(folder, languages),
+            Self::Polygon => polygon::load(folder, languages),
+            Self::TestcaseAc => testcase_ac::load(folder, languages),
+        }
     }
 }

@@ -1,73 +1,204 @@
-//! Loads the grader's own folder layout.
+//! Loads the grader's own folder layout, and folders of plain pairs of files.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::cases::Found;
-use super::{manifest, strays};
+use super::manifest::{self, Manifest};
+use super::programs::{Programs, entries, name_of};
+use super::{scores, strays};
+use crate::files::extension;
 use crate::language::Languages;
-use crate::model::{Problem, Source};
+use crate::model::Verdict::{self, *};
+use crate::model::{Claim, Juror, Problem, Protocol, Solution, Source, Validator};
 
-pub const MANIFEST: &str = "problem.toml";
+/// The folders of `solutions/`, and the verdicts that each stands for.
+const CLASSES: [(&str, &[Verdict]); 10] = [
+    ("accepted", &[Accepted]),
+    ("wrong_answer", &[WrongAnswer, PresentationError]),
+    ("presentation_error", &[PresentationError]),
+    ("time_limit_exceeded", &[TimeLimitExceeded]),
+    ("memory_limit_exceeded", &[MemoryLimitExceeded]),
+    ("output_limit_exceeded", &[OutputLimitExceeded]),
+    ("run_time_error", &[RuntimeError, MemoryLimitExceeded]),
+    ("compile_error", &[CompileError]),
+    ("rejected", &Verdict::FAILURES),
+    ("partially_accepted", &Verdict::EARNABLE),
+];
 
 pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
-    let shown = folder.display();
-    let manifest = manifest::read(&folder.join(MANIFEST))?;
-    let entries: Vec<PathBuf> = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        .with_context(|| format!("cannot read {shown}"))?;
-    let program = |role| program_named(role, &entries, languages);
-
-    let strays = strays::check(folder, &entries)?;
-    let generator = program("generator")?;
+    let (shown, manifest) = (folder.display(), manifest::read(folder)?);
+    let loader = Loader {
+        folder,
+        entries: entries(folder)?,
+        programs: Programs::new(languages, vec![folder.to_owned()]),
+    };
+    let generators = Vec::from_iter(loader.program("generator")?);
     ensure!(
-        generator.is_some() || manifest.generated.is_empty(),
-        "{shown}/{MANIFEST} has a [generate] table, but there is no generator; add one, such as \
-         {shown}/generator.rs"
+        !generators.is_empty() || manifest.generated.is_empty(),
+        "{shown}/{} has a [generate] table, but there is no generator; add one, such as {shown}/generator.rs",
+        manifest::NAME
     );
 
     let mut found = Found {
-        strays,
+        strays: strays::check(folder, &loader.entries)?,
         ..Found::default()
     };
-    found.add(folder, "sample", false, BTreeMap::new())?;
-    found.add(folder, "hidden", true, manifest.generated)?;
+    let is_native = !manifest.generated.is_empty()
+        || ["sample", "hidden"]
+            .iter()
+            .any(|it| folder.join(it).exists());
+    if is_native {
+        found.add(folder, "sample", false, BTreeMap::new())?;
+        found.add(folder, "hidden", true, manifest.generated.clone())?;
+    } else {
+        found.strays.clear();
+        found.add_plain(folder)?;
+    }
     if found.cases.is_empty() {
         match found.orphans.first() {
             Some(orphan) => bail!("{} has no input; add its .in file", orphan.display()),
             None => bail!("{shown} has no cases; add {shown}/sample/01.in and 01.out"),
         }
     }
-    Ok(Problem {
+    found
+        .cases
+        .iter_mut()
+        .for_each(|case| case.rules.comparison = manifest.comparison);
+
+    let validator = |source: Source| Validator {
+        name: name_of(&source.path),
+        source: Ok(source),
+        valid_exits: &[0, 42],
+    };
+    let mut problem = Problem {
         folder: folder.to_owned(),
+        is_native,
         limits: manifest.limits,
-        comparison: manifest.comparison,
+        has_allowances: true,
+        scoring: scores::scoring(
+            &manifest.file,
+            manifest.scoring,
+            &manifest.groups,
+            &found.cases,
+        )?,
         cases: found.cases,
-        reference: program("reference")?,
-        generator,
+        reference: loader.program("reference")?,
+        generators,
+        validators: Vec::from_iter(loader.program("validator")?.map(validator)),
         orphans: found.orphans,
         warnings: strays::warnings(found.strays),
-    })
+        ..Problem::default()
+    };
+    problem.jury.checkers = Vec::from_iter(loader.juror("checker", manifest.checker)?);
+    problem.jury.interactor = loader.juror("interactor", manifest.interactor)?;
+    loader.add_solutions(&manifest, &mut problem)?;
+    Ok(problem)
 }
 
-fn program_named(role: &str, entries: &[PathBuf], languages: &Languages) -> Result<Option<Source>> {
-    let has_role = |path: &&PathBuf| {
-        path.file_stem()
-            .is_some_and(|it| it.eq_ignore_ascii_case(role))
-    };
-    let named = entries.iter().filter(has_role);
-    let mut sources: Vec<_> = named.filter_map(|path| languages.identify(path)).collect();
-    sources.sort_by(|left, right| left.path.cmp(&right.path));
-    // A bare `reference` beside `reference.cpp` is what its author last compiled.
-    if sources.len() > 1 {
-        sources.retain(|source| source.path.extension().is_some());
+struct Loader<'a> {
+    folder: &'a Path,
+    entries: Vec<PathBuf>,
+    programs: Programs<'a>,
+}
+
+impl Loader<'_> {
+    /// A file or a folder that is named after its role.
+    fn program(&self, role: &str) -> Result<Option<Source>> {
+        let has_role = |path: &&PathBuf| {
+            path.file_stem()
+                .is_some_and(|it| it.eq_ignore_ascii_case(role))
+        };
+        let is_beside = |path: &PathBuf| {
+            ["md", "h", "hpp", "o", "class", "exe", "in", "out", "pyc"].contains(&&*extension(path))
+        };
+        let mut paths: Vec<_> = self
+            .entries
+            .iter()
+            .filter(has_role)
+            .filter(|it| !is_beside(it))
+            .collect();
+        // A bare `reference` beside `reference.cpp` is what its author last compiled.
+        if paths.len() > 1 {
+            paths.retain(|it| self.programs.languages.by_extension(it).is_some() || it.is_dir());
+        }
+        if let [first, second, ..] = &paths[..] {
+            let (first, second) = (first.display(), second.display());
+            bail!("{first} and {second} are both the {role}; keep one, and rename the other");
+        }
+        paths.pop().map(|it| self.programs.required(it)).transpose()
     }
-    if let [first, second, ..] = &sources[..] {
-        let (first, second) = (first.path.display(), second.path.display());
-        bail!("{first} and {second} are both the {role}; keep one, and rename the other");
+
+    fn juror(&self, role: &str, protocol: Option<Protocol>) -> Result<Option<Juror>> {
+        let manifest = self.folder.join(manifest::NAME);
+        match (self.program(role)?, protocol) {
+            (None, None) => Ok(None),
+            (Some(source), Some(protocol)) => Ok(Some(Juror { source, protocol })),
+            (Some(source), None) => {
+                let others = if role == "checker" {
+                    "\"kattis\" or \"cms\""
+                } else {
+                    "or \"kattis\""
+                };
+                let (path, manifest) = (source.path.display(), manifest.display());
+                bail!(
+                    "{path} has no protocol; declare it in {manifest}, as {role} = \"testlib\", {others}"
+                )
+            }
+            (None, Some(_)) => {
+                let (manifest, folder) = (manifest.display(), self.folder.display());
+                bail!(
+                    "{manifest} declares the protocol of a program that is not there; add one, such as {folder}/{role}.cpp"
+                )
+            }
+        }
     }
-    Ok(sources.pop())
+
+    fn add_solutions(&self, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
+        let reference = problem
+            .reference
+            .iter()
+            .map(|it| Solution::expecting(name_of(&it.path), Ok(it.clone()), &[Accepted]));
+        problem.solutions.extend(reference);
+        for folder in entries(&self.folder.join("solutions"))?
+            .into_iter()
+            .filter(|it| it.is_dir())
+        {
+            let class = name_of(&folder);
+            let verdicts = CLASSES.iter().find(|it| it.0 == class).map(|it| it.1);
+            for path in entries(&folder)?
+                .into_iter()
+                .filter(|it| !["md", "h", "hpp"].contains(&&*extension(it)))
+            {
+                let unknown =
+                    || crate::files::toml::unknown_word("folder", &class, &CLASSES.map(|it| it.0));
+                let source = verdicts
+                    .ok_or_else(unknown)
+                    .and_then(|_| self.programs.optional(&path, None));
+                let mut solution = Solution::expecting(
+                    format!("{class}/{}", name_of(&path)),
+                    source,
+                    verdicts.unwrap_or_default(),
+                );
+                solution
+                    .claims
+                    .extend((class == "partially_accepted").then_some(Claim::Partial));
+                problem.solutions.push(solution);
+            }
+        }
+        for (name, points) in &manifest.scores {
+            let Some(solution) = problem
+                .solutions
+                .iter_mut()
+                .find(|it| it.name == *name.get_ref())
+            else {
+                let cause = "there is no such file in solutions/; mend or remove the entry";
+                return Err(manifest.file.error_at(name.span().start, cause));
+            };
+            solution.claims.push(Claim::Score(None, points.0, points.0));
+        }
+        Ok(())
+    }
 }

@@ -6,25 +6,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::native::MANIFEST;
-use crate::files::{extension, is_litter};
+use super::manifest::NAME as MANIFEST;
+use crate::files::is_litter;
 
 const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
 
 /// `entries` are those of `folder`. Returns the inputs that lie outside the folders of cases.
 pub fn check(folder: &Path, entries: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut strays = Vec::new();
-    let mut entries: Vec<_> = entries.iter().collect();
-    entries.sort();
     for path in entries {
         let (shown, name) = (path.display(), path.file_name().unwrap_or_default());
         let lower = name.to_string_lossy().to_lowercase();
-        let role = lower.split('.').next().unwrap_or_default();
-        if is_litter(name) || name == MANIFEST || name == "solutions" {
+        if name == MANIFEST || name == "solutions" {
             continue;
-        }
-        if ["checker", "interactor"].contains(&role) && extension(path) != "md" {
-            bail!("{shown}: a {role} is not supported; remove it to compare outputs as text");
         }
         if lower.trim_end_matches(".txt") == MANIFEST && !folder.join(MANIFEST).exists() {
             bail!("{shown} is not read; rename it to {MANIFEST}");

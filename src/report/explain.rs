@@ -1,20 +1,29 @@
 //! Explains one failure in a screenful.
 
 use super::diff;
-use super::text::{BOLD, DIM, GREEN, RED, counted, painted, plain, style_of};
+use super::text::{BOLD, DIM, GREEN, RED, counted, painted, plain, score, style_of};
 use crate::model::{Detail, Excerpt, SubmissionReport};
 
 const OTHER_FAILURES_SHOWN: usize = 5;
+const GROUPS_SHOWN: usize = 12;
 
 pub fn render(submission: &SubmissionReport) -> String {
-    let verdict = painted(style_of(submission.verdict), submission.verdict);
-    let mut failures = submission.failed_cases();
-    let first = failures.next();
+    // Where groups give the verdict, a submission can be accepted and still lose points.
+    let first = submission
+        .deciding_case()
+        .or(submission.failed_cases().next());
+    let mut failures = submission
+        .failed_cases()
+        .filter(|it| first.is_none_or(|first| first.name != it.name));
+    let (verdict, reason) = first.map_or((submission.verdict, &submission.reason), |it| {
+        (it.verdict, &it.reason)
+    });
+    let verdict = painted(style_of(verdict), verdict);
     let place = first.map_or(String::new(), |case| format!(" on {}", plain(&case.name)));
     let mut text = format!(
         "{}: {verdict}{place}: {}\n",
         painted(BOLD, plain(&submission.path)),
-        plain(&submission.reason)
+        plain(reason)
     );
     if let Some(message) = &submission.compiler_message {
         text += &quoted("compiler", start_of(message));
@@ -30,6 +39,28 @@ pub fn render(submission: &SubmissionReport) -> String {
     others.extend((unnamed > 0).then(|| format!("and {}", counted(unnamed, "more case"))));
     if !others.is_empty() {
         text += &format!("  also fails: {}\n", others.join(", "));
+    }
+    let groups = submission.groups.iter().take(GROUPS_SHOWN).map(|group| {
+        let most = group
+            .max_score
+            .map_or(String::new(), |it| format!("/{}", score(it)));
+        let state = if group.verdict.is_none() {
+            " (not run)"
+        } else {
+            ""
+        };
+        format!("{} {}{most}{state}", plain(&group.name), score(group.score))
+    });
+    if submission.groups.len() > 1 {
+        let more = if submission.groups.len() > GROUPS_SHOWN {
+            ", …"
+        } else {
+            ""
+        };
+        text += &format!(
+            "  groups: {}{more}\n",
+            groups.collect::<Vec<_>>().join(", ")
+        );
     }
     text
 }
@@ -47,13 +78,28 @@ fn details(detail: &Detail) -> String {
     if let Some(output) = &detail.output {
         text += &quoted("output", start_of(output));
     }
+    if let Some(dialogue) = &detail.dialogue {
+        text += &quoted("dialogue (> submission, < interactor)", end_of(dialogue));
+    }
+    // One line of it is the reason already.
+    if let Some(message) = detail
+        .checker_message
+        .as_ref()
+        .filter(|it| it.text.lines().count() > 1)
+    {
+        text += &quoted("checker", start_of(message));
+    }
     if let Some(stderr) = &detail.stderr {
-        let lines = ellipsis(stderr)
-            .into_iter()
-            .chain(stderr.text.lines().map(plain));
-        text += &quoted("stderr", lines.collect());
+        text += &quoted("stderr", end_of(stderr));
     }
     text
+}
+
+fn end_of(excerpt: &Excerpt) -> Vec<String> {
+    ellipsis(excerpt)
+        .into_iter()
+        .chain(excerpt.text.lines().map(plain))
+        .collect()
 }
 
 fn start_of(excerpt: &Excerpt) -> Vec<String> {

@@ -10,6 +10,7 @@ mod scoreboard;
 mod table;
 pub mod terminal;
 pub mod text;
+pub mod verify;
 
 pub use json::Destination;
 pub use progress::Progress;

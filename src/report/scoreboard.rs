@@ -4,39 +4,46 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::table::{self, Cell};
-use super::text::{DIM, style_of};
+use super::text::{DIM, score, style_of};
 use crate::files::natural_order;
-use crate::model::{SubmissionReport, Verdict};
+use crate::model::SubmissionReport;
 
 pub fn render(submissions: &[SubmissionReport]) -> String {
     let counted: HashMap<_, _> = (submissions.iter().filter(|it| it.counted))
-        .map(|it| ((&*it.author, &*it.problem), it.verdict))
+        .map(|it| ((&*it.author, &*it.problem), it))
         .collect();
     let problems = sorted(submissions.iter().map(|it| &*it.problem));
-    let solved = |author: &str| {
-        let verdicts = problems
+    let is_scored = submissions.iter().any(SubmissionReport::is_scored);
+    let total = |author: &str| {
+        let own = problems
             .iter()
             .filter_map(|problem| counted.get(&(author, *problem)));
-        verdicts
-            .filter(|&&verdict| verdict == Verdict::Accepted)
-            .count()
+        own.map(|it| it.score).sum::<f64>() + 0.0
     };
-    let mut authors = sorted(submissions.iter().map(|it| &*it.author));
-    authors.sort_by_cached_key(|author| std::cmp::Reverse(solved(author)));
+    let mut authors: Vec<_> = sorted(submissions.iter().map(|it| &*it.author))
+        .into_iter()
+        .map(|it| (it, total(it)))
+        .collect();
+    authors.sort_by(|left, right| right.1.total_cmp(&left.1));
 
-    let headings = ["Scoreboard"].iter().chain(&problems).chain(&["Solved"]);
+    let last = [if is_scored { "Total" } else { "Solved" }];
+    let headings = ["Scoreboard"].iter().chain(&problems).chain(&last);
     let mut rows = vec![headings.map(|it| Cell::heading(it)).collect::<Vec<_>>()];
-    for author in authors {
+    for (author, total) in authors {
+        let cell = |problem: &&str| match counted.get(&(author, *problem)) {
+            Some(it) if is_scored => Cell::styled(
+                &format!("{} {}", it.verdict, score(it.score)),
+                style_of(it.verdict),
+            ),
+            Some(it) => Cell::styled(it.verdict.code(), style_of(it.verdict)),
+            None => Cell::styled("-", DIM),
+        };
         let mut row = vec![Cell::new(author)];
-        row.extend(
-            problems
-                .iter()
-                .map(|problem| match counted.get(&(author, *problem)) {
-                    Some(&verdict) => Cell::styled(verdict.code(), style_of(verdict)),
-                    None => Cell::styled("-", DIM),
-                }),
-        );
-        row.push(Cell::new(&format!("{}/{}", solved(author), problems.len())));
+        row.extend(problems.iter().map(cell));
+        row.push(Cell::new(&match is_scored {
+            true => score(total),
+            false => format!("{}/{}", total / 100.0, problems.len()),
+        }));
         rows.push(row);
     }
     // One learner's whole archive reads better downward.

@@ -4,9 +4,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::table::{self, Cell};
-use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, style_of};
+use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score, style_of};
 use super::{explain, scoreboard};
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
+
+const SCORE_COLUMN: usize = 3;
 
 pub fn render(report: &Report) -> String {
     let submissions = &report.submissions;
@@ -14,8 +16,10 @@ pub fn render(report: &Report) -> String {
     if !submissions.is_empty() {
         sections.push(results(submissions));
     }
-    let is_authors_fault =
-        |it: &&SubmissionReport| !matches!(it.verdict, Verdict::Accepted | Verdict::JudgeError);
+    let is_authors_fault = |it: &&SubmissionReport| match it.verdict {
+        Verdict::Accepted => it.failed_cases().next().is_some(),
+        other => other != Verdict::JudgeError,
+    };
     sections.extend(
         submissions
             .iter()
@@ -45,10 +49,23 @@ fn results(submissions: &[SubmissionReport]) -> String {
             .or_default() += 1;
     }
     let mut headings = Vec::from(["Author", "Problem", "Verdict", "Case"].map(Cell::heading));
+    let is_scored = submissions.iter().any(SubmissionReport::is_scored);
+    if is_scored {
+        headings.insert(SCORE_COLUMN, Cell::heading("Score").flush_right());
+    }
     headings.extend(["Time", "Memory"].map(|it| Cell::heading(it).flush_right()));
     let mut rows = vec![headings];
     for submission in submissions {
         let mut row = result_row(submission);
+        if is_scored {
+            let most = submission
+                .max_score
+                .map_or(String::new(), |it| format!("/{}", score(it)));
+            row.insert(
+                SCORE_COLUMN,
+                Cell::new(&(score(submission.score) + &most)).flush_right(),
+            );
+        }
         let is_repeated = attempts[&(&submission.author, &submission.problem)] > 1;
         let notes = [
             (submission.late, "late"),
@@ -84,7 +101,12 @@ fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
         Cell::new(&submission.author),
         Cell::new(&submission.problem),
         Cell::styled(submission.verdict.code(), style_of(submission.verdict)),
-        match (submission.failed_cases().next(), submission.cases.len()) {
+        match (
+            submission
+                .deciding_case()
+                .or(submission.failed_cases().next()),
+            submission.cases.len(),
+        ) {
             (Some(case), _) => Cell::new(&case.name),
             (None, 0) => Cell::new(""),
             (None, count) => Cell::styled(&format!("all {count}"), DIM),

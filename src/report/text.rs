@@ -91,6 +91,11 @@ pub fn warning_line(message: &str) -> String {
     )
 }
 
+/// To two decimal places, where it has any.
+pub fn score(points: f64) -> String {
+    ((points * 100.0).round() / 100.0).to_string()
+}
+
 /// Such as "1 case" or "2 cases".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

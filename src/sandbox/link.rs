@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::thread::sleep;
 use std::time::Duration;
@@ -20,6 +21,7 @@ use super::{procfs, scratch};
 pub struct Link {
     process: Child,
     socket: Arc<UnixStream>,
+    is_stopped: AtomicBool,
     pub children: Children,
     pub scratch: PathBuf,
 }
@@ -42,6 +44,7 @@ impl Link {
         let link = Self {
             process,
             socket: Arc::new(socket),
+            is_stopped: AtomicBool::new(false),
             children: setup.children,
             scratch,
         };
@@ -60,6 +63,22 @@ impl Link {
     pub fn run(&self, request: &Request, stdio: [BorrowedFd; 2]) -> io::Result<Reply> {
         wire::send(&self.socket, request, &stdio)?;
         Ok(wire::receive(&self.socket)?.0)
+    }
+
+    /// Makes the launcher kill its program, reply as usual, and leave.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Ordering::SeqCst);
+        let _ = self.socket.shutdown(Shutdown::Write);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Ordering::SeqCst)
+    }
+
+    /// Whether its program has started, and all of its threads are waiting for something.
+    pub fn is_asleep(&self) -> bool {
+        let programs = procfs::children_of(Pid::from_child(&self.process));
+        !programs.is_empty() && programs.into_iter().all(procfs::is_asleep)
     }
 
     /// A launcher that was killed could not end its programs. Until it is reaped, its id still

@@ -32,8 +32,9 @@ impl Input {
     }
 
     /// Whether the last program left all of it unread. Reading `/dev/stdin` does not show here.
-    pub fn is_unread(&self) -> io::Result<bool> {
-        Ok((&self.0).stream_position()? == 0 && self.0.metadata()?.len() > 0)
+    pub fn is_unread(&self) -> bool {
+        (&self.0).stream_position().is_ok_and(|at| at == 0)
+            && self.0.metadata().is_ok_and(|it| it.len() > 0)
     }
 
     pub(super) fn rewound(&self) -> io::Result<BorrowedFd<'_>> {

@@ -10,6 +10,7 @@
 //! the kernel counts the parent's resident size into a child's peak.
 
 mod access;
+mod dialogue;
 mod filter;
 mod host;
 mod job;
@@ -25,8 +26,9 @@ mod supervise;
 mod wire;
 
 pub use access::installation;
+pub use dialogue::{Dialogue, Exchange};
 pub use host::{host_memory, host_traits, host_warning, work_folder_fault};
 pub use job::{Bound, Bounds, Children, Exit, Job, Measurement, Run, RunError};
 pub use launcher::serve_if_asked;
-pub use memfile::Input;
+pub use memfile::{Input, Output};
 pub use pool::Sandbox;

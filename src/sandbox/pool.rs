@@ -3,6 +3,7 @@
 use std::ffi::{CString, OsStr};
 use std::io;
 use std::net::Shutdown;
+use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
-use super::job::{Children, Job, Run, RunError};
+use super::job::{Children, Job, Measurement, Run, RunError};
 use super::link::Link;
 use super::memfile::{Input, Output};
 use super::wire::{Failure, Request, Setup};
@@ -88,15 +89,17 @@ impl Sandbox {
         access::without(paths, &self.private)
     }
 
-    pub fn run(&self, job: &Job, input: &Input) -> Result<Run, RunError> {
-        let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
-        self.run_now(job, input)
-    }
-
-    /// Waits until nothing else runs, and starts nothing else meanwhile.
-    pub fn run_alone(&self, job: &Job, input: &Input) -> Result<Run, RunError> {
-        let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
-        self.run_now(job, input)
+    /// If `alone`, it waits until nothing else runs, and nothing else starts meanwhile.
+    pub fn run(&self, job: &Job, input: &Input, alone: bool) -> Result<Run, RunError> {
+        self.in_turn(alone, || {
+            let (link, stdout) = (self.take_link(job.children)?, Output::new()?);
+            let result = self.run_on(&link, job, [input.rewound()?, stdout.fd()])?;
+            self.put_back(
+                link,
+                job.folder.is_none() && result.as_ref().is_ok_and(|it| it.left_nothing),
+            );
+            Ok(result.map(|measured| Run { measured, stdout }))
+        })
     }
 
     /// Stops every program. Runs under way and to come end with [`RunError::Cancelled`].
@@ -111,11 +114,20 @@ impl Sandbox {
         self.cancelled.load(Ordering::SeqCst)
     }
 
-    fn run_now(&self, job: &Job, input: &Input) -> Result<Run, RunError> {
+    /// The outer error of `attempt` is one that another may not meet, such as a launcher's death.
+    pub(super) fn in_turn<T>(
+        &self,
+        alone: bool,
+        attempt: impl Fn() -> io::Result<Result<T, RunError>>,
+    ) -> Result<T, RunError> {
+        let _alone = alone.then(|| self.turn.write().unwrap_or_else(PoisonError::into_inner));
+        let _shared = (!alone).then(|| self.turn.read().unwrap_or_else(PoisonError::into_inner));
         let mut attempts = 0;
         while !self.is_cancelled() {
             attempts += 1;
-            match self.attempt(job, input) {
+            match attempt() {
+                // A program that an interrupt stopped has no result.
+                _ if self.is_cancelled() => break,
                 Ok(outcome) => return outcome,
                 Err(error) if attempts == ATTEMPTS => {
                     return Err(RunError::Host(format!("cannot run a program: {error}")));
@@ -126,23 +138,31 @@ impl Sandbox {
         Err(RunError::Cancelled)
     }
 
-    /// The outer error is one that another attempt may not meet, such as a launcher's death.
-    fn attempt(&self, job: &Job, input: &Input) -> io::Result<Result<Run, RunError>> {
-        let link = self.take_link(job.children)?;
+    /// A launcher whose folder cannot be emptied is not used again.
+    pub(super) fn put_back(&self, link: Link, is_clean: bool) {
+        if !link.is_stopped() && (is_clean || scratch::empty(&link.scratch).is_ok()) {
+            locked(&self.idle).push(link);
+        }
+    }
+
+    pub(super) fn run_on(
+        &self,
+        link: &Link,
+        job: &Job,
+        stdio: [BorrowedFd; 2],
+    ) -> io::Result<Result<Measurement, RunError>> {
         // A launcher that was registered too late to be shut down sees the flag here.
         if self.is_cancelled() {
             return Ok(Err(RunError::Cancelled));
         }
-        let stdout = Output::new()?;
         let request = request(job, job.folder.as_ref().unwrap_or(&link.scratch))?;
-        let reply = link.run(&request, [input.rewound()?, stdout.fd()])?;
-        // A launcher whose folder cannot be emptied is not used again.
-        let is_clean = job.folder.is_none() && reply.as_ref().is_ok_and(|it| it.left_nothing);
-        if is_clean || scratch::empty(&link.scratch).is_ok() {
-            locked(&self.idle).push(link);
-        }
+        let reply = match link.run(&request, stdio) {
+            // It was stopped before it could be asked.
+            Err(_) if link.is_stopped() => Ok(Measurement::default()),
+            other => other?,
+        };
         Ok(match reply {
-            Ok(measured) => Ok(Run { measured, stdout }),
+            Ok(measured) => Ok(measured),
             Err(Failure::Host(message)) => Err(RunError::Host(message)),
             Err(Failure::Exec { errno }) => {
                 let error = io::Error::from_raw_os_error(errno);
@@ -158,7 +178,7 @@ impl Sandbox {
         })
     }
 
-    fn take_link(&self, children: Children) -> io::Result<Link> {
+    pub(super) fn take_link(&self, children: Children) -> io::Result<Link> {
         let mut idle = locked(&self.idle);
         if let Some(index) = idle.iter().rposition(|link| link.children == children) {
             return Ok(idle.remove(index));
@@ -170,7 +190,9 @@ impl Sandbox {
             system: self.system.clone(),
         };
         let link = Link::start(&setup, self.work.path())?;
-        locked(&self.sockets).push(link.socket());
+        let mut sockets = locked(&self.sockets);
+        sockets.retain(|socket| socket.strong_count() > 0);
+        sockets.push(link.socket());
         Ok(link)
     }
 }
@@ -199,6 +221,6 @@ fn c_strings(texts: &[impl AsRef<OsStr>]) -> io::Result<Vec<CString>> {
     texts.iter().map(c_string).collect()
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -133,6 +133,15 @@ pub fn is_running(pid: Pid) -> bool {
     live_thread(pid).is_some()
 }
 
+pub fn is_asleep(pid: Pid) -> bool {
+    let sleeps = |thread: PathBuf| {
+        let text = fs::read(thread.join("stat")).unwrap_or_default();
+        text.rsplit_once_str(")")
+            .is_some_and(|(_, rest)| rest.starts_with(b" S"))
+    };
+    is_running(pid) && threads(pid).all(sleeps)
+}
+
 struct Stat {
     parent: i32,
     cpu: Duration,

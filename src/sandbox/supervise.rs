@@ -91,8 +91,9 @@ impl Watch<'_> {
             retry_on_intr(|| poll(&mut fds, Some(&wait)))?;
             let [hung_up, wrote, child_changed] = fds.map(|fd| !fd.revents().is_empty());
 
+            // The grader has gone, or wants the program stopped.
             if hung_up {
-                bail!("the grader has gone");
+                break;
             }
             if wrote {
                 self.read_stderr(measured)?;

@@ -2,7 +2,7 @@
 //! as skipped, and the rest is passed over.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::item::{Discovery, Item, Kind, Mention, folder_name};
 use super::naming::Names;
@@ -10,8 +10,7 @@ use super::owners::{Context, Desk, HUB_SITES, Layout};
 use super::programs::{self, Program, Standing};
 use super::words;
 use crate::files::extension;
-use crate::language::EXECUTABLE;
-use crate::model::{Author, Source, SourceFile, Submission};
+use crate::model::{Author, Source, Submission};
 
 /// Someone's work, which must not pass unnoticed although it cannot be graded.
 const OTHER_WORK: [&str; 16] = [
@@ -235,23 +234,13 @@ impl<'a> Chooser<'a> {
         named_by: Option<usize>,
         is_alone_in: impl Fn(usize) -> bool,
     ) -> Source {
-        let items: Vec<_> = program
-            .files
-            .iter()
-            .map(|it| &self.desk.items[it.0])
-            .collect();
-        let start = items[0];
-        let shared = |it: &&Item| {
-            it.folder()
-                .iter()
-                .zip(start.folder())
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let base = items.iter().map(shared).min().unwrap_or(0);
+        let (start, base) = (
+            &self.desk.items[program.files[0].0],
+            program.base(&self.desk.items),
+        );
         // Several files go by their folder, if they have it to themselves.
         let depth = named_by.map_or(base, |at| at + 1);
-        let has_folder = items.len() > 1
+        let has_folder = program.files.len() > 1
             && depth <= base
             && is_alone_in(depth)
             && start.mention == Mention::InFolder
@@ -263,28 +252,7 @@ impl<'a> Chooser<'a> {
             &start.path
         };
 
-        let file = |(item, (_, compiled)): (&&Item, &(usize, bool))| {
-            Some(SourceFile {
-                path: item.path.clone(),
-                name: item.parts[base..].join("/"),
-                content: item.content.clone()?,
-                compiled: *compiled,
-            })
-        };
-        let mut languages = items.iter().filter_map(|item| match &item.kind {
-            Kind::Source { language, .. } => Some(&**language),
-            _ => None,
-        });
-        // A C++ compiler takes C too.
-        let language = languages
-            .clone()
-            .find(|it| *it == "cpp")
-            .or(languages.next());
-        Source {
-            path: PathBuf::from(path),
-            language: language.unwrap_or(EXECUTABLE).to_owned(),
-            files: items.iter().zip(&program.files).filter_map(file).collect(),
-        }
+        program.source(&self.desk.items, path)
     }
 
     fn is_lost_work(&self, item: &Item, is_covered: impl Fn(&'a str) -> bool) -> bool {

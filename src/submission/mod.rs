@@ -15,6 +15,7 @@ mod owners;
 mod pattern;
 mod platform;
 mod programs;
+mod single;
 mod words;
 
 pub use discover::Search;
@@ -22,3 +23,4 @@ pub use expected::Expectations;
 pub use item::Discovery;
 pub use naming::Names;
 pub use pattern::Pattern;
+pub use single::program_at;

@@ -3,14 +3,15 @@
 //! So a folder of alternatives gives several programs, and a stray file breaks none of them.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
 
 use bstr::ByteSlice;
 
 use super::item::{Item, Kind, Mention};
 use crate::files::content;
 use crate::language::syntax::{Outline, Syntax};
-use crate::language::{CARGO_MANIFEST, MAX_FILES};
-use crate::model::MIB;
+use crate::language::{CARGO_MANIFEST, EXECUTABLE, MAX_FILES};
+use crate::model::{MIB, Source, SourceFile};
 
 /// Of a longer file only the start is looked at.
 const OUTLINED_BYTES: u64 = MIB;
@@ -20,6 +21,54 @@ pub struct Program {
     pub files: Vec<(usize, bool)>,
     /// Without one it is likely a leftover, or else will not build.
     pub has_main: bool,
+}
+
+impl Program {
+    /// How many folders all of its files share.
+    pub fn base(&self, items: &[Item]) -> usize {
+        let start = items[self.files[0].0].folder();
+        let shared = |folder: &[String]| {
+            folder
+                .iter()
+                .zip(start)
+                .take_while(|(left, right)| left == right)
+                .count()
+        };
+        self.files
+            .iter()
+            .map(|it| shared(items[it.0].folder()))
+            .min()
+            .unwrap_or(0)
+    }
+
+    pub fn source(&self, items: &[Item], path: &Path) -> Source {
+        let base = self.base(items);
+        let file = |&(index, compiled): &(usize, bool)| {
+            let item = &items[index];
+            let (path, name) = (item.path.clone(), item.parts[base..].join("/"));
+            Some(SourceFile {
+                path,
+                name,
+                content: item.content.clone()?,
+                compiled,
+            })
+        };
+        let mut languages = self.files.iter().filter_map(|it| match &items[it.0].kind {
+            Kind::Source { language, .. } => Some(&**language),
+            _ => None,
+        });
+        // A C++ compiler takes C too.
+        let language = languages
+            .clone()
+            .find(|it| *it == "cpp")
+            .or(languages.next());
+        Source {
+            path: path.to_owned(),
+            language: language.unwrap_or(EXECUTABLE).to_owned(),
+            standard: None,
+            files: self.files.iter().filter_map(file).collect(),
+        }
+    }
 }
 
 /// What a file's name and place say of it.

@@ -157,8 +157,9 @@ fn files_that_were_meant_to_count_are_not_passed_over() {
     }
     workspace.write("problems/sum/problem.toml.txt", "");
     is_judge_error(&workspace, "rename it to problem.toml");
+    workspace.configure("");
     workspace.write("problems/sum/checker.cs", "");
-    is_judge_error(&workspace, "a checker is not supported");
+    is_judge_error(&workspace, "checker.cs cannot be run");
 }
 
 #[test]

@@ -39,21 +39,29 @@ fn stored_cases_are_what_the_generators_and_references_make() {
 #[test]
 fn known_solutions_get_the_verdict_of_their_folder() {
     needs!("rustc");
-    for id in ["12100", "14891"] {
-        let graded = in_repository(&format!(
-            "grade problems/{id}/solutions --problem {id} --json -"
-        ));
-        let submissions = graded.submissions();
-        assert!(submissions.len() >= 6, "{}", graded.stderr);
-        for submission in submissions {
-            let wanted = match submission["author"].as_str().unwrap() {
-                "accepted" => "AC",
-                "wrong_answer" => "WA",
-                "time_limit_exceeded" => "TLE",
-                "run_time_error" => "RE",
-                other => panic!("no verdict is known for {other}"),
-            };
-            assert_eq!(submission["verdict"], wanted, "{}", submission["path"]);
-        }
-    }
+    let verified = in_repository("verify 12100 14891");
+    assert!(
+        verified
+            .exited(0)
+            .never_said("not run")
+            .stdout
+            .matches("wrong_answer/")
+            .count()
+            >= 12
+    );
+}
+
+#[test]
+fn the_examples_of_each_kind_of_problem_are_sound() {
+    needs!("gcc");
+    let verified = in_repository("verify examples");
+    assert_eq!(
+        verified
+            .exited(0)
+            .never_said("not run")
+            .stdout
+            .matches("verified")
+            .count(),
+        4
+    );
 }

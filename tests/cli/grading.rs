@@ -96,7 +96,7 @@ fn the_json_report_has_the_documented_fields() {
             "path": "submissions/mina/sum", "author": "mina", "problem": "sum",
             "language": "executable", "verdict": "WA", "expected": ["AC"],
             "reason": "wrong answer", "score": 0.0, "max_score": 100.0,
-            "late": false, "counted": true,
+            "case": "hidden/01", "late": false, "counted": true,
             "cases": [
                 { "name": "sample/01", "verdict": "AC", "cached": false, "hidden": false },
                 { "name": "hidden/01", "verdict": "WA", "cached": false, "hidden": true,

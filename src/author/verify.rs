@@ -1,0 +1,190 @@
+//! Checks a problem as a whole: its inputs, its outputs, its jury and its known solutions.
+
+use std::time::Duration;
+
+use super::{claims, regen};
+use crate::judge::{Extent, Halt, Judge, Options, Ready, Remake};
+use crate::model::{CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict};
+
+/// Too-slow solutions are let run this many times the limit, to show how slow they are.
+pub const PATIENCE: f64 = 3.0;
+
+pub struct Verification {
+    pub cases: usize,
+    pub time_limit: Duration,
+    pub is_time_inferred: bool,
+    /// How many validators the inputs were run through.
+    pub validators: usize,
+    pub solutions: Vec<Checked>,
+    /// Of the problem, and not of one solution.
+    pub faults: Vec<String>,
+    /// Worth a look, and no reason to fail.
+    pub notes: Vec<String>,
+}
+
+pub struct Checked {
+    pub name: String,
+    /// Or why it was not run.
+    pub result: Result<Outcome, String>,
+}
+
+pub struct Outcome {
+    pub report: SubmissionReport,
+    /// Each completes "expected …".
+    pub broken_claims: Vec<String>,
+    /// Its slowest case, as a multiple of its time limit.
+    pub load: Option<f64>,
+    /// The one case that it fails, if there is no other.
+    pub caught_only_by: Option<String>,
+}
+
+impl Verification {
+    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.solutions.iter().flat_map(|it| &it.result)
+    }
+
+    pub fn fault_count(&self) -> usize {
+        self.faults.len()
+            + self
+                .outcomes()
+                .filter(|it| !it.broken_claims.is_empty())
+                .count()
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.outcomes()
+            .any(|it| it.report.verdict == Verdict::JudgeError)
+    }
+}
+
+/// Without `reveal`, nothing in the result quotes a hidden case.
+pub fn verify(judge: Judge, problem: &Problem, reveal: bool) -> Result<Verification, Halt> {
+    let ready = Ready::new(judge, problem, Remake::Nothing)?;
+    let (validation, junk) = rayon::join(|| ready.validate(), || ready.try_junk());
+    let (validation, mut notes) = (validation?, ready.warnings.clone());
+    let mut faults = regen::complaints(&validation, reveal);
+    faults.extend(junk?);
+    let not_run = validation.not_run.iter();
+    notes.extend(
+        not_run.map(|(name, reason)| format!("the validator {name} was not run: {reason}")),
+    );
+    let duplicates = ready.duplicates().into_iter();
+    notes.extend(
+        duplicates
+            .map(|(first, later)| format!("{} has the same input as {}", later.name, first.name)),
+    );
+    if problem.is_native {
+        faults.extend(outdated_files(judge, problem)?);
+    }
+
+    let ready = ready.with_time_limit()?;
+    let solutions = check_solutions(judge, &ready, reveal)?;
+    let is_proof = |it: &Checked| {
+        it.result
+            .as_ref()
+            .is_ok_and(|it| it.report.verdict == Verdict::Accepted)
+    };
+    if !solutions.iter().any(is_proof) {
+        notes.push("no accepted solution was run, so nothing bears the outputs out".into());
+    }
+    Ok(Verification {
+        cases: problem.cases.len(),
+        time_limit: ready.limits.time,
+        is_time_inferred: problem.inferred_time.is_some(),
+        validators: problem.validators.len() - validation.not_run.len(),
+        solutions,
+        faults,
+        notes,
+    })
+}
+
+fn outdated_files(judge: Judge, problem: &Problem) -> Result<Vec<String>, Halt> {
+    let survey = match Ready::new(judge, problem, regen::remake_for(problem)) {
+        Err(Halt::Fault(reason)) => return Ok(vec![reason]),
+        ready => regen::compare(&ready?)?,
+    };
+    let changes = survey.changes.iter().map(|change| {
+        let state = if change.missing { "missing" } else { "stale" };
+        format!("{} is {state}; run `grader regen`", change.path.display())
+    });
+    let orphans = survey
+        .orphans
+        .iter()
+        .map(|it| format!("{} is orphaned; add its input, or remove it", it.display()));
+    Ok(changes.chain(orphans).collect())
+}
+
+fn check_solutions(judge: Judge, ready: &Ready, reveal: bool) -> Result<Vec<Checked>, Halt> {
+    let problem = ready.problem;
+    let solutions: Vec<_> = problem.solutions.iter().collect();
+    let claims = || solutions.iter().flat_map(|it| &it.claims);
+    // A claim about some of the cases could lie beyond where a survey stops.
+    let needs_all =
+        claims().any(|it| matches!(it, Claim::Every(Some(_), _) | Claim::Some(Some(_), _)));
+    let options = Options {
+        extent: if needs_all {
+            Extent::All
+        } else {
+            Extent::Survey
+        },
+        reveal: reveal || claims().any(|it| matches!(it, Claim::Message(..))),
+        patience: PATIENCE,
+        ..Options::default()
+    };
+    let outcome = |solution: &Solution, mut report: SubmissionReport| {
+        let broken = solution
+            .claims
+            .iter()
+            .filter_map(|it| claims::broken(it, &report, problem));
+        let broken_claims = broken.collect();
+        if !reveal && options.reveal && report.deciding_case().is_some_and(|it| it.hidden) {
+            report.reason.clear();
+        }
+        let limit = judge
+            .builder
+            .limits(&report.language, ready.limits, problem.has_allowances)
+            .time;
+        // One that slept to the wall-clock cap has no time to show.
+        let is_timed = |it: &&CaseReport| {
+            it.verdict != Verdict::TimeLimitExceeded || it.cpu_ms > limit.as_secs_f64() * 1000.0
+        };
+        let slowest = report
+            .cases
+            .iter()
+            .filter(is_timed)
+            .map(|it| it.cpu_ms)
+            .reduce(f64::max);
+        let tells_of_time = report.verdict == Verdict::Accepted
+            || solution.claims.iter().any(claims::is_of_time_out)
+            || report.verdict == Verdict::TimeLimitExceeded;
+        let mut failed = report.failed_cases().filter(|case| {
+            problem
+                .cases
+                .iter()
+                .any(|it| it.name == case.name && it.same_as.is_none())
+        });
+        let caught_only_by = failed
+            .next()
+            .filter(|_| failed.next().is_none() && problem.cases.len() > 1)
+            .map(|it| it.name.clone());
+        drop(failed);
+        Outcome {
+            load: slowest
+                .filter(|_| tells_of_time)
+                .map(|it| it / 1000.0 / limit.as_secs_f64()),
+            caught_only_by: caught_only_by
+                .filter(|_| !solution.sets_time_limit || report.verdict != Verdict::Accepted),
+            broken_claims,
+            report,
+        }
+    };
+    let results = solutions
+        .iter()
+        .zip(ready.judge_solutions(&solutions, options)?);
+    Ok(results
+        .map(|(solution, result)| Checked {
+            name: solution.name.clone(),
+            result: result.map(|it| outcome(solution, it)),
+        })
+        .collect())
+}

@@ -1,0 +1,100 @@
+//! Runs a program against a problem's interactor. The side that failed first decides.
+
+use super::data::Data;
+use super::jury::{Bench, Docket, Finding, Seat};
+use super::prepare::Halt;
+use crate::language::{Call, Program, is_doubtful};
+use crate::model::{Case, Protocol, Verdict};
+use crate::sandbox::{Bound, Dialogue, Exchange, Exit, Measurement, RunError};
+
+pub struct Interaction {
+    pub measured: Measurement,
+    /// None if the program's own failure decides.
+    pub finding: Option<Finding>,
+    pub is_doubtful: bool,
+    pub transcript: Vec<u8>,
+    /// Holds what a testlib interactor wrote for the checker.
+    pub docket: Docket,
+}
+
+pub struct Partners<'a> {
+    pub bench: &'a Bench<'a>,
+    pub interactor: &'a Seat<'a>,
+    pub program: &'a Program,
+    pub call: &'a Call,
+    pub case: &'a Case,
+    pub files: [Data<'a>; 2],
+}
+
+impl Partners<'_> {
+    /// The inner error is the program's: it could not be started.
+    pub fn interact(&self, is_recorded: bool) -> Result<Result<Interaction, RunError>, Halt> {
+        match self.once(is_recorded, false)? {
+            Ok(first) if first.is_doubtful && !is_recorded => self.once(false, true),
+            other => Ok(other),
+        }
+    }
+
+    fn once(&self, is_recorded: bool, alone: bool) -> Result<Result<Interaction, RunError>, Halt> {
+        let (seat, case, limits) = (self.interactor, self.case, self.call.limits);
+        let docket = Docket::new(self.bench.judge, case, self.files)?;
+        super::jury::save(std::io::empty(), &docket.output())?;
+        let partner_call = self.bench.call(seat, case, &docket)?;
+        // Each side also waits for the other.
+        let (mut program, mut partner) = (
+            self.program.job(self.call),
+            seat.helper.program()?.job(&partner_call),
+        );
+        program.bounds.wall *= 2;
+        partner.bounds.wall += program.bounds.wall;
+
+        let accepting = Exit::Code(if seat.protocol == Protocol::Kattis {
+            42
+        } else {
+            0
+        });
+        let has_failed = |it: &Measurement| !it.succeeded() || it.cpu > limits.time;
+        let dialogue = Dialogue {
+            program: &program,
+            partner: &partner,
+            has_failed: &has_failed,
+            // testlib's 7 gives points, which a program that then crashes must not keep.
+            is_final: &|it| it.exit != accepting && it.exit != Exit::Code(7),
+            is_recorded,
+        };
+        let unable = |error| seat.helper.unable(&case.name, error);
+        let Exchange {
+            program,
+            partner,
+            program_failed_first,
+            transcript,
+        } = (self.bench.judge.sandbox.converse(&dialogue, alone)).map_err(unable)?;
+        let partner = partner.map_err(unable)?;
+        let measured = match program {
+            Ok(measured) => self.program.tidied(measured),
+            Err(error) => return Ok(Err(error)),
+        };
+
+        let finding = seat.finding(case, &partner_call, &docket, (&partner, b""))?;
+        let was_kept_waiting = measured.passed == Some(Bound::Wall);
+        let interactor_decides = match program_failed_first {
+            true => was_kept_waiting && partner.passed.is_some(),
+            false => (dialogue.is_final)(&partner) || !has_failed(&measured),
+        };
+        let partner_was_busy =
+            partner.cpu + partner.starved.unwrap_or_default() > measured.wall / 50;
+        Ok(Ok(Interaction {
+            is_doubtful: match interactor_decides {
+                true => {
+                    finding.verdict == Verdict::JudgeError
+                        && is_doubtful(&partner, partner_call.limits)
+                }
+                false => is_doubtful(&measured, limits) || was_kept_waiting && partner_was_busy,
+            },
+            finding: interactor_decides.then_some(finding),
+            measured,
+            transcript,
+            docket,
+        }))
+    }
+}

@@ -1,0 +1,244 @@
+//! Has a problem's checkers judge an output.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use rayon::prelude::*;
+
+use super::Judge;
+use super::data::Data;
+use super::helper::Helper;
+use super::prepare::Halt;
+use crate::cache::Key;
+use crate::check::protocol::{self, Paths, Reply};
+use crate::files::content;
+use crate::language::Call;
+use crate::model::{Case, Content, Credit, Juror, Limits, Problem, Protocol, Verdict};
+use crate::sandbox::{Exit, Input, Measurement};
+
+const FEEDBACK_BYTES: u64 = 64 << 10;
+
+/// The problem's jury, ready to be built and run.
+pub struct Bench<'a> {
+    pub judge: Judge<'a>,
+    checkers: Vec<Seat<'a>>,
+    pub interactor: Option<Seat<'a>>,
+    limits: Limits,
+}
+
+pub struct Seat<'a> {
+    pub helper: Helper<'a>,
+    pub protocol: Protocol,
+}
+
+pub struct Finding {
+    pub verdict: Verdict,
+    pub credit: Option<Credit>,
+    /// It may quote hidden data.
+    pub message: Vec<u8>,
+    /// For JE: what is wrong with the juror.
+    pub fault: String,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(judge: Judge<'a>, problem: &'a Problem) -> Result<Self, Halt> {
+        let seat = |juror: &'a Juror| {
+            let helper = Helper::new(judge, &juror.source)?;
+            Ok::<_, Halt>(Seat {
+                helper,
+                protocol: juror.protocol,
+            })
+        };
+        let jury = &problem.jury;
+        Ok(Self {
+            judge,
+            checkers: jury.checkers.iter().map(seat).collect::<Result<_, _>>()?,
+            interactor: jury.interactor.as_ref().map(seat).transpose()?,
+            limits: jury.limits,
+        })
+    }
+
+    pub fn has_checker(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
+    pub fn key(&self) -> Key {
+        let key = |seat: &Seat| (seat.helper.draft.run_key, seat.protocol);
+        let checkers: Vec<_> = self.checkers.iter().map(key).collect();
+        Key::of(&(checkers, self.interactor.as_ref().map(key), self.limits))
+    }
+
+    pub fn build(&self) -> Result<(), Halt> {
+        let seats: Vec<_> = self.checkers.iter().chain(&self.interactor).collect();
+        let built: Vec<_> = seats
+            .par_iter()
+            .map(|it| it.helper.program().map(drop))
+            .collect();
+        built.into_iter().collect()
+    }
+
+    pub fn check(&self, case: &Case, files: [Data; 2], output: impl Read) -> Result<Finding, Halt> {
+        let docket = Docket::new(self.judge, case, files)?;
+        save(output, &docket.output())?;
+        self.check_docket(case, &docket, None)
+    }
+
+    /// `earlier` is an interactor's acceptance. The first checker that does not accept decides.
+    pub fn check_docket(
+        &self,
+        case: &Case,
+        docket: &Docket,
+        earlier: Option<Finding>,
+    ) -> Result<Finding, Halt> {
+        let mut finding = earlier;
+        for seat in &self.checkers {
+            let mut next = self.ask(
+                seat,
+                case,
+                docket,
+                protocol::reads_output_from_stdin(seat.protocol),
+            )?;
+            next.credit = next.credit.or(finding
+                .and_then(|it| it.credit)
+                .filter(|_| next.verdict == Verdict::Accepted));
+            let goes_on = next.verdict == Verdict::Accepted;
+            finding = Some(next);
+            if !goes_on {
+                break;
+            }
+        }
+        finding.ok_or_else(|| Halt::Fault("the problem has no checker".into()))
+    }
+
+    /// Runs one juror on its own, with the docket's output as its input if `is_fed`.
+    pub fn ask(
+        &self,
+        seat: &Seat,
+        case: &Case,
+        docket: &Docket,
+        is_fed: bool,
+    ) -> Result<Finding, Halt> {
+        let stdin = Input::written_by(|input| match is_fed {
+            true => io::copy(&mut File::open(docket.output())?, input).map(drop),
+            false => Ok(()),
+        });
+        let call = self.call(seat, case, docket)?;
+        let run = seat
+            .helper
+            .run(&call, &stdin.map_err(Halt::work_folder)?, &case.name)?;
+        let mut stdout = Vec::new();
+        (run.stdout
+            .reader()
+            .take(FEEDBACK_BYTES)
+            .read_to_end(&mut stdout))
+        .map_err(Halt::work_folder)?;
+        seat.finding(case, &call, docket, (&run.measured, &stdout))
+    }
+
+    pub fn call(&self, seat: &Seat, case: &Case, docket: &Docket) -> Result<Call, Halt> {
+        let text = |path: PathBuf| path.to_string_lossy().into_owned();
+        let paths = Paths {
+            input: text(docket.0.join("input")),
+            answer: text(docket.0.join("answer")),
+            output: text(docket.output()),
+            feedback: text(docket.feedback().join("")),
+        };
+        Ok(Call {
+            arguments: protocol::arguments(seat.protocol, &paths, &case.rules),
+            readable: Some(docket.0.clone()),
+            folder: Some(docket.feedback()),
+            ..Call::under(seat.helper.program()?.limits(self.limits, true))
+        })
+    }
+}
+
+impl Seat<'_> {
+    pub fn finding(
+        &self,
+        case: &Case,
+        call: &Call,
+        docket: &Docket,
+        (measured, stdout): (&Measurement, &[u8]),
+    ) -> Result<Finding, Halt> {
+        let feedback = |name: &str| {
+            content::read(&Content::File(docket.feedback().join(name)), FEEDBACK_BYTES).ok()
+        };
+        let reply = Reply {
+            exit_code: if let Exit::Code(code) = measured.exit {
+                code
+            } else {
+                -1
+            },
+            stdout,
+            stderr: &measured.stderr_start,
+            feedback: &feedback,
+        };
+        // Python and Java exit with 1 on an exception, and so does testlib on a wrong answer.
+        let was_stopped =
+            measured.passed.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
+        let crash = self.helper.failure(measured, call)?;
+        let decision = match crash
+            .filter(|_| was_stopped || reply.exit_code != 0 && super::crash::is_announced(measured))
+        {
+            Some(reason) => Err(reason),
+            None => protocol::decision(self.protocol, &reply, &case.rules),
+        };
+        let ((verdict, credit), fault) = match decision {
+            Ok(decision) => (decision, String::new()),
+            Err(cause) => (
+                (Verdict::JudgeError, None),
+                self.helper.fails(&case.name, &cause).to_string(),
+            ),
+        };
+        let folder = [docket.0.as_os_str().as_encoded_bytes(), b"/"].concat();
+        let message = self
+            .helper
+            .draft
+            .in_authors_terms(&protocol::message(self.protocol, &reply).replace(folder, ""));
+        Ok(Finding {
+            verdict,
+            credit,
+            message,
+            fault,
+        })
+    }
+}
+
+/// A folder with one case's files, for jurors alone to see. Removed with it.
+pub struct Docket(PathBuf);
+
+impl Docket {
+    pub fn new(judge: Judge, case: &Case, [input, answer]: [Data; 2]) -> Result<Self, Halt> {
+        let docket = Self(judge.sandbox.new_folder().map_err(Halt::work_folder)?);
+        for (name, data) in [("input", input), ("answer", answer)] {
+            save(
+                data.as_input(case.rules.comparison)?.reader(),
+                &docket.0.join(name),
+            )?;
+        }
+        fs::create_dir(docket.feedback()).map_err(Halt::work_folder)?;
+        Ok(docket)
+    }
+
+    fn feedback(&self) -> PathBuf {
+        self.0.join("feedback")
+    }
+
+    /// It lies where jurors may write, since an interactor makes it.
+    pub fn output(&self) -> PathBuf {
+        self.feedback().join("output")
+    }
+}
+
+impl Drop for Docket {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+pub fn save(mut content: impl Read, to: &Path) -> Result<(), Halt> {
+    let saved = File::create(to).and_then(|mut file| io::copy(&mut content, &mut file));
+    saved.map(drop).map_err(Halt::work_folder)
+}

@@ -1,0 +1,174 @@
+//! Polygon packages, testcase.ac folders, and plain pairs of files.
+
+use crate::kattis::put;
+use crate::scoring::failing_on;
+use crate::support::*;
+
+fn holding(files: &[(&str, &str)]) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.remove("problems/sum");
+    put(&workspace, files);
+    workspace.submit("mina", "", SCRIPT);
+    workspace
+}
+
+fn case_names(graded: &Finished, author: &str) -> Vec<String> {
+    let submission = graded.by(author);
+    let name = |it: &serde_json::Value| {
+        it["name"].as_str().unwrap().to_owned() + if it["hidden"] == true { "*" } else { "" }
+    };
+    submission["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(name)
+        .collect()
+}
+
+const CHECKER: &str = "#!/bin/sh\nread got < $2; read want < $3; [ \"$got\" = $want ]";
+
+const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+<problem><names><name language="english" value="Adding Up"/></names>
+<judging input-file="" output-file=""><testset name="tests">
+  <time-limit>1000</time-limit><memory-limit>268435456</memory-limit>
+  <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  <tests><test method="manual" sample="true" group="0" points="0"/>
+    <test method="generated" cmd="gen 10 '5'" group="1" points="15"/>
+    <test method="generated" cmd="gen 11 5" group="1" points="15"/>
+    <test method="generated" cmd="gen 20 5" group="2" points="30"/>
+    <test method="generated" cmd="gen 21 5" group="2" points="40"/></tests>
+  <groups><group name="1" points-policy="complete-group"/>
+    <group name="2" points-policy="each-test"><dependencies><dependency group="1"/></dependencies></group></groups>
+</testset></judging>
+<files><executables><executable><source path="files/gen.sh" type="sh"/></executable></executables></files>
+<assets><checker type="testlib"><source path="files/check.sh" type="sh"/></checker>
+  <validators><validator><source path="files/valid.sh" type="sh"/></validator></validators>
+  <solutions><solution tag="main"><source path="solutions/main.sh" type="sh"/></solution>
+    <solution tag="wrong-answer"><source path="solutions/wa.sh" type="sh"/></solution>
+    <solution tag="accepted"><source path="solutions/old.py" type="python.2"/></solution></solutions>
+</assets></problem>"#;
+
+#[test]
+fn a_standard_polygon_package_is_completed_by_its_programs() {
+    needs!();
+    let workspace = holding(&[
+        ("problem.xml", POLYGON),
+        ("tests/01", "1 2\r\n"),
+        ("files/gen.sh", "#!/bin/sh\necho $1 $2"),
+        ("files/check.sh", CHECKER),
+        (
+            "files/valid.sh",
+            "#!/bin/sh\nread a b; [ $(($a / 10)) = $4 ]",
+        ),
+        ("solutions/main.sh", SCRIPT),
+        ("solutions/wa.sh", &failing_on("21")),
+        ("solutions/old.py", "print 1"),
+    ]);
+    workspace.write("submissions/first/Adding Up", failing_on("11"));
+    workspace.submit("second", "", failing_on("21"));
+    let graded = workspace.grade("");
+    assert_eq!(case_names(&graded, "mina")[..2], ["tests/01", "tests/02*"]);
+    assert_eq!(
+        ["mina", "first", "second"].map(|it| graded.by(it)["score"].clone()),
+        [100.0, 0.0, 60.0]
+    );
+    workspace
+        .run("verify")
+        .exited(0)
+        .said("not run: Python 2")
+        .said("caught only by tests/05");
+    assert_eq!(
+        workspace
+            .path("problems/sum/tests")
+            .read_dir()
+            .unwrap()
+            .count(),
+        1
+    );
+
+    put(
+        &workspace,
+        &[(
+            "problem.xml",
+            &POLYGON.replace("input-file=\"\"", "input-file=\"sum.in\""),
+        )],
+    );
+    workspace.grade("submissions/mina").gave(
+        "mina",
+        "JE",
+        "input-file=\"sum.in\" is not supported",
+    );
+}
+
+#[test]
+fn a_testcase_ac_checkout_gives_cases_from_its_generators() {
+    needs!("g++");
+    let workspace = holding(&[("sample/1.in", "")]);
+    let checker = "#include \"testlib.h\"\nint main(int, char **files) { return differs(files[2], files[3]); }";
+    let header = "#include <cstdio>\nint differs(char *a, char *b) { long x = 0, y = 1;
+        fscanf(fopen(a, \"r\"), \"%ld\", &x); fscanf(fopen(b, \"r\"), \"%ld\", &y); return x != y; }";
+    for (name, content) in [
+        ("third_party/testlib/testlib.h", header),
+        ("testcase/boj/type_metadata.yaml", ""),
+        ("testcase/boj/999/metadata.yaml", "title: [broken"),
+        (
+            "testcase/boj/1000/metadata.yaml",
+            "title: \"A+B\"\ntimeLimitMs: 500",
+        ),
+        ("testcase/boj/1000/correct_1.sh", SCRIPT),
+        ("testcase/boj/1000/correct_0.cs", ""),
+        ("testcase/boj/1000/rejected_1.sh", &failing_on("7")),
+        ("testcase/boj/1000/generator_1.sh", "#!/bin/sh\necho $1 1"),
+        ("testcase/boj/1000/singlegen_1.sh", "#!/bin/sh\necho 50 50"),
+        ("testcase/boj/1000/singlegen_1.sh.out", "100"),
+        ("testcase/boj/1000/additional_1.in", "30 3"),
+        ("testcase/boj/1000/testcase_sample_1.txt", "20 2"),
+        ("testcase/boj/1000/checker.cpp", checker),
+    ] {
+        workspace.write(format!("archive/{name}"), content);
+    }
+    workspace.write("desk/a+b", SCRIPT);
+    let names = case_names(workspace.grade("desk --problems archive").exited(0), "desk");
+    assert_eq!(
+        names[..3],
+        [
+            "testcase_sample_1.txt",
+            "additional_1.in",
+            "generator_1.sh 1"
+        ]
+    );
+    assert_eq!((names.len(), &*names[12]), (13, "singlegen_1.sh"));
+    workspace
+        .run("verify 1000 --problems archive")
+        .exited(0)
+        .said("caught only by generator_1.sh 7");
+}
+
+#[test]
+fn plain_pairs_are_found_however_they_are_named() {
+    needs!();
+    for (input, answer, name) in [
+        ("test/sample-1.in", "test/sample-1.out", "test/sample-1"),
+        ("1.in", "1.out", "1*"),
+        ("I.1", "O.1", "1*"),
+        ("Input1.txt", "output1.txt", "1*"),
+        ("input/input00.txt", "output/output00.txt", "00*"),
+    ] {
+        let workspace = holding(&[
+            (input, "1 2\r\n"),
+            (answer, "3"),
+            ("a.out", ""),
+            ("index.txt", ""),
+        ]);
+        assert_eq!(
+            case_names(workspace.grade("").exited(0).never_said("warning:"), "mina"),
+            [name]
+        );
+        workspace.run("regen").exited(0).said("never written");
+    }
+    let workspace = holding(&[("test/sample-1.in", "1 2"), ("test/sample-1.out", "3")]);
+    workspace
+        .write("main", SCRIPT)
+        .run("grade main --problems problems/sum/test")
+        .exited(0);
+}

@@ -1,0 +1,152 @@
+//! Scores in native problems.
+
+use serde_json::json;
+
+use crate::support::*;
+
+/// A solution that fails where the first number is one of `inputs`.
+pub fn failing_on(inputs: &str) -> String {
+    format!("#!/bin/sh\nread a b; case $a in {inputs}) echo no;; *) echo $((a + b));; esac")
+}
+
+fn grouped(manifest: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.remove("problems/sum/hidden");
+    for (name, number) in [
+        ("small/1", 10),
+        ("small/2", 11),
+        ("large/1", 20),
+        ("large/2", 21),
+        ("large/3", 22),
+    ] {
+        workspace.case(
+            &format!("hidden/{name}"),
+            format!("{number} 0"),
+            number.to_string(),
+        );
+    }
+    workspace.configure(manifest);
+    for (author, inputs) in [
+        ("right", "x"),
+        ("sample", "1"),
+        ("small", "11"),
+        ("large", "20"),
+    ] {
+        workspace.submit(author, "", failing_on(inputs));
+    }
+    workspace
+}
+
+const GROUPS: &str = "[groups.small]\npoints = 30\n[groups.large]\npoints = 60\n";
+
+#[test]
+fn scores_follow_the_rule_and_the_verdict_is_still_the_first_failure() {
+    needs!();
+    for (manifest, scores, most) in [
+        (String::new(), [100.0, 0.0, 0.0, 0.0], 100.0),
+        (
+            "scoring = 'cases'".into(),
+            [100.0, 100.0, 80.0, 80.0],
+            100.0,
+        ),
+        (GROUPS.into(), [90.0, 90.0, 60.0, 30.0], 90.0),
+        (
+            format!("{GROUPS}scoring = 'cases'"),
+            [90.0, 90.0, 60.0, 70.0],
+            90.0,
+        ),
+        (
+            format!("{GROUPS}requires = ['small', 'sample']"),
+            [90.0, 30.0, 0.0, 30.0],
+            90.0,
+        ),
+    ] {
+        let graded = grouped(&manifest).grade("");
+        let cases = [
+            json!(null),
+            json!("sample/01"),
+            json!("hidden/small/2"),
+            json!("hidden/large/1"),
+        ];
+        for ((author, score), case) in ["right", "sample", "small", "large"]
+            .into_iter()
+            .zip(scores)
+            .zip(cases)
+        {
+            let it = graded
+                .gave(author, if case.is_null() { "AC" } else { "WA" }, "")
+                .by(author);
+            assert_eq!(
+                (&it["score"], &it["max_score"], &it["case"]),
+                (&json!(score), &json!(most), &case),
+                "{manifest}"
+            );
+        }
+    }
+}
+
+#[test]
+fn only_the_cases_that_a_score_needs_are_run_whatever_the_jobs() {
+    needs!();
+    let workspace = grouped(&format!("{GROUPS}requires = 'small'"));
+    let [alone, together] = [1, 8].map(|jobs| {
+        let graded = workspace.grade(&format!("--jobs {jobs}"));
+        graded
+            .said("groups: small 0/30, large 0/60 (not run)")
+            .said("large       WA 30  30");
+        let mut report = graded.by("large");
+        without_measurements(&mut report);
+        report
+    });
+    assert_eq!(alone, together);
+    let names: Vec<_> = alone["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["name"])
+        .collect();
+    assert_eq!(
+        names,
+        [
+            "sample/01",
+            "hidden/large/1",
+            "hidden/small/1",
+            "hidden/small/2"
+        ]
+    );
+}
+
+#[test]
+fn the_best_attempt_is_the_one_with_the_highest_score() {
+    needs!();
+    let workspace = grouped(GROUPS);
+    workspace.write(
+        "submissions/large/sum_v2",
+        failing_on("10").replace("echo no", "exit 1"),
+    );
+    workspace
+        .grade("submissions/large")
+        .said("large       RE 60");
+}
+
+#[test]
+fn mistakes_in_groups_are_located() {
+    needs!();
+    for (manifest, message) in [
+        (
+            "[groups.small]\npoints = 30".into(),
+            "hidden/large/1 is in no group",
+        ),
+        (
+            format!("{GROUPS}[groups.huge]\npoints = 1"),
+            "problem.toml:5: this group has no cases",
+        ),
+        (
+            format!("{GROUPS}requires = 'smal'"),
+            "did you mean `small`?",
+        ),
+        (format!("{GROUPS}point = 1"), "did you mean `points`?"),
+    ] {
+        grouped(&manifest).grade("").gave("right", "JE", message);
+    }
+}

@@ -1,0 +1,131 @@
+//! `grader verify`, and the validators that `regen` runs too.
+
+use crate::scoring::failing_on;
+use crate::support::*;
+
+fn problem() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write(
+        "problems/sum/validator",
+        "#!/bin/sh\nread a b; [ $a -gt 0 ] || { echo $a is too small >&2; exit 1; }",
+    );
+    workspace.write(
+        "problems/sum/solutions/wrong_answer/late",
+        failing_on("70001"),
+    );
+    workspace
+}
+
+#[test]
+fn a_sound_problem_is_verified_with_notes() {
+    needs!();
+    let workspace = problem();
+    workspace.configure("time_limit = 0.1");
+    workspace.case("hidden/02", "1 2\r\n", "3");
+    workspace.write(
+        "problems/sum/solutions/time_limit_exceeded/loop",
+        "#!/bin/sh\nwhile :; do :; done",
+    );
+    workspace.write(
+        "problems/sum/solutions/accepted/other.hs",
+        "main = undefined",
+    );
+    workspace.write("problems/sum/solutions/accepted/missing.x", "");
+    workspace.write(
+        "grader.toml",
+        "[languages.x]\nextensions = 'x'\nrun = 'no-such-tool {source}'",
+    );
+    let verified = workspace.run("verify");
+    verified
+        .exited(0)
+        .said("sum: 3 cases, 1 validator, time limit 0.1 s")
+        .said("over 300%");
+    verified
+        .said("caught only by hidden/01")
+        .said("hidden/02 has the same input as sample/01");
+    verified
+        .said("not run: it is in no known language")
+        .said("not run: x is not installed");
+    workspace.run("verify sum").exited(0);
+    finish(
+        workspace
+            .command("verify ../problems/sum")
+            .current_dir(workspace.path("tmp")),
+    )
+    .exited(0);
+    workspace
+        .run("verify sun")
+        .exited(2)
+        .said("did you mean `sum`?");
+}
+
+#[test]
+fn each_kind_of_fault_fails_it() {
+    needs!();
+    let (checker, accepts_all) = ("checker = 'testlib'", "#!/bin/sh\nexit 0");
+    for (manifest, file, content, fault) in [
+        (
+            "",
+            "hidden/01.in",
+            "-7 150010",
+            "hidden/01.in is rejected by validator",
+        ),
+        ("", "hidden/01.out", "1", "hidden/01.out is stale"),
+        ("", "hidden/02.out", "1", "hidden/02.out is orphaned"),
+        ("", "sample/01.out", "4", "the reference contradicts"),
+        (
+            "",
+            "solutions/wrong_answer/late",
+            SCRIPT,
+            "wrong_answer/late gets AC; expected WA",
+        ),
+        (
+            "",
+            "solutions/accepted/bad",
+            "#!/bin/sh\nexit 3",
+            "gets RE on sample/01 (exit code 3); expected AC",
+        ),
+        (
+            "[scores]\n'wrong_answer/late' = 40",
+            "statement.md",
+            "",
+            "expected a score of 40, not 0",
+        ),
+        (
+            checker,
+            "checker",
+            accepts_all,
+            "the checker accepts an empty output on sample/01",
+        ),
+        (
+            checker,
+            "checker",
+            "#!/bin/sh\nread x < $2; [ \"$x\" -eq 3 -o \"$x\" -gt 3 ] || { [ \"$x\" = no ] && exit 1; exit 9; }",
+            "given junk text",
+        ),
+    ] {
+        let workspace = problem();
+        workspace.configure(manifest);
+        workspace.write(format!("problems/sum/{file}"), content);
+        workspace
+            .run("verify")
+            .exited(1)
+            .said(fault)
+            .never_said("-7");
+    }
+}
+
+#[test]
+fn regen_writes_nothing_while_an_input_is_invalid() {
+    needs!();
+    let workspace = problem();
+    workspace
+        .write("problems/sum/hidden/02.in", "5 5")
+        .write("problems/sum/hidden/03.in", "0 5");
+    workspace
+        .run("regen")
+        .exited(2)
+        .said("hidden/03.in is rejected by validator: 0 is too small");
+    assert!(!workspace.path("problems/sum/hidden/02.out").exists());
+}
