@@ -107,7 +107,10 @@ pub fn assess(
         .collect(),
     };
     // A score that lacks one case is no score.
-    if let Some((index, reason)) = walk.fault {
+    if let Some((index, reason)) = walk
+        .fault
+        .filter(|_| assessment.verdict != Verdict::JudgeError)
+    {
         (assessment.verdict, assessment.reason, assessment.score) =
             (Verdict::JudgeError, reason, 0.0);
         assessment.case = Some(problem.cases[index].name.clone());

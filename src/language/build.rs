@@ -184,10 +184,9 @@ impl Language<'_> {
                         let failure = compile(&self.compiler(&program, bundle))?;
                         match &failure {
                             None => stored::keep_built(cache, key, folder, bundle),
-                            Some(Failure {
-                                limit: None,
-                                message,
-                            }) => stored::keep_rejected(cache, key, message),
+                            Some(failure) if failure.limit.is_none() && !failure.may_be_hosts() => {
+                                stored::keep_rejected(cache, key, &failure.message)
+                            }
                             // A limit may have been passed for want of a quiet machine.
                             Some(_) => {}
                         }

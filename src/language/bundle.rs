@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use super::cargo;
 use super::error::BuildError;
 use super::recipe::Recipe;
-use super::syntax::{JavaFile, Syntax};
+use super::syntax::{JavaFile, Syntax, is_es_module};
 use crate::files::{content, extension, spelled, text};
 use crate::model::{MIB, Source};
 
@@ -50,7 +50,7 @@ pub struct Step {
 
 impl Step {
     /// The name of a compiler's output, in the build folder.
-    pub const PROGRAM: &str = "program";
+    pub const PROGRAM: &str = "built-program";
 
     pub fn compiling(sources: Vec<String>) -> Self {
         Self {
@@ -158,6 +158,10 @@ impl Bundle {
             // The extension tells Node which kind of module it is.
             (Some(Syntax::JavaScript), _) if ["mjs", "cjs"].contains(&&*own) => {
                 renamed(format!("main.{own}"))
+            }
+            // Node would find out by itself, but would not check its syntax first.
+            (Some(Syntax::JavaScript), _) if is_es_module(&content.to_str_lossy()) => {
+                renamed("main.mjs".into())
             }
             (_, Some(usual)) => renamed(format!("main.{usual}")),
             (_, None) => Some("main".into()),

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::io::Read;
 
+use bstr::ByteSlice;
+
 use super::bundle::{Bundle, Step};
 use super::error::BuildError;
 use super::fair;
@@ -34,6 +36,22 @@ pub struct Failure {
     /// The limit that the compiler passed, if it did.
     pub limit: Option<String>,
     pub message: Vec<u8>,
+}
+
+impl Failure {
+    /// Whether the host may have ended the compiler, or a part of it. A source can make a compiler
+    /// say anything, so this is no ground for JE, only for trying again another time.
+    pub fn may_be_hosts(&self) -> bool {
+        let signs = [
+            "Killed",
+            "with signal",
+            "SIGKILL",
+            "signal: killed",
+            "No space left",
+            "Cannot allocate memory",
+        ];
+        self.message.is_empty() || signs.iter().any(|it| self.message.contains_str(it))
+    }
 }
 
 impl Compiler<'_> {

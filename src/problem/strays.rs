@@ -46,7 +46,7 @@ pub fn is_named_as_input(file: &Path) -> bool {
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase();
-    name.ends_with(".in") || name.starts_with("in") && name.ends_with(".txt")
+    name.ends_with(".in") || name.starts_with("input") && name.ends_with(".txt")
 }
 
 /// One for each folder that has any.

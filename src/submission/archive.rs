@@ -18,7 +18,8 @@ use crate::model::{Content, MIB};
 
 const MAX_NESTING: usize = 4;
 const MAX_INNER_ZIP_BYTES: u64 = 512 * MIB;
-/// A platform's note on an upload is no longer.
+/// Small files that a platform's download or a source may refer to.
+const NOTES: [&str; 4] = ["txt", "json", "def", "md"];
 const MAX_NOTE_BYTES: u64 = 64 << 10;
 
 /// What may still be taken from a zip, and from all those inside it.
@@ -136,7 +137,11 @@ impl<'a> Unpacker<'a> {
             ))
         };
         room.entries = (room.entries.checked_sub(archive.len() as u64)).ok_or_else(too_many)?;
+        let skipped_before = found.skipped.len();
         let mut entries = self.entries(&archive, zip, found)?;
+        if entries.is_empty() && found.skipped.len() == skipped_before {
+            return Err(Trouble::Refused("holds no files but litter".into()));
+        }
         let total = entries
             .iter()
             .fold(0, |sum, it| it.cost.saturating_add(sum));
@@ -260,7 +265,7 @@ impl<'a> Unpacker<'a> {
         if item.kind == Kind::Other {
             let mut start = Vec::new();
             let _ = (archive.by_index(index)).map(|entry| entry.take(18).read_to_end(&mut start));
-            let is_note = nesting == 1 && size <= MAX_NOTE_BYTES && extension(item.name()) == "txt";
+            let is_note = size <= MAX_NOTE_BYTES && NOTES.contains(&&*extension(item.name()));
             match is_executable(&start) {
                 true => item.kind = Kind::Executable,
                 false if is_note && !start.is_empty() => {}

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::item::{Discovery, Item, Kind, Mention, folder_name};
 use super::naming::Names;
 use super::owners::{Context, Desk, HUB_SITES, Layout};
-use super::programs::{self, Program, Standing};
+use super::programs::{self, Billing, Program, Standing};
 use super::words;
 use crate::files::extension;
 use crate::model::{Author, Source, Submission};
@@ -17,9 +17,18 @@ const OTHER_WORK: [&str; 16] = [
     "ts", "cs", "rb", "swift", "scala", "hs", "ml", "pas", "php", "lua", "ipynb", "zip", "7z",
     "rar", "tar", "gz",
 ];
-/// What is found beside a solution and named after its problem.
-const COMPANIONS: [&str; 9] = [
-    "md", "in", "out", "ans", "o", "class", "pyc", "toml", "json",
+/// What is found beside a solution, and never in place of one.
+const COMPANIONS: [&str; 14] = [
+    "md", "in", "out", "ans", "o", "toml", "json", "cfg", "xml", "iml", "yml", "yaml", "png", "svg",
+];
+const COMPANION_NAMES: [&str; 7] = [
+    "readme",
+    "license",
+    "makefile",
+    "input",
+    "output",
+    "notes",
+    "requirements",
 ];
 /// Sources that are part of a project's frame.
 const FRAME: [&str; 5] = [
@@ -60,9 +69,7 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
         let (author, doubt) = (chooser.author_of(start), chooser.doubt(program));
         let (problem, named_by) = match chooser.problem_of(start) {
             Ok(named) => named,
-            Err(_) if doubt == Doubt::Aside || doubt == Doubt::Compiled && !covered.is_empty() => {
-                continue;
-            }
+            Err(_) if doubt >= Doubt::Compiled && !covered.is_empty() => continue,
             Err(reason) => {
                 found.skip(&start.path, reason);
                 continue;
@@ -102,9 +109,20 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
         .iter()
         .filter(|it| !it.is_runnable() && it.mention != Mention::Beside)
     {
-        if chooser.is_lost_work(item, |problem| {
-            covered.contains_key(&(desk.author.name.clone(), problem))
-        }) {
+        // One line is enough for each problem that is left without a program.
+        let is_in_place_of_source = |problem| {
+            covered
+                .insert((chooser.author_of(item).name, problem), HashSet::new())
+                .is_none()
+        };
+        let is_lost = item.mention == Mention::ByName && item.kind != Kind::Header
+            || OTHER_WORK.contains(&&*extension(item.name()))
+            || chooser.may_be_work(item)
+                && chooser
+                    .problem_of(item)
+                    .map(|it| it.0)
+                    .is_ok_and(is_in_place_of_source);
+        if is_lost {
             found.skip(
                 &item.path,
                 "is in no known language, and is no Linux executable",
@@ -112,11 +130,10 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
         }
     }
     let left_no_trace = before == (found.submissions.len(), found.skipped.len());
-    if let Some(first) = desk
-        .items
-        .first()
-        .filter(|_| left_no_trace && desk.layout == Layout::Gathered)
-    {
+    let is_telling = |it: &&Item| {
+        desk.layout == Layout::Gathered || desk.is_one_of_many && chooser.may_be_work(it)
+    };
+    if let Some(first) = desk.items.iter().find(is_telling).filter(|_| left_no_trace) {
         found.skip(
             &first.path,
             format!("is no program, and {} handed in none", desk.author.name),
@@ -149,10 +166,34 @@ impl<'a> Chooser<'a> {
                 .ids
                 .is_empty()
         };
+        let billing = match item.stem().trim_matches('_') {
+            _ if !item.is_runnable() => Billing::Plain,
+            _ if self.is_aside(item) => Billing::Aside,
+            stem if stem.eq_ignore_ascii_case("main") || stem == "index" || names_problem() => {
+                Billing::Headline
+            }
+            stem if words::is_generic(stem) => Billing::Generic,
+            _ => Billing::Plain,
+        };
         Standing {
-            is_headline: item.is_runnable() && (words::is_generic(item.stem()) || names_problem()),
-            among_strangers: item.mention == Mention::ByName || self.is_named_after_author(item),
+            billing,
+            is_signed: self.is_named_after_author(item),
         }
+    }
+
+    fn is_aside(&self, item: &Item) -> bool {
+        let (folders, words) = (item.folder(), words::split(item.stem()));
+        let is_side = |(at, name): (usize, &String)| {
+            SIDE_FOLDERS.contains(&&*name.to_lowercase())
+                && !(name == "bin" && folders[..at].ends_with(&["src".into()]))
+        };
+        let is_test = words.len() > 1
+            && [words.first(), words.last()]
+                .into_iter()
+                .flatten()
+                .any(|it| it.text == "test");
+        item.mention != Mention::ByName
+            && (is_test || FRAME.contains(&item.name()) || folders.iter().enumerate().any(is_side))
     }
 
     fn is_named_after_author(&self, item: &Item) -> bool {
@@ -175,16 +216,9 @@ impl<'a> Chooser<'a> {
 
     fn doubt(&self, program: &Program) -> Doubt {
         let start = &self.desk.items[program.files[0].0];
-        let folders = start.folder();
-        let is_side = |(at, name): (usize, &String)| {
-            SIDE_FOLDERS.contains(&&*name.to_lowercase())
-                && !(name == "bin" && folders[..at].ends_with(&["src".into()]))
-        };
         match start.kind {
             _ if start.mention == Mention::ByName => Doubt::None,
-            _ if FRAME.contains(&start.name()) || folders.iter().enumerate().any(is_side) => {
-                Doubt::Aside
-            }
+            _ if self.is_aside(start) => Doubt::Aside,
             Kind::Executable => Doubt::Compiled,
             _ if program.has_main => Doubt::None,
             _ => Doubt::NoMain,
@@ -202,6 +236,14 @@ impl<'a> Chooser<'a> {
             self.is_named_after_author(item) && matches!(self.desk.context, Context::Folder(_));
         path.push(if is_silent { "" } else { item.stem() });
         let own = names.resolve(&path, author);
+        let is_given = matches!(self.desk.context, Context::Given(_));
+        if let Some(other) = names
+            .read(item.stem(), author)
+            .stated_id
+            .filter(|_| !is_given)
+        {
+            return Err(format!("is for {other}, which is no known problem"));
+        }
 
         match (&self.desk.context, own) {
             (Context::Given(name), own) => Ok((known(name)?, own.ok().flatten().map(|it| it.1))),
@@ -255,18 +297,15 @@ impl<'a> Chooser<'a> {
         program.source(&self.desk.items, path)
     }
 
-    fn is_lost_work(&self, item: &Item, is_covered: impl Fn(&'a str) -> bool) -> bool {
-        let extension = extension(item.name());
-        let named = self.names.read(item.stem(), &self.desk.author.name).only();
-        let is_in_place_of_source = match named {
-            Some(problem) => !is_covered(problem) && !COMPANIONS.contains(&&*extension),
-            // Such as `12100/mina.cpp.txt`.
-            None => {
-                self.is_named_after_author(item) && extension == "txt" && item.stem().contains('.')
-            }
-        };
-        item.mention == Mention::ByName && item.kind != Kind::Header
-            || OTHER_WORK.contains(&&*extension)
-            || item.kind == Kind::Other && is_in_place_of_source
+    /// For a file that cannot be run.
+    fn may_be_work(&self, item: &Item) -> bool {
+        let ending = extension(item.name());
+        let is_companion = COMPANIONS.contains(&&*ending)
+            || words::split(item.stem())
+                .first()
+                .is_some_and(|it| COMPANION_NAMES.contains(&&*it.text));
+        // A problem's folder may hold its statement too.
+        let may_be_source = self.desk.layout != Layout::Shared || ["", "txt"].contains(&&*ending);
+        item.kind == Kind::Other && !is_companion && may_be_source
     }
 }

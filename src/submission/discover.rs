@@ -92,7 +92,10 @@ impl Search<'_> {
         let mut names: Vec<_> = real.iter().rev().take(3).map(part).collect();
         let own_name = names.first().cloned().unwrap_or_default();
         let is_lone = items.iter().any(|it| it.mention == Mention::ByName);
-        if is_zip && self.pattern.is_none() && divider.is_wrapped(&items, folder_name(&own_name)) {
+        if is_zip
+            && self.pattern.is_none()
+            && divider.is_wrapped(&items, folder_name(&own_name), self.problem.is_some())
+        {
             names.insert(0, items[0].parts[0].clone());
             items = owners::below(items, 1);
         } else if let Some(first) = items.first().filter(|_| self.pattern.is_none())

@@ -122,7 +122,9 @@ pub fn folder_name(part: &str) -> &str {
 pub fn is_tools_folder(name: &str, has: impl Fn(&str) -> bool) -> bool {
     ["node_modules", "CMakeFiles", "site-packages"].contains(&name)
         || name.starts_with("cmake-build-")
-        || ["CACHEDIR.TAG", "pyvenv.cfg"].into_iter().any(&has)
+        || has("CACHEDIR.TAG")
+        // A virtual environment may have been made right in its author's folder.
+        || ["bin", "lib", "lib64", "include", "scripts", "share"].contains(&&*name.to_lowercase()) && has("../pyvenv.cfg")
         || name == "target" && ["../Cargo.toml", "../pom.xml"].into_iter().any(&has)
 }
 

@@ -16,6 +16,7 @@ mod pattern;
 mod platform;
 mod programs;
 mod single;
+mod web;
 mod words;
 
 pub use discover::Search;

@@ -26,6 +26,8 @@ pub struct Reading<'a> {
     pub is_whole: bool,
     /// A number in it that looks like the id of a problem that is not here.
     stranger: Option<String>,
+    /// The same, where it opens the name as in `15662. Title`.
+    pub stated_id: Option<String>,
 }
 
 impl<'a> Reading<'a> {
@@ -113,6 +115,7 @@ impl Names {
         let is_another = (reading.stranger.as_ref()).is_some_and(|id| {
             id.len() > 3 && name.strip_prefix(id).is_some_and(|it| it.starts_with('.'))
         });
+        reading.stated_id = reading.stranger.clone().filter(|_| is_another);
         let counts = |word: &&Word| !(is_another || word.runs_on && reading.stranger.is_some());
         let numbered = words.iter().filter(counts).filter_map(known);
         reading.ids = numbered
@@ -214,7 +217,7 @@ fn whole<'a>(ids: impl IntoIterator<Item = &'a str>) -> Reading<'a> {
     Reading {
         ids: ids.into_iter().collect(),
         is_whole: true,
-        stranger: None,
+        ..Reading::default()
     }
 }
 

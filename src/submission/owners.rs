@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::item::{Discovery, Item, Kind, Mention, folder_name};
 use super::naming::Names;
 use super::pattern::Pattern;
-use super::{platform, words};
+use super::{platform, web, words};
 use crate::model::Author;
 
 /// The folders in which BaekjoonHub keeps each site's solutions.
@@ -33,6 +33,8 @@ pub struct Desk {
     /// Their `parts` start below whatever named the author.
     pub items: Vec<Item>,
     pub layout: Layout,
+    /// Whether it is a folder that was taken to be a person's, among others.
+    pub is_one_of_many: bool,
     pub context: Context,
 }
 
@@ -72,10 +74,9 @@ impl Divider<'_> {
         let is_named = items.iter().any(|it| it.mention == Mention::ByName);
         let (mut direct, folders) = by_first_folder(items);
         let is_cargo = direct.iter().any(|it| it.kind == Kind::CargoManifest);
-        let is_project = is_cargo
-            || direct.iter().any(|it| {
-                it.is_runnable() && it.stem().trim_matches('_').eq_ignore_ascii_case("main")
-            });
+        let is_project = direct
+            .iter()
+            .any(|it| it.is_runnable() && it.stem().trim_matches('_').eq_ignore_ascii_case("main"));
 
         for (folder, items) in folders {
             let name = folder_name(&folder);
@@ -83,7 +84,7 @@ impl Divider<'_> {
             if let Some(depth) = download_depth(&items) {
                 let context = self.context_of(name, context);
                 self.divide(below(items, depth), name, &context, false);
-            } else if self.is_owners_folder(name, &items, is_project) {
+            } else if is_cargo || self.is_owners_folder(name, &items, is_project) {
                 direct.extend(items);
             } else if let Some(id) = reading
                 .whole()
@@ -100,7 +101,8 @@ impl Divider<'_> {
                     (Context::Nothing, Some(id)) if id.len() > 2 => Context::Likely(id.into()),
                     _ => context.clone(),
                 };
-                self.add(name, below(items, 1), Layout::Own, context);
+                self.add(name, below(items, 1), Layout::Own, context)
+                    .is_one_of_many = true;
             }
         }
         let layout = match context {
@@ -158,22 +160,30 @@ impl Divider<'_> {
 
     /// Whether all of a zip lies in one folder that is the class and no author. People mostly zip
     /// a folder, and not its contents.
-    pub fn is_wrapped(&self, items: &[Item], zip_name: &str) -> bool {
+    pub fn is_wrapped(&self, items: &[Item], zip_name: &str, has_problem: bool) -> bool {
         let [(folder, first)] = entries(items, 0)[..] else {
             return false;
         };
-        let inside = entries(items, 1);
-        let people = inside.iter().filter(|(_, item)| item.parts.len() > 2);
-        let is_person = |name: &str| {
-            self.names.read(folder_name(name), "").ids.is_empty() && !is_project_part(name)
+        let is_problem = |name: &str| !self.names.read(folder_name(name), "").ids.is_empty();
+        let person = |item: &'_ Item| {
+            let at = if item.parts.len() > 2 && is_problem(&item.parts[1]) {
+                2
+            } else {
+                1
+            };
+            let is_file = at + 1 == item.parts.len();
+            let name = if is_file {
+                item.stem()
+            } else {
+                item.parts.get(at)?
+            };
+            let is_plain = !is_problem(name) && !is_project_part(name) && !words::is_generic(name);
+            (is_plain && (!is_file || has_problem || at == 2)).then(|| name.to_owned())
         };
+        let mut people = items.iter().filter(|it| has_main(it)).filter_map(person);
+        let is_named_so = folder == zip_name || folder.eq_ignore_ascii_case("submissions");
         first.parts.len() > 1
-            && (folder == zip_name
-                || folder.eq_ignore_ascii_case("submissions")
-                || people.filter(|it| is_person(it.0)).count() > 1
-                    && !inside
-                        .iter()
-                        .any(|(_, item)| item.parts.len() == 2 && item.is_runnable()))
+            && (is_named_so || people.next().is_some_and(|one| people.any(|it| it != one)))
     }
 
     /// Makes desks of what a platform named, and returns the rest.
@@ -188,8 +198,11 @@ impl Divider<'_> {
             };
             if !upload.file.is_empty() {
                 item.parts[0].clone_from(&upload.file);
-            } else if item.parts.remove(0).is_empty() || item.parts.is_empty() {
-                continue;
+            } else if item.parts.len() > 1 {
+                item.parts.remove(0);
+            } else {
+                // The platform's own note, which shows that something was handed in.
+                item.parts[0] = "notes.txt".into();
             }
             item.saved.insert(0, upload.serial);
             let desk = desks
@@ -220,13 +233,7 @@ impl Divider<'_> {
         let is_hub = HUB_SITES.contains(&name)
             || HUB_LANGUAGES.contains(&&*language)
                 && items.iter().all(|it| HUB_SITES.contains(&&*it.parts[1]));
-        let has_own_program = || {
-            let is_own = |it: &Item| {
-                words::is_generic(it.stem()) || !self.names.read(it.stem(), "").ids.is_empty()
-            };
-            items.iter().any(|it| it.is_runnable() && is_own(it))
-        };
-        is_hub || PROJECT_FOLDERS.contains(&name) || is_project && !has_own_program()
+        is_hub || PROJECT_FOLDERS.contains(&name) || is_project && !items.iter().any(has_main)
     }
 
     /// Whether a folder that is named like a problem is that problem's, and not that of a student
@@ -240,18 +247,30 @@ impl Divider<'_> {
         others * 2 < named.len().max(1) && (id.len() > 2 || named.contains(&None))
     }
 
-    fn add(&mut self, author: &str, items: Vec<Item>, layout: Layout, context: Context) {
+    fn add(
+        &mut self,
+        author: &str,
+        items: Vec<Item>,
+        layout: Layout,
+        context: Context,
+    ) -> &mut Desk {
+        let at = self.desks.len();
         self.desks.push(Desk {
             author: Author {
                 name: author.into(),
                 id: None,
             },
-            late: false,
             items,
             layout,
             context,
+            ..Desk::default()
         });
+        &mut self.desks[at]
     }
+}
+
+fn has_main(item: &Item) -> bool {
+    item.is_runnable() && web::outline(item).is_none_or(|it| it.has_main)
 }
 
 pub fn is_project_part(name: &str) -> bool {

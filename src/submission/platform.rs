@@ -15,7 +15,7 @@ static MOODLE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^(.+?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?$"));
 /// A text entry or a link has no attachment number.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"^([^_]+)(_LATE|_late)?_(\d+)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$")
+    regex(r"^([^_]+|\D+?)(_LATE|_late)?_(\d+)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$")
 });
 /// The attempt's own note has no file name.
 static BLACKBOARD: LazyLock<Regex> =
@@ -55,7 +55,12 @@ pub fn uploads(
         .collect();
     let authors: std::collections::HashSet<_> =
         uploads.values().map(|it| &it.author.name).collect();
-    if uploads.len() * 2 <= entries.len() || authors.len() < least_authors {
+    // Canvas squeezes a name into one word, so one with `_` is believed only among others.
+    let usual = uploads
+        .values()
+        .filter(|it| !it.author.name.contains('_'))
+        .count();
+    if usual == 0 || uploads.len() * 2 <= entries.len() || authors.len() < least_authors {
         uploads.clear();
     }
     uploads

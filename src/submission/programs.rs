@@ -2,23 +2,24 @@
 //!
 //! So a folder of alternatives gives several programs, and a stray file breaks none of them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::Path;
 
-use bstr::ByteSlice;
-
 use super::item::{Item, Kind, Mention};
-use crate::files::content;
-use crate::language::syntax::{Outline, Syntax};
-use crate::language::{CARGO_MANIFEST, EXECUTABLE, MAX_FILES};
-use crate::model::{MIB, Source, SourceFile};
+use super::web::Web;
+use crate::language::syntax::Syntax;
+use crate::language::{EXECUTABLE, MAX_FILES};
+use crate::model::{Source, SourceFile};
 
-/// Of a longer file only the start is looked at.
-const OUTLINED_BYTES: u64 = MIB;
+/// For all of one author's programs together, which may each use the same files.
+const MAX_USES: usize = 200 * MAX_FILES;
 
 pub struct Program {
     /// Each is an index, and whether the compiler is given its name. The program starts in the first.
     pub files: Vec<(usize, bool)>,
+    /// Headers that are needed under another name too.
+    aliases: Vec<(usize, String)>,
     /// Without one it is likely a leftover, or else will not build.
     pub has_main: bool,
 }
@@ -53,6 +54,12 @@ impl Program {
                 compiled,
             })
         };
+        let alias = |(index, name): &(usize, String)| {
+            Some(SourceFile {
+                name: format!("include/{name}"),
+                ..file(&(*index, false))?
+            })
+        };
         let mut languages = self.files.iter().filter_map(|it| match &items[it.0].kind {
             Kind::Source { language, .. } => Some(&**language),
             _ => None,
@@ -66,232 +73,201 @@ impl Program {
             path: path.to_owned(),
             language: language.unwrap_or(EXECUTABLE).to_owned(),
             standard: None,
-            files: self.files.iter().filter_map(file).collect(),
+            files: (self
+                .files
+                .iter()
+                .filter_map(file)
+                .chain(self.aliases.iter().filter_map(alias)))
+            .collect(),
         }
     }
 }
 
 /// What a file's name and place say of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Standing {
-    /// It is named as a program is: after a problem, or as `main`.
-    pub is_headline: bool,
-    /// It may be another person's solution, and its neighbours too.
-    pub among_strangers: bool,
+    pub billing: Billing,
+    /// It is named after a person, and so may be another's work than its neighbours are.
+    pub is_signed: bool,
+}
+
+/// How much a file's name marks it as where a program starts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Billing {
+    /// A test, or a tool's product.
+    Aside,
+    #[default]
+    Plain,
+    /// Such as `solution`.
+    Generic,
+    /// It is named `main`, or after a problem.
+    Headline,
 }
 
 pub fn group(items: &[Item], standing: impl Fn(&Item) -> Standing) -> Vec<Program> {
+    let grouping = Grouping {
+        items,
+        web: Web::new(items),
+        standings: items.iter().map(standing).collect(),
+    };
+    let billing = |file: usize| grouping.standings[file].billing;
     let is_start =
         |index: &usize| items[*index].is_runnable() && items[*index].mention != Mention::Beside;
-    let starts = (0..items.len()).filter(is_start);
-    let web = Web::new(items, standing);
-    let programs: Vec<_> = starts.map(|start| web.program(start)).collect();
+    let mut starts: Vec<_> = (0..items.len()).filter(is_start).collect();
+    starts.sort_by_key(|&it| Reverse((grouping.has_main(it), billing(it))));
 
-    let members: HashMap<usize, HashSet<usize>> = (programs.iter())
-        .map(|it| (it.files[0].0, it.files.iter().map(|file| file.0).collect()))
-        .collect();
-    let mut used = HashSet::new();
-    for program in &programs {
-        let start = program.files[0].0;
-        for &(file, _) in &program.files[1..] {
-            // Of two that use each other, the first stays a program.
-            let is_mutual =
-                file < start && members.get(&file).is_some_and(|it| it.contains(&start));
-            let is_helper = match web.has_main(file) {
-                true => program.has_main && !is_mutual && !web.standings[file].is_headline,
-                false => program.has_main || !is_mutual,
-            };
-            used.extend(is_helper.then_some(file));
+    let (mut programs, mut helpers, mut room) = (Vec::new(), HashSet::new(), MAX_USES);
+    for start in starts {
+        if helpers.contains(&start) {
+            continue;
         }
+        let program = grouping.program(start, room.min(MAX_FILES));
+        room -= (program.files.len() - 1).min(room);
+        // A file with a `main` of its own stays a program, unless one that is better named uses it.
+        let yields = |file: usize| {
+            program.has_main
+                && billing(start) > billing(file).max(Billing::Plain)
+                && !grouping.standings[file].is_signed
+        };
+        let used = program.files[1..].iter().map(|it| it.0);
+        helpers.extend(used.filter(|&it| {
+            billing(start) != Billing::Aside && !grouping.has_main(it) || yields(it)
+        }));
+        programs.push(program);
     }
-    (programs
-        .into_iter()
-        .filter(|it| !used.contains(&it.files[0].0)))
-    .collect()
+    programs.retain(|it| !helpers.contains(&it.files[0].0));
+    programs
 }
 
-/// The files, and who offers what.
-struct Web<'a> {
+struct Grouping<'a> {
     items: &'a [Item],
+    web: Web<'a>,
     standings: Vec<Standing>,
-    /// None for a file that has no other of its syntax to be tied to.
-    outlines: Vec<Option<Outline>>,
-    by_path: HashMap<String, usize>,
-    by_name: HashMap<(Syntax, String), Vec<usize>>,
-    /// For each C header, the files without `main` that include it, and so may implement it.
-    implementers: HashMap<usize, Vec<usize>>,
 }
 
-impl<'a> Web<'a> {
-    fn new(items: &'a [Item], standing: impl Fn(&Item) -> Standing) -> Self {
-        let mut counts = HashMap::<_, usize>::new();
-        items
-            .iter()
-            .for_each(|item| *counts.entry(item.syntax()).or_default() += 1);
-        let outline = |item: &Item| {
-            let syntax = item.syntax().filter(|_| counts[&item.syntax()] > 1)?;
-            // One that cannot be read is told of when it is built.
-            let text = content::read_text(item.content.as_ref()?, OUTLINED_BYTES).ok()?;
-            Some(Outline::of(&text.to_str_lossy(), syntax))
-        };
-        let mut web = Self {
-            items,
-            standings: items.iter().map(standing).collect(),
-            outlines: items.iter().map(outline).collect(),
-            by_path: (items
-                .iter()
-                .enumerate()
-                .map(|(index, it)| (it.parts.join("/"), index)))
-            .collect(),
-            by_name: HashMap::new(),
-            implementers: HashMap::new(),
-        };
-        for (index, item) in items.iter().enumerate().filter(|it| it.1.is_runnable()) {
-            let (Some(outline), Some(syntax)) = (&web.outlines[index], item.syntax()) else {
-                continue;
-            };
-            // Another program lends only the class that it is named after.
-            let is_offered = |name: &&String| {
-                !outline.has_main
-                    || syntax == Syntax::Java && name.rsplit('.').next() == Some(item.stem())
-            };
-            for name in outline.defines.iter().filter(is_offered) {
-                web.by_name
-                    .entry((syntax, scoped(name, item)))
-                    .or_default()
-                    .push(index);
-            }
-            if syntax == Syntax::C && !outline.has_main {
-                for header in web
-                    .imported(index, index)
-                    .filter(|&it| items[it].kind == Kind::Header)
-                    .collect::<Vec<_>>()
-                {
-                    web.implementers.entry(header).or_default().push(index);
-                }
-            }
-        }
-        web
-    }
-
+impl Grouping<'_> {
     fn has_main(&self, file: usize) -> bool {
-        self.items[file].is_runnable() && self.outlines[file].as_ref().is_none_or(|it| it.has_main)
+        let is_script = matches!(
+            self.items[file].syntax(),
+            Some(Syntax::JavaScript | Syntax::Python)
+        );
+        self.web.has_main(file) || is_script && self.standings[file].billing == Billing::Headline
     }
 
-    fn program(&self, start: usize) -> Program {
+    /// It stops one file past `most`, which is enough to have it refused.
+    fn program(&self, start: usize, most: usize) -> Program {
         let syntax = self.items[start].syntax();
-        let mut files = vec![(start, true)];
-        let (mut seen, mut defined) = (HashSet::from([start]), BTreeSet::new());
-        let mut included = HashSet::new();
-        let mut next = 0;
-        while next < files.len() && files.len() <= MAX_FILES {
-            let file = files[next].0;
-            next += 1;
-            let (Some(outline), Some(syntax)) = (&self.outlines[file], syntax) else {
-                continue;
-            };
-            defined.extend(&outline.defines);
-            let imported: Vec<_> = self.imported(file, start).collect();
-            included.extend(imported.iter().copied());
-            let named = (outline.needs.iter().filter(|name| !defined.contains(name)))
-                .filter_map(|name| self.provider(syntax, name, [file, start]));
-            let implementers = self.implementers.get(&file).into_iter().flatten().copied();
-            let project =
-                (file == start && syntax == Syntax::Rust).then(|| self.cargo_files(start));
-            let wanted = imported
-                .into_iter()
-                .chain(named)
-                .chain(implementers)
-                .chain(project.into_iter().flatten());
-            files.extend(
-                (wanted.filter(|&it| self.may_use(start, it) && seen.insert(it)))
-                    .map(|it| (it, true)),
-            );
-        }
-        for (file, is_compiled) in &mut files[1..] {
-            *is_compiled = match syntax {
-                Some(Syntax::C) => !included.contains(file),
-                other => other != Some(Syntax::Rust),
-            };
-        }
-        let is_script = matches!(syntax, Some(Syntax::JavaScript | Syntax::Python));
-        let has_main = self.has_main(start) || is_script && self.standings[start].is_headline;
-        Program { files, has_main }
-    }
-
-    /// Importing a classmate's solution must not earn its verdict.
-    fn may_use(&self, start: usize, file: usize) -> bool {
-        let is_anothers = self.has_main(file)
-            && self.standings[file].among_strangers
-            && self.standings[start].among_strangers;
-        self.items[file].syntax() == self.items[start].syntax() && !is_anothers
-    }
-
-    fn imported(&self, file: usize, start: usize) -> impl Iterator<Item = usize> {
-        let item = &self.items[file];
-        let within = |folder: &[String], name: &str| [folder, &[name.to_owned()]].concat();
-        let mut bases = vec![item.folder().to_vec()];
-        match item.syntax() {
-            Some(Syntax::Python) => bases.push(self.items[start].folder().to_vec()),
-            Some(Syntax::Rust) => bases.push(within(item.folder(), item.stem())),
-            Some(Syntax::C) => {
-                bases.extend(ancestors(item.folder()).map(|it| within(it, "include")))
-            }
-            _ => {}
-        }
-        let imports = self.outlines[file].iter().flat_map(|it| &it.imports);
-        imports.filter_map(move |path| bases.iter().find_map(|base| self.at(base, path)))
-    }
-
-    fn at(&self, folder: &[String], path: &str) -> Option<usize> {
-        let mut parts: Vec<_> = folder.iter().map(String::as_str).collect();
-        for part in path.split('/') {
-            match part {
-                "" => return None,
-                "." => {}
-                ".." => drop(parts.pop()?),
-                name => parts.push(name),
-            }
-        }
-        self.by_path.get(&parts.join("/")).copied()
-    }
-
-    /// Of several that define a name, the one nearest to the file that needs it.
-    fn provider(&self, syntax: Syntax, name: &str, users: [usize; 2]) -> Option<usize> {
-        let known = |user: usize| self.by_name.get(&(syntax, scoped(name, &self.items[user])));
-        let shared_parts = |file: &usize| {
-            let pairs = self.items[*file]
-                .parts
-                .iter()
-                .zip(&self.items[users[0]].parts);
-            pairs.take_while(|(left, right)| left == right).count()
+        let mut found = Found {
+            files: vec![start],
+            seen: HashSet::from([start]),
+            ..Found::default()
         };
-        users
+        let mut next = 0;
+        while let Some(&file) = found.files.get(next).filter(|_| found.files.len() <= most) {
+            if let Some(syntax) = syntax {
+                self.follow(file, syntax, start, &mut found);
+            }
+            next += 1;
+        }
+        let is_compiled = |file: usize| match syntax {
+            _ if file == start => true,
+            Some(Syntax::C) => !found.imported.contains(&file),
+            _ => syntax != Some(Syntax::Rust) && self.items[file].is_runnable(),
+        };
+        Program {
+            files: found
+                .files
+                .iter()
+                .take(most + 1)
+                .map(|&it| (it, is_compiled(it)))
+                .collect(),
+            aliases: found.aliases.iter().take(most).cloned().collect(),
+            has_main: self.has_main(start),
+        }
+    }
+
+    fn follow<'a>(&'a self, file: usize, syntax: Syntax, start: usize, found: &mut Found<'a>) {
+        let Some(outline) = &self.web.outlines[file] else {
+            return;
+        };
+        found
+            .defined
+            .extend(outline.defines.iter().map(String::as_str));
+        found
+            .functions
+            .extend(outline.functions.iter().map(String::as_str));
+        for import in self
+            .web
+            .imports(file, start)
             .into_iter()
-            .find_map(known)?
+            .filter(|it| self.may_use(start, it.file))
+        {
+            found.imported.insert(import.file);
+            found
+                .aliases
+                .extend(import.alias.map(|it| (import.file, it.to_owned())));
+            found.add(import.file);
+        }
+        for other in self.web.implementers(file, start) {
+            let functions = || self.web.outlines[other].iter().flat_map(|it| &it.functions);
+            // An older copy of a file, or its like for another problem, would clash with it.
+            let is_rival = functions()
+                .filter(|it| found.functions.contains(it.as_str()))
+                .count()
+                * 2
+                > functions().count();
+            // No classmate could have handed in both a source and its header.
+            let is_allowed = self.may_use(start, other) || self.web.is_named_alike(other, file);
+            if is_allowed && !is_rival && self.standings[other].billing != Billing::Aside {
+                found.functions.extend(functions().map(String::as_str));
+                found.defined.extend(
+                    self.web.outlines[other]
+                        .iter()
+                        .flat_map(|it| &it.defines)
+                        .map(String::as_str),
+                );
+                found.add(other);
+            }
+        }
+        let needed: Vec<_> = outline
+            .needs
             .iter()
-            .copied()
-            .max_by_key(shared_parts)
+            .filter(|it| !found.defined.contains(it.as_str()))
+            .collect();
+        let providers = needed
+            .into_iter()
+            .filter_map(|name| self.web.provider(syntax, name, [file, start]));
+        let project =
+            (file == start && syntax == Syntax::Rust).then(|| self.web.cargo_files(start));
+        (providers
+            .chain(project.into_iter().flatten())
+            .filter(|&it| self.may_use(start, it)))
+        .for_each(|it| found.add(it));
     }
 
-    fn cargo_files(&self, start: usize) -> Vec<usize> {
-        let mut folders = ancestors(self.items[start].folder());
-        let project = folders.find(|folder| self.at(folder, CARGO_MANIFEST).is_some());
-        let files =
-            project.map(|folder| [CARGO_MANIFEST, "src/lib.rs"].map(|it| self.at(folder, it)));
-        files.into_iter().flatten().flatten().collect()
+    /// Borrowing a classmate's file must not earn its verdict, or make that classmate vanish.
+    fn may_use(&self, start: usize, file: usize) -> bool {
+        let (user, used) = (&self.items[start], &self.items[file]);
+        let is_anothers = self.standings[file].is_signed
+            && self.standings[start].is_signed
+            && used.kind != Kind::Header
+            || used.mention == Mention::ByName && self.web.has_main(file);
+        (used.syntax() == user.syntax() || used.kind == Kind::Other) && !is_anothers
     }
 }
 
-/// A name without a package is seen only in its own folder.
-fn scoped(name: &str, item: &Item) -> String {
-    match name.contains('.') {
-        true => name.to_owned(),
-        false => format!("{}/{name}", item.folder().join("/")),
-    }
+#[derive(Default)]
+struct Found<'a> {
+    files: Vec<usize>,
+    seen: HashSet<usize>,
+    imported: HashSet<usize>,
+    aliases: std::collections::BTreeSet<(usize, String)>,
+    defined: HashSet<&'a str>,
+    functions: HashSet<&'a str>,
 }
 
-/// From the folder itself up to the top.
-fn ancestors(folder: &[String]) -> impl Iterator<Item = &[String]> {
-    (0..=folder.len()).rev().map(|end| &folder[..end])
+impl Found<'_> {
+    fn add(&mut self, file: usize) {
+        self.files.extend(self.seen.insert(file).then_some(file));
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::archive::Unpacker;
 use super::item::{Discovery, Item, Kind, Mention};
 use super::listing::Lister;
-use super::programs::{self, Standing};
+use super::programs::{self, Billing, Standing};
 use super::words;
 use crate::files::natural_order;
 use crate::language::Languages;
@@ -40,8 +40,12 @@ pub fn program_at(
         None => words::is_generic(item.stem()),
     };
     let standing = |item: &Item| Standing {
-        is_headline: is_entry(item),
-        among_strangers: false,
+        billing: if is_entry(item) {
+            Billing::Headline
+        } else {
+            Billing::Plain
+        },
+        is_signed: false,
     };
     let rank = |it: &programs::Program| {
         let start = &items[it.files[0].0];

@@ -5,9 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Words that tell nothing of which problem, or whose work, a file is.
 #[rustfmt::skip]
-const FILLERS: [&str; 36] = [
+const FILLERS: [&str; 35] = [
     "boj", "bj", "baekjoon", "acmicpc", "백준", "문제", "번", "풀이", "problem", "prob", "p", "q",
-    "no", "task", "hw", "homework", "assignment", "lab", "week", "main", "index", "app", "program",
+    "task", "hw", "homework", "assignment", "lab", "week", "main", "index", "app", "program",
     "code", "source", "solution", "solutions", "sol", "solve", "answer", "submission", "final",
     "new", "old", "fixed", "copy",
 ];

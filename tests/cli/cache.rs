@@ -153,11 +153,11 @@ fn a_source_is_built_once_for_each_toolchain_and_flags() {
     );
     let third = stamp();
     assert_ne!(third, second);
-    edit_unseen(
-        &workspace,
+    workspace.write(
         "grader.toml",
-        "stamp {program}'\ne",
-        "stamp program x'\ne",
+        workspace
+            .read("grader.toml")
+            .replace("stamp {program}", "stamp {program} -O"),
     );
     assert_ne!(stamp(), third);
 }
@@ -201,6 +201,20 @@ fn a_doubtful_time_out_is_not_kept_and_a_clear_one_is() {
         .gave("near", "TLE", "")
         .gave("endless", "TLE", "");
     assert_eq!(fresh(&grade(&workspace, "")), ["near sample/01"]);
+}
+
+#[test]
+fn a_compiler_that_was_killed_is_tried_again() {
+    needs!();
+    let workspace = Workspace::new();
+    with_stamping_compiler(&workspace);
+    workspace.write(
+        "bin/stamp",
+        "#!/bin/sh\necho Killed signal terminated program cc1 >&2; exit 1",
+    );
+    workspace.submit("mina", "x", "");
+    grade(&workspace, "").gave("mina", "CE", "");
+    assert!(entries(&workspace).is_empty());
 }
 
 #[test]

@@ -80,6 +80,18 @@ fn the_author_is_the_first_folder_and_litter_is_passed_over() {
             ("12100-mina/main.py", "12100-mina 12100"),
             ("e/112100.cpp", UNKNOWN),
             ("e/15662. 톱니바퀴 （2）/톱니바퀴 （2）.py", UNKNOWN),
+            (
+                "e/12100/12094. 2048 (Hard).py",
+                "? is for 12094, which is no known problem",
+            ),
+            ("g/src/test/Main.java", UNKNOWN),
+            (
+                "h/12100/main.cpp.txt",
+                "? is in no known language, and is no Linux executable",
+            ),
+            ("i/report.pdf", "? is no program, and i handed in none"),
+            ("j/pyvenv.cfg", ""),
+            ("j/12100.py", "j 12100"),
             ("e/6109_추억의2048게임.java", UNKNOWN),
             (
                 "e/12100_14891.py",
@@ -123,7 +135,13 @@ fn a_folder_for_each_problem_holds_files_named_after_authors() {
         &[
             ("mina.py", "mina 14891"),
             ("Wei Li.cpp", "Wei Li 14891"),
-            ("jonas/x.c", "jonas 14891"),
+            ("jonas/x.py", "jonas 14891"),
+            ("main.py", "class 14891"),
+            (
+                "jo.txt",
+                "? is in no known language, and is no Linux executable",
+            ),
+            ("input.txt", ""),
         ],
     );
     maps(
@@ -194,6 +212,7 @@ fn a_platforms_numbers_are_never_taken_for_a_problem() {
                 "parkmina 14891 12100 late",
             ),
             ("liwei_14891_12100_Main-1.java", UNKNOWN),
+            ("de_la_cruz_12100_7_14891.py", "de_la_cruz 14891 12100"),
             ("kimjo_5_6_BOJ_12100_2048_Easy.cpp", "kimjo 12100 5"),
         ],
     );

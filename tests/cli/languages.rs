@@ -123,6 +123,12 @@ fn node_reads_its_input_in_any_usual_way() {
         ("deep", format!("{depth} f(300000); {NODE_SUM}"), "AC", ""),
         ("endless", format!("{depth} f(-1);"), "RE", "stack overflow"),
         ("typo", "console.log(1 +".into(), "CE", "does not compile"),
+        (
+            "module-typo",
+            "import fs from 'fs';\n1 +* 2".into(),
+            "CE",
+            "",
+        ),
         ("null", "\nnull.x".into(), "RE", "TypeError at line 2"),
         (
             "heap",

@@ -80,7 +80,7 @@ fn java_classes_are_found_across_packages() {
     };
     let adder = "public class Adder { public static int add(int a, int b) { return a + b; } @ }";
     let workspace = hand_in(&[
-        ("beside/sum/Game.java", &main("")),
+        ("beside/sum/Main.java", &main("")),
         (
             "beside/sum/Adder.java",
             &adder.replace('@', "public static void main(String[] test) {}"),
@@ -142,6 +142,53 @@ fn python_and_node_modules_come_along() {
 }
 
 #[test]
+fn untidy_projects_build_as_they_do_for_their_authors() {
+    needs!("g++", "python3", "javac");
+    let add = "#include \"add.h\"\nnamespace u { int add(int a, int b) { return a + b; } }";
+    let java = "public class Main { public static void main(String[] args) {
+        java.util.Scanner Q = new java.util.Scanner(System.in);
+        System.out.println(util.Add.add(Q.nextInt(), Q.nextInt())); } }";
+    let workspace = hand_in(&[
+        (
+            "cpp/sum/main.cpp",
+            &c_with(
+                "#include \"add.h\"\n#include \"zero.def\"",
+                r#"printf("%d", u::add(a, b) + zero);"#,
+            ),
+        ),
+        ("cpp/sum/zero.def", "int zero = 0;"),
+        ("cpp/sum/inc/Add.h", "namespace u { int add(int, int); }"),
+        ("cpp/sum/add.cpp", add),
+        ("cpp/sum/backup/add.cpp", add),
+        (
+            "cpp/sum/tests/check_add.cpp",
+            "#include \"add.h\"\n#include <framework>",
+        ),
+        ("java/sum/Main.java", java),
+        (
+            "java/sum/util/Add.java",
+            "package util; public class Add { public static int add(int a, int b) { return a + b; } }",
+        ),
+        ("java/other/Q.java", "class Q {"),
+        (
+            "python/sum/game.py",
+            "from tools import (\n  calc,\n)\nif __name__ == '__main__': print(calc.add(input()))",
+        ),
+        (
+            "python/sum/tools/calc.py",
+            "def add(text): return sum(map(int, text.split()))",
+        ),
+        ("python/sum/test_game.py", "import game\nprint('ok')"),
+    ]);
+    let graded = workspace.grade("");
+    assert_eq!(paths(&graded), ["cpp/sum", "java/sum", "python/sum"]);
+    graded
+        .gave("cpp", "AC", "")
+        .gave("java", "AC", "")
+        .gave("python", "AC", "");
+}
+
+#[test]
 fn a_cargo_project_is_built_with_rustc_alone() {
     needs!("rustc");
     let manifest = "[package]\nname = 'my-sum'\nedition = '2024'\n";
@@ -182,11 +229,17 @@ fn a_classmates_file_cannot_be_borrowed() {
         ("sum/mina.py", "print(sum(map(int, input().split())))"),
         ("sum/copier.py", "import mina"),
         ("sum/wei.c", &c(ANSWER)),
+        ("sum/no-main.c", "int add(int a, int b) { return a + b; }"),
+        (
+            "sum/caller.c",
+            &c_with("int add(int, int);", r#"printf("%d", add(a, b));"#),
+        ),
         ("sum/includer.c", "#include \"wei.c\""),
     ]);
     for arguments in ["", "submissions/sum --problem sum"] {
         let graded = workspace.grade(arguments);
         graded.gave("mina", "AC", "").gave("wei", "AC", "");
+        graded.gave("no-main", "CE", "").gave("caller", "CE", "");
         graded
             .gave("copier", "RE", "ModuleNotFoundError")
             .gave("includer", "CE", "");

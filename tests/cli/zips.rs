@@ -64,7 +64,7 @@ fn a_download_is_graded_through_the_zips_in_it() {
 #[test]
 fn a_zip_stands_for_the_folder_that_was_zipped() {
     let workspace = course();
-    let two = |top: &str| zip(["mina", "wei"].map(|it| (format!("{top}{it}/12100.py"), "")));
+    let two = |top: &str| zip(["mina", "wei"].map(|it| (format!("{top}{it}/12100.py"), "print()")));
     for top in ["", "Section B/"] {
         workspace.write("class.zip", two(top));
         assert_eq!(
@@ -72,6 +72,14 @@ fn a_zip_stands_for_the_folder_that_was_zipped() {
             ["mina 12100", "wei 12100"]
         );
     }
+    workspace.write(
+        "class.zip",
+        zip(["mina", "wei"].map(|it| (format!("hw/{it}.py"), "print()"))),
+    );
+    assert_eq!(
+        mapping(&workspace, "class.zip --problem 2048"),
+        ["mina 2048", "wei 2048"]
+    );
     workspace.write("submissions/jonas.zip", zip([("homework/gears.py", "")]));
     assert_eq!(mapping(&workspace, ""), ["jonas 14891"]);
 
@@ -123,6 +131,7 @@ fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
         ),
         ("up", zip([("../../sum.py", "")]), "leads out of its zip"),
         ("absolute", zip([(escaping, "")]), "leads out of its zip"),
+        ("empty", zip([("__MACOSX/._a", "")]), "holds no files"),
         (
             "cut",
             zip([("sum", SCRIPT)])[..40].to_vec(),

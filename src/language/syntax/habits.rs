@@ -1,7 +1,7 @@
 //! Things in a source that suit its author's own machine, and fail on a judge.
 
 use super::Syntax;
-use super::lexer::Token::{Mark, Text, Word};
+use super::lexer::Token::{Header, Mark, Text, Word};
 use super::lexer::tokens;
 use crate::files::extension;
 
@@ -27,7 +27,7 @@ impl Habits {
     pub fn of(source: &str, syntax: Syntax) -> Self {
         let mut habits = Self::default();
         for (token, line) in tokens(source, syntax) {
-            let (Text(text) | Word(text)) = token else {
+            let (Text(text) | Word(text) | Header(text)) = token else {
                 continue;
             };
             let is = |word: &&str| text.eq_ignore_ascii_case(word);
@@ -54,7 +54,7 @@ impl Habits {
 pub fn first_header(source: &str) -> Option<&str> {
     let start: Vec<_> = tokens(source, Syntax::C).take(3).map(|it| it.0).collect();
     match start[..] {
-        [Mark('#'), Word("include"), Text(header)] => Some(header),
+        [Mark('#'), Word("include"), Text(header) | Header(header)] => Some(header),
         _ => None,
     }
 }

@@ -6,8 +6,10 @@ use super::Syntax;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Token<'a> {
     Word(&'a str),
-    /// What stands between quotes, or between the `<` and `>` of an `#include`.
+    /// What stands between quotes.
     Text(&'a str),
+    /// What stands between the `<` and `>` of an `#include`.
+    Header(&'a str),
     Mark(char),
 }
 
@@ -29,6 +31,18 @@ pub fn tokens(source: &str, syntax: Syntax) -> impl Iterator<Item = (Token<'_>, 
     })
 }
 
+/// The rest of `tokens` from each one on, to match patterns against.
+pub fn tails<'a, 'b>(tokens: &'a [Token<'b>]) -> impl Iterator<Item = &'a [Token<'b>]> {
+    (0..tokens.len()).map(|at| &tokens[at..])
+}
+
+pub fn words<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    tokens.iter().filter_map(|token| match token {
+        Token::Word(word) => Some(*word),
+        _ => None,
+    })
+}
+
 /// The token at the start of `rest`, if it is one, and the bytes that it takes.
 fn next<'a>(rest: &'a str, syntax: Syntax, previous: Option<Token>) -> (Option<Token<'a>>, usize) {
     let first = rest.chars().next().unwrap_or_default();
@@ -44,7 +58,12 @@ fn next<'a>(rest: &'a str, syntax: Syntax, previous: Option<Token>) -> (Option<T
         false => raw_text(rest, syntax).or_else(|| text(rest, syntax)),
     };
     if let Some((inside, length)) = quoted {
-        return (Some(Token::Text(inside)), length);
+        let token = if is_header {
+            Token::Header(inside)
+        } else {
+            Token::Text(inside)
+        };
+        return (Some(token), length);
     }
     // C++ may write a number as 1'000.
     let in_word = |it: char| {

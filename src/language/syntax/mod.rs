@@ -4,6 +4,7 @@ mod habits;
 mod java;
 mod lexer;
 mod outline;
+mod scripts;
 
 use serde::Deserialize;
 
@@ -11,6 +12,7 @@ pub use habits::Habits;
 pub(super) use habits::first_header;
 pub(super) use java::JavaFile;
 pub use outline::Outline;
+pub(super) use scripts::is_es_module;
 
 /// How the files of a language name one another. Languages that share it can share a program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Syntax;
 use super::java::JavaFile;
-use super::lexer::Token::{self, Mark, Text, Word};
-use super::lexer::tokens;
+use super::lexer::Token::{self, Header, Mark, Text, Word};
+use super::lexer::{tails, tokens, words};
+use super::{Syntax, scripts};
+
+/// Of the names or imports of one file. No real one comes near, and each costs memory.
+pub(super) const MAX_NAMES: usize = 5000;
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -16,6 +19,10 @@ pub struct Outline {
     pub needs: BTreeSet<String>,
     /// Relative paths of files that it may mean.
     pub imports: BTreeSet<String>,
+    /// Those of them that are surely its author's, wherever they lie.
+    pub own_imports: BTreeSet<String>,
+    /// The C functions that it defines for all to call, with their classes.
+    pub functions: BTreeSet<String>,
 }
 
 impl Outline {
@@ -24,14 +31,14 @@ impl Outline {
         let mut outline = Self::default();
         match syntax {
             Syntax::C => outline.read_c(&tokens),
-            Syntax::Go | Syntax::Kotlin => outline.read_package_file(&tokens),
+            Syntax::Go | Syntax::Kotlin => outline.read_package_file(&tokens, &lines),
             Syntax::Java => outline.read_java(&JavaFile::of(source), &tokens),
             Syntax::JavaScript => outline.read_javascript(&tokens),
-            Syntax::Python => outline.read_python(&tokens, &lines),
+            Syntax::Python => outline.imports = scripts::python_imports(&tokens, &lines),
             Syntax::Rust => outline.read_rust(&tokens),
         }
         if matches!(syntax, Syntax::JavaScript | Syntax::Python) {
-            outline.has_main = is_script(source, &tokens);
+            outline.has_main = scripts::is_run(source);
         }
         outline
     }
@@ -41,9 +48,13 @@ impl Outline {
             match rest {
                 [Mark('#'), Word("include"), Text(path), ..] => {
                     self.imports.insert(path.replace('\\', "/"));
+                    self.own_imports.insert(path.replace('\\', "/"));
+                }
+                [Mark('#'), Word("include"), Header(path), ..] => {
+                    self.imports.insert(path.replace('\\', "/"));
                 }
                 [
-                    Word(_) | Mark(';' | '}') | Text(_),
+                    Word(_) | Mark(';' | '}') | Text(_) | Header(_),
                     Word("main"),
                     Mark('('),
                     ..,
@@ -54,7 +65,23 @@ impl Outline {
             }
         }
         let mut is_extern = false;
-        for rest in tails(&outermost(tokens)) {
+        let outermost = outermost(tokens);
+        for declaration in outermost.split_inclusive(|it| matches!(it, Mark(';' | '{'))) {
+            let name = declaration
+                .iter()
+                .position(|it| *it == Mark('('))
+                .map(|at| &declaration[..at]);
+            let is_shared =
+                declaration.last() == Some(&Mark('{')) && !declaration.contains(&Word("static"));
+            self.functions.extend(match name.filter(|_| is_shared) {
+                Some([.., Word(class), Mark(':'), Mark(':'), Word(name)]) => {
+                    Some(format!("{class}::{name}"))
+                }
+                Some([.., Word(name)]) => Some((*name).to_owned()),
+                _ => None,
+            });
+        }
+        for rest in tails(&outermost) {
             let (names, name) = match rest {
                 [Word("extern"), ..] | [Mark(';' | '{'), ..] => {
                     is_extern = rest[0] == Word("extern");
@@ -71,7 +98,21 @@ impl Outline {
     }
 
     /// Go and Kotlin, whose files see all that is declared beside them.
-    fn read_package_file(&mut self, tokens: &[Token]) {
+    fn read_package_file(&mut self, tokens: &[Token], lines: &[u64]) {
+        // Each line of Go's `const ( … )` and its like starts with a name.
+        let mut in_group = false;
+        for (_, rest) in tails(tokens)
+            .enumerate()
+            .skip(1)
+            .filter(|it| lines[it.0] != lines[it.0 - 1])
+        {
+            match rest {
+                [Word("const" | "var" | "type"), Mark('('), ..] => in_group = true,
+                [Mark(')'), ..] => in_group = false,
+                [Word(name), ..] if in_group => drop(self.defines.insert((*name).to_owned())),
+                _ => {}
+            }
+        }
         for rest in tails(&outermost(tokens)) {
             match rest {
                 [Word("func" | "fun"), Word("main"), ..] => self.has_main = true,
@@ -96,23 +137,46 @@ impl Outline {
         let in_package = |name: &str| format!("{}{name}", file.package);
         let outer_types = file.types.iter().filter(|name| !name.contains('$'));
         self.defines = outer_types.map(|name| in_package(name)).collect();
-        let known: BTreeSet<_> = (file.types.iter().chain(&file.imports))
-            .filter_map(|name| name.rsplit(['$', '.']).next())
-            .collect();
+        let declared = (file.types.iter().chain(&file.imports))
+            .filter_map(|name| name.rsplit(['$', '.']).next());
+        // A variable `Q` has nothing to do with a `Q.java` beside it.
+        let variables = tails(tokens).filter_map(|rest| match rest {
+            [
+                Word("extends" | "implements" | "throws" | "instanceof" | "new" | "return"),
+                ..,
+            ] => None,
+            [
+                Word(_) | Mark(']' | '>'),
+                Word(name),
+                Mark('=' | ';' | ',' | ')' | ':'),
+                ..,
+            ] => Some(*name),
+            _ => None,
+        });
+        let known: BTreeSet<_> = declared.chain(variables).collect();
         let unknown: BTreeSet<_> = words(tokens).filter(|it| !known.contains(it)).collect();
+        let (types, others): (Vec<_>, Vec<_>) = unknown
+            .into_iter()
+            .partition(|it| !it.starts_with(char::is_lowercase));
         let own_imports = || (file.imports.iter()).filter(|it| !it.starts_with("java."));
-        let open_packages = own_imports().filter_map(|it| it.strip_suffix('*')).take(16);
-        for package in open_packages.chain([&*file.package]) {
-            let types = unknown
-                .iter()
-                .filter(|it| !it.starts_with(char::is_lowercase));
-            self.needs
-                .extend(types.map(|name| format!("{package}{name}")));
-        }
-        self.needs.extend(unknown.into_iter().map(in_package));
-        // The last part is a type, or a member of one.
-        let owners = own_imports().filter_map(|it| Some(it.rsplit_once('.')?.0.to_owned()));
-        self.needs.extend(owners.chain(own_imports().cloned()));
+        let open_packages = own_imports().filter_map(|it| it.strip_suffix('*'));
+        let packages = std::iter::once(&*file.package).chain(open_packages);
+        let in_any =
+            packages.flat_map(|package| types.iter().map(move |name| format!("{package}{name}")));
+        // An import, or a name such as `util.Add.add`, ends in a type or in a member of one.
+        let chains = tokens
+            .chunk_by(|left, right| *left == Mark('.') || *right == Mark('.'))
+            .filter(|it| it.len() > 2);
+        let qualified = chains.flat_map(|chain| {
+            let names: Vec<_> = words(chain).take(12).collect();
+            (2..=names.len()).map(move |end| names[..end].join("."))
+        });
+        self.needs.extend(
+            in_any
+                .chain(others.into_iter().map(in_package))
+                .take(MAX_NAMES),
+        );
+        self.needs.extend(qualified.take(10 * MAX_NAMES));
     }
 
     fn read_javascript(&mut self, tokens: &[Token]) {
@@ -122,7 +186,8 @@ impl Outline {
                 | [Word("from" | "import"), Text(path), ..]
                     if path.starts_with('.') =>
                 {
-                    let endings = ["", ".js", "/index.js"].map(|ending| format!("{path}{ending}"));
+                    let endings =
+                        ["", ".js", ".json", "/index.js"].map(|ending| format!("{path}{ending}"));
                     self.imports.extend(endings);
                 }
                 _ => {}
@@ -130,25 +195,27 @@ impl Outline {
         }
     }
 
-    fn read_python(&mut self, tokens: &[Token], lines: &[u64]) {
-        let mut start = 0;
-        for line in lines.chunk_by(|left, right| left == right) {
-            let statements = tokens[start..][..line.len()].split(|it| *it == Mark(';'));
-            self.imports.extend(statements.flat_map(python_modules));
-            start += line.len();
-        }
-    }
-
     fn read_rust(&mut self, tokens: &[Token]) {
+        let has_inline_module = tails(tokens)
+            .any(|it| matches!(it, [Word("mod"), Word(name), Mark('{'), ..] if *name != "tests"));
         for rest in tails(tokens) {
             match rest {
                 [Word("fn"), Word("main"), Mark('('), ..] => self.has_main = true,
                 [Word("mod"), Word(name), Mark(';'), ..] => {
                     self.imports
                         .extend([format!("{name}.rs"), format!("{name}/mod.rs")]);
+                    // It may stand inside another `mod`, and so lie further down.
+                    self.own_imports
+                        .extend(has_inline_module.then(|| format!("{name}.rs")));
                 }
                 [Word("path"), Mark('='), Text(path), ..]
-                | [Word("include"), Mark('!'), Mark('('), Text(path), ..] => {
+                | [
+                    Word("include" | "include_str" | "include_bytes"),
+                    Mark('!'),
+                    Mark('('),
+                    Text(path),
+                    ..,
+                ] => {
                     self.imports.insert((*path).to_owned());
                 }
                 _ => {}
@@ -157,80 +224,24 @@ impl Outline {
     }
 }
 
-/// Any such file can be run. One that neither reads, prints nor calls anything is not meant to be.
-fn is_script(source: &str, tokens: &[Token]) -> bool {
-    let is_io = |word| {
-        [
-            "input",
-            "stdin",
-            "open",
-            "readFileSync",
-            "print",
-            "console",
-            "stdout",
-            "__name__",
-        ]
-        .contains(&word)
-    };
-    let is_call = |line: &str| {
-        let callee = line.split_once('(').map_or("", |it| it.0);
-        !callee.is_empty()
-            && callee
-                .chars()
-                .all(|it| it.is_alphanumeric() || "_.".contains(it))
-    };
-    words(tokens).any(is_io) || source.lines().any(is_call)
-}
-
-/// The files that an import statement may mean: `from a import b` may take `b` from `a.py`, or
-/// be `a/b.py`.
-fn python_modules(statement: &[Token]) -> Vec<String> {
-    let Some(at) = statement.iter().position(|it| *it == Word("import")) else {
-        return Vec::new();
-    };
-    let as_path = |tokens: &[Token]| {
-        let dots = tokens.iter().take_while(|it| **it == Mark('.')).count();
-        let names = words(tokens).take_while(|word| *word != "as");
-        let parts = std::iter::repeat_n("..", dots.saturating_sub(1)).chain(names);
-        parts
-            .take(8)
-            .flat_map(|part| part.chars().take(200).chain(['/']))
-            .collect::<String>()
-    };
-    let from = statement[..at].iter().rposition(|it| *it == Word("from"));
-    let package = from.map_or(String::new(), |from| as_path(&statement[from + 1..at]));
-    let mut files = Vec::new();
-    for name in statement[at + 1..].split(|it| *it == Mark(',')) {
-        let path = package.clone() + &as_path(name);
-        for (end, _) in path.match_indices('/') {
-            files.extend([".py", "/__init__.py"].map(|ending| format!("{}{ending}", &path[..end])));
+/// The tokens outside all brackets, with the opening bracket standing for each group. The braces of
+/// a C++ namespace or of `extern "C"` hide nothing.
+fn outermost<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let (mut depth, mut outside) = (0_usize, Vec::new());
+    for (at, &token) in tokens.iter().enumerate() {
+        let is_open_scope = matches!(
+            tokens[..at],
+            [.., Word("namespace"), Word(_)] | [.., Word("extern"), Text(_)]
+        );
+        match token {
+            Mark('{') if depth == 0 && is_open_scope => outside.push(Mark(';')),
+            Mark('(' | '{' | '[') => {
+                outside.extend((depth == 0).then_some(token));
+                depth += 1;
+            }
+            Mark(')' | '}' | ']') => depth = depth.saturating_sub(1),
+            _ => outside.extend((depth == 0).then_some(token)),
         }
     }
-    files
-}
-
-fn tails<'a, 'b>(tokens: &'a [Token<'b>]) -> impl Iterator<Item = &'a [Token<'b>]> {
-    (0..tokens.len()).map(|at| &tokens[at..])
-}
-
-fn words<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
-    tokens.iter().filter_map(|token| match token {
-        Word(word) => Some(*word),
-        _ => None,
-    })
-}
-
-/// The tokens outside all brackets, with the opening bracket standing for each group.
-fn outermost<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    let mut depth = 0_usize;
-    let is_outside = |token: &Token| {
-        let was_outside = depth == 0;
-        match token {
-            Mark('(' | '{' | '[') => depth += 1,
-            Mark(')' | '}' | ']') => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        was_outside
-    };
-    tokens.iter().copied().filter(is_outside).collect()
+    outside
 }
