@@ -85,7 +85,7 @@ impl Compiler<'_> {
                 let mut said = run.measured.stderr_start;
                 let mut stdout = run.stdout.reader().take(8 << 10);
                 (stdout.read_to_end(&mut said)).map_err(BuildError::work_folder)?;
-                let message = self.program.without_folder(&said);
+                let message = without_temporary_names(self.program.without_folder(&said));
                 return Ok(Some(Failure { limit, message }));
             }
         }
@@ -124,6 +124,18 @@ impl Compiler<'_> {
         }
         words
     }
+}
+
+/// GCC's linker names objects as `ccAb12Cd.o`, which would make each report of one error differ.
+fn without_temporary_names(mut message: Vec<u8>) -> Vec<u8> {
+    for end in message.find_iter(".o:").collect::<Vec<_>>() {
+        if let Some([b' ' | b'\n', b'c', b'c', random @ ..]) =
+            message.get_mut(end.wrapping_sub(9)..end)
+        {
+            random.fill(b'X');
+        }
+    }
+    message
 }
 
 fn passed_limit(measured: &Measurement, limits: Limits) -> Option<String> {

@@ -206,9 +206,9 @@ impl<'a> Web<'a> {
     }
 }
 
-/// A name without a package is seen only in its own folder.
+/// A name without a package is seen only in its own folder, except by C's linker.
 fn scoped(name: &str, item: &Item) -> String {
-    match name.contains('.') {
+    match name.contains('.') || item.syntax() == Some(Syntax::C) {
         true => name.to_owned(),
         false => format!("{}/{name}", item.folder().join("/")),
     }

@@ -151,6 +151,7 @@ impl Outline {
                 Mark('=' | ';' | ',' | ')' | ':'),
                 ..,
             ] => Some(*name),
+            [Mark(','), Word(name), Mark('=' | ';'), ..] => Some(*name),
             _ => None,
         });
         let known: BTreeSet<_> = declared.chain(variables).collect();
