@@ -29,6 +29,14 @@ pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Op
             (!among(cases).iter().any(|it| verdicts.contains(&it.verdict)))
                 .then(|| format!("{} on some case", listed(verdicts)))
         }
+        // What a checker says of an accepted case is not kept.
+        Claim::Message(cases, _)
+            if among(cases)
+                .iter()
+                .all(|it| it.verdict == Verdict::Accepted) =>
+        {
+            None
+        }
         Claim::Message(cases, text) => {
             let messages = among(cases)
                 .into_iter()

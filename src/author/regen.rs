@@ -26,7 +26,7 @@ pub struct Change {
 }
 
 /// Writes nothing in the problem's folder. An invalid input leaves nothing to write.
-pub fn survey(judge: Judge, problem: &Problem) -> Result<Survey, Halt> {
+pub fn survey(judge: Judge, problem: &Problem, reveal: bool) -> Result<Survey, Halt> {
     let ready = Ready::new(judge, problem, remake_for(problem))?;
     let validation = ready.validate()?;
     if let Some((name, reason)) = validation.not_run.first() {
@@ -34,7 +34,7 @@ pub fn survey(judge: Judge, problem: &Problem) -> Result<Survey, Halt> {
             "{name} cannot be run: {reason}; install that, or remove it"
         )));
     }
-    match &complaints(&validation, true)[..] {
+    match &complaints(&validation, reveal)[..] {
         [] => compare(&ready),
         [only] => Err(Halt::Fault(only.clone())),
         [first, others @ ..] => Err(Halt::Fault(format!(

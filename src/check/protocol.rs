@@ -75,14 +75,18 @@ pub fn decision(protocol: Protocol, reply: &Reply, rules: &Rules) -> Decision {
 }
 
 fn testlib(reply: &Reply, full_points: f64) -> Decision {
+    // Debug output may come first. What follows testlib's own line may be a submission's, quoted.
+    let openings = ["ok ", "wrong ", "FAIL ", "points ", "partially correct ("];
+    let opens = |line: &&[u8]| openings.iter().any(|it| line.starts_with(it.as_bytes()));
+    let line = reply.stderr.lines().find(opens).unwrap_or_default();
     // Its exit code is then the percentage itself, and could be taken for a verdict.
-    if let Some(rest) = reply.stderr.strip_prefix(b"partially correct (") {
-        return by_share(
-            rest.split_str(")")
-                .next()
-                .and_then(first_number)
-                .map(|it| it / 100.0),
-        );
+    let percent = line
+        .strip_prefix(b"partially correct (")
+        .and_then(|it| first_number(it.split_str(")").next()?));
+    if let Some(percent) =
+        percent.filter(|it| [0.0, 50.0].contains(&(f64::from(reply.exit_code) - it)))
+    {
+        return by_share(Some(percent / 100.0));
     }
     match reply.exit_code {
         0 => Ok((Verdict::Accepted, None)),
@@ -90,8 +94,14 @@ fn testlib(reply: &Reply, full_points: f64) -> Decision {
         2 | 4 | 8 => Ok((Verdict::PresentationError, None)),
         3 => Err("it says that the problem is at fault (exit code 3)".into()),
         7 => {
-            let points = reply.stderr.strip_prefix(b"points ").and_then(first_number);
-            by_share(points.map(|it| it / full_points))
+            let points = line.strip_prefix(b"points ").and_then(first_number);
+            by_share(points.map(|it| {
+                if full_points == 0.0 {
+                    1.0
+                } else {
+                    it / full_points
+                }
+            }))
         }
         _ => Err(odd_exit(reply, "0, 1, 2 or 7")),
     }

@@ -12,7 +12,8 @@ use crate::judge::{Halt, Judge};
 use crate::model::Problem;
 use crate::report::{self, Progress};
 
-const FOREIGN: &str = "in another format, which is never written; `grader verify` checks it";
+const FOREIGN: &str =
+    "in another format or a zip, which is never written; `grader verify` checks it";
 
 /// Remake generated inputs, and rewrite expected outputs from the reference
 #[derive(Args)]
@@ -27,6 +28,10 @@ pub struct Arguments {
     /// Write nothing, and exit 1 if a file is stale, missing or orphaned
     #[arg(long)]
     check: bool,
+
+    /// Show what the validator says of a hidden case
+    #[arg(long)]
+    reveal: bool,
 
     #[command(flatten)]
     pub common: Common,
@@ -62,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             let verb = if write { "Regenerating" } else { "Checking" };
             let progress = Progress::start(verb, ids.len(), "problem", ids.len() as u64);
             let surveys = problems.par_iter().with_max_len(1).map(|problem| {
-                let survey = regenerate(judge, problem, write);
+                let survey = regenerate(judge, problem, arguments);
                 progress.advance(1);
                 progress.item_done();
                 survey
@@ -94,14 +99,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 fn regenerate(
     judge: Judge,
     problem: &Result<Problem, Halt>,
-    write: bool,
+    arguments: &Arguments,
 ) -> Result<Option<Survey>, Halt> {
     let problem = problem.as_ref().map_err(Halt::clone)?;
     if !problem.is_native {
         return Ok(None);
     }
-    let survey = regen::survey(judge, problem)?;
-    if write {
+    let survey = regen::survey(judge, problem, arguments.reveal)?;
+    if !arguments.check {
         survey.apply()?;
     }
     Ok(Some(survey))

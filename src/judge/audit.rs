@@ -10,7 +10,7 @@ use super::ready::Ready;
 use crate::cache::Key;
 use crate::check::excerpt;
 use crate::language::Call;
-use crate::model::{Case, Validator, Verdict};
+use crate::model::{Case, Credit, Validator, Verdict};
 use crate::sandbox::Exit;
 
 /// Outputs that no problem wants, tried on its first few cases.
@@ -158,6 +158,9 @@ impl<'a> Ready<'a> {
                 faults.push(match finding.verdict {
                     Verdict::Accepted => format!("the {role} accepts {what} on {}", case.name),
                     Verdict::JudgeError => format!("given {what}, {}", finding.fault),
+                    _ if matches!(finding.credit, Some(Credit::Share(share)) if share > 0.0) => {
+                        format!("the {role} gives credit for {what} on {}", case.name)
+                    }
                     _ => continue,
                 });
                 break;

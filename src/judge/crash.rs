@@ -243,8 +243,7 @@ impl<'a> Trace<'a> {
     }
 }
 
-/// Whether a runtime reported an uncaught error. A checker's message is no such report, even where
-/// it quotes an output: it has words of its own at the start of the line.
+/// Whether a runtime reported an uncaught error.
 pub fn is_announced(measured: &Measurement) -> bool {
     let reports = |line: &[u8]| {
         [

@@ -12,6 +12,8 @@ pub struct Interaction {
     /// None if the program's own failure decides.
     pub finding: Option<Finding>,
     pub is_doubtful: bool,
+    /// Whether the program spent much of its wall-clock time waiting for the interactor to think.
+    interactor_was_slow: bool,
     pub transcript: Vec<u8>,
     /// Holds what a testlib interactor wrote for the checker.
     pub docket: Docket,
@@ -29,13 +31,18 @@ pub struct Partners<'a> {
 impl Partners<'_> {
     /// The inner error is the program's: it could not be started.
     pub fn interact(&self, is_recorded: bool) -> Result<Result<Interaction, RunError>, Halt> {
-        match self.once(is_recorded, false)? {
-            Ok(first) if first.is_doubtful && !is_recorded => self.once(false, true),
+        match self.once(is_recorded, None)? {
+            Ok(first) if first.is_doubtful && !is_recorded => self.once(false, Some(&first)),
             other => Ok(other),
         }
     }
 
-    fn once(&self, is_recorded: bool, alone: bool) -> Result<Result<Interaction, RunError>, Halt> {
+    /// After a `doubted` run, it runs alone.
+    fn once(
+        &self,
+        is_recorded: bool,
+        doubted: Option<&Interaction>,
+    ) -> Result<Result<Interaction, RunError>, Halt> {
         let (seat, case, limits) = (self.interactor, self.case, self.call.limits);
         let docket = Docket::new(self.bench.judge, case, self.files)?;
         super::jury::save(std::io::empty(), &docket.output())?;
@@ -46,6 +53,9 @@ impl Partners<'_> {
             seat.helper.program()?.job(&partner_call),
         );
         program.bounds.wall *= 2;
+        if doubted.is_some_and(|it| it.interactor_was_slow) {
+            program.bounds.wall += partner.bounds.cpu;
+        }
         partner.bounds.wall += program.bounds.wall;
 
         let accepting = Exit::Code(if seat.protocol == Protocol::Kattis {
@@ -68,7 +78,12 @@ impl Partners<'_> {
             partner,
             program_failed_first,
             transcript,
-        } = (self.bench.judge.sandbox.converse(&dialogue, alone)).map_err(unable)?;
+        } = (self
+            .bench
+            .judge
+            .sandbox
+            .converse(&dialogue, doubted.is_some()))
+        .map_err(unable)?;
         let partner = partner.map_err(unable)?;
         let measured = match program {
             Ok(measured) => self.program.tidied(measured),
@@ -79,6 +94,10 @@ impl Partners<'_> {
         let was_kept_waiting = measured.passed == Some(Bound::Wall);
         let interactor_decides = match program_failed_first {
             true => was_kept_waiting && partner.passed.is_some(),
+            // It cannot have used all that time while the interactor dealt with its last words.
+            false if measured.cpu > limits.time + partner.cpu => {
+                finding.verdict == Verdict::JudgeError
+            }
             false => (dialogue.is_final)(&partner) || !has_failed(&measured),
         };
         let partner_was_busy =
@@ -91,6 +110,7 @@ impl Partners<'_> {
                 }
                 false => is_doubtful(&measured, limits) || was_kept_waiting && partner_was_busy,
             },
+            interactor_was_slow: was_kept_waiting && partner.cpu > measured.wall / 4,
             finding: interactor_decides.then_some(finding),
             measured,
             transcript,

@@ -1,10 +1,11 @@
 //! Has a problem's checkers judge an output.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use bstr::io::BufReadExt;
 use rayon::prelude::*;
 
 use super::Judge;
@@ -31,6 +32,8 @@ pub struct Bench<'a> {
 pub struct Seat<'a> {
     pub helper: Helper<'a>,
     pub protocol: Protocol,
+    /// In C or C++ it cannot: what looks like a report of that is a submission's, quoted.
+    can_throw: bool,
 }
 
 pub struct Finding {
@@ -49,6 +52,7 @@ impl<'a> Bench<'a> {
             Ok::<_, Halt>(Seat {
                 helper,
                 protocol: juror.protocol,
+                can_throw: !["c", "cpp"].contains(&&*juror.source.language),
             })
         };
         let jury = &problem.jury;
@@ -81,7 +85,7 @@ impl<'a> Bench<'a> {
 
     pub fn check(&self, case: &Case, files: [Data; 2], output: impl Read) -> Result<Finding, Halt> {
         let docket = Docket::new(self.judge, case, files)?;
-        save(output, &docket.output())?;
+        save_text(output, &docket.output(), case)?;
         self.check_docket(case, &docket, None)
     }
 
@@ -179,8 +183,9 @@ impl Seat<'_> {
         let was_stopped =
             measured.passed.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
         let crash = self.helper.failure(measured, call)?;
+        let could_throw = self.can_throw && ![0, 42, 43].contains(&reply.exit_code);
         let decision = match crash
-            .filter(|_| was_stopped || reply.exit_code != 0 && super::crash::is_announced(measured))
+            .filter(|_| was_stopped || could_throw && super::crash::is_announced(measured))
         {
             Some(reason) => Err(reason),
             None => protocol::decision(self.protocol, &reply, &case.rules),
@@ -213,9 +218,10 @@ impl Docket {
     pub fn new(judge: Judge, case: &Case, [input, answer]: [Data; 2]) -> Result<Self, Halt> {
         let docket = Self(judge.sandbox.new_folder().map_err(Halt::work_folder)?);
         for (name, data) in [("input", input), ("answer", answer)] {
-            save(
+            save_text(
                 data.as_input(case.rules.comparison)?.reader(),
                 &docket.0.join(name),
+                case,
             )?;
         }
         fs::create_dir(docket.feedback()).map_err(Halt::work_folder)?;
@@ -236,6 +242,20 @@ impl Drop for Docket {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.0);
     }
+}
+
+fn save_text(text: impl Read, to: &Path, case: &Case) -> Result<(), Halt> {
+    if !case.rules.trims_for_checker {
+        return save(text, to);
+    }
+    let saved = File::create(to).map(BufWriter::new).and_then(|mut file| {
+        BufReader::new(text).for_byte_line(|line| {
+            file.write_all(line.trim_ascii_end())?;
+            file.write_all(b"\n").map(|()| true)
+        })?;
+        file.flush()
+    });
+    saved.map_err(Halt::work_folder)
 }
 
 pub fn save(mut content: impl Read, to: &Path) -> Result<(), Halt> {

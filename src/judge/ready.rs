@@ -8,7 +8,7 @@ use super::jury::Bench;
 use super::plan::Entry;
 use super::prepare::{GENEROUS, Halt, Maker, Remake};
 use super::results::Prepared;
-use super::{CaseFiles, Judge};
+use super::{CaseFiles, Extent, Judge};
 use crate::model::{
     Author, Inference, Limits, Problem, Solution, Submission, SubmissionReport, Verdict,
 };
@@ -75,7 +75,13 @@ impl<'a> Ready<'a> {
             .filter(|it| it.sets_time_limit)
             .collect();
         let reports: Vec<_> = self
-            .judge_solutions(&solutions, Options::default())?
+            .judge_solutions(
+                &solutions,
+                Options {
+                    extent: Extent::Survey,
+                    ..Options::default()
+                },
+            )?
             .into_iter()
             .flatten()
             .collect();
@@ -85,7 +91,7 @@ impl<'a> Ready<'a> {
         let runs = reports
             .iter()
             .flat_map(|it| &it.cases)
-            .filter(|it| it.verdict == Verdict::Accepted);
+            .filter(|it| it.verdict != Verdict::TimeLimitExceeded);
         let slowest = runs.map(|it| it.cpu_ms / 1000.0).reduce(f64::max);
         let Some(slowest) =
             slowest.filter(|_| reports.iter().any(|it| it.verdict == Verdict::Accepted))

@@ -75,6 +75,9 @@ pub fn assess(
     if scoring.is_none_or(|it| !it.gives_verdict) {
         outcome.failure = walk.first_failure(&all)?;
     }
+    if scoring.is_none() {
+        walk.refuse_credit(&Vec::from_iter(walk.used.clone()));
+    }
     if let Some(scoring) = scoring {
         let of_root = walk.group(&scoring.root)?;
         outcome.failure = outcome
@@ -106,14 +109,16 @@ pub fn assess(
             .filter_map(|&it| walk.results.get(it).cloned()))
         .collect(),
     };
-    // A score that lacks one case is no score.
-    if let Some((index, reason)) = walk
+    if let Some(reason) = walk
         .fault
         .filter(|_| assessment.verdict != Verdict::JudgeError)
     {
-        (assessment.verdict, assessment.reason, assessment.score) =
-            (Verdict::JudgeError, reason, 0.0);
-        assessment.case = Some(problem.cases[index].name.clone());
+        (assessment.verdict, assessment.reason, assessment.case) =
+            (Verdict::JudgeError, reason, None);
+    }
+    // A score that lacks one case is no score.
+    if assessment.verdict == Verdict::JudgeError {
+        assessment.score = 0.0;
     }
     Some(assessment)
 }
@@ -149,7 +154,7 @@ struct Walk<'a> {
     /// The cases to report. Others may have been run ahead, by chance.
     used: BTreeSet<usize>,
     groups: Vec<GroupReport>,
-    fault: Option<(usize, String)>,
+    fault: Option<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -203,6 +208,21 @@ impl Walk<'_> {
                 self.combine(group, &parts[skipped..])
             }
         };
+        let is_scored = (self.results.problem.scoring.as_ref()).is_some_and(|it| !it.is_pass_fail);
+        if let Some(most) = group
+            .max_score
+            .filter(|most| is_scored && outcome.score > most + 1e-6)
+        {
+            let (name, score) = (
+                if group.name.is_empty() {
+                    "all"
+                } else {
+                    &group.name
+                },
+                outcome.score,
+            );
+            self.fault.get_or_insert(format!("the score of {name} is {score}, above its maximum of {most}; mend the problem's scores"));
+        }
         if !group.name.is_empty() {
             let report = GroupReport {
                 name: group.name.clone(),
@@ -246,9 +266,12 @@ impl Walk<'_> {
                     it.credit.is_none_or(|it| it == Credit::Share(0.0)),
                 )
             })?;
+            if group.total == Total::AllOrNothing {
+                self.refuse_credit(&indices[..done.len()]);
+            }
             for ((index, is_accepted), (_, worth)) in done.into_iter().zip(cases) {
                 let score = score_of(self.results.get(index)?, worth).unwrap_or_else(|reason| {
-                    self.fault.get_or_insert((index, reason));
+                    self.fault.get_or_insert(reason);
                     0.0
                 });
                 outcomes.push(Outcome {
@@ -264,6 +287,16 @@ impl Walk<'_> {
             }
         }
         Some(outcomes)
+    }
+
+    /// Where it is all or nothing, accepting a case in part would earn all of it.
+    fn refuse_credit(&mut self, cases: &[usize]) {
+        let mut results = cases.iter().filter_map(|&it| self.results.get(it));
+        if let Some(case) =
+            results.find(|it| it.hidden && it.verdict == Verdict::Accepted && it.credit.is_some())
+        {
+            self.fault.get_or_insert(format!("on {}, the checker gives a score where it is all or nothing; mend it, or the scoring", case.name));
+        }
     }
 
     fn combine(&self, group: &Group, parts: &[Outcome]) -> Outcome {
@@ -311,6 +344,7 @@ fn score_of(case: &CaseReport, worth: Worth) -> Result<f64, String> {
         {
             fault(&format!("gives a score outside 0 to {most}"))
         }
+        (Worth::Unbounded, Some(Credit::Points(..0.0))) => fault("gives a score below 0"),
         (_, Some(Credit::Points(points))) => Ok(points),
         (Worth::AtMost(full) | Worth::Usually { passed: full, .. }, Some(Credit::Share(share))) => {
             Ok(full * share)

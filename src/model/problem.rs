@@ -61,7 +61,9 @@ pub struct Rules {
     pub comparison: Comparison,
     pub program_arguments: Vec<String>,
     pub checker_arguments: Vec<String>,
-    /// The points of a testlib checker that mean full credit, if not 1.
+    /// Whether a checker gets its files without the spaces at the ends of their lines.
+    pub trims_for_checker: bool,
+    /// The points of a testlib checker that mean full credit, if not 1. With 0, any do.
     pub full_points: Option<f64>,
 }
 

@@ -103,11 +103,13 @@ impl Catalog {
         let folder = self
             .unpack(place, id)
             .with_context(|| format!("cannot unpack {}", place.display()))?;
-        Format::of(&folder)
-            .load(&folder, languages)
-            .map_err(|error| {
-                anyhow!(format!("{error:#}").replace(&spelled(&folder), &spelled(place)))
-            })
+        let loaded = Format::of(&folder).load(&folder, languages);
+        let in_zip =
+            |error| anyhow!(format!("{error:#}").replace(&spelled(&folder), &spelled(place)));
+        Ok(Problem {
+            is_native: false,
+            ..loaded.map_err(in_zip)?
+        })
     }
 
     /// Links stay links, but only those that lead to a place inside it.
@@ -126,7 +128,16 @@ impl Catalog {
             "it holds more than {} MiB, the limit; unpack it yourself",
             MAX_UNPACKED_BYTES / MIB
         );
-        archive.extract_unwrapped_root_dir(&folder, root_dir_common_filter)?;
+        match archive.root_dir(root_dir_common_filter)? {
+            Some(only)
+                if ["sample", "hidden", "data"]
+                    .iter()
+                    .any(|it| only.ends_with(it)) =>
+            {
+                archive.extract(&folder)
+            }
+            _ => archive.extract_unwrapped_root_dir(&folder, root_dir_common_filter),
+        }?;
         (self.unpacked.lock().unwrap_or_else(PoisonError::into_inner)).push(temporary);
         Ok(folder)
     }

@@ -99,6 +99,16 @@ pub fn read(folder: &Path) -> Result<Manifest> {
         let cause = "an interactor of CMS's kind is not supported; use \"testlib\" or \"kattis\"";
         return Err(file.error_at(interactor.span().start, cause));
     }
+    if let Some(tolerance) = keys
+        .float_tolerance
+        .as_ref()
+        .filter(|_| keys.checker.is_some() || keys.interactor.is_some())
+    {
+        return Err(file.error_at(
+            tolerance.span().start,
+            "a checker or an interactor decides alone; remove the tolerance",
+        ));
+    }
     let mut generated = BTreeMap::new();
     for (name, value) in keys.generate {
         let at = |cause: &str| file.error_at(name.span().start, cause);

@@ -40,6 +40,7 @@ impl Format {
             (kattis::MANIFEST, Self::Kattis),
             (polygon::MANIFEST, Self::Polygon),
             (testcase_ac::MANIFEST, Self::TestcaseAc),
+            (kattis::DOMJUDGE_FILE, Self::Kattis),
             ("data/secret", Self::Kattis),
         ];
         marks
@@ -50,7 +51,7 @@ impl Format {
 
     fn of(folder: &Path) -> Self {
         let unmarked = || {
-            if testcase_ac::has_solution(folder) {
+            if testcase_ac::is_its_own(folder) {
                 Self::TestcaseAc
             } else {
                 Self::Native

@@ -9,6 +9,11 @@ use walkdir::WalkDir;
 use super::manifest::NAME as MANIFEST;
 use crate::files::is_litter;
 
+const OTHER_FORMATS: [(&str, &str); 3] = [
+    ("init.yml", "DMOJ"),
+    ("task.yaml", "CMS"),
+    ("info.toml", "Library Checker"),
+];
 const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
 
 /// `entries` are those of `folder`. Returns the inputs that lie outside the folders of cases.
@@ -22,6 +27,17 @@ pub fn check(folder: &Path, entries: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         if lower.trim_end_matches(".txt") == MANIFEST && !folder.join(MANIFEST).exists() {
             bail!("{shown} is not read; rename it to {MANIFEST}");
+        }
+        if let Some((_, judge)) = OTHER_FORMATS
+            .iter()
+            .find(|it| name == it.0 && !folder.join(MANIFEST).exists())
+        {
+            bail!(
+                "{shown}: {judge}'s format is not supported; add a {MANIFEST} to judge its cases as plain pairs"
+            );
+        }
+        if ["check.cpp", "chk.cpp"].contains(&&*lower) {
+            bail!("{shown} looks like a checker; name it checker.cpp, or move it away");
         }
         let holds_cases = CASE_FOLDERS.iter().any(|it| name == *it);
         if holds_cases && path.is_file() {

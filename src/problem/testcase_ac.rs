@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::programs::{Programs, entries, name_of};
 use super::yaml::Yaml;
@@ -17,14 +17,19 @@ pub const MANIFEST: &str = "metadata.yaml";
 /// Each generator gives a case for each seed from 1 to this.
 const SEEDS: usize = 10;
 
-pub fn has_solution(folder: &Path) -> bool {
+/// For a folder without the metadata. A `correct.py` alone could lie beside any cases.
+pub fn is_its_own(folder: &Path) -> bool {
     let names: Vec<_> = entries(folder)
         .unwrap_or_default()
         .iter()
         .map(|it| name_of(it))
         .collect();
-    names.iter().any(|it| it.starts_with("correct"))
-        && !names.iter().any(|it| it == "sample" || it == "hidden")
+    let has = |start: &str| names.iter().any(|it| it.starts_with(start));
+    has("correct")
+        && (folder.with_file_name("type_metadata.yaml").exists()
+            || ["generator_", "singlegen_", "testcase_"]
+                .into_iter()
+                .any(has))
 }
 
 pub fn titles(folder: &Path) -> Result<Vec<String>> {
@@ -101,6 +106,11 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
                 source,
                 protocol: Protocol::Testlib,
             });
+        } else if starts("checker.") || starts("interactor.") {
+            bail!(
+                "{}: of these, the format has only checker.cpp; remove it",
+                path.display()
+            );
         } else if name.contains(".in") || starts("testcase") && !name.contains(".out") {
             let answer = if name.contains(".in") {
                 name.replacen(".in", ".out", 1)
@@ -122,6 +132,10 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
 
     let correct = problem.solutions.iter().filter(|it| it.sets_time_limit);
     problem.reference = correct.flat_map(|it| &it.source).next().cloned();
+    ensure!(
+        problem.reference.is_some() || problem.cases.iter().all(|it| it.has_answer),
+        "{shown} has no `correct*` solution in a known language to give its answers; add one"
+    );
     if metadata
         .text("isSpecialJudge")
         .is_some_and(|it| it == "true")
@@ -143,7 +157,7 @@ fn case(name: String, answer: PathBuf, input: PathBuf) -> Case {
         answer,
         ..Case::default()
     };
-    case.rules.comparison.layout = Layout::Tokens;
+    (case.rules.comparison.layout, case.rules.trims_for_checker) = (Layout::Tokens, true);
     case
 }
 

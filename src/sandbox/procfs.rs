@@ -133,11 +133,15 @@ pub fn is_running(pid: Pid) -> bool {
     live_thread(pid).is_some()
 }
 
+/// Whether it waits for something other than the clock.
 pub fn is_asleep(pid: Pid) -> bool {
     let sleeps = |thread: PathBuf| {
         let text = fs::read(thread.join("stat")).unwrap_or_default();
-        text.rsplit_once_str(")")
-            .is_some_and(|(_, rest)| rest.starts_with(b" S"))
+        let place = fs::read(thread.join("wchan")).unwrap_or_default();
+        let is_waiting = text
+            .rsplit_once_str(")")
+            .is_some_and(|(_, rest)| rest.starts_with(b" S"));
+        is_waiting && !place.contains_str("nanosleep")
     };
     is_running(pid) && threads(pid).all(sleeps)
 }

@@ -1,8 +1,13 @@
-//! Polygon packages, testcase.ac folders, and plain pairs of files.
+//! Polygon packages, testcase.ac folders, plain pairs of files, and packages in zips.
 
-use crate::kattis::put;
 use crate::scoring::failing_on;
 use crate::support::*;
+
+pub fn put(workspace: &Workspace, files: &[(&str, &str)]) {
+    for (name, content) in files {
+        workspace.write(format!("problems/sum/{name}"), content);
+    }
+}
 
 fn holding(files: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();
@@ -106,7 +111,7 @@ fn a_testcase_ac_checkout_gives_cases_from_its_generators() {
     let workspace = holding(&[("sample/1.in", "")]);
     let checker = "#include \"testlib.h\"\nint main(int, char **files) { return differs(files[2], files[3]); }";
     let header = "#include <cstdio>\nint differs(char *a, char *b) { long x = 0, y = 1;
-        fscanf(fopen(a, \"r\"), \"%ld\", &x); fscanf(fopen(b, \"r\"), \"%ld\", &y); return x != y; }";
+        fscanf(fopen(a, \"r\"), \"%ld\", &x); fscanf(fopen(b, \"r\"), \"%ld\", &y); FILE *f = fopen(a, \"r\"); fseek(f, -2, SEEK_END); return x != y || getc(f) == ' '; }";
     for (name, content) in [
         ("third_party/testlib/testlib.h", header),
         ("testcase/boj/type_metadata.yaml", ""),
@@ -127,7 +132,7 @@ fn a_testcase_ac_checkout_gives_cases_from_its_generators() {
     ] {
         workspace.write(format!("archive/{name}"), content);
     }
-    workspace.write("desk/a+b", SCRIPT);
+    workspace.write("desk/a+b", SCRIPT.replace("))", "))' '"));
     let names = case_names(workspace.grade("desk --problems archive").exited(0), "desk");
     assert_eq!(
         names[..3],
@@ -159,6 +164,7 @@ fn plain_pairs_are_found_however_they_are_named() {
             (answer, "3"),
             ("a.out", ""),
             ("index.txt", ""),
+            ("correct.py", ""),
         ]);
         assert_eq!(
             case_names(workspace.grade("").exited(0).never_said("warning:"), "mina"),
@@ -171,4 +177,44 @@ fn plain_pairs_are_found_however_they_are_named() {
         .write("main", SCRIPT)
         .run("grade main --problems problems/sum/test")
         .exited(0);
+}
+
+#[test]
+fn a_zipped_package_is_read_and_never_written() {
+    use std::io::Write;
+    needs!();
+    let workspace = Workspace::new();
+    workspace.remove("problems/sum");
+    let mut zip =
+        zip::ZipWriter::new(std::fs::File::create(workspace.path("problems/sum.zip")).unwrap());
+    let options = zip::write::SimpleFileOptions::default();
+    for (name, content) in [
+        ("problem.yaml", ""),
+        (".timelimit", "1"),
+        ("data/sample/1.in", "1 2\n"),
+        ("data/sample/1.ans", "3\n"),
+    ] {
+        zip.start_file(format!("sum/{name}"), options).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    for ending in ["in", "ans"] {
+        zip.add_symlink(
+            format!("sum/data/secret/1.{ending}"),
+            format!("../sample/1.{ending}"),
+            options,
+        )
+        .unwrap();
+    }
+    zip.finish().unwrap();
+    workspace.submit("mina", "", SCRIPT);
+    workspace.write("any name", SCRIPT);
+    workspace.run("grade").exited(0).said("all 2");
+    finish(
+        workspace
+            .command("grade --problems problems/sum.zip")
+            .arg("any name"),
+    )
+    .exited(0);
+    workspace.run("regen sum").exited(2).said("never written");
+    assert_eq!(workspace.path("tmp").read_dir().unwrap().count(), 0);
 }

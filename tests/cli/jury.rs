@@ -66,6 +66,27 @@ fn a_checkers_answer_means_what_its_protocol_says() {
             "it said: bad answer file",
             0.0,
         ),
+        (
+            "testlib",
+            "printf 'debug\\npartially correct (0)' >&2",
+            "WA",
+            "",
+            0.0,
+        ),
+        (
+            "testlib",
+            "printf 'wrong answer\\npartially correct (100)' >&2; exit 1",
+            "WA",
+            "",
+            0.0,
+        ),
+        (
+            "testlib",
+            "read a b < $1; [ $a != 1 ] || exit 3",
+            "JE",
+            "on sample/01",
+            0.0,
+        ),
         ("testlib", "exit 42", "JE", "exits with 42", 0.0),
         ("testlib", "kill -SEGV $$", "JE", "segmentation fault", 0.0),
         (
@@ -198,7 +219,8 @@ fn interactive(protocol: &str, accepts: u8, rejects: u8) -> Workspace {
     let body = format!(
         r#"int got; printf("%d %d\n", a, b); fflush(stdout);
         if (scanf("%d", &got) != 1) return {rejects};
-        burn(0.1);
+        burn(0.02);
+        usleep(60000);
         if (got != a + b) return fprintf(stderr, "not %d", got), {rejects};
         return {accepts};"#
     );
@@ -253,6 +275,12 @@ fn in_a_dialogue_the_side_that_failed_first_decides() {
             "not 0",
         ),
         ("crashes", c("abort();"), "RE", "aborted"),
+        (
+            "slow-and-wrong",
+            c(&format!("burn(0.28); {wrong}")),
+            "TLE",
+            "CPU time",
+        ),
         ("silent", c(""), "WA", ""),
         (
             "never-flushes",
@@ -264,6 +292,31 @@ fn in_a_dialogue_the_side_that_failed_first_decides() {
     let graded = expect_verdicts(&interactive("kattis", 42, 43), "c", &table);
     graded.said("│ < 1 2\n  │ > 0\n").never_said("70001");
     expect_verdicts(&interactive("testlib", 0, 1), "c", &table[..6]);
+}
+
+#[test]
+fn a_slow_interactor_is_not_charged_to_the_submission() {
+    needs!("gcc");
+    let workspace = interactive("kattis", 42, 43);
+    workspace.remove("problems/sum/hidden");
+    workspace.configure("interactor = 'kattis'\ntime_limit = 0.05");
+    let slow = workspace
+        .read("problems/sum/interactor.c")
+        .replace("int got;", "int got; burn(2.4);");
+    workspace
+        .write("problems/sum/interactor.c", slow)
+        .submit("mina", "", SCRIPT);
+    workspace.grade("").gave("mina", "AC", "");
+}
+
+#[test]
+fn a_score_where_it_is_all_or_nothing_is_a_judge_error() {
+    needs!();
+    let workspace = with_checker("kattis", "echo 0 > $3score.txt; exit 42");
+    workspace.configure("checker = 'kattis'");
+    workspace
+        .grade("")
+        .gave("mina", "JE", "where it is all or nothing");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
+use crate::formats::put;
 use crate::scoring::failing_on;
 use crate::support::*;
 
@@ -19,12 +20,6 @@ fn package(manifest: &str) -> Workspace {
     );
     add_cases(&workspace, &[("sample/1", 1), ("secret/2", 2)]);
     workspace
-}
-
-pub fn put(workspace: &Workspace, files: &[(&str, &str)]) {
-    for (name, content) in files {
-        workspace.write(format!("problems/sum/{name}"), content);
-    }
 }
 
 fn add_cases(workspace: &Workspace, cases: &[(&str, u32)]) {
@@ -244,6 +239,14 @@ fn current_groups_score_and_solutions_are_held_to_submissions_yaml() {
         .run("verify")
         .exited(1)
         .said("rejected/half gets WA on secret/b/1");
+    put(
+        &workspace,
+        &[("data/secret/a/test_group.yaml", "max_score: 150")],
+    );
+    workspace
+        .run("verify")
+        .exited(2)
+        .said("above its maximum of 100");
 }
 
 #[test]
@@ -358,6 +361,12 @@ fn what_is_not_supported_is_refused_by_name() {
         ),
         ("problem.yaml", "name: a\n  b: [", "problem.yaml: "),
         (
+            "domjudge-problem.ini",
+            "special_compare=float",
+            "`special_compare` is not supported",
+        ),
+        ("include/default/table.txt", "", "included files of data"),
+        (
             "data/testdata.yaml",
             "grading: custom",
             "a custom grader is not supported",
@@ -373,44 +382,4 @@ fn what_is_not_supported_is_refused_by_name() {
         workspace.submit("mina", "", SCRIPT);
         workspace.grade("").exited(2).gave("mina", "JE", named);
     }
-}
-
-#[test]
-fn a_zipped_package_is_read_and_never_written() {
-    use std::io::Write;
-    needs!();
-    let workspace = Workspace::new();
-    workspace.remove("problems/sum");
-    let mut zip =
-        zip::ZipWriter::new(std::fs::File::create(workspace.path("problems/sum.zip")).unwrap());
-    let options = zip::write::SimpleFileOptions::default();
-    for (name, content) in [
-        ("problem.yaml", ""),
-        (".timelimit", "1"),
-        ("data/sample/1.in", "1 2\n"),
-        ("data/sample/1.ans", "3\n"),
-    ] {
-        zip.start_file(format!("sum/{name}"), options).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
-    }
-    for ending in ["in", "ans"] {
-        zip.add_symlink(
-            format!("sum/data/secret/1.{ending}"),
-            format!("../sample/1.{ending}"),
-            options,
-        )
-        .unwrap();
-    }
-    zip.finish().unwrap();
-    workspace.submit("mina", "", SCRIPT);
-    workspace.write("any name", SCRIPT);
-    workspace.run("grade").exited(0).said("all 2");
-    finish(
-        workspace
-            .command("grade --problems problems/sum.zip")
-            .arg("any name"),
-    )
-    .exited(0);
-    workspace.run("regen sum").exited(2).said("never written");
-    assert_eq!(workspace.path("tmp").read_dir().unwrap().count(), 0);
 }

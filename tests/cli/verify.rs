@@ -93,6 +93,12 @@ fn each_kind_of_fault_fails_it() {
             "expected a score of 40, not 0",
         ),
         (
+            "checker = 'cms'",
+            "checker",
+            "#!/bin/sh\nread x < $3; [ \"$x\" -gt 0 ] && echo 1 || echo 0.5",
+            "gives credit for an empty output",
+        ),
+        (
             checker,
             "checker",
             accepts_all,
@@ -123,8 +129,9 @@ fn regen_writes_nothing_while_an_input_is_invalid() {
     workspace
         .write("problems/sum/hidden/02.in", "5 5")
         .write("problems/sum/hidden/03.in", "0 5");
+    workspace.run("regen").exited(2).never_said("too small");
     workspace
-        .run("regen")
+        .run("regen --reveal")
         .exited(2)
         .said("hidden/03.in is rejected by validator: 0 is too small");
     assert!(!workspace.path("problems/sum/hidden/02.out").exists());

@@ -134,7 +134,9 @@ impl Reader<'_> {
     fn case(&mut self, input: PathBuf, name: String, group: &Yaml) -> Result<usize> {
         let (own, answer) = (input.with_extension("yaml"), input.with_extension("ans"));
         let keys = &if own.is_file() && !self.package.is_legacy {
-            Yaml::read(&own)?.over(group)
+            let own = Yaml::read(&own)?;
+            self.problem.warnings.extend(own.unknown_keys(KEYS));
+            own.over(group)
         } else {
             group.clone()
         };
@@ -174,12 +176,12 @@ impl Reader<'_> {
             hidden: !shown.unwrap_or(name.starts_with("sample/")),
             name,
             has_answer: answer.exists(),
-            validator_arguments: for_input.map_or(Vec::new(), |given| {
-                validators
-                    .iter()
-                    .map(|it| arguments_for(given, Some(&it.name)))
-                    .collect()
-            }),
+            validator_arguments: (validators.iter())
+                .map(|it| {
+                    let own = for_input.map(|given| arguments_for(given, Some(&it.name)));
+                    [own.unwrap_or_default(), rules.program_arguments.clone()].concat()
+                })
+                .collect(),
             input,
             answer,
             rules,

@@ -66,7 +66,7 @@ fn legacy_group(folder: &Folder, validator_gives_scores: bool) -> Result<Group> 
 
     // What a right submission gets, where that is known; the stated range may be wider.
     let best = |part: &Part| match part {
-        Part::Case { .. } => (!validator_gives_scores).then_some(passed),
+        Part::Case { .. } => (!validator_gives_scores).then_some(passed.max(failed)),
         Part::Group(inner) => inner.max_score,
     };
     let counted = &group.parts[if group.takes_last {

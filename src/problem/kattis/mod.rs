@@ -20,6 +20,7 @@ use crate::language::Languages;
 use crate::model::{Inference, Juror, Limits, MIB, Problem, Protocol, Validator};
 
 pub const MANIFEST: &str = "problem.yaml";
+pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until keywords limits validation validator_flags grading scoring languages allow_file_writing constants";
 const LIMITS: &str = "time_limit time_multiplier time_safety_margin time_multipliers time_resolution memory output code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
@@ -112,6 +113,16 @@ fn refuse_what_we_lack(folder: &Path, manifest: &Yaml, kinds: &[String]) -> Resu
     if manifest.words("languages").iter().any(|it| it != "all") {
         return Err(manifest.unsupported("a list of allowed `languages`"));
     }
+    let ini = folder.join(DOMJUDGE_FILE);
+    if let Some(key) = ["special_compare", "special_run"]
+        .into_iter()
+        .find(|it| text::read_settings(&ini).is_ok_and(|text| text.contains(it)))
+    {
+        bail!(
+            "{}: `{key}` is not supported; use problem.yaml and an output validator",
+            ini.display()
+        );
+    }
     for name in ["static_validator", "static_validators"] {
         ensure!(
             !folder.join(name).exists(),
@@ -175,7 +186,7 @@ impl Package<'_> {
 
     fn domjudge_time_limit(&self) -> Result<Option<Duration>> {
         let (ini, file) = (
-            self.folder.join("domjudge-problem.ini"),
+            self.folder.join(DOMJUDGE_FILE),
             self.folder.join(".timelimit"),
         );
         let settings = text::read_settings(&ini)?;
@@ -266,6 +277,13 @@ impl Package<'_> {
             {
                 let path = entry?.into_path();
                 let name = spelled(path.strip_prefix(&folder)?);
+                let is_data = ["txt", "in", "dat", "csv", "json", "bin"]
+                    .contains(&&*crate::files::extension(&path));
+                ensure!(
+                    !is_data,
+                    "{}: included files of data are not supported, only sources",
+                    path.display()
+                );
                 files.extend(path.is_file().then(|| programs::file(&path, name, false)));
             }
             match &*name_of(&folder) {

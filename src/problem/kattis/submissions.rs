@@ -63,8 +63,10 @@ pub fn read(package: &Package, problem: &Problem) -> Result<Vec<Solution>> {
                 add_claims(rule, None, problem, &mut solution)?;
             }
             add_legacy_claims(&class, package.is_legacy, problem, &mut solution);
-            if setting("use_for_time_limit").is_some_and(|it| it == "false" || it == "upper") {
-                solution.sets_time_limit = false;
+            match setting("use_for_time_limit").as_deref() {
+                Some("false" | "upper") => solution.sets_time_limit = false,
+                Some("lower") => solution.sets_time_limit = true,
+                _ => {}
             }
             if solution.claims.is_empty() {
                 solution.source = Err("nothing declares its verdict".into());
@@ -129,6 +131,9 @@ fn add_claims(
             .filter(|it| matches(it))
             .collect()
     });
+    if let Some(pattern) = pattern.filter(|_| cases.as_ref().is_some_and(Vec::is_empty)) {
+        return Err(rule.wrong(pattern, "a known key, or match a case or a group"));
+    }
     let verdicts = |key| {
         let named = rule.words(key).into_iter().map(|code| match &*code {
             "AC" => Ok(&[Accepted][..]),

@@ -1,20 +1,22 @@
 //! Loads Polygon packages. A standard one lacks its generated tests and its answers, which are then
 //! made from its generators and its main solution.
 
+mod points;
+mod xml;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use roxmltree::{Document, Node};
 
+use self::xml::{all, number_in, points_of};
 use super::programs::{Programs, name_of};
-use super::scores::required_cases;
 use crate::files::text;
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
 use crate::model::{
-    Case, Generated, Group, Juror, Layout, Limits, Part, Problem, Protocol, Scoring, Solution,
-    Source, Total, Validator, Worth,
+    Case, Generated, Juror, Layout, Limits, Problem, Protocol, Solution, Source, Validator,
 };
 
 pub const MANIFEST: &str = "problem.xml";
@@ -47,34 +49,6 @@ fn with_document<T>(folder: &Path, read: impl FnOnce(Node) -> Result<T>) -> Resu
     document
         .and_then(|it| read(it.root_element()))
         .with_context(|| path.display().to_string())
-}
-
-/// The elements at a path such as `assets/checker`.
-fn all<'a>(node: Node<'a, 'a>, path: &str) -> std::vec::IntoIter<Node<'a, 'a>> {
-    let step = |nodes: Vec<Node<'a, 'a>>, name| {
-        nodes
-            .iter()
-            .flat_map(Node::children)
-            .filter(|it| it.has_tag_name(name))
-            .collect()
-    };
-    path.split('/').fold(vec![node], step).into_iter()
-}
-
-fn number_in(node: Node, name: &str, most: f64) -> Result<f64> {
-    let number = all(node, name)
-        .next()
-        .and_then(|it| it.text()?.trim().parse().ok());
-    number
-        .filter(|it| (1.0..=most).contains(it))
-        .ok_or_else(|| anyhow!("<{name}> must hold a number from 1 to {most}"))
-}
-
-fn points_of(node: Node) -> Option<f64> {
-    node.attribute("points")?
-        .parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite())
 }
 
 struct Package<'a> {
@@ -126,6 +100,16 @@ impl Package<'_> {
             .find(|it| it.attribute("tag") == Some("main"));
         problem.reference = main.and_then(|it| self.source(it).ok());
 
+        let others = all(self.root, "judging/testset")
+            .filter(|it| *it != testset)
+            .filter_map(|it| it.attribute("name"));
+        let folder = self.folder.display();
+        problem.warnings.extend(
+            others.map(|name| {
+                format!("{folder}: the testset `{name}` is not judged, only `tests` is")
+            }),
+        );
+
         let tests: Vec<_> = all(testset, "tests/test").collect();
         let count = if tests.is_empty() {
             number_in(testset, "test-count", 1e6)? as usize
@@ -136,7 +120,7 @@ impl Package<'_> {
             let case = self.case(testset, index + 1, tests.get(index).copied(), &mut problem)?;
             problem.cases.push(case);
         }
-        problem.scoring = scoring(testset, &tests)?;
+        problem.scoring = points::scoring(testset, &tests)?;
         Ok(problem)
     }
 
@@ -207,7 +191,14 @@ impl Package<'_> {
         case.rules.full_points = if in_percent {
             Some(100.0)
         } else {
-            test.and_then(points_of).filter(|it| *it > 0.0)
+            let group =
+                all(testset, "groups/group").find(|it| it.attribute("name") == attribute("group"));
+            let points = [test, group]
+                .into_iter()
+                .flatten()
+                .filter_map(points_of)
+                .find(|it| *it > 0.0);
+            points.or(test.and_then(points_of))
         };
         if !input.exists() {
             ensure!(
@@ -329,63 +320,4 @@ fn numbered(pattern: &str, number: usize) -> String {
         "{start}{number:0width$}{end}",
         width = width.parse::<u8>().unwrap_or(0).into()
     )
-}
-
-fn scoring(testset: Node, tests: &[Node]) -> Result<Option<Scoring>> {
-    let declared: Vec<_> = all(testset, "groups/group").collect();
-    if !tests
-        .iter()
-        .chain(&declared)
-        .any(|it| points_of(*it).is_some_and(|it| it > 0.0))
-    {
-        return Ok(None);
-    }
-    let name_of = |test: &Node| test.attribute("group").unwrap_or_default().to_owned();
-    let cases_of =
-        |name: &str| Vec::from_iter((0..tests.len()).filter(|&it| name_of(&tests[it]) == name));
-    let node_of = |name: &str| {
-        declared
-            .iter()
-            .find(|it| it.attribute("name") == Some(name))
-    };
-    let requires = |name: &str| {
-        let nodes = node_of(name)
-            .into_iter()
-            .flat_map(|it| all(*it, "dependencies/dependency"));
-        nodes
-            .filter_map(|it| it.attribute("group"))
-            .map(String::from)
-            .collect()
-    };
-    let mut groups: Vec<Group> = Vec::new();
-    for name in tests.iter().map(name_of) {
-        if groups.iter().any(|it| it.name == name) {
-            continue;
-        }
-        let (cases, node) = (cases_of(&name), node_of(&name));
-        let points = |index: usize| points_of(tests[index]).unwrap_or(0.0);
-        let sum = cases.iter().map(|&it| points(it)).sum();
-        let mut group = Group::of_cases(&name, &cases, Total::Sum, sum);
-        if node.and_then(|it| it.attribute("points-policy")) == Some("complete-group") {
-            group = Group::of_cases(
-                &name,
-                &cases,
-                Total::Min,
-                node.and_then(|it| points_of(*it)).unwrap_or(sum),
-            );
-        } else {
-            group.parts = (cases.iter().map(|&index| Part::Case {
-                index,
-                worth: Worth::AtMost(points(index)),
-            }))
-            .collect();
-        }
-        group.requires = required_cases(&name, &requires, &cases_of)
-            .map_err(|other| anyhow!("there is no group `{other}`"))?;
-        groups.push(group);
-    }
-    Ok(Some(Scoring {
-        root: Group::of_groups(groups),
-        ..Scoring::default()
-    }))
 }
