@@ -81,6 +81,7 @@ impl Entry {
             groups: Vec::new(),
             compiler_message: None,
             cases: Vec::new(),
+            counterexample: None,
         }
     }
 }

@@ -66,6 +66,9 @@ pub struct SubmissionReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler_message: Option<Excerpt>,
     pub cases: Vec<CaseReport>,
+    /// From `--explain`. On an accepted submission it is from `--stress`, and shows a hole in the cases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Box<Counterexample>>,
 }
 
 impl SubmissionReport {
@@ -135,6 +138,19 @@ pub struct Detail {
     pub checker_message: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
+}
+
+/// A generated input that a submission fails on. It is no hidden case, so it may always be shown.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub seed: u32,
+    pub verdict: Verdict,
+    pub reason: String,
+    /// The start of the reference's output.
+    pub expected: Excerpt,
+    /// With the input, and the start of the output.
+    #[serde(flatten)]
+    pub detail: Detail,
 }
 
 /// Both sides around their first difference.
