@@ -8,6 +8,8 @@ mod report;
 
 mod author;
 
+mod stress;
+
 mod judge;
 
 mod problem;
@@ -15,6 +17,8 @@ mod problem;
 mod submission;
 
 mod language;
+
+mod spec;
 
 mod check;
 

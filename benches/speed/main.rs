@@ -7,18 +7,20 @@ mod course;
 mod measure;
 mod peers;
 mod runs;
+mod stress;
 
 use anyhow::{Result, ensure};
 
 type Workload = fn() -> Result<()>;
 
-const WORKLOADS: [(&str, Workload); 6] = [
+const WORKLOADS: [(&str, Workload); 7] = [
     ("tiny", runs::tiny),
     ("output", runs::output),
     ("class", classes::cpp),
     ("java", classes::java),
     ("scale", runs::scale),
     ("load", runs::load),
+    ("stress", stress::known_solutions),
 ];
 
 fn main() -> Result<()> {

@@ -56,6 +56,8 @@ pub(super) fn complaints(validation: &Validation, reveal: bool) -> Vec<String> {
         let is_told = (reveal || !invalid.case.hidden) && !invalid.message.is_empty();
         let message = if is_told {
             format!(": {}", invalid.message)
+        } else if !invalid.message.is_empty() {
+            "; --reveal says why".into()
         } else {
             String::new()
         };

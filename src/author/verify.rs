@@ -91,7 +91,8 @@ pub fn verify(judge: Judge, problem: &Problem, reveal: bool) -> Result<Verificat
         cases: problem.cases.len(),
         time_limit: ready.limits.time,
         is_time_inferred: problem.inferred_time.is_some(),
-        validators: problem.validators.len() - validation.not_run.len(),
+        validators: problem.validators.len() + usize::from(problem.spec.is_some())
+            - validation.not_run.len(),
         solutions,
         faults,
         notes,

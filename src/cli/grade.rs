@@ -4,20 +4,22 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use rayon::prelude::*;
 use serde::Serialize;
 
+use super::discover::discover;
 use super::runtime::Common;
+use super::stress::Search;
 use super::workspace::Workspace;
 use super::{Outcome, console};
-use crate::judge::{self, Counted, Entry, Event, Extent, Halt, Options};
-use crate::model::{Problem, Report, SCHEMA};
+use crate::judge::{self, Counted, Entry, Event, Extent, Halt, Judge, Options};
+use crate::model::{Problem, Report, SCHEMA, SubmissionReport};
 use crate::problem::{Catalog, add_included};
 use crate::report::mapping::Mapping;
 use crate::report::{Destination, Progress, terminal};
-use crate::submission::{Discovery, Expectations, Names, Pattern, Search};
+use crate::stress::{self, Remarks};
+use crate::submission::{Discovery, Expectations, Pattern};
 
 /// Grade source files, executables, and folders or zips of them
 #[derive(Args)]
@@ -46,6 +48,17 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
 
+    /// Find a small input that shows why each failing submission fails
+    #[arg(long)]
+    explain: bool,
+
+    /// As --explain, and try accepted submissions too, to find holes in the cases
+    #[arg(long)]
+    stress: bool,
+
+    #[command(flatten)]
+    search: Search,
+
     /// Go on after a submission's first failing case
     #[arg(long)]
     all_cases: bool,
@@ -67,6 +80,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    ensure!(
+        arguments.explain || arguments.stress || !arguments.search.is_given(),
+        "--seed, --inputs and --seconds steer the search for counterexamples; add --explain or --stress"
+    );
     let workspace = Workspace::open(arguments.common.problems.as_deref())?;
     let catalog = workspace.catalog()?;
     let json = arguments
@@ -79,7 +96,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         [] => vec![workspace.submissions()],
         given => given.to_vec(),
     };
-    let found = discover(&paths, arguments, &workspace, &catalog)?;
+    let found = discover(
+        &paths,
+        arguments.problem.as_deref(),
+        arguments.pattern.as_ref(),
+        &workspace,
+        &catalog,
+    )?;
     if arguments.dry_run {
         let mapping = Mapping::new(&found.submissions, &found.skipped, &found.errors);
         publish(json, &mapping, &mapping.render(), &found.errors)?;
@@ -152,13 +175,25 @@ fn grade(
             .common
             .with_judge(workspace, loaded, paths, |judge| {
                 let progress = (!entries.is_empty()).then(|| start_progress(&entries, &problems));
-                let graded = judge::grade(judge, &entries, &problems, options, &|event| match (
-                    &progress, event,
-                ) {
-                    (Some(progress), Event::Advanced(steps)) => progress.advance(steps),
-                    (Some(progress), Event::SubmissionDone) => progress.item_done(),
-                    (None, _) => {}
-                });
+                let mut graded =
+                    judge::grade(judge, &entries, &problems, options, &|event| match (
+                        &progress, event,
+                    ) {
+                        (Some(progress), Event::Advanced(steps)) => progress.advance(steps),
+                        (Some(progress), Event::SubmissionDone) => progress.item_done(),
+                        (None, _) => {}
+                    });
+                drop(progress);
+                if arguments.explain || arguments.stress {
+                    let remarks = explain(
+                        judge,
+                        arguments,
+                        &mut graded.submissions,
+                        (&entries, &problems),
+                    );
+                    graded.warnings.extend(remarks.warnings);
+                    found.errors.extend(remarks.errors);
+                }
                 (graded, judge.sandbox.protection())
             })?;
 
@@ -176,72 +211,27 @@ fn grade(
     Ok((report, interrupted))
 }
 
-fn discover(
-    paths: &[PathBuf],
+fn explain(
+    judge: Judge,
     arguments: &Arguments,
-    workspace: &Workspace,
-    catalog: &Catalog,
-) -> Result<Discovery> {
-    let ids = catalog.ids();
-    let problem = arguments
-        .problem
-        .as_deref()
-        .or(catalog.is_single.then(|| ids[0]));
-    if let Some(id) = problem {
-        catalog.require(id)?;
+    reports: &mut [SubmissionReport],
+    work: (&[Entry], &Problems),
+) -> Remarks {
+    let due: Vec<_> = reports
+        .iter_mut()
+        .filter(|it| stress::is_due(it, arguments.stress))
+        .collect();
+    if due.is_empty() {
+        return Remarks::default();
     }
-    // Among thousands of problems, reading every title would take longer than grading one file.
-    let is_plain = |path: &PathBuf| {
-        let is_id = || {
-            path.file_stem()
-                .and_then(|it| it.to_str())
-                .is_some_and(|it| ids.contains(&it))
-        };
-        workspace.languages.by_extension(path).is_some()
-            && path.is_file()
-            && (problem.is_some() || is_id())
-    };
-    let are_plain = paths.iter().all(is_plain);
-    let titles = |id: &&str| {
-        if are_plain {
-            Ok(Vec::new())
-        } else {
-            catalog.titles(id)
-        }
-    };
-    let (mut names, mut unread) = (Names::default(), Vec::new());
-    for (id, titles) in ids
-        .iter()
-        .zip(ids.par_iter().map(titles).collect::<Vec<_>>())
-    {
-        names.add(
-            id,
-            &titles
-                .map_err(|error| unread.push(format!("{error:#}")))
-                .unwrap_or_default(),
-        );
-    }
-    let search = Search {
-        languages: &workspace.languages,
-        names: &names,
-        problem,
-        pattern: arguments.pattern.as_ref(),
-        problems_folder: &workspace.problems,
-    };
-    let mut found = search.run(paths);
-    // A file may have been skipped for want of a title that could not be read.
-    if !found.skipped.is_empty() && problem.is_none() {
-        found.errors.extend(unread);
-    }
-    if found.submissions.is_empty() && found.errors.is_empty() {
-        let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-        found.errors.push(format!(
-            "nothing to grade in {}; name a source after its problem, as in {}.cpp, or give --problem",
-            places.join(", "),
-            ids[0]
-        ));
-    }
-    Ok(found)
+    let progress = Progress::start("Stressing", due.len(), "submission", due.len() as u64);
+    stress::explain(
+        judge,
+        due,
+        work,
+        arguments.search.for_each_of_a_class(),
+        &|| progress.step(),
+    )
 }
 
 type Problems = BTreeMap<String, Result<Problem, Halt>>;

@@ -2,10 +2,12 @@
 
 mod cache;
 mod console;
+mod discover;
 mod grade;
 mod jobs;
 mod regen;
 mod runtime;
+mod stress;
 mod verify;
 mod workspace;
 
@@ -28,6 +30,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Arguments),
+    Stress(stress::Arguments),
     Regen(regen::Arguments),
     Verify(verify::Arguments),
     Cache(cache::Arguments),
@@ -59,6 +62,7 @@ impl Outcome {
 pub fn run() -> ExitCode {
     let (outcome, exit_zero) = match Cli::parse().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
+        Command::Stress(arguments) => (stress::run(&arguments), arguments.common.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
         Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),
         Command::Cache(arguments) => (cache::run(&arguments), false),

@@ -68,8 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             let progress = Progress::start(verb, ids.len(), "problem", ids.len() as u64);
             let surveys = problems.par_iter().with_max_len(1).map(|problem| {
                 let survey = regenerate(judge, problem, arguments);
-                progress.advance(1);
-                progress.item_done();
+                progress.step();
                 survey
             });
             surveys.collect::<Vec<_>>()

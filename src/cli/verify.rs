@@ -94,8 +94,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                         .as_ref()
                         .map_err(Halt::clone)
                         .and_then(|it| verify(judge, it, arguments.reveal));
-                    progress.item_done();
-                    progress.advance(1);
+                    progress.step();
                     result
                 });
                 results.collect::<Vec<_>>()

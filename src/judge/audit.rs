@@ -1,8 +1,12 @@
 //! Tries a problem's own parts: its inputs against its validators, and its jury against junk.
 
+use std::io::Read;
+use std::path::Path;
+
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
+use super::data::Data;
 use super::helper::Helper;
 use super::jury::{Docket, save};
 use super::prepare::{GENEROUS, Halt};
@@ -10,8 +14,9 @@ use super::ready::Ready;
 use crate::cache::Key;
 use crate::check::excerpt;
 use crate::language::Call;
-use crate::model::{Case, Credit, Validator, Verdict};
+use crate::model::{Case, Credit, SPEC_NAME, Validator, Verdict};
 use crate::sandbox::Exit;
+use crate::spec::Spec;
 
 /// Outputs that no problem wants, tried on its first few cases.
 const JUNK: [(&str, &[u8]); 3] = [
@@ -51,6 +56,9 @@ impl<'a> Ready<'a> {
             }
         };
         let mut validation = Validation::default();
+        if let Some(path) = &self.problem.spec {
+            validation.invalid = self.validate_by_spec(path)?;
+        }
         for result in self
             .problem
             .validators
@@ -73,53 +81,44 @@ impl<'a> Ready<'a> {
         validator: &'a Validator,
         at: usize,
     ) -> Result<Vec<Invalid<'a>>, Halt> {
-        let limits = helper.program()?.limits(GENEROUS, true);
+        helper.program()?;
+        self.invalid(&validator.name, |case, input| {
+            objection(helper, (validator, at), case, input)
+        })
+    }
+
+    fn validate_by_spec(&self, path: &Path) -> Result<Vec<Invalid<'a>>, Halt> {
+        let spec = Spec::load(path)?;
+        self.invalid(SPEC_NAME, |case, input| {
+            let mut bytes = Vec::new();
+            let input = input.as_input(case.rules.comparison)?;
+            input
+                .reader()
+                .read_to_end(&mut bytes)
+                .map_err(Halt::work_folder)?;
+            Ok(spec
+                .read(&bytes.to_str_lossy())
+                .err()
+                .map(|it| it.to_string()))
+        })
+    }
+
+    fn invalid(
+        &self,
+        validator: &'a str,
+        objection: impl Fn(&Case, Data) -> Result<Option<String>, Halt> + Sync,
+    ) -> Result<Vec<Invalid<'a>>, Halt> {
         let verdicts = self.cases.par_iter().map(|prepared| {
             let case = prepared.case;
-            let arguments = case
-                .validator_arguments
-                .get(at)
-                .cloned()
-                .unwrap_or_default();
-            let call = Call {
-                arguments,
-                ..Call::under(limits)
-            };
-            let run = helper.run(
-                &call,
-                &prepared.data()[0].as_input(case.rules.comparison)?,
-                &case.name,
-            )?;
-            let measured = &run.measured;
-            if measured.passed.is_some() {
-                return Err(helper.fails(
-                    &case.name,
-                    &helper.failure(measured, &call)?.unwrap_or_default(),
-                ));
-            }
-            if validator
-                .valid_exits
-                .iter()
-                .any(|&code| measured.exit == Exit::Code(code))
-            {
-                return Ok(None);
-            }
-            let said = match measured.stderr_end.trim().is_empty() {
-                true => excerpt::start(run.stdout.reader(), 1),
-                false => excerpt::end(&helper.draft.in_authors_terms(&measured.stderr_end), 1),
-            };
-            let message = said.map_err(Halt::work_folder)?.text.trim().to_owned();
-            Ok(Some(Invalid {
+            let message = objection(case, prepared.data()[0])?;
+            Ok(message.map(|message| Invalid {
                 case,
-                validator: &validator.name,
+                validator,
                 message,
             }))
         });
-        (verdicts
-            .collect::<Vec<_>>()
-            .into_iter()
-            .filter_map(Result::transpose))
-        .collect()
+        let verdicts: Vec<_> = verdicts.collect();
+        verdicts.into_iter().filter_map(Result::transpose).collect()
     }
 
     /// What is wrong with how the checker or the interactor takes outputs that make no sense.
@@ -188,4 +187,41 @@ impl<'a> Ready<'a> {
         })
         .collect()
     }
+}
+
+/// What the problem's validator at `at` says against an input, if it rejects it.
+pub(super) fn objection(
+    helper: &Helper,
+    (validator, at): (&Validator, usize),
+    case: &Case,
+    input: Data,
+) -> Result<Option<String>, Halt> {
+    let call = Call {
+        arguments: case
+            .validator_arguments
+            .get(at)
+            .cloned()
+            .unwrap_or_default(),
+        ..Call::under(helper.program()?.limits(GENEROUS, true))
+    };
+    let run = helper.run(&call, &input.as_input(case.rules.comparison)?, &case.name)?;
+    let measured = &run.measured;
+    if measured.passed.is_some() {
+        let reason = helper.failure(measured, &call)?.unwrap_or_default();
+        return Err(helper.fails(&case.name, &reason));
+    }
+    if validator
+        .valid_exits
+        .iter()
+        .any(|&code| measured.exit == Exit::Code(code))
+    {
+        return Ok(None);
+    }
+    let said = match measured.stderr_end.trim().is_empty() {
+        true => excerpt::start(run.stdout.reader(), 1),
+        false => excerpt::end(&helper.draft.in_authors_terms(&measured.stderr_end), 1),
+    };
+    Ok(Some(
+        said.map_err(Halt::work_folder)?.text.trim().to_owned(),
+    ))
 }

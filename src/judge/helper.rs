@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use super::prepare::Halt;
 use super::{Judge, verdict};
 use crate::language::{BuildError, Call, Draft, Program};
-use crate::model::Source;
-use crate::sandbox::{Input, Measurement, Run, RunError};
+use crate::model::{Limits, Source};
+use crate::sandbox::{Input, Measurement, Output, Run, RunError};
 
 pub struct Helper<'a> {
     judge: Judge<'a>,
@@ -40,6 +40,23 @@ impl<'a> Helper<'a> {
     pub fn run(&self, call: &Call, input: &Input, case: &str) -> Result<Run, Halt> {
         let run = self.program()?.run(self.judge.sandbox, call, input);
         run.map_err(|error| self.unable(case, error))
+    }
+
+    /// What it prints, if it succeeds within the limits and its language's allowance.
+    pub fn output(
+        &self,
+        (arguments, limits, input): (&[String], Limits, &Input),
+        case: &str,
+    ) -> Result<Output, Halt> {
+        let call = Call {
+            arguments: arguments.to_vec(),
+            ..Call::under(self.program()?.limits(limits, true))
+        };
+        let run = self.run(&call, input, case)?;
+        match self.failure(&run.measured, &call)? {
+            Some(reason) => Err(self.fails(case, &reason)),
+            None => Ok(run.stdout),
+        }
     }
 
     /// Why a run of it counts as failed, if it does.

@@ -82,6 +82,7 @@ impl Entry {
             compiler_message: None,
             cases: Vec::new(),
             counterexample: None,
+            inputs_tried: None,
         }
     }
 }

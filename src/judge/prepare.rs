@@ -1,7 +1,6 @@
 //! Makes what a problem lacks: inputs from its generators, and answers from its reference.
 //! All goes to the work folder; the problem's own files are never touched here.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, io};
@@ -11,7 +10,7 @@ use rayon::prelude::*;
 use super::data::{CaseFiles, Data};
 use super::helper::Helper;
 use super::interact::Partners;
-use super::jury::{Bench, save};
+use super::jury::{Bench, Seat, save};
 use super::{Judge, schedule};
 use crate::cache::Key;
 use crate::check::Mismatch;
@@ -213,55 +212,20 @@ impl<'a> Maker<'a> {
     }
 
     fn answer(&self, reference: &Helper, case: &Case, input: &Path, to: &Path) -> Result<(), Halt> {
-        let limits = if self.problem.is_native {
-            self.problem.limits
-        } else {
-            GENEROUS
-        };
+        let limits = reference_limits(self.problem);
         let arguments = &case.rules.program_arguments;
         let Some(interactor) = &self.bench.interactor else {
             let input = Data::at(input).as_input(case.rules.comparison)?;
             return self.capture(reference, (arguments, limits, &input), case, to);
         };
-        let program = reference.program()?;
-        let call = Call {
-            arguments: arguments.clone(),
-            ..Call::under(program.limits(limits, true))
-        };
-        let files = [
-            Data::at(input),
-            Data {
-                path: to,
-                held: Some(b""),
-            },
-        ];
-        let partners = Partners {
-            bench: self.bench,
-            interactor,
-            program,
-            call: &call,
+        let answer = answer_in_dialogue(
+            (self.bench, interactor),
+            reference,
+            limits,
             case,
-            files,
-        };
-        let interaction = partners
-            .interact(false)?
-            .map_err(|error| reference.unable(&case.name, error))?;
-        match interaction.finding {
-            Some(finding) if finding.verdict == Verdict::Accepted => save(
-                File::open(interaction.docket.output()).map_err(Halt::work_folder)?,
-                to,
-            ),
-            Some(finding) if finding.verdict == Verdict::JudgeError => {
-                Err(Halt::Fault(finding.fault))
-            }
-            Some(_) => Err(reference.fails(&case.name, "the interactor does not accept it")),
-            None => Err(reference.fails(
-                &case.name,
-                &reference
-                    .failure(&interaction.measured, &call)?
-                    .unwrap_or_default(),
-            )),
-        }
+            Data::at(input),
+        )?;
+        save(&answer[..], to)
     }
 
     /// Keeps a helper's output in the file `to`.
@@ -278,20 +242,65 @@ impl<'a> Maker<'a> {
         if let Some(earlier) = cache.and_then(|it| it.load(key)) {
             return save(earlier, to);
         }
-        let call = Call {
-            arguments: arguments.to_vec(),
-            ..Call::under(helper.program()?.limits(limits, true))
-        };
-        let run = helper.run(&call, input, &case.name)?;
-        if let Some(reason) = helper.failure(&run.measured, &call)? {
-            return Err(helper.fails(&case.name, &reason));
-        }
+        let output = helper.output((arguments, limits, input), &case.name)?;
         if let Some(cache) = cache {
-            cache.store(key, |entry| {
-                io::copy(&mut run.stdout.reader(), entry).map(drop)
-            });
+            cache.store(key, |entry| io::copy(&mut output.reader(), entry).map(drop));
         }
-        save(run.stdout.reader(), to)
+        save(output.reader(), to)
+    }
+}
+
+pub fn reference_limits(problem: &Problem) -> Limits {
+    if problem.is_native {
+        problem.limits
+    } else {
+        GENEROUS
+    }
+}
+
+/// What the interactor notes down of its dialogue with the reference.
+pub fn answer_in_dialogue(
+    (bench, interactor): (&Bench, &Seat),
+    reference: &Helper,
+    limits: Limits,
+    case: &Case,
+    input: Data,
+) -> Result<Vec<u8>, Halt> {
+    let program = reference.program()?;
+    let call = Call {
+        arguments: case.rules.program_arguments.clone(),
+        ..Call::under(program.limits(limits, true))
+    };
+    let files = [
+        input,
+        Data {
+            held: Some(b""),
+            ..input
+        },
+    ];
+    let partners = Partners {
+        bench,
+        interactor,
+        program,
+        call: &call,
+        case,
+        files,
+    };
+    let interaction = partners
+        .interact(false)?
+        .map_err(|error| reference.unable(&case.name, error))?;
+    match interaction.finding {
+        Some(finding) if finding.verdict == Verdict::Accepted => {
+            std::fs::read(interaction.docket.output()).map_err(Halt::work_folder)
+        }
+        Some(finding) if finding.verdict == Verdict::JudgeError => Err(Halt::Fault(finding.fault)),
+        Some(_) => Err(reference.fails(&case.name, "the interactor does not accept it")),
+        None => Err(reference.fails(
+            &case.name,
+            &reference
+                .failure(&interaction.measured, &call)?
+                .unwrap_or_default(),
+        )),
     }
 }
 

@@ -9,11 +9,11 @@ mod verdict;
 
 pub use problem::{
     Case, Comparison, Generated, Inference, Juror, Jury, Layout, Limits, MIB, Problem, Protocol,
-    Rules, Validator,
+    Rules, SPEC_NAME, Validator,
 };
 pub use report::{
-    CaseReport, Detail, Diff, Excerpt, GroupReport, Position, Protection, Report, SCHEMA, Skipped,
-    SubmissionReport,
+    CaseReport, Counterexample, Detail, Diff, Excerpt, GroupReport, Position, Protection, Report,
+    SCHEMA, Skipped, SubmissionReport,
 };
 pub use scoring::{Credit, Group, GroupVerdict, Part, Scoring, Total, Worth};
 pub use solution::{Cases, Claim, Solution};

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::{Scoring, Solution, Source, SourceFile};
 
 pub const MIB: u64 = 1 << 20;
+pub const SPEC_NAME: &str = "input.spec";
 
 #[derive(Debug, Clone, Default)]
 pub struct Problem {
@@ -28,7 +29,11 @@ pub struct Problem {
     pub jury: Jury,
     pub reference: Option<Source>,
     pub generators: Vec<Source>,
+    /// The ways to call those for fresh inputs. A seed goes before the arguments.
+    pub seeded: Vec<Generated>,
     pub validators: Vec<Validator>,
+    /// Its `input.spec`.
+    pub spec: Option<PathBuf>,
     pub solutions: Vec<Solution>,
     /// Files that are added to every submission, by language. `None` is for the other languages.
     pub included: BTreeMap<Option<String>, Vec<SourceFile>>,
@@ -68,7 +73,7 @@ pub struct Rules {
 }
 
 /// How one of the problem's generators makes an input.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Generated {
     pub generator: usize,
     pub arguments: Vec<String>,

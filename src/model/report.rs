@@ -69,6 +69,9 @@ pub struct SubmissionReport {
     /// From `--explain`. On an accepted submission it is from `--stress`, and shows a hole in the cases.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Box<Counterexample>>,
+    /// How many generated inputs it was run on in search of one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs_tried: Option<u32>,
 }
 
 impl SubmissionReport {
@@ -88,6 +91,12 @@ impl SubmissionReport {
             0.0
         };
         !self.groups.is_empty() || self.max_score != Some(100.0) || self.score != all_or_nothing
+    }
+
+    /// Whether it passed every case and is wrong nonetheless.
+    pub fn shows_hole(&self) -> bool {
+        let has_passed = self.verdict == Verdict::Accepted && self.failed_cases().next().is_none();
+        has_passed && self.counterexample.is_some()
     }
 
     pub fn failed_cases(&self) -> impl Iterator<Item = &CaseReport> {
@@ -123,7 +132,7 @@ pub struct CaseReport {
     pub detail: Option<Box<Detail>>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Detail {
     pub input: Excerpt,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -146,9 +155,9 @@ pub struct Counterexample {
     pub seed: u32,
     pub verdict: Verdict,
     pub reason: String,
-    /// The start of the reference's output.
+    /// Of the reference's output: its start, or the lines of the diff.
     pub expected: Excerpt,
-    /// With the input, and the start of the output.
+    /// With the input, and the same part of the output.
     #[serde(flatten)]
     pub detail: Detail,
 }
@@ -165,7 +174,7 @@ pub struct Diff {
 }
 
 /// A few lines of a longer text. `…` marks where a line was cut.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub first_line: u64,
     pub text: String,

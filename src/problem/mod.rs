@@ -13,15 +13,15 @@ mod strays;
 mod testcase_ac;
 mod yaml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use catalog::Catalog;
 pub use programs::add_included;
 
 use crate::language::Languages;
-use crate::model::Problem;
+use crate::model::{Problem, SPEC_NAME};
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -70,11 +70,28 @@ impl Format {
     }
 
     fn load(self, folder: &Path, languages: &Languages) -> Result<Problem> {
-        match self {
+        let problem = match self {
             Self::Native => native::load(folder, languages),
             Self::Kattis => kattis::load(folder, languages),
             Self::Polygon => polygon::load(folder, languages),
             Self::TestcaseAc => testcase_ac::load(folder, languages),
+        }?;
+        // As Notepad may have named it, too.
+        let is_spec = |path: &PathBuf| {
+            programs::name_of(path)
+                .to_lowercase()
+                .trim_end_matches(".txt")
+                == SPEC_NAME
+        };
+        let mut specs = programs::entries(folder)?.into_iter().filter(is_spec);
+        let spec = specs.next();
+        if let (Some(first), Some(second)) = (&spec, specs.next()) {
+            bail!(
+                "{} and {} both describe the input; keep one",
+                first.display(),
+                second.display()
+            );
         }
+        Ok(Problem { spec, ..problem })
     }
 }

@@ -1,6 +1,6 @@
 //! Loads the grader's own folder layout, and folders of plain pairs of files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -12,7 +12,7 @@ use super::{scores, strays};
 use crate::files::extension;
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
-use crate::model::{Claim, Juror, Problem, Protocol, Solution, Source, Validator};
+use crate::model::{Claim, Generated, Juror, Problem, Protocol, Solution, Source, Validator};
 
 /// The folders of `solutions/`, and the verdicts that each stands for.
 const CLASSES: [(&str, &[Verdict]); 10] = [
@@ -86,6 +86,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         )?,
         cases: found.cases,
         reference: loader.program("reference")?,
+        seeded: seeded(&manifest, !generators.is_empty()),
         generators,
         validators: Vec::from_iter(loader.program("validator")?.map(validator)),
         orphans: found.orphans,
@@ -96,6 +97,21 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     problem.jury.interactor = loader.juror("interactor", manifest.interactor)?;
     loader.add_solutions(&manifest, &mut problem)?;
     Ok(problem)
+}
+
+/// The lines of `[generate]` that start with a seed, less that. With no lines, a seed is all it gets.
+fn seeded(manifest: &Manifest, has_generator: bool) -> Vec<Generated> {
+    if manifest.generated.is_empty() {
+        return Vec::from_iter(has_generator.then(Generated::default));
+    }
+    let ways = manifest.generated.values().filter_map(|how| {
+        let (seed, rest) = how.arguments.split_first()?;
+        let arguments = rest.to_vec();
+        seed.parse::<u64>()
+            .is_ok()
+            .then_some(Generated { arguments, ..*how })
+    });
+    Vec::from_iter(BTreeSet::from_iter(ways))
 }
 
 struct Loader<'a> {

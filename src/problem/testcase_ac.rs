@@ -88,6 +88,12 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
                         problem.generators.len(),
                         starts("generator"),
                     ));
+                    problem
+                        .seeded
+                        .extend(starts("generator").then(|| Generated {
+                            generator: problem.generators.len(),
+                            arguments: Vec::new(),
+                        }));
                     problem.generators.push(generator);
                 }
                 Err(cause) => problem

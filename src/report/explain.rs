@@ -29,6 +29,7 @@ pub fn render(submission: &SubmissionReport) -> String {
         text += &quoted("compiler", start_of(message));
     }
     if let Some(detail) = first.and_then(|case| case.detail.as_deref()) {
+        text += &quoted("input", start_of(&detail.input));
         text += &details(detail);
     }
 
@@ -65,8 +66,12 @@ pub fn render(submission: &SubmissionReport) -> String {
     text
 }
 
-fn details(detail: &Detail) -> String {
-    let mut text = quoted("input", start_of(&detail.input));
+/// All but the input.
+pub(super) fn details(detail: &Detail) -> String {
+    let mut text = String::new();
+    if let Some(output) = &detail.output {
+        text += &quoted("output", start_of(output));
+    }
     if let Some(both) = &detail.diff {
         let key = format!(
             "{} {}",
@@ -74,9 +79,6 @@ fn details(detail: &Detail) -> String {
             painted(RED, "+ output")
         );
         text += &quoted(&key, diff::render(both));
-    }
-    if let Some(output) = &detail.output {
-        text += &quoted("output", start_of(output));
     }
     if let Some(dialogue) = &detail.dialogue {
         text += &quoted("dialogue (> submission, < interactor)", end_of(dialogue));
@@ -102,11 +104,11 @@ fn end_of(excerpt: &Excerpt) -> Vec<String> {
         .collect()
 }
 
-fn start_of(excerpt: &Excerpt) -> Vec<String> {
-    excerpt
-        .text
-        .lines()
-        .map(plain)
+pub(super) fn start_of(excerpt: &Excerpt) -> Vec<String> {
+    let before = (excerpt.first_line > 1).then(|| painted(DIM, "…"));
+    before
+        .into_iter()
+        .chain(excerpt.text.lines().map(plain))
         .chain(ellipsis(excerpt))
         .collect()
 }
@@ -116,7 +118,7 @@ fn ellipsis(excerpt: &Excerpt) -> Option<String> {
 }
 
 /// The bar keeps quoted text from passing for a line of the report.
-fn quoted(heading: &str, lines: Vec<String>) -> String {
+pub(super) fn quoted(heading: &str, lines: Vec<String>) -> String {
     let bar = painted(DIM, "│");
     let note = if lines.is_empty() { " (empty)" } else { "" };
     let body = lines

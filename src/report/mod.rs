@@ -7,6 +7,7 @@ pub mod mapping;
 mod progress;
 pub mod regen;
 mod scoreboard;
+pub mod stress;
 mod table;
 pub mod terminal;
 pub mod text;

@@ -49,6 +49,21 @@ impl Progress {
         self.bar.set_message(tally);
     }
 
+    /// Where each item is one step.
+    pub fn step(&self) {
+        self.item_done();
+        self.advance(1);
+    }
+
+    /// For work that follows, and has no known end.
+    pub fn turn_to(&self, verb: &'static str, state: &str) {
+        if self.bar.is_hidden() && self.bar.prefix() != verb {
+            let _ = writeln!(io::stderr(), "{verb} {state}");
+        }
+        self.bar.set_prefix(verb);
+        self.bar.set_message(state.to_owned());
+    }
+
     fn now_and_then(&self) {
         if self.bar.is_hidden()
             && let Ok(mut last_line) = self.last_line.lock()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::table::{self, Cell};
 use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score, style_of};
-use super::{explain, scoreboard};
+use super::{explain, scoreboard, stress};
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
 const SCORE_COLUMN: usize = 3;
@@ -24,8 +24,9 @@ pub fn render(report: &Report) -> String {
         submissions
             .iter()
             .filter(is_authors_fault)
-            .map(explain::render),
+            .map(|it| explain::render(it) + &stress::attached(it)),
     );
+    sections.extend(submissions.iter().map(stress::hole));
     sections.extend([
         reveal_hint(submissions),
         judge_errors(submissions),
@@ -182,12 +183,20 @@ fn summary(report: &Report) -> String {
         .count();
     for (count, what) in [
         (unexpected, "not as expected"),
+        (
+            report
+                .submissions
+                .iter()
+                .filter(|it| it.shows_hole())
+                .count(),
+            "accepted but wrong",
+        ),
         (report.skipped.len(), "skipped"),
         (report.unfinished, "left unfinished by the interrupt"),
     ] {
         parts.extend((count > 0).then(|| painted(RED.bold(), format!("{count} {what}"))));
     }
-    if report.is_as_expected() && report.is_complete() {
+    if parts.len() == 1 && report.is_complete() {
         parts.push(painted(GREEN.bold(), "all as expected"));
     }
     parts.retain(|part| !part.is_empty());

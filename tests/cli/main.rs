@@ -19,6 +19,7 @@ mod limits;
 mod projects;
 mod regen;
 mod scoring;
+mod stress;
 mod terminal;
 mod verify;
 mod zips;

@@ -1,0 +1,119 @@
+//! `grader stress` on every known wrong solution of the bundled problems, without their hidden cases.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::measure::time_of;
+
+const SEEDS: [&str; 5] = ["1", "2", "3", "4", "5"];
+
+/// The size of a counterexample, in the problem's own terms.
+type Size = fn(&str) -> usize;
+
+const PROBLEMS: [(&str, &str, Size); 2] = [
+    ("12100", "tiles", |input| {
+        let cells = input.split_whitespace().skip(1);
+        cells.filter(|it| *it != "0").count()
+    }),
+    ("14891", "turns", |input| input.lines().skip(5).count()),
+];
+
+/// Nothing is cached, so each run builds the solution and the reference. The floor only builds the two.
+pub fn known_solutions() -> Result<()> {
+    println!(
+        "\nFinding and shrinking a counterexample, empty cache ({} seeds)",
+        SEEDS.len()
+    );
+    let (scratch, mut medians) = (tempfile::tempdir()?, Vec::new());
+    for (id, unit, size) in PROBLEMS {
+        let bundled = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("problems")
+            .join(id);
+        let problem = scratch.path().join("problems").join(id);
+        copy_without_hidden_cases(&bundled, &problem)?;
+        for solution in wrong_solutions(&bundled)? {
+            let floor = build_time([&solution, &bundled.join("reference.rs")], scratch.path())?;
+            let (mut times, mut sizes) = (Vec::new(), Vec::new());
+            for seed in SEEDS {
+                let (time, input) = search(scratch.path(), id, &solution, seed)?;
+                times.push(time);
+                sizes.extend(input.as_deref().map(size));
+            }
+            times.sort();
+            sizes.sort();
+            let median = times[times.len() / 2];
+            println!(
+                "  {id} {:<32} found {} of {}  {:>5.1}x  {median:>7.2?} (at most {:.2?})  {unit}: {sizes:?}",
+                solution.file_stem().unwrap_or_default().display(),
+                sizes.len(),
+                SEEDS.len(),
+                median.div_duration_f64(floor),
+                times[times.len() - 1],
+            );
+            medians.push((median.div_duration_f64(floor), median));
+        }
+    }
+    medians.sort_by(|left, right| left.0.total_cmp(&right.0));
+    let (ratio, time) = medians[medians.len() / 2];
+    println!("  the median of {}: {ratio:.1}x, {time:.2?}", medians.len());
+    Ok(())
+}
+
+fn copy_without_hidden_cases(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to.join("sample"))?;
+    let samples = glob::glob(&format!("{}/sample/*", from.display()))?.flatten();
+    for file in samples.chain(["reference.rs", "input.spec"].map(|it| from.join(it))) {
+        fs::copy(&file, to.join(file.strip_prefix(from)?))?;
+    }
+    let mut manifest: toml::Table = fs::read_to_string(from.join("problem.toml"))?.parse()?;
+    manifest.remove("generate");
+    Ok(fs::write(to.join("problem.toml"), manifest.to_string())?)
+}
+
+fn wrong_solutions(problem: &Path) -> Result<Vec<PathBuf>> {
+    let all = glob::glob(&format!("{}/solutions/*/*.rs", problem.display()))?.flatten();
+    let accepted = problem.join("solutions/accepted");
+    Ok(all.filter(|it| !it.starts_with(&accepted)).collect())
+}
+
+fn build_time(sources: [&Path; 2], scratch: &Path) -> Result<Duration> {
+    let build = |source| {
+        time_of(
+            Command::new("rustc")
+                .args(["-O", "--edition=2021", "--out-dir"])
+                .args([scratch, source]),
+        )
+    };
+    sources.into_iter().map(build).sum()
+}
+
+fn search(
+    workspace: &Path,
+    id: &str,
+    solution: &Path,
+    seed: &str,
+) -> Result<(Duration, Option<String>)> {
+    let out = tempfile::tempdir()?;
+    let mut grader = Command::new(env!("CARGO_BIN_EXE_grader"));
+    grader.current_dir(workspace);
+    grader.args([
+        "stress",
+        "--no-cache",
+        "--exit-zero",
+        "--problem",
+        id,
+        "--seed",
+        seed,
+        "--out",
+    ]);
+    grader.args([out.path(), solution]);
+    let time = time_of(&mut grader)?;
+    Ok((
+        time,
+        fs::read_to_string(out.path().join("counterexample.in")).ok(),
+    ))
+}

@@ -1,0 +1,76 @@
+//! Finds the submissions in the given paths, by the names of the workspace's problems.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::workspace::Workspace;
+use crate::problem::Catalog;
+use crate::submission::{Discovery, Names, Pattern, Search};
+
+pub fn discover(
+    paths: &[PathBuf],
+    problem: Option<&str>,
+    pattern: Option<&Pattern>,
+    workspace: &Workspace,
+    catalog: &Catalog,
+) -> Result<Discovery> {
+    let ids = catalog.ids();
+    let problem = problem.or(catalog.is_single.then(|| ids[0]));
+    if let Some(id) = problem {
+        catalog.require(id)?;
+    }
+    // Among thousands of problems, reading every title would take longer than grading one file.
+    let is_plain = |path: &PathBuf| {
+        let is_id = || {
+            path.file_stem()
+                .and_then(|it| it.to_str())
+                .is_some_and(|it| ids.contains(&it))
+        };
+        workspace.languages.by_extension(path).is_some()
+            && path.is_file()
+            && (problem.is_some() || is_id())
+    };
+    let are_plain = paths.iter().all(is_plain);
+    let titles = |id: &&str| {
+        if are_plain {
+            Ok(Vec::new())
+        } else {
+            catalog.titles(id)
+        }
+    };
+    let (mut names, mut unread) = (Names::default(), Vec::new());
+    for (id, titles) in ids
+        .iter()
+        .zip(ids.par_iter().map(titles).collect::<Vec<_>>())
+    {
+        names.add(
+            id,
+            &titles
+                .map_err(|error| unread.push(format!("{error:#}")))
+                .unwrap_or_default(),
+        );
+    }
+    let search = Search {
+        languages: &workspace.languages,
+        names: &names,
+        problem,
+        pattern,
+        problems_folder: &workspace.problems,
+    };
+    let mut found = search.run(paths);
+    // A file may have been skipped for want of a title that could not be read.
+    if !found.skipped.is_empty() && problem.is_none() {
+        found.errors.extend(unread);
+    }
+    if found.submissions.is_empty() && found.errors.is_empty() {
+        let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        found.errors.push(format!(
+            "nothing to grade in {}; name a source after its problem, as in {}.cpp, or give --problem",
+            places.join(", "),
+            ids[0]
+        ));
+    }
+    Ok(found)
+}

@@ -1,0 +1,169 @@
+//! `grader stress`, and the flags of the search that `grade` shares.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use clap::{Args, value_parser};
+
+use super::discover::discover;
+use super::runtime::Common;
+use super::workspace::Workspace;
+use super::{Outcome, console};
+use crate::files::spelled;
+use crate::judge::{Halt, Judge, Ready, Remake};
+use crate::model::{Problem, Source};
+use crate::problem::add_included;
+use crate::report::{self, Progress};
+use crate::stress::{Effort, Event, Keeper, Stress};
+
+/// Find a small input that a submission fails on
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grader stress 12100.cpp
+  grader stress solution.py --problem 14891 --seed 7 --out found")]
+pub struct Arguments {
+    /// The submission: a source file, an executable, or the folder of one program
+    #[arg(value_name = "FILE")]
+    path: PathBuf,
+
+    /// The problem, if the name does not say
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
+
+    #[command(flatten)]
+    search: Search,
+
+    /// Write counterexample.in and counterexample.out to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Add the counterexample to the problem's hidden cases
+    #[arg(long)]
+    save: bool,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// Which inputs are generated [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+
+    /// How many inputs to try [default: 10000; in `grade`, 2000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
+    inputs: Option<u32>,
+
+    /// Stop searching after this long, and shrinking after as long again [default: 60; in `grade`, 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    seconds: Option<u64>,
+}
+
+impl Search {
+    pub fn is_given(&self) -> bool {
+        self.seed.is_some() || self.inputs.is_some() || self.seconds.is_some()
+    }
+
+    pub fn for_each_of_a_class(&self) -> Effort {
+        self.or(2_000, 10)
+    }
+
+    fn or(&self, inputs: u32, seconds: u64) -> Effort {
+        Effort {
+            seed: self.seed.unwrap_or(1),
+            inputs: self.inputs.unwrap_or(inputs),
+            time: Duration::from_secs(self.seconds.unwrap_or(seconds)),
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let workspace = Workspace::open(arguments.common.problems.as_deref())?;
+    let catalog = workspace.catalog()?;
+    let paths = [arguments.path.clone()];
+    let mut found = discover(
+        &paths,
+        arguments.problem.as_deref(),
+        None,
+        &workspace,
+        &catalog,
+    )?;
+    let shown = arguments.path.display();
+    let mut submission = match (found.submissions.pop(), found.skipped.first()) {
+        (Some(only), _) if found.submissions.is_empty() => only,
+        (Some(_), _) => {
+            bail!("{shown} holds several submissions; name one, or use `grader grade --explain`")
+        }
+        (None, Some(skipped)) => bail!(
+            "{}: {}; give --problem, or name another file",
+            skipped.path,
+            skipped.reason
+        ),
+        (None, None) => bail!("{}", found.errors.join("; ")),
+    };
+    let problem = catalog.load(&submission.problem, &workspace.languages)?;
+    add_included(&problem, &mut submission.source, &workspace.languages);
+    if let Some(lack) = Stress::lack(&problem) {
+        bail!(lack);
+    }
+    let out = arguments.out.as_deref().map(Keeper::in_folder);
+    let keepers = out
+        .into_iter()
+        .chain(arguments.save.then(|| Keeper::among_cases(&problem)));
+    let keepers = keepers.collect::<Result<Vec<_>>>()?;
+
+    let effort = arguments.search.or(10_000, 60);
+    let work = |judge: Judge| search(judge, &problem, &submission.source, effort, &keepers);
+    let (result, interrupted) =
+        (arguments.common).with_judge(&workspace, [&problem].into_iter(), &paths, work)?;
+    match result {
+        Ok(outcome) => Ok(outcome.max(interrupted)),
+        Err(Halt::Cancelled) => Ok(interrupted.max(Outcome::Incomplete)),
+        Err(Halt::Fault(reason)) => bail!(reason),
+    }
+}
+
+fn search(
+    judge: Judge,
+    problem: &Problem,
+    source: &Source,
+    effort: Effort,
+    keepers: &[Keeper],
+) -> Result<Outcome, Halt> {
+    let (path, inputs) = (spelled(&source.path), effort.inputs);
+    let progress = Progress::start("Trying", inputs as usize, "input", inputs.into());
+    let ready = Ready::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
+    let stress = Stress::new(&ready, effort)?;
+    let hunt = stress.oracle.contender(source)?.map(|contender| {
+        stress.hunt(&contender, &|event| match event {
+            Event::Tried => progress.step(),
+            Event::Shrinking { bytes } => progress.turn_to("Shrinking", &format!("{bytes} bytes")),
+        })
+    });
+    drop(progress);
+    stress
+        .oracle
+        .warnings
+        .iter()
+        .for_each(|it| console::warning(it));
+    let hunt = match hunt {
+        Ok(hunt) => hunt?,
+        Err(uncompiled) => {
+            console::print(&report::stress::uncompiled(&path, &uncompiled))?;
+            return Ok(Outcome::Incomplete);
+        }
+    };
+    // The files first: they must not depend on a reader of the terminal.
+    let kept = hunt
+        .found
+        .iter()
+        .flat_map(|found| keepers.iter().map(|it| it.keep(found, &stress.oracle)));
+    let kept: Vec<_> = kept.collect();
+    console::print(&report::stress::render(&path, &hunt, effort))?;
+    for kept in kept {
+        console::print(&report::stress::kept(&kept?))?;
+    }
+    Ok(Outcome::of(true, hunt.found.is_none()))
+}

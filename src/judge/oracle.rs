@@ -1,0 +1,289 @@
+//! Judges inputs that are no cases of the problem: whether they are legal, what the answer is, and
+//! what a submission makes of them. Nothing here is cached but builds.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::audit::objection;
+use super::case::Trial;
+use super::data::Data;
+use super::helper::Helper;
+use super::prepare::{GENEROUS, Halt, answer_in_dialogue, reference_limits};
+use super::ready::Ready;
+use crate::check::excerpt;
+use crate::language::{BuildError, Draft, NEAR_MISS, Program};
+use crate::model::{Case, CaseReport, Excerpt, Generated, Limits, Problem, Source, Verdict};
+use crate::sandbox::Input;
+
+/// So many samples must bear the reference out before it is trusted.
+const SAMPLES_CHECKED: usize = 10;
+const QUOTED_LINES: usize = 5;
+
+pub struct Oracle<'a> {
+    ready: &'a Ready<'a>,
+    reference: Helper<'a>,
+    /// Each with its place among the problem's.
+    validators: Vec<(usize, Helper<'a>)>,
+    generators: Vec<Result<Helper<'a>, Halt>>,
+    /// The last one, whose rules are as a rule the widest, under another name and not hidden.
+    case: Case,
+    pub warnings: Vec<String>,
+}
+
+/// A submission, built.
+pub struct Contender<'a> {
+    oracle: &'a Oracle<'a>,
+    draft: Draft,
+    program: Program,
+}
+
+pub struct Uncompiled {
+    pub reason: String,
+    pub message: Option<Excerpt>,
+}
+
+/// A package that names no reference has accepted solutions.
+fn references(problem: &Problem) -> impl Iterator<Item = &Source> {
+    let accepted = problem
+        .solutions
+        .iter()
+        .filter(|it| it.name.starts_with("accepted/"));
+    problem
+        .reference
+        .iter()
+        .chain(accepted.flat_map(|it| &it.source))
+}
+
+impl<'a> Oracle<'a> {
+    pub fn lack(problem: &Problem) -> Option<String> {
+        references(problem)
+            .next()
+            .is_none()
+            .then(|| Halt::no_reference(problem).to_string())
+    }
+
+    pub fn new(ready: &'a Ready<'a>) -> Result<Self, Halt> {
+        let (judge, problem) = (ready.bench.judge, ready.problem);
+        let installed = references(problem).find(|it| judge.builder.require(&it.language).is_ok());
+        let reference = installed
+            .or(references(problem).next())
+            .ok_or_else(|| Halt::no_reference(problem))?;
+        let (mut validators, mut warnings) = (Vec::new(), Vec::new());
+        for (at, validator) in problem.validators.iter().enumerate() {
+            let source = validator.source.as_ref().map_err(String::clone);
+            match source.and_then(|it| judge.builder.require(&it.language).map(|()| it)) {
+                Ok(source) => validators.push((at, Helper::new(judge, source)?)),
+                Err(reason) => warnings.push(format!(
+                    "the validator {} was not run: {reason}",
+                    validator.name
+                )),
+            }
+        }
+        Ok(Self {
+            ready,
+            reference: Helper::new(judge, reference)?,
+            validators,
+            generators: problem
+                .generators
+                .iter()
+                .map(|it| Helper::new(judge, it))
+                .collect(),
+            case: Case {
+                name: "a generated input".into(),
+                hidden: false,
+                ..problem.cases.last().cloned().unwrap_or_default()
+            },
+            warnings,
+        })
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    /// As a program would be fed them.
+    pub fn stored_inputs(
+        &self,
+        is_wanted: impl Fn(&Case) -> bool,
+    ) -> impl Iterator<Item = Result<(&Case, Vec<u8>), Halt>> {
+        let wanted = self.ready.cases.iter().filter(move |it| is_wanted(it.case));
+        wanted.map(|it| {
+            Ok((
+                it.case,
+                bytes_of(it.data()[0].as_input(it.case.rules.comparison)?.reader())?,
+            ))
+        })
+    }
+
+    pub fn generate(&self, how: &Generated) -> Result<Vec<u8>, Halt> {
+        let generator = self.generators[how.generator]
+            .as_ref()
+            .map_err(Halt::clone)?;
+        let name = format!("the arguments {}", how.arguments.join(" "));
+        let nothing = Input::empty().map_err(Halt::work_folder)?;
+        let output = generator.output((&how.arguments, GENEROUS, &nothing), &name)?;
+        bytes_of(self.as_input(&bytes_of(output.reader())?)?.reader())
+    }
+
+    /// What a validator program has against the input, if any has.
+    pub fn objection(&self, input: &[u8]) -> Result<Option<String>, Halt> {
+        for (at, helper) in &self.validators {
+            let validator = &self.ready.problem.validators[*at];
+            if let Some(message) = objection(helper, (validator, *at), &self.case, held(input))? {
+                let said = if message.is_empty() {
+                    message
+                } else {
+                    format!(" ({message})")
+                };
+                return Ok(Some(format!("{} rejects them all{said}", validator.name)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>, Halt> {
+        let (bench, case) = (&self.ready.bench, &self.case);
+        let limits = reference_limits(self.ready.problem);
+        let answer = match &bench.interactor {
+            Some(_) if !bench.has_checker() => Ok(Vec::new()),
+            Some(interactor) => answer_in_dialogue(
+                (bench, interactor),
+                &self.reference,
+                limits,
+                case,
+                held(input),
+            ),
+            None => (self.reference.output(
+                (
+                    &case.rules.program_arguments,
+                    limits,
+                    &self.as_input(input)?,
+                ),
+                &case.name,
+            ))
+            .and_then(|it| bytes_of(it.reader())),
+        };
+        answer.map_err(|halt| quoting(halt, input))
+    }
+
+    fn as_input(&self, input: &[u8]) -> Result<Input, Halt> {
+        Ok(held(input).as_input(self.case.rules.comparison)?)
+    }
+
+    /// Builds the problem's own programs beside it.
+    pub fn contender(&'a self, source: &Source) -> Result<Result<Contender<'a>, Uncompiled>, Halt> {
+        let builder = self.ready.bench.judge.builder;
+        let build = || {
+            let draft = builder.draft(source).map_err(|error| (error, None))?;
+            match builder.build(&draft, &[source]) {
+                Ok(program) => Ok(Contender {
+                    oracle: self,
+                    draft,
+                    program,
+                }),
+                Err(error) => Err((error, Some(Box::new(draft)))),
+            }
+        };
+        let (built, checked) = rayon::join(build, || self.check_reference());
+        checked?;
+        match built {
+            Ok(contender) => Ok(Ok(contender)),
+            Err((BuildError::Cancelled, _)) => Err(Halt::Cancelled),
+            Err((BuildError::Fault(reason), _)) => Err(Halt::Fault(reason)),
+            Err((BuildError::Rejected { reason, message }, draft)) => Ok(Err(Uncompiled {
+                reason,
+                message: draft.and_then(|it| it.compiler_message(&message)),
+            })),
+        }
+    }
+
+    fn check_reference(&self) -> Result<(), Halt> {
+        self.ready.bench.build()?;
+        // Built here, and not by whichever thread first needs one while the others wait.
+        self.validators
+            .iter()
+            .try_for_each(|it| it.1.program().map(drop))?;
+        let limits = reference_limits(self.ready.problem);
+        let trial = self.trial(
+            self.reference.program()?,
+            &self.reference.draft,
+            (limits, true),
+        );
+        let samples = self
+            .ready
+            .cases
+            .iter()
+            .filter(|it| !it.case.hidden && it.case.has_answer);
+        for sample in samples.take(SAMPLES_CHECKED) {
+            let (report, _) = trial
+                .run(sample.case, sample.data())
+                .ok_or(Halt::Cancelled)?;
+            if report.verdict != Verdict::Accepted {
+                return Err(self.reference.fails(&sample.case.name, &report.reason));
+            }
+        }
+        Ok(())
+    }
+
+    fn trial(
+        &'a self,
+        program: &'a Program,
+        draft: &'a Draft,
+        (limits, has_allowance): (Limits, bool),
+    ) -> Trial<'a> {
+        Trial {
+            bench: &self.ready.bench,
+            program,
+            draft,
+            limits: program.limits(limits, has_allowance),
+            patience: NEAR_MISS,
+            reveal: false,
+        }
+    }
+}
+
+impl Contender<'_> {
+    pub fn run(&self, input: &[u8], answer: &[u8]) -> Result<CaseReport, Halt> {
+        let Oracle { ready, case, .. } = self.oracle;
+        let trial = self.oracle.trial(
+            &self.program,
+            &self.draft,
+            (ready.limits, ready.problem.has_allowances),
+        );
+        match trial
+            .run(case, [held(input), held(answer)])
+            .ok_or(Halt::Cancelled)?
+            .0
+        {
+            report if report.verdict == Verdict::JudgeError => {
+                Err(quoting(Halt::Fault(report.reason), input))
+            }
+            report => Ok(report),
+        }
+    }
+}
+
+fn held(bytes: &[u8]) -> Data<'_> {
+    Data {
+        path: Path::new("a generated input"),
+        held: Some(bytes),
+    }
+}
+
+fn bytes_of(mut source: impl Read) -> Result<Vec<u8>, Halt> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes).map_err(Halt::work_folder)?;
+    Ok(bytes)
+}
+
+/// The input is in no file, so the message has to show it.
+fn quoting(halt: Halt, input: &[u8]) -> Halt {
+    match (halt, excerpt::start(input, QUOTED_LINES)) {
+        (Halt::Fault(reason), Ok(start)) => Halt::Fault(format!(
+            "{reason}. If that input is not legal, rule it out in input.spec or a validator. It {}: {}",
+            if start.truncated { "starts" } else { "is" },
+            start.text.trim_end().replace('\n', " / ")
+        )),
+        (halt, _) => halt,
+    }
+}

@@ -1,0 +1,223 @@
+//! What a spec accepts, and what it says of mistakes in itself and in inputs.
+
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::Spec;
+
+fn parse(text: &str) -> anyhow::Result<Spec> {
+    Spec::parse(Path::new("input.spec"), text)
+}
+
+const GRID: &str = "N: 1..3\nrepeat N\n  a[N]: {0, 2}\nend\nrequire any(a != 0)";
+const TREE: &str = "N: 2..5\nrepeat N - 1 as tree\nu: 1..N, v: 1..N\nend";
+const DAG: &str = "repeat 3 as directed acyclic graph\nu: 1..3, v: 1..3\nend";
+
+#[test]
+fn an_objection_gives_the_line_the_column_and_the_rule() {
+    for (spec, input, objection) in [
+        (
+            GRID,
+            "4\n",
+            "line 1, column 1: N is `4`, against `N: 1..3` (input.spec:1)",
+        ),
+        (
+            GRID,
+            "2\n0 2\n2 3\n",
+            "line 3, column 3: a is `3`, against `a[N]: {0, 2}` (input.spec:3)",
+        ),
+        (
+            GRID,
+            "2\n0 2\n2\n",
+            "line 3, column 2: the line ends after 1 of 2 values",
+        ),
+        (
+            GRID,
+            "2\n0 2\n",
+            "line 3, column 1: the input ends after 0 of 2 values",
+        ),
+        (
+            GRID,
+            "1\n2 2\n",
+            "line 2, column 3: the line goes on with `2`",
+        ),
+        (
+            GRID,
+            "1\n2\n\n7\n",
+            "line 4, column 1: the input goes on after its last line",
+        ),
+        (
+            GRID,
+            "1\n0\n",
+            "do not meet the condition, against `require any(a != 0)` (input.spec:5)",
+        ),
+        (GRID, "01\n2\n", "N is `01`"),
+        (GRID, "+1\n2\n", "N is `+1`"),
+        (GRID, "", "line 1, column 1: the input ends before N"),
+        (
+            TREE,
+            "3\n1 2\n2 1\n",
+            "line 3, column 1: 2 and 1 are joined already",
+        ),
+        (TREE, "2\n2 2\n", "this edge joins 2 to itself"),
+        (
+            TREE,
+            "4\n1 2\n2 3\n3 1\n",
+            "the edges leave the vertices in 2 parts",
+        ),
+        (DAG, "1 2\n2 3\n3 1\n", "the edges form a cycle"),
+        (
+            "N: 1..9, K: 1..N",
+            "3 4",
+            "column 3: K is `4` and not within 1..3",
+        ),
+        ("p[3]: permutation", "3 1 3", "column 5: this p came before"),
+        (
+            "a[3]: 1..9 sorted",
+            "2 2 1",
+            "column 5: this a is out of order",
+        ),
+        (
+            "s: string 2..3 of \"가-힣\"",
+            "가나a",
+            "column 3: s holds 'a'",
+        ),
+        ("s: string 2..3 of \"a-z\"", "abcd", "s has 4 characters"),
+        ("x: 0.00..1.00", "0.125", "x is `0.125`"),
+        ("x: 0.00..1.00", "1.01", "x is `1.01`"),
+        (
+            "repeat 2 as distinct lines\nx: 1..2, y: 1..2\nend",
+            "1 2\n1 2",
+            "line 2, column 3: this line came before",
+        ),
+        ("N: 0..1\nK: 1..5 / N", "0\n1", "a formula divides by zero"),
+    ] {
+        let said = parse(spec)
+            .unwrap()
+            .read(input)
+            .err()
+            .map(|it| it.to_string());
+        assert!(
+            said.as_ref().is_some_and(|it| it.contains(objection)),
+            "{input:?}: {said:?}"
+        );
+    }
+}
+
+#[test]
+fn a_legal_input_is_read_and_written_back() {
+    for (spec, input, clean) in [
+        (GRID, "2 \r\n0  2\r\n2\t0\r\n\r\n", "2\n0 2\n2 0\n"),
+        (DAG, "1 2\n2 3\n1 3", "1 2\n2 3\n1 3\n"),
+        ("N: 0..2\na[N]: 1..2", "0\n", "0\n\n"),
+        ("x: -1.00..1", "-0.5", "-0.50\n"),
+        ("s: string 1..20 of \"a-z \"", "two words", "two words\n"),
+        ("N: 1..2\nblank\nM: 1..2", "1\n\n2\n", "1\n\n2\n"),
+        (
+            "repeat 1..9\na: 1..9, b: 1..9\nend\nc: {0}, d: {0}",
+            "1 2\n3 4\n0 0",
+            "1 2\n3 4\n0 0\n",
+        ),
+        (
+            "end: 1..9, repeat: end..9\nrequire 2 ≤ end < repeat",
+            "2 3",
+            "2 3\n",
+        ),
+        (
+            "개수: 1..2e5\rw: {“push”, “pop”}",
+            "200000\npop",
+            "200000\npop\n",
+        ),
+    ] {
+        assert_eq!(parse(spec).unwrap().read(input).unwrap().text(), clean);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_spec_gets_its_place_and_a_remedy() {
+    let deep = format!("N: 1..{}1{}", "(".repeat(40), ")".repeat(40));
+    let long = format!("N: 1..1{}", " + 1".repeat(600));
+    for (spec, mistake) in [
+        ("", "input.spec:1:1: this describes no input; start with"),
+        ("N 1..9", "1:1: a line starts with"),
+        ("N: 1-9", "1:4: write a range with two dots"),
+        ("N: 1~9", "1:5: write a range with two dots"),
+        ("N: int", "1:4: a value needs no type"),
+        (
+            "N: 1..100,000",
+            "1:11: a number cannot start with 0 or hold a comma",
+        ),
+        ("N: 9..1", "1:4: "),
+        ("N: 1..9 M: 1..9", "1:9: put a comma between"),
+        (
+            "size: 1..9\na[sise]: 1..9",
+            "2:3: unknown name `sise`; did you mean `size`?",
+        ),
+        ("N: 1..9\nN: 1..9", "2:1: "),
+        ("N: 1..9\na[N][N]: 1..9", "2:5: a grid is a repeat of rows"),
+        (
+            "N: 1..9\nrepeat N\na: 1..9",
+            "2:1: this repeat has no `end`",
+        ),
+        (
+            "N: 1..9\nrepaet N",
+            "2:1: unknown word `repaet`; did you mean `repeat`?",
+        ),
+        ("N: 1..9\nend", "2:1: there is no repeat to end"),
+        (
+            "a[3]: 1..9\nrequire a != 0",
+            "2:9: `a` has many values here",
+        ),
+        ("a[3]: 1..9 unique", "1:12: unknown word `unique`"),
+        ("s: string 5 of \"ab", "1:16: this quote is never closed"),
+        (
+            "repeat 2 as tree\nu: 1..3\nend",
+            "1:1: an edge starts with its two ends",
+        ),
+        (&"repeat 2\n".repeat(5), "5:1: repeats may be nested 4 deep"),
+        (&deep, "a formula may be nested 32 deep"),
+        (&long, "a line may have 1000 words and signs"),
+        (&"# padding\n".repeat(7000), "a spec may have 64 KiB"),
+    ] {
+        let said = parse(spec).err().map(|it| it.to_string());
+        assert!(
+            said.as_ref().is_some_and(|it| it.contains(mistake)),
+            "{spec:.80}: {said:?}"
+        );
+    }
+}
+
+#[test]
+fn the_longest_formulas_fit_the_stack_of_a_worker() {
+    let spec = parse(&format!("N: 1..9\nrequire N{} > 0", " + N".repeat(490))).unwrap();
+    assert!(spec.read("1").is_ok());
+}
+
+const PIECES: &str = "(N|a|s|index|repeat|end|require|blank|as|tree|graph|string|of|permutation|sorted|distinct|if|not|and\
+    |min|sum|len|all|abs|[0-9]{1,20}|0\\.5|9e37|\"a-z\"|\"\"|\\.\\.|[-+*/%^<=(),:{}\\[\\]\n#é])";
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn the_parser_never_panics(
+        start in "(|x: |x: 1\\.\\.|x\\[|require |repeat |x: string )",
+        pieces in prop::collection::vec(PIECES, 0..10),
+        noise in "\\PC{0,20}",
+        input in "[0-9a \n.-]{0,20}",
+    ) {
+        for line in [pieces.join(" "), noise] {
+            match parse(&format!("N: 0..9\na[N]: -9..9\ns: string 0..3 of \"a\"\n{start}{line}")) {
+                Ok(spec) => drop((spec.read(&input), spec.read(&format!("2\n0 -1\na\n{input}")))),
+                Err(mistake) => prop_assert!(mistake.to_string().starts_with("input.spec:"), "{mistake}"),
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Adds counterexamples to graded submissions. It changes no verdict.
+
+use std::collections::BTreeMap;
+
+use super::hunt::{Effort, Stress};
+use crate::files::spelled;
+use crate::judge::{Entry, Halt, Judge, Ready, Remake};
+use crate::model::{Problem, Source, SubmissionReport, Verdict};
+
+#[derive(Default)]
+pub struct Remarks {
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+/// `reports` are those to try. `on_done` is called once for each, unless there is an interrupt.
+pub fn explain(
+    judge: Judge,
+    reports: Vec<&mut SubmissionReport>,
+    (entries, problems): (&[Entry], &BTreeMap<String, Result<Problem, Halt>>),
+    effort: Effort,
+    on_done: &dyn Fn(),
+) -> Remarks {
+    let sources: BTreeMap<_, _> = (entries.iter().map(|it| &it.submission))
+        .map(|it| ((spelled(&it.source.path), it.problem.clone()), &it.source))
+        .collect();
+    let mut by_problem = BTreeMap::<_, Vec<_>>::new();
+    for report in reports {
+        if let Some(source) = sources.get(&(report.path.clone(), report.problem.clone())) {
+            by_problem
+                .entry(report.problem.clone())
+                .or_default()
+                .push((report, *source));
+        }
+    }
+    let mut remarks = Remarks::default();
+    for (id, submissions) in by_problem {
+        let Some(Ok(problem)) = problems.get(&id) else {
+            continue;
+        };
+        if let Some(lack) = Stress::lack(problem) {
+            submissions.iter().for_each(|_| on_done());
+            remarks
+                .warnings
+                .push(format!("no counterexamples for {id}: {lack}"));
+            continue;
+        }
+        match of_problem(judge, problem, submissions, effort, on_done) {
+            Ok(warnings) => remarks.warnings.extend(warnings),
+            Err(Halt::Fault(reason)) => remarks.errors.push(format!(
+                "the search for counterexamples to {id} stopped: {reason}"
+            )),
+            Err(Halt::Cancelled) => break,
+        }
+    }
+    remarks
+}
+
+/// One at a time, each on all cores, so that its time is its own.
+fn of_problem(
+    judge: Judge,
+    problem: &Problem,
+    submissions: Vec<(&mut SubmissionReport, &Source)>,
+    effort: Effort,
+    on_done: &dyn Fn(),
+) -> Result<Vec<String>, Halt> {
+    let ready = Ready::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
+    let stress = Stress::new(&ready, effort)?;
+    for (report, source) in submissions {
+        if let Ok(contender) = stress.oracle.contender(source)? {
+            let hunt = stress.hunt(&contender, &|_| {})?;
+            report.inputs_tried = Some(hunt.tried);
+            report.counterexample = hunt.found.map(|it| Box::new(it.counterexample));
+        }
+        on_done();
+    }
+    Ok(stress.oracle.warnings.clone())
+}
+
+/// Whether there is a program to try, and reason to.
+pub fn is_due(report: &SubmissionReport, tries_accepted: bool) -> bool {
+    match report.verdict {
+        Verdict::CompileError | Verdict::JudgeError => false,
+        Verdict::Accepted => tries_accepted || report.failed_cases().next().is_some(),
+        _ => true,
+    }
+}
