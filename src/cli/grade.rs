@@ -1,22 +1,24 @@
 //! `grader grade`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
-use serde::Serialize;
 
+use super::outputs::Outputs;
 use super::runtime::Common;
+use super::texts::Texts;
 use super::workspace::Workspace;
-use super::{Outcome, console};
-use crate::judge::{self, Counted, Entry, Event, Extent, Halt, Options};
-use crate::model::{Problem, Report, SCHEMA};
+use super::{Outcome, outputs};
+use crate::judge::shard::{self, Share};
+use crate::judge::{self, Entry, Event, Extent, Halt, Options};
+use crate::model::{Counted, Problem, Report, SCHEMA};
 use crate::problem::{Catalog, add_included};
+use crate::report::Progress;
 use crate::report::mapping::Mapping;
-use crate::report::{Destination, Progress, terminal};
 use crate::submission::{Discovery, Expectations, Names, Pattern, Search};
 
 /// Grade source files, executables, and folders or zips of them
@@ -58,58 +60,47 @@ pub struct Arguments {
     #[arg(long)]
     reveal: bool,
 
-    /// Write a JSON report; `-` is standard output, which then holds nothing else
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    /// Grade share I (from 1) of N; `grader merge` joins their JSON reports
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Share>,
 
     #[command(flatten)]
     pub common: Common,
+
+    #[command(flatten)]
+    reports: outputs::Flags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = Workspace::open(arguments.common.problems.as_deref())?;
     let catalog = workspace.catalog()?;
-    let json = arguments
-        .json
-        .as_deref()
-        .map(Destination::new)
-        .transpose()?;
+    let outputs = arguments.reports.open()?;
     let started = Instant::now();
     let paths = match &arguments.paths[..] {
         [] => vec![workspace.submissions()],
         given => given.to_vec(),
     };
-    let found = discover(&paths, arguments, &workspace, &catalog)?;
+    let mut found = discover(&paths, arguments, &workspace, &catalog)?;
     if arguments.dry_run {
+        if let Some(share) = arguments.shard {
+            share.keep(
+                &share.places(found.submissions.iter()),
+                &mut found.submissions,
+                &mut found.skipped,
+            );
+        }
         let mapping = Mapping::new(&found.submissions, &found.skipped, &found.errors);
-        publish(json, &mapping, &mapping.render(), &found.errors)?;
+        outputs.publish_dry_run(&mapping, &found.errors)?;
         return Ok(Outcome::of(
             found.errors.is_empty(),
             found.skipped.is_empty(),
         ));
     }
 
-    let (mut report, interrupted) = grade(arguments, (&workspace, &catalog), &paths, found)?;
+    let (mut report, interrupted) =
+        grade(arguments, (&workspace, &catalog), &paths, found, &outputs)?;
     report.elapsed_ms = started.elapsed().as_micros() as f64 / 1000.0;
-    report.warnings.iter().for_each(|it| console::warning(it));
-    publish(json, &report, &terminal::render(&report), &report.errors)?;
-    Ok(interrupted.max(Outcome::of(report.is_complete(), report.is_as_expected())))
-}
-
-fn publish(
-    json: Option<Destination>,
-    record: &impl Serialize,
-    text: &str,
-    errors: &[String],
-) -> Result<()> {
-    // The file first: it must not depend on a reader of the terminal report.
-    let saved = json.as_ref().map_or(Ok(()), |json| json.write_json(record));
-    match json {
-        Some(Destination::StandardOutput) => console::print_aside(text),
-        _ => console::print(text)?,
-    }
-    errors.iter().for_each(|it| console::error(it));
-    saved
+    Ok(interrupted.max(outputs.publish(&report)?))
 }
 
 fn grade(
@@ -117,6 +108,7 @@ fn grade(
     (workspace, catalog): (&Workspace, &Catalog),
     paths: &[PathBuf],
     mut found: Discovery,
+    outputs: &Outputs,
 ) -> Result<(Report, Outcome)> {
     let mut expectations = Expectations::load(&workspace.submissions()).unwrap_or_else(|error| {
         found.errors.push(format!("{error:#}"));
@@ -128,7 +120,22 @@ fn grade(
             submission,
         })
         .collect();
-    let problems = load_problems(&entries, catalog, workspace);
+    let mut problems = load_problems(&entries, catalog, workspace);
+    let mut shard = arguments.shard.map(|share| {
+        let settings = settings(arguments, workspace);
+        let shard = share.describe(
+            &entries,
+            &found.skipped,
+            &problems,
+            settings,
+            arguments.attempt,
+        );
+        share.keep(&shard.places, &mut entries, &mut found.skipped);
+        let needed: HashSet<_> = entries.iter().map(|it| &it.submission.problem).collect();
+        problems.retain(|id, _| needed.contains(id));
+        shard
+    });
+    let texts = Texts::read(&entries, outputs.needs_texts());
     for Entry { submission, .. } in &mut entries {
         if let Ok(problem) = &problems[&submission.problem] {
             add_included(problem, &mut submission.source, &workspace.languages);
@@ -162,9 +169,15 @@ fn grade(
                 (graded, judge.sandbox.protection())
             })?;
 
+    if let Some(shard) = &mut shard {
+        shard::drop_unfinished(shard, &entries, &graded.submissions);
+    }
     expectations.warnings.extend(graded.warnings);
-    let report = Report {
+    let mut report = Report {
         schema: SCHEMA,
+        shard,
+        revealed: arguments.reveal,
+        problems: graded.problems,
         unfinished: entries.len() - graded.submissions.len(),
         submissions: graded.submissions,
         skipped: found.skipped,
@@ -173,7 +186,28 @@ fn grade(
         protection,
         elapsed_ms: 0.0,
     };
+    texts.add_to(&mut report, &problems);
+    judge::merge::put_in_order(&mut report);
     Ok((report, interrupted))
+}
+
+/// All else that results depend on, and that the shards of one run must agree in.
+fn settings(arguments: &Arguments, workspace: &Workspace) -> BTreeMap<String, String> {
+    let settings = [
+        ("version", env!("CARGO_PKG_VERSION").to_owned()),
+        ("grader.toml", shard::digest(&workspace.languages.rules())),
+        ("--all-cases", arguments.all_cases.to_string()),
+        (
+            "--against-reference",
+            arguments.against_reference.to_string(),
+        ),
+        ("--reveal", arguments.reveal.to_string()),
+        ("--time-factor", arguments.common.time_factor.to_string()),
+    ];
+    (settings
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value)))
+    .collect()
 }
 
 fn discover(

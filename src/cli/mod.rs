@@ -1,17 +1,23 @@
 //! The command line: flags in, exit code out. One file for each command.
 
+mod actions;
 mod cache;
 mod console;
 mod grade;
 mod jobs;
+mod merge;
+mod outputs;
 mod regen;
 mod runtime;
+mod texts;
 mod verify;
 mod workspace;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::report::text::plain;
 
 /// Grades programs against problems, as an online judge does.
 #[derive(Parser)]
@@ -28,6 +34,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Arguments),
+    Merge(merge::Arguments),
     Regen(regen::Arguments),
     Verify(verify::Arguments),
     Cache(cache::Arguments),
@@ -59,12 +66,15 @@ impl Outcome {
 pub fn run() -> ExitCode {
     let (outcome, exit_zero) = match Cli::parse().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
+        Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
         Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),
         Command::Cache(arguments) => (cache::run(&arguments), false),
     };
     let outcome = outcome.unwrap_or_else(|error| {
-        console::error(&format!("{error:#}"));
+        let message = format!("{error:#}");
+        console::error(&message);
+        actions::announce_errors([("The grader stopped".into(), plain(&message))]);
         Outcome::Incomplete
     });
     ExitCode::from(match outcome {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::runtime::Common;
 use super::workspace::Workspace;
-use super::{Outcome, console};
+use super::{Outcome, actions, console};
 use crate::author::regen::{self, Survey};
 use crate::judge::{Halt, Judge};
 use crate::model::Problem;
@@ -75,24 +75,30 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             surveys.collect::<Vec<_>>()
         })?;
 
+    let mut errors = Vec::new();
     for (id, survey) in ids.iter().zip(surveys) {
         match survey {
             Ok(None) => console::print(&format!("{}: {FOREIGN}\n", report::text::plain(id)))?,
             Ok(Some(survey)) => {
-                console::print(&report::regen::render(id, &survey, write))?;
+                let text = report::regen::render(id, &survey, write);
+                console::print(&text)?;
                 if arguments.check && !(survey.changes.is_empty() && survey.orphans.is_empty()) {
                     outcome = outcome.max(Outcome::Findings);
+                    errors.push((format!("{id} is out of date"), text));
                 }
             }
             Err(Halt::Cancelled) => {
                 console::warning(&format!("{id}: interrupted, nothing written"))
             }
             Err(Halt::Fault(reason)) => {
-                console::error(&format!("{id} was not regenerated: {reason}"));
+                let title = format!("{id} was not regenerated");
+                console::error(&format!("{title}: {reason}"));
+                errors.push((title, report::text::plain(&reason)));
                 outcome = outcome.max(Outcome::Incomplete);
             }
         }
     }
+    actions::announce_errors(errors);
     Ok(outcome)
 }
 

@@ -30,7 +30,7 @@ pub struct Common {
 
     /// Multiply every time limit, for a machine slower or faster than the setter's
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = time_factor)]
-    time_factor: f64,
+    pub time_factor: f64,
 
     #[command(flatten)]
     cache: Location,

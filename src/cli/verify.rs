@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::runtime::Common;
 use super::workspace::Workspace;
-use super::{Outcome, console};
+use super::{Outcome, actions, console};
 use crate::author::verify::verify;
 use crate::judge::Halt;
 use crate::model::Problem;
@@ -101,17 +101,26 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 results.collect::<Vec<_>>()
             })?;
 
+    let mut errors = Vec::new();
     for ((id, _), result) in wanted.iter().zip(results) {
         outcome = outcome.max(match result {
             Ok(found) => {
-                console::print(&report::verify::render(id, &found))?;
-                Outcome::of(!found.has_judge_error(), found.fault_count() == 0)
+                let text = report::verify::render(id, &found);
+                console::print(&text)?;
+                let outcome = Outcome::of(!found.has_judge_error(), found.fault_count() == 0);
+                if outcome != Outcome::AsExpected {
+                    errors.push((format!("{id} does not verify"), text));
+                }
+                outcome
             }
             Err(halt) => {
-                console::error(&format!("{id} was not verified: {halt}"));
+                let title = format!("{id} was not verified");
+                console::error(&format!("{title}: {halt}"));
+                errors.push((title, report::text::plain(&halt.to_string())));
                 Outcome::Incomplete
             }
         });
     }
+    actions::announce_errors(errors);
     Ok(outcome)
 }

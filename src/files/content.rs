@@ -33,3 +33,14 @@ pub fn read_text(content: &Content, most: u64) -> io::Result<Vec<u8>> {
     text::decoded(&read(content, most)?[..]).read_to_end(&mut decoded)?;
     Ok(decoded)
 }
+
+/// The first `most` bytes as text to show, and whether there is more.
+pub fn read_start(content: &Content, most: u64) -> io::Result<(String, bool)> {
+    let bytes = read_text(content, most)?;
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(match size(content)? > most {
+        // The cut may have split a character.
+        true => (text.trim_end_matches('\u{FFFD}').to_owned(), true),
+        false => (text.into_owned(), false),
+    })
+}

@@ -1,43 +1,29 @@
 //! Picks the one that counts of an author's attempts at a problem.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::model::{Submission, SubmissionReport, Verdict};
+use crate::model::{Counted, SubmissionReport};
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Counted {
-    #[default]
-    Best,
-    Last,
-}
-
-/// Of equally good attempts, the later counts.
-pub fn mark(
-    graded: &mut [(&Submission, SubmissionReport)],
+/// Of equally good attempts, the later counts. `handed_in` takes a place in `graded`.
+pub fn mark<Time: PartialOrd + Copy>(
+    graded: &mut [SubmissionReport],
     rule: Counted,
+    handed_in: impl Fn(usize) -> Time,
     lower_is_better: impl Fn(&str) -> bool,
 ) {
+    graded.iter_mut().for_each(|it| it.counted = false);
     let mut chosen = HashMap::new();
-    for (index, (submission, report)) in graded.iter().enumerate() {
-        let merit = match (rule, lower_is_better(&submission.problem)) {
-            (Counted::Last, _) => (0.0, 0.0),
-            (Counted::Best, false) => (report.score, 0.0),
-            (Counted::Best, true) => (
-                f64::from(u8::from(report.verdict == Verdict::Accepted)),
-                -report.score,
-            ),
-        };
-        let verdict = matches!(rule, Counted::Best).then_some(Reverse(report.verdict));
-        let rank = (merit, verdict, &submission.handed_in, index);
+    for (index, report) in graded.iter().enumerate() {
+        let merit = (rule == Counted::Best).then(|| report.merit(lower_is_better(&report.problem)));
+        let rank = (merit, handed_in(index), index);
         let best = chosen
-            .entry((&submission.author.name, &submission.problem))
+            .entry((&report.author, &report.problem))
             .or_insert(rank);
         if rank > *best {
             *best = rank;
         }
     }
-    for index in chosen.into_values().map(|it| it.3).collect::<Vec<_>>() {
-        graded[index].1.counted = true;
+    for index in chosen.into_values().map(|it| it.2).collect::<Vec<_>>() {
+        graded[index].counted = true;
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::attempts::{self, Counted};
+use super::attempts;
 use super::case::Trial;
 use super::plan::{self, Entry, Planned, Task};
 use super::prepare::{Halt, Remake};
@@ -16,7 +16,7 @@ use super::{Judge, schedule};
 use crate::cache::Key;
 use crate::files::content;
 use crate::language::{BuildError, Draft, NEAR_MISS, Program};
-use crate::model::{Problem, Source, SubmissionReport, Verdict};
+use crate::model::{Counted, Problem, ProblemReport, Source, SubmissionReport, Verdict};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -49,6 +49,8 @@ pub enum Event {
 pub struct Graded {
     /// In the order given, less any that an interrupt left unfinished.
     pub submissions: Vec<SubmissionReport>,
+    /// Those that could be prepared, without their titles and statements.
+    pub problems: Vec<ProblemReport>,
     pub warnings: Vec<String>,
 }
 
@@ -81,6 +83,9 @@ pub fn grade(
         .collect();
     Graded {
         submissions: grade_ready(judge, entries, &problems, options, on_event),
+        problems: (problems.iter())
+            .filter_map(|(id, ready)| Some(ready.ok()?.report(id)))
+            .collect(),
         warnings: (ready
             .iter()
             .flat_map(|it| &it.1)
@@ -121,13 +126,13 @@ pub(super) fn grade_ready(
     reports.extend(done.into_iter().flatten());
     reports.sort_by_key(|(index, _)| *index);
 
-    let with_submission = |(index, report): (usize, _)| (&entries[index].submission, report);
-    let mut reports: Vec<_> = reports.into_iter().map(with_submission).collect();
+    let (indices, mut reports): (Vec<_>, Vec<_>) = reports.into_iter().unzip();
+    let handed_in = |at: usize| &entries[indices[at]].submission.handed_in;
     let scoring = |id: &str| problems[id].ok().and_then(|it| it.problem.scoring.as_ref());
-    attempts::mark(&mut reports, options.counted, |id| {
+    attempts::mark(&mut reports, options.counted, handed_in, |id| {
         scoring(id).is_some_and(|it| it.lower_is_better)
     });
-    reports.into_iter().map(|(_, report)| report).collect()
+    reports
 }
 
 struct Grading<'a> {
@@ -278,6 +283,11 @@ impl Grading<'_> {
     fn done(&self, mut report: SubmissionReport, told: usize) -> SubmissionReport {
         if let Ok(ready) = self.problems[&*report.problem] {
             report.max_score = score::max_score(ready.problem);
+            let has_allowances = ready.problem.has_allowances;
+            let limits =
+                (self.judge.builder).limits(&report.language, ready.limits, has_allowances);
+            report.time_limit_ms = Some(limits.time_ms());
+            report.memory_limit_kib = Some(limits.memory_kib());
             (self.on_event)(Event::Advanced((1 + ready.cases.len() - told) as u64));
         }
         (self.on_event)(Event::SubmissionDone);

@@ -12,15 +12,16 @@ mod helper;
 mod hint;
 mod interact;
 mod jury;
+pub mod merge;
 mod plan;
 mod prepare;
 mod ready;
 mod results;
 mod schedule;
 mod score;
+pub mod shard;
 mod verdict;
 
-pub use attempts::Counted;
 pub use audit::Validation;
 pub use data::CaseFiles;
 pub use grade::{Event, Options, grade};

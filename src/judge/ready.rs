@@ -8,9 +8,10 @@ use super::jury::Bench;
 use super::plan::Entry;
 use super::prepare::{GENEROUS, Halt, Maker, Remake};
 use super::results::Prepared;
-use super::{CaseFiles, Extent, Judge};
+use super::{CaseFiles, Extent, Judge, score};
 use crate::model::{
-    Author, Inference, Limits, Problem, Solution, Submission, SubmissionReport, Verdict,
+    Author, Inference, Limits, Problem, ProblemReport, Solution, Submission, SubmissionReport,
+    Verdict,
 };
 
 pub struct Ready<'a> {
@@ -60,6 +61,19 @@ impl<'a> Ready<'a> {
 
     pub fn files(&self) -> impl Iterator<Item = &CaseFiles> {
         self.cases.iter().map(|it| &it.files)
+    }
+
+    pub(super) fn report(&self, id: &str) -> ProblemReport {
+        ProblemReport {
+            id: id.to_owned(),
+            title: String::new(),
+            statements: Vec::new(),
+            time_limit_ms: self.limits.time_ms(),
+            memory_limit_kib: self.limits.memory_kib(),
+            max_score: score::max_score(self.problem),
+            lower_is_better: (self.problem.scoring.as_ref()).is_some_and(|it| it.lower_is_better),
+            cases: self.cases.len(),
+        }
     }
 
     /// The runs that it is inferred from are cached, so it stays the same from one run to the next.

@@ -47,6 +47,9 @@ impl Failure {
             "with signal",
             "SIGKILL",
             "signal: killed",
+            "Terminated",
+            "SIGTERM",
+            "signal: terminated",
             "No space left",
             "Cannot allocate memory",
         ];

@@ -91,6 +91,11 @@ impl<'de> Deserialize<'de> for Extra {
 }
 
 impl Languages {
+    /// All of the configuration that a verdict can depend on, and that names no place on the disk.
+    pub fn rules(&self) -> impl std::fmt::Debug {
+        (&self.recipes, self.build_limits)
+    }
+
     /// `config` need not exist.
     pub fn load(config: &Path) -> Result<Self> {
         let mut languages = Self {

@@ -10,6 +10,7 @@ use crate::sandbox::{Bound, Bounds, Exit, Input, Job, Measurement, Run, RunError
 pub const NEAR_MISS: f64 = 1.5;
 
 const TASKS: u64 = 2048;
+const TERMINATED_JVM: Exit = Exit::Code(128 + libc::SIGTERM);
 
 pub fn bounds(limits: Limits, patience: f64, files: u64) -> Bounds {
     Bounds {
@@ -32,7 +33,7 @@ pub fn run(sandbox: &Sandbox, job: &Job, limits: Limits, input: &Input) -> Resul
     sandbox.run(job, input, true)
 }
 
-/// Whether the run may have failed only because the machine was busy.
+/// Whether the run may have failed only because the machine was busy, or wanted back.
 pub fn is_doubtful(measured: &Measurement, limits: Limits) -> bool {
     match measured.passed {
         // One that hardly wanted a core was asleep or blocked, and would be again. The bar is low,
@@ -43,7 +44,11 @@ pub fn is_doubtful(measured: &Measurement, limits: Limits) -> bool {
         Some(_) => false,
         None if measured.cpu > limits.time => measured.cpu <= limits.time.mul_f64(NEAR_MISS),
         // SIGKILL that was not ours may be the kernel's, when the machine is out of memory.
-        None => measured.exit == Exit::Signal(libc::SIGKILL),
+        // SIGTERM may be a scheduler's, which can reach a program before it reaches the grader.
+        None => matches!(
+            measured.exit,
+            Exit::Signal(libc::SIGKILL | libc::SIGTERM) | TERMINATED_JVM
+        ),
     }
 }
 
@@ -69,6 +74,8 @@ mod tests {
             (killed, Some(Bound::Wall), 95, Some(0), true),
             (killed, Some(Bound::Wall), 1, None, true),
             (killed, None, 5, None, true),
+            (TERMINATED_JVM, None, 5, None, true),
+            (Exit::Signal(libc::SIGSEGV), None, 5, None, false),
         ] {
             let measured = Measurement {
                 exit,

@@ -3,6 +3,7 @@
 mod problem;
 mod report;
 mod scoring;
+mod shard;
 mod solution;
 mod submission;
 mod verdict;
@@ -12,10 +13,11 @@ pub use problem::{
     Rules, Validator,
 };
 pub use report::{
-    CaseReport, Detail, Diff, Excerpt, GroupReport, Position, Protection, Report, SCHEMA, Skipped,
-    SubmissionReport,
+    CaseReport, Counterexample, Detail, Diff, Excerpt, GroupReport, Position, ProblemReport,
+    Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,
 };
 pub use scoring::{Credit, Group, GroupVerdict, Part, Scoring, Total, Worth};
+pub use shard::{Counted, Place, Shard};
 pub use solution::{Cases, Claim, Solution};
 pub use submission::{Author, Content, Source, SourceFile, Submission};
 pub use verdict::Verdict;

@@ -82,6 +82,16 @@ pub struct Limits {
     pub output: u64,
 }
 
+impl Limits {
+    pub fn time_ms(&self) -> f64 {
+        self.time.as_micros() as f64 / 1000.0
+    }
+
+    pub fn memory_kib(&self) -> u64 {
+        self.memory >> 10
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {

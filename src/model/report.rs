@@ -1,14 +1,25 @@
 //! The record of one grading. Every report renders it, and its fields are the JSON format.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Credit, Verdict};
+use super::{Credit, Shard, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
     pub schema: u32,
+    /// Set if this is one share of a run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Whether it may hold the data of hidden cases.
+    #[serde(default)]
+    pub revealed: bool,
+    /// Those that were graded, in order. One that is broken is left out.
+    #[serde(default)]
+    pub problems: Vec<ProblemReport>,
     pub submissions: Vec<SubmissionReport>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
@@ -23,11 +34,8 @@ pub struct Report {
 impl Report {
     /// Whether all of the job was done.
     pub fn is_complete(&self) -> bool {
-        let has_fault = |submission: &SubmissionReport| {
-            let of_cases = submission.cases.iter().map(|case| case.verdict);
-            (of_cases.chain([submission.verdict])).any(|verdict| verdict == Verdict::JudgeError)
-        };
-        self.errors.is_empty() && self.unfinished == 0 && !self.submissions.iter().any(has_fault)
+        let has_fault = self.submissions.iter().any(|it| it.fault().is_some());
+        self.errors.is_empty() && self.unfinished == 0 && !has_fault
     }
 
     pub fn is_as_expected(&self) -> bool {
@@ -39,7 +47,38 @@ impl Report {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ProblemReport {
+    pub id: String,
+    /// Empty if it has none.
+    pub title: String,
+    /// The default one comes first.
+    pub statements: Vec<Statement>,
+    /// As stated or inferred, before any allowance or `--time-factor`.
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    /// None if it sets no bound.
+    pub max_score: Option<f64>,
+    pub lower_is_better: bool,
+    pub cases: usize,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Statement {
+    /// Such as `ko`. Empty for the default.
+    pub language: String,
+    pub markdown: String,
+}
+
+/// The start of one of a submission's own files.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SourceText {
+    pub name: String,
+    pub text: String,
+    pub truncated: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SubmissionReport {
     pub path: String,
     pub author: String,
@@ -59,10 +98,18 @@ pub struct SubmissionReport {
     pub score: f64,
     /// None if the problem sets no bound.
     pub max_score: Option<f64>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupReport>,
     /// Whether it is the one of the author's attempts at this problem that counts.
     pub counted: bool,
+    /// What it was held to, with its language's allowance and `--time-factor`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_limit_kib: Option<u64>,
+    /// Empty for an executable, and where no report needs them.
+    #[serde(default)]
+    pub sources: Vec<SourceText>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler_message: Option<Excerpt>,
     pub cases: Vec<CaseReport>,
@@ -74,6 +121,29 @@ pub struct SubmissionReport {
 impl SubmissionReport {
     pub fn is_as_expected(&self) -> bool {
         self.expected.contains(&self.verdict)
+    }
+
+    /// The reason for its first JE, which need not be its verdict.
+    pub fn fault(&self) -> Option<&str> {
+        let of_cases = self.cases.iter().map(|case| (case.verdict, &*case.reason));
+        let mut rulings = of_cases.chain([(self.verdict, &*self.reason)]);
+        rulings
+            .find(|it| it.0 == Verdict::JudgeError)
+            .map(|it| it.1)
+    }
+
+    /// An input that it fails on, though the problem's cases let it pass.
+    pub fn hole(&self) -> Option<&Counterexample> {
+        (self.counterexample.as_deref()).filter(|_| self.verdict == Verdict::Accepted)
+    }
+
+    /// Greater for the better of two attempts.
+    pub fn merit(&self, lower_is_better: bool) -> (bool, f64, Reverse<Verdict>) {
+        let verdict = Reverse(self.verdict);
+        match lower_is_better {
+            true => (self.verdict == Verdict::Accepted, -self.score, verdict),
+            false => (true, self.score, verdict),
+        }
     }
 
     pub fn deciding_case(&self) -> Option<&CaseReport> {
@@ -95,7 +165,7 @@ impl SubmissionReport {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GroupReport {
     pub name: String,
     /// None if it was not run, because one that it requires failed.
@@ -180,13 +250,13 @@ pub struct Position {
     pub column: u64,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Skipped {
     pub path: String,
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize)]
 pub struct Protection {
     pub confined: bool,
     /// The Landlock version in use.

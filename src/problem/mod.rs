@@ -9,6 +9,7 @@ mod native;
 mod polygon;
 mod programs;
 mod scores;
+mod statement;
 mod strays;
 mod testcase_ac;
 mod yaml;
@@ -19,6 +20,7 @@ use anyhow::Result;
 
 pub use catalog::Catalog;
 pub use programs::add_included;
+pub use statement::{statements, title};
 
 use crate::language::Languages;
 use crate::model::Problem;

@@ -65,7 +65,7 @@ pub fn render(submission: &SubmissionReport) -> String {
     text
 }
 
-fn details(detail: &Detail) -> String {
+pub(super) fn details(detail: &Detail) -> String {
     let mut text = quoted("input", start_of(&detail.input));
     if let Some(both) = &detail.diff {
         let key = format!(
@@ -102,7 +102,7 @@ fn end_of(excerpt: &Excerpt) -> Vec<String> {
         .collect()
 }
 
-fn start_of(excerpt: &Excerpt) -> Vec<String> {
+pub(super) fn start_of(excerpt: &Excerpt) -> Vec<String> {
     excerpt
         .text
         .lines()
@@ -116,7 +116,7 @@ fn ellipsis(excerpt: &Excerpt) -> Option<String> {
 }
 
 /// The bar keeps quoted text from passing for a line of the report.
-fn quoted(heading: &str, lines: Vec<String>) -> String {
+pub(super) fn quoted(heading: &str, lines: Vec<String>) -> String {
     let bar = painted(DIM, "│");
     let note = if lines.is_empty() { " (empty)" } else { "" };
     let body = lines

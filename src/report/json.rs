@@ -1,69 +1,70 @@
-//! Writes the JSON report to a file or to standard output.
+//! Writes the JSON report, and reads a saved one back.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read, Write};
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use serde::Serialize;
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
 
-use crate::files::atomic::Staged;
+use crate::files::{spelled, text};
+use crate::model::{MIB, Report, SCHEMA};
 
-pub enum Destination {
-    StandardOutput,
-    /// Such as `/dev/null` or a named pipe, which must be written to and not replaced.
-    Device(PathBuf),
-    File(PathBuf),
-}
+const MAX_BYTES: u64 = 2048 * MIB;
 
-impl Destination {
-    /// Refuses a path that cannot be written now, not after the grading.
-    pub fn new(path: &Path) -> Result<Self> {
-        if path == "-" || path == "/dev/stdout" {
-            return Ok(Self::StandardOutput);
-        }
-        let is_stream = path == "/dev/stderr" || path.starts_with("/dev/fd");
-        if is_stream || (path.metadata()).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
-            return Ok(Self::Device(path.to_owned()));
-        }
-        Staged::new(path, |_| Ok(())).map_err(|error| cannot_write(path, &error))?;
-        Ok(Self::File(path.to_owned()))
-    }
-
-    pub fn write_json(&self, report: &impl Serialize) -> Result<()> {
-        let (path, written) = match self {
-            Self::StandardOutput => (Path::new("-"), write(io::stdout().lock(), report)),
-            Self::Device(path) => (
-                &**path,
-                File::options()
-                    .append(true)
-                    .open(path)
-                    .and_then(|it| write(it, report)),
-            ),
-            Self::File(path) => {
-                let staged = Staged::new(path, |file| write(file, report));
-                (&**path, staged.and_then(Staged::commit))
-            }
-        };
-        match written {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(cannot_write(path, &error))
-            }
-            _ => Ok(()),
+pub fn write(record: &impl Serialize, to: &mut dyn Write) -> io::Result<()> {
+    let text = serde_json::to_string_pretty(record)?;
+    // It may be printed, and serde_json leaves in what a terminal or GitHub's runner would obey.
+    // These occur only inside strings, where an escape means the same.
+    let mut written = 0;
+    for (at, sign) in text.match_indices(|it| matches!(it, '[' | '\u{7f}'..='\u{9f}')) {
+        if sign != "[" || text[..at].ends_with("##") {
+            to.write_all(&text.as_bytes()[written..at])?;
+            (sign.encode_utf16()).try_for_each(|unit| write!(to, "\\u{unit:04x}"))?;
+            written = at + sign.len();
         }
     }
+    writeln!(to, "{}", &text[written..])
 }
 
-fn write(to: impl Write, report: &impl Serialize) -> io::Result<()> {
-    let mut to = BufWriter::new(to);
-    serde_json::to_writer_pretty(&mut to, report)?;
-    writeln!(to)?;
-    to.flush()
+/// Enough of any JSON object to say why it is no report of ours.
+#[derive(Deserialize)]
+struct Heading {
+    schema: u32,
+    #[serde(default)]
+    dry_run: bool,
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> anyhow::Error {
-    anyhow!(
-        "cannot write the report to {}: {error}; give --json another path",
-        path.display()
-    )
+pub fn read(path: &Path) -> Result<Report> {
+    let name = spelled(path);
+    let unreadable = |error: io::Error| anyhow!(text::unreadable(path, &error));
+    ensure!(
+        !path.is_dir(),
+        "{name} is a folder; name the reports in it, as in {}",
+        path.join("*.json").display()
+    );
+    let (file, metadata) = text::open_with_metadata(path).map_err(unreadable)?;
+    ensure!(
+        metadata.len() <= MAX_BYTES,
+        "{name} is larger than {} MiB, the limit for one report; grade in more shards",
+        MAX_BYTES / MIB
+    );
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    (text::decoded(file).read_to_end(&mut bytes)).map_err(unreadable)?;
+
+    let damage = match serde_json::from_slice::<Report>(&bytes) {
+        Ok(report) if report.schema == SCHEMA => return Ok(report),
+        other => other.err().map(|it| it.to_string()).unwrap_or_default(),
+    };
+    const REMEDY: &str = "make it again with `grader grade --json`";
+    match serde_json::from_slice(&bytes) {
+        Err(error) if error.is_eof() => bail!("{name} is empty or cut short; {REMEDY}"),
+        Err(error) => bail!("{name} is no JSON report of the grader's: {error}; {REMEDY}"),
+        Ok(Heading { schema, .. }) if schema != SCHEMA => bail!(
+            "{name} has schema {schema}, and this grader reads {SCHEMA}; merge it with the version that wrote it"
+        ),
+        Ok(Heading { dry_run: true, .. }) => {
+            bail!("{name} is from a dry run, and has no results; grade without --dry-run")
+        }
+        Ok(_) => bail!("{name} is damaged: {damage}; {REMEDY}"),
+    }
 }

@@ -1,8 +1,15 @@
-//! Results in, text out: the terminal report, JSON, and the progress display.
+//! Results in, text out: the terminal report, the report files, and the progress display.
 
+mod account;
+pub mod csv;
+mod destination;
 mod diff;
 mod explain;
-mod json;
+pub mod github;
+mod gradebook;
+pub mod gradescope;
+pub mod json;
+pub mod junit;
 pub mod mapping;
 mod progress;
 pub mod regen;
@@ -12,5 +19,5 @@ pub mod terminal;
 pub mod text;
 pub mod verify;
 
-pub use json::Destination;
+pub use destination::Destination;
 pub use progress::Progress;

@@ -53,7 +53,7 @@ pub fn render(submissions: &[SubmissionReport]) -> String {
     table::render(&rows)
 }
 
-fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+pub(super) fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut names = Vec::from_iter(names.collect::<BTreeSet<_>>());
     names.sort_by(|left, right| natural_order(Path::new(left), Path::new(right)));
     names

@@ -136,12 +136,7 @@ fn reveal_hint(submissions: &[SubmissionReport]) -> String {
 fn judge_errors(submissions: &[SubmissionReport]) -> String {
     let mut affected = BTreeMap::<&str, Vec<&str>>::new();
     for submission in submissions {
-        let of_cases = submission
-            .cases
-            .iter()
-            .map(|case| (case.verdict, &case.reason));
-        let mut rulings = of_cases.chain([(submission.verdict, &submission.reason)]);
-        if let Some((_, reason)) = rulings.find(|(verdict, _)| *verdict == Verdict::JudgeError) {
+        if let Some(reason) = submission.fault() {
             affected.entry(reason).or_default().push(&submission.path);
         }
     }
@@ -166,7 +161,7 @@ pub(super) fn skipped(skipped: &[Skipped]) -> String {
         .collect()
 }
 
-fn summary(report: &Report) -> String {
+pub(super) fn summary(report: &Report) -> String {
     let mut counts = BTreeMap::<Verdict, usize>::new();
     for submission in &report.submissions {
         *counts.entry(submission.verdict).or_default() += 1;

@@ -27,6 +27,10 @@ pub fn painted(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
+pub fn uncoloured(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// One line that can move no cursor, reorder no text and give a CI runner no command.
 pub fn plain(text: &str) -> String {
     let mut shown = String::new();

@@ -16,6 +16,7 @@ mod pattern;
 mod platform;
 mod programs;
 mod single;
+mod texts;
 mod web;
 mod words;
 
@@ -25,3 +26,4 @@ pub use item::Discovery;
 pub use naming::Names;
 pub use pattern::Pattern;
 pub use single::program_at;
+pub use texts::texts;

@@ -11,6 +11,7 @@ fn in_repository(arguments: &str) -> Finished {
         command
             .args(arguments.split(' '))
             .arg("--no-cache")
+            .env_remove("GITHUB_ACTIONS")
             .current_dir(env!("CARGO_MANIFEST_DIR")),
     )
 }

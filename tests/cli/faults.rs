@@ -87,6 +87,22 @@ fn an_interrupt_reports_what_was_finished_and_leaves_nothing() {
     }
 }
 
+/// Slurm signals every process of a job, and a program may get its signal first.
+#[test]
+fn a_program_that_a_scheduler_stops_gets_no_verdict() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.submit("mina", "c", sleeper("", 100));
+    let grader = start(&workspace, "grade --jobs 1 --json -");
+    let (program, _) = sleeper_of(&grader);
+    send(program, Signal::TERM);
+    ends(program);
+    sleeper_of(&grader);
+    send(grader.id().cast_signed(), Signal::TERM);
+    let finished = Finished::from(grader.wait_with_output().unwrap());
+    finished.exited(143).said("1 left unfinished");
+}
+
 #[test]
 fn killing_the_grader_ends_its_programs_and_keeps_old_files() {
     needs!("gcc");

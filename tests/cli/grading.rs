@@ -81,7 +81,9 @@ fn the_json_report_has_the_documented_fields() {
     workspace.submit("mina", "", "#!/bin/sh\necho 3\n");
     workspace
         .write("submissions/mina/notes.py", "")
-        .write("submissions/mina/README.md", "");
+        .write("submissions/mina/README.md", "")
+        .write("problems/sum/statement.md", "Add.")
+        .configure("title = 'Sum'\naliases = ['Add']");
     workspace.run("grade --json report.json").exited(1);
     let mut report: Value = serde_json::from_str(&workspace.read("report.json")).unwrap();
     let case = &report["submissions"][0]["cases"][0];
@@ -91,12 +93,17 @@ fn the_json_report_has_the_documented_fields() {
     without_measurements(&mut report);
     assert!(report["protection"]["landlock"].take().as_u64().unwrap() >= 1);
     let wanted = json!({
-        "schema": 1,
+        "schema": 1, "revealed": false,
+        "problems": [{
+            "id": "sum", "title": "Sum", "statements": [{ "language": "", "markdown": "Add." }],
+            "memory_limit_kib": 512 << 10, "max_score": 100.0, "lower_is_better": false, "cases": 2,
+        }],
         "submissions": [{
             "path": "submissions/mina/sum", "author": "mina", "problem": "sum",
             "language": "executable", "verdict": "WA", "expected": ["AC"],
             "reason": "wrong answer", "score": 0.0, "max_score": 100.0,
             "case": "hidden/01", "late": false, "counted": true,
+            "memory_limit_kib": 512 << 10, "sources": [],
             "cases": [
                 { "name": "sample/01", "verdict": "AC", "cached": false, "hidden": false },
                 { "name": "hidden/01", "verdict": "WA", "cached": false, "hidden": true,

@@ -127,6 +127,12 @@ impl Workspace {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn edit_json(&self, name: &str, edit: impl FnOnce(&mut Value)) {
+        let mut value = serde_json::from_str(&self.read(name)).unwrap();
+        edit(&mut value);
+        self.write(name, value.to_string());
+    }
+
     pub fn remove(&self, name: &str) {
         let path = self.path(name);
         (fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))).unwrap();
@@ -157,7 +163,8 @@ impl Workspace {
         static COMMANDS: AtomicUsize = AtomicUsize::new(0);
         let cache = format!(".caches/{}", COMMANDS.fetch_add(1, Relaxed));
         command.env("XDG_CACHE_HOME", self.path(cache));
-        for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+        // These tests may run under GitHub Actions, where their findings are not the workflow's.
+        for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS"] {
             command.env_remove(name);
         }
         command

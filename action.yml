@@ -1,0 +1,52 @@
+name: grader
+description: Build the grader, put it on the PATH, and run it
+
+inputs:
+  arguments:
+    description: >-
+      What follows `grader`. It is split at white space and patterns such as *.json are expanded;
+      quotes and other shell syntax mean nothing. If it is empty, the grader is only installed.
+    default: grade
+  working-directory:
+    description: Where to run it
+    default: .
+
+runs:
+  using: composite
+  steps:
+    # hashFiles() sees only the caller's checkout.
+    - id: sources
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        digest=$(find Cargo.toml Cargo.lock src -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
+        echo "key=grader-$RUNNER_ARCH-$(getconf GNU_LIBC_VERSION | tr ' ' -)-${digest%% *}" >> "$GITHUB_OUTPUT"
+
+    - id: built
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/grader
+        key: ${{ steps.sources.outputs.key }}
+
+    # From the action's own folder, so that the caller's Cargo settings and toolchain do not apply.
+    - if: steps.built.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        cargo install --locked --force --path . --root "$RUNNER_TEMP/grader"
+
+    # Now, since a job in which a submission fails would save nothing at its end.
+    - if: steps.built.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/grader
+        key: ${{ steps.sources.outputs.key }}
+
+    - shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        ARGUMENTS: ${{ inputs.arguments }}
+      run: |
+        echo "$RUNNER_TEMP/grader/bin" >> "$GITHUB_PATH"
+        # shellcheck disable=SC2086
+        [[ -z $ARGUMENTS ]] || "$RUNNER_TEMP/grader/bin/grader" $ARGUMENTS

@@ -1,0 +1,21 @@
+# Copy to .github/workflows/, and replace OWNER/grader@main with where you keep the grader.
+name: Grade
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  grader:
+    name: ${{ matrix.arguments }}
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        arguments: [grade, regen --check, verify]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: OWNER/grader@main
+        with:
+          arguments: ${{ matrix.arguments }}

@@ -1,0 +1,51 @@
+# Grades on four runners, and joins their reports.
+# Copy to .github/workflows/, and replace OWNER/grader@main with where you keep the grader.
+name: Grade in shards
+
+on: [push, workflow_dispatch]
+
+permissions:
+  contents: read
+
+jobs:
+  shard:
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: OWNER/grader@main
+        with:
+          arguments: >-
+            grade --exit-zero --shard ${{ matrix.shard }}/${{ strategy.job-total }}
+            --json shard-${{ matrix.shard }}.json
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard-${{ matrix.shard }}.json
+          overwrite: true
+
+  merge:
+    needs: shard
+    # After a failure too: it reports the rest, or names the shard that is missing.
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          merge-multiple: true
+      - uses: OWNER/grader@main
+        with:
+          arguments: merge shard-*.json --json report.json --csv grades.csv
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: reports
+          path: |
+            report.json
+            grades.csv
+          overwrite: true

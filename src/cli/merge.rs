@@ -1,0 +1,43 @@
+//! `grader merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use rayon::prelude::*;
+
+use super::{Outcome, outputs};
+use crate::files::spelled;
+use crate::judge::merge::{Saved, merge};
+use crate::report::json;
+
+/// Join the shards of a run, or render a saved report again
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grader merge shard-*.json --json report.json
+  grader merge report.json --csv grades.csv")]
+pub struct Arguments {
+    /// What `grade --json` wrote: every shard of one run, or one whole report
+    #[arg(value_name = "REPORT.json", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// Exit 0 in place of 1
+    #[arg(long)]
+    pub exit_zero: bool,
+
+    #[command(flatten)]
+    reports: outputs::Flags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let outputs = arguments.reports.open()?;
+    let read = |path: &PathBuf| {
+        Ok(Saved {
+            name: spelled(path),
+            report: json::read(path)?,
+        })
+    };
+    // Collected in two steps, so that the error is always that of the first bad file.
+    let saved: Vec<Result<_>> = arguments.paths.par_iter().map(read).collect();
+    outputs.publish(&merge(saved.into_iter().collect::<Result<_>>()?)?)
+}

@@ -1,0 +1,132 @@
+//! The report flags that `grade` and `merge` share, and the writing of what they ask for.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::{Outcome, actions, console};
+use crate::model::Report;
+use crate::report::github::Page;
+use crate::report::mapping::Mapping;
+use crate::report::{Destination, csv, gradescope, json, junit, terminal};
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports (`-` is standard output, which then holds nothing else)")]
+pub struct Flags {
+    /// Everything, for scripts and for `grader merge`
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+
+    /// A gradebook, with a row for each author
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// JUnit XML for CI, with a test for each submission
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// Gradescope's results.json, for one student's work
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+}
+
+type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+/// Whether a format shows sources and statements, which are read only then.
+#[derive(PartialEq)]
+enum Texts {
+    Shown,
+    Unused,
+}
+
+struct Output {
+    flag: &'static str,
+    destination: Destination,
+    render: Render,
+    texts: Texts,
+}
+
+pub struct Outputs {
+    files: Vec<Output>,
+}
+
+const JSON: &str = "--json";
+
+impl Flags {
+    /// Refuses what cannot be written now, not after the grading.
+    pub fn open(&self) -> Result<Outputs> {
+        use Texts::{Shown, Unused};
+        let formats = [
+            (JSON, &self.json, json::write as Render, Shown),
+            ("--csv", &self.csv, csv::write, Unused),
+            ("--junit", &self.junit, junit::write, Unused),
+            ("--gradescope", &self.gradescope, gradescope::write, Unused),
+        ];
+        let mut files = Vec::<Output>::new();
+        for (flag, path, render, texts) in formats {
+            let Some(path) = path else { continue };
+            let destination = Destination::new(flag, path)?;
+            if let Some(other) = (files.iter()).find(|it| it.destination.clashes_with(&destination))
+            {
+                let (other, path) = (other.flag, path.display());
+                bail!("{other} and {flag} both write to {path}; give each a file of its own");
+            }
+            files.push(Output {
+                flag,
+                destination,
+                render,
+                texts,
+            });
+        }
+        Ok(Outputs { files })
+    }
+}
+
+impl Outputs {
+    pub fn needs_texts(&self) -> bool {
+        self.files.iter().any(|it| it.texts == Texts::Shown)
+    }
+
+    /// One report that cannot be written does not keep back the others.
+    pub fn publish(&self, report: &Report) -> Result<Outcome> {
+        report.warnings.iter().for_each(|it| console::warning(it));
+        // The files first: they must not depend on a reader of the terminal report.
+        let faults: Vec<_> = (self.files.iter())
+            .filter_map(|it| (it.destination.write(it.flag, |to| (it.render)(report, to))).err())
+            .collect();
+        let mut text = terminal::render(report);
+        match &report.shard {
+            // It leaves GitHub to the merge, or each finding would be told twice.
+            Some(shard) => text += &format!("{shard}\n"),
+            None => text += &actions::announce(|| Page::of(report)),
+        }
+        self.show(&text, &report.errors)?;
+        faults
+            .iter()
+            .for_each(|it| console::error(&format!("{it:#}")));
+        Ok(Outcome::of(
+            report.is_complete() && faults.is_empty(),
+            report.is_as_expected(),
+        ))
+    }
+
+    /// Only JSON has a form for a dry run.
+    pub fn publish_dry_run(&self, mapping: &Mapping, errors: &[String]) -> Result<()> {
+        let saved = (self.files.iter().filter(|it| it.flag == JSON))
+            .try_for_each(|it| it.destination.write(JSON, |to| json::write(mapping, to)));
+        self.show(&mapping.render(), errors)?;
+        saved
+    }
+
+    fn show(&self, text: &str, errors: &[String]) -> Result<()> {
+        let mut destinations = self.files.iter().map(|it| &it.destination);
+        match destinations.any(|it| matches!(it, Destination::StandardOutput)) {
+            true => console::print_aside(text),
+            false => console::print(text)?,
+        }
+        errors.iter().for_each(|it| console::error(it));
+        Ok(())
+    }
+}

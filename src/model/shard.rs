@@ -1,0 +1,56 @@
+//! What one share of a run records, so that it can be joined with the others and with no stranger.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: u32,
+    pub count: u32,
+    /// How many submissions the whole run has.
+    pub total: usize,
+    /// A digest of them all.
+    pub submissions: String,
+    /// A digest of each problem of the whole run.
+    pub problems: BTreeMap<String, String>,
+    /// The flags and the configuration that results depend on.
+    pub settings: BTreeMap<String, String>,
+    pub attempt: Counted,
+    /// One for each submission in the report.
+    pub places: Vec<Place>,
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self {
+            index,
+            count,
+            total,
+            ..
+        } = self;
+        let own = self.places.len();
+        write!(
+            formatter,
+            "Shard {index}/{count} has {own} of the run's {total}; `grader merge` joins the shards."
+        )
+    }
+}
+
+/// Where a submission stands among those of the whole run. Both count from 0.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Place {
+    pub listed: usize,
+    pub handed_in: usize,
+}
+
+/// Which of an author's attempts at a problem counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Counted {
+    #[default]
+    Best,
+    Last,
+}

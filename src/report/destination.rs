@@ -1,0 +1,91 @@
+//! Where a report goes: a file that is replaced in one step, a device, or standard output.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+use crate::files::atomic::Staged;
+
+pub enum Destination {
+    StandardOutput,
+    /// Such as `/dev/null` or a named pipe, which must be written to and not replaced.
+    Device(PathBuf),
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Refuses a path that cannot be written now, not after the grading.
+    pub fn new(flag: &str, path: &Path) -> Result<Self> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return Ok(Self::StandardOutput);
+        }
+        let is_stream = path == Path::new("/dev/stderr") || path.starts_with("/dev/fd");
+        if is_stream || (path.metadata()).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+            return Ok(Self::Device(path.to_owned()));
+        }
+        // `new/` names a folder, though none is there yet.
+        let trial = match path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            true => Err(io::ErrorKind::IsADirectory.into()),
+            false => Staged::new(path, |_| Ok(())),
+        };
+        // Staging alone would not find a name that is too long.
+        (trial.and_then(|_| path.try_exists()))
+            .map_err(|error| cannot_write(flag, path, &error))?;
+        Ok(Self::File(path.to_owned()))
+    }
+
+    /// Whether a report for one would spoil a report for the other.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        let real = |path: &Path| {
+            let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+            Some((path.canonicalize().ok()).unwrap_or(folder.join(path.file_name()?)))
+        };
+        match (self, other) {
+            (Self::StandardOutput, Self::StandardOutput) => true,
+            (Self::File(left), Self::File(right)) => real(left) == real(right),
+            _ => false,
+        }
+    }
+
+    pub fn write(
+        &self,
+        flag: &str,
+        render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let (path, written) = match self {
+            Self::StandardOutput => (Path::new("-"), write(io::stdout().lock(), render)),
+            Self::Device(path) => (
+                &**path,
+                File::options()
+                    .append(true)
+                    .open(path)
+                    .and_then(|it| write(it, render)),
+            ),
+            Self::File(path) => {
+                let staged = Staged::new(path, |file| write(file, render));
+                (&**path, staged.and_then(Staged::commit))
+            }
+        };
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(cannot_write(flag, path, &error))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn write(to: impl Write, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut to = BufWriter::new(to);
+    render(&mut to)?;
+    to.flush()
+}
+
+fn cannot_write(flag: &str, path: &Path, error: &io::Error) -> anyhow::Error {
+    anyhow!(
+        "cannot write the report to {}: {error}; give {flag} another path",
+        path.display()
+    )
+}

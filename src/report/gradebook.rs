@@ -1,0 +1,90 @@
+//! Authors by problems, with the marks that may be given out.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::scoreboard::sorted;
+use crate::model::{Report, SubmissionReport, Verdict};
+
+pub struct Gradebook<'a> {
+    pub problems: Vec<&'a str>,
+    /// By name.
+    pub rows: Vec<Row<'a>>,
+}
+
+pub struct Row<'a> {
+    pub author: &'a str,
+    /// Moodle gives a student a new one for each assignment.
+    pub ids: BTreeSet<&'a str>,
+    /// One for each problem.
+    pub marks: Vec<Mark<'a>>,
+    /// None unless all of the author's work is known to be judged.
+    pub total: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mark<'a> {
+    Absent,
+    /// A JE may have cost points, and must not pass for a low score.
+    Unjudged,
+    Earned(&'a SubmissionReport),
+}
+
+impl<'a> Gradebook<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let all = &report.submissions;
+        let mut attempts = HashMap::<_, Vec<_>>::new();
+        for it in all {
+            attempts
+                .entry((&*it.author, &*it.problem))
+                .or_default()
+                .push(it);
+        }
+        let problems = sorted(all.iter().map(|it| &*it.problem));
+        let is_whole =
+            report.unfinished == 0 && report.shard.as_ref().is_none_or(|it| it.count == 1);
+        let row = |author: &'a str| {
+            let own = (problems.iter()).map(|&problem| {
+                attempts
+                    .get(&(author, problem))
+                    .map_or(&[][..], Vec::as_slice)
+            });
+            let marks: Vec<_> = own.clone().map(Mark::of).collect();
+            Row {
+                author,
+                ids: own
+                    .flatten()
+                    .filter_map(|it| it.author_id.as_deref())
+                    .collect(),
+                total: (marks.iter().map(|it| it.points()).sum::<Option<f64>>())
+                    .filter(|_| is_whole),
+                marks,
+            }
+        };
+        let rows = sorted(all.iter().map(|it| &*it.author))
+            .into_iter()
+            .map(row)
+            .collect();
+        Self { problems, rows }
+    }
+}
+
+impl<'a> Mark<'a> {
+    fn of(attempts: &[&'a SubmissionReport]) -> Self {
+        let has_fault = attempts.iter().any(|it| it.fault().is_some());
+        match attempts.iter().find(|it| it.counted) {
+            None => Self::Absent,
+            Some(it) if it.fault().is_some() || has_fault && it.verdict != Verdict::Accepted => {
+                Self::Unjudged
+            }
+            Some(it) => Self::Earned(it),
+        }
+    }
+
+    fn points(self) -> Option<f64> {
+        match self {
+            Self::Absent => Some(0.0),
+            Self::Unjudged => None,
+            Self::Earned(it) => Some(it.score),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Annotations and the step summary under GitHub Actions.
+
+use serde_json::json;
+
+use crate::reports::add_counterexamples;
+use crate::scoring::failing_on;
+use crate::support::*;
+
+const SUMMARY: &str = "summary.md";
+
+fn in_step(workspace: &Workspace, folder: &str, arguments: &str) -> Finished {
+    finish(
+        (workspace
+            .command(arguments)
+            .current_dir(workspace.path(folder)))
+        .env("GITHUB_ACTIONS", "true")
+        .env("GITHUB_WORKSPACE", workspace.path(""))
+        .env("GITHUB_STEP_SUMMARY", workspace.path(SUMMARY)),
+    )
+}
+
+/// The lines that the runner would obey.
+fn commands(finished: &Finished) -> Vec<&str> {
+    let lines = [&finished.stdout, &finished.stderr].map(|it| it.split(['\r', '\n']));
+    let is_command = |line: &&str| line.trim_start().starts_with("::") || line.contains("##[");
+    lines.into_iter().flatten().filter(is_command).collect()
+}
+
+#[test]
+fn what_is_not_as_expected_is_annotated_on_its_file() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("right", "", SCRIPT);
+    workspace.submit("known", "", failing_on("1"));
+    workspace.submit("a,b: 5%", "", failing_on("70001"));
+    workspace
+        .write("submissions/expected.toml", "known = 'WA'")
+        .write(SUMMARY, "Earlier text");
+    assert_eq!(commands(&workspace.run("grade")), [""; 0]);
+
+    let graded = in_step(&workspace, "problems/sum", "grade --json -");
+    let wanted = "::error file=submissions/a%2Cb%3A 5%25/sum,title=WA on hidden/01%3A wrong answer\
+                  ::../../submissions/a,b: 5%25/sum: WA on hidden/01: wrong answer";
+    assert_eq!(commands(graded.exited(1)), [wanted]);
+    assert_eq!(graded.submissions().len(), 3);
+    let summary = workspace.read(SUMMARY);
+    assert!(
+        summary.starts_with("Earlier text\n\n<h3>3 submissions"),
+        "{summary}"
+    );
+    assert!(summary.contains("<tr><td><code>right</code></td><td>AC</td><td>100</td></tr>"));
+    assert!(!summary.contains("70001") && !summary.contains("150003"));
+}
+
+#[test]
+fn a_submission_can_write_neither_a_command_nor_markdown() {
+    needs!();
+    let workspace = Workspace::new();
+    let text = "::add-mask::x\r::warning::y ##[error]z %0A\n\n<img src=x> [a](b) `c` | **d**";
+    workspace.submit(
+        text,
+        "",
+        format!("#!/bin/sh\necho '{text}'; echo '{text}' >&2"),
+    );
+    let graded = in_step(&workspace, "", "grade");
+    let [only] = commands(&graded)[..] else {
+        panic!("{graded:#?}")
+    };
+    assert!(only.starts_with("::error file=") && only.contains("%250A") && !only.contains("##["));
+
+    let summary = workspace.read(SUMMARY);
+    assert!(summary.contains("&#60;img src=x&#62;"), "{summary}");
+    // An empty line would end the HTML block.
+    for markup in ["<img", "[a]", "`", "|", "**", "\n\n"] {
+        assert!(!summary.trim().contains(markup), "{markup} in {summary}");
+    }
+}
+
+#[test]
+fn a_large_class_stays_within_the_limits() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("mina", "", failing_on("1"));
+    workspace.run("grade --json saved.json");
+    workspace.edit_json("saved.json", |report| {
+        let copy = |index| {
+            let mut copy = report["submissions"][0].clone();
+            copy["author"] = json!(format!("{index}{}", "<".repeat(200)));
+            copy["cases"][0]["reason"] = json!("한".repeat(5000));
+            copy
+        };
+        report["submissions"] = (0..60).map(copy).collect();
+    });
+    workspace.write(SUMMARY, "x".repeat(950_000));
+    let merged = in_step(&workspace, "", "merge saved.json");
+    let annotations = commands(&merged);
+    assert_eq!(annotations.len(), 10);
+    assert!(annotations[9].contains("And 51 more"));
+    assert!(annotations[0].chars().count() < 4300);
+    let summary = workspace.read(SUMMARY);
+    assert!(
+        (1_020_000..=1 << 20).contains(&summary.len()),
+        "{}",
+        summary.len()
+    );
+    assert!(summary.contains("more rows") && summary.contains("more findings"));
+}
+
+#[test]
+fn shards_leave_it_to_the_merge_and_a_hole_is_a_warning() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("right", "", SCRIPT);
+    workspace.submit("wrong", "", failing_on("1"));
+    let graded = in_step(&workspace, "", "grade --shard 1/1 --json 1.json");
+    assert!(commands(&graded).is_empty() && !workspace.path(SUMMARY).exists());
+
+    add_counterexamples(&workspace, "1.json");
+    let merged = in_step(&workspace, "", "merge 1.json");
+    let [error, warning] = commands(&merged)[..] else {
+        panic!("{merged:#?}")
+    };
+    assert!(error.starts_with("::error file=submissions/wrong/sum") && error.contains("4242 0"));
+    assert!(warning.starts_with("::warning file=submissions/right/sum,title=A hole"));
+    assert_eq!(workspace.read(SUMMARY).matches("4242 0").count(), 2);
+}
+
+#[test]
+fn the_other_commands_annotate_their_faults() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.write("problems/sum/reference.c", c(ANSWER));
+    assert!(commands(&in_step(&workspace, "", "regen --check")).is_empty());
+    workspace.write("problems/sum/hidden/01.out", "0");
+    for (arguments, title, text) in [
+        ("regen --check", "sum is out of date", "hidden/01.out"),
+        ("verify", "sum does not verify", "hidden/01"),
+        ("merge absent.json", "The grader stopped", "absent.json"),
+    ] {
+        let finished = in_step(&workspace, "", arguments);
+        let [only] = commands(&finished)[..] else {
+            panic!("{finished:#?}")
+        };
+        assert!(
+            only.starts_with(&format!("::error title={title}::")) && only.contains(text),
+            "{only}"
+        );
+        assert!(workspace.read(SUMMARY).contains(title));
+    }
+}

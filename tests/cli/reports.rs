@@ -1,0 +1,307 @@
+//! The gradebook, JUnit and Gradescope, and what all report files have in common.
+
+use std::fs;
+
+use roxmltree::{Document, Node};
+use serde_json::{Value, json};
+
+use crate::scoring::failing_on;
+use crate::support::*;
+
+const FLAGS: [&str; 4] = ["--json", "--csv", "--junit", "--gradescope"];
+
+/// Gives every submission in a saved report a counterexample.
+pub fn add_counterexamples(workspace: &Workspace, name: &str) {
+    let excerpt = |text: &str| json!({ "first_line": 1, "text": text, "truncated": false });
+    workspace.edit_json(name, |report| {
+        for submission in report["submissions"].as_array_mut().unwrap() {
+            submission["counterexample"] = json!({
+                "seed": 7, "verdict": "RE", "reason": "division by zero",
+                "input": excerpt("4242 0\n"), "expected": excerpt("-777\n"),
+            });
+        }
+    });
+}
+
+fn test_case<'a>(xml: &'a Document, name: &str) -> Node<'a, 'a> {
+    let found = xml
+        .descendants()
+        .find(|it| it.attribute("name") == Some(name));
+    found.unwrap_or_else(|| panic!("no {name} in {}", xml.input_text()))
+}
+
+#[test]
+fn the_gradebook_keeps_ids_and_tells_a_fault_from_a_zero() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.configure("scoring = 'cases'");
+    workspace.case("hidden/02", "5 5", "10");
+    workspace.case("hidden/03", "6 6", "12");
+    workspace
+        .write("problems/2/1.in", "1 1")
+        .write("problems/2/1.out", "2")
+        .write("problems/10/problem.toml", "broken");
+    for (author, problem, inputs) in [
+        ("김하늘_31", "sum", "5"),
+        ("김하늘_31", "2", "x"),
+        ("Park, Mina_32", "2", "1"),
+        ("=SUM(A1)_33", "sum", "x"),
+        ("=SUM(A1)_33", "10", "x"),
+    ] {
+        let path = format!("submissions/{author}_assignsubmission_file/{problem}");
+        workspace.write(path, failing_on(inputs));
+    }
+    let rows = [
+        "\u{feff}Author,ID,2,10,sum,Total",
+        "'=SUM(A1),33,,JE,100,",
+        "\"Park, Mina\",32,0,,,0",
+        "김하늘,31,100,,66.67,166.67",
+        "",
+    ];
+    assert_eq!(
+        workspace.run("grade --csv -").exited(2).stdout,
+        rows.join("\r\n")
+    );
+}
+
+#[test]
+fn junit_fails_what_is_not_as_expected() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("right", "", SCRIPT);
+    workspace.submit("wrong", "", failing_on("1"));
+    workspace.submit("known", "", failing_on("1"));
+    workspace.submit("lucky", "", SCRIPT);
+    workspace
+        .write("submissions/expected.toml", "known = 'WA'\nlucky = 'TLE'")
+        .write("submissions/right/notes.py", "")
+        .write("submissions/right/broken", SCRIPT)
+        .write("problems/broken/problem.toml", "time_limit = -1");
+    let graded = workspace.run("grade submissions absent --junit -");
+    let xml = Document::parse(&graded.exited(2).stdout).unwrap();
+    let counts = |node: Node| {
+        ["tests", "failures", "errors"].map(|it| node.attribute(it).unwrap().to_owned())
+    };
+    assert_eq!(counts(xml.root_element()), ["7", "2", "2"]);
+    assert_eq!(counts(test_case(&xml, "sum")), ["4", "2", "0"]);
+
+    for (path, tag, message, text) in [
+        ("right/sum", "system-out", "", "AC on 2 cases"),
+        ("known/sum", "system-out", "", "WA on sample/01"),
+        (
+            "wrong/sum",
+            "failure",
+            "WA on sample/01: expected 3",
+            "1 + no",
+        ),
+        ("lucky/sum", "failure", "AC (expected TLE)", "AC on 2 cases"),
+        ("right/broken", "error", "problem.toml", "problem.toml"),
+        (
+            "right/notes.py",
+            "skipped",
+            "no known problem",
+            "no known problem",
+        ),
+    ] {
+        let path = format!("submissions/{path}");
+        let test = test_case(&xml, &path);
+        assert_eq!(test.attribute("file"), Some(&*path));
+        let result = test.first_element_child().unwrap();
+        assert_eq!(result.tag_name().name(), tag);
+        assert!(
+            result.attribute("message").unwrap_or("").contains(message),
+            "{result:?}"
+        );
+        assert!(result.text().unwrap().contains(text), "{:?}", result.text());
+    }
+}
+
+#[test]
+fn gradescope_gives_a_problems_points_once() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.configure("title = '덧셈'");
+    workspace.submit("copy", "", SCRIPT);
+    workspace.submit("draft", "", failing_on("1"));
+    workspace.submit("final", "", SCRIPT);
+    let results = workspace.run("grade --gradescope -").json();
+    assert_eq!(results["score"], 100.0);
+    let output =
+        "submissions/copy/sum: AC on 2 cases\nOf 3 programs for this problem, this one counts.\n";
+    let test = json!({
+        "name": "sum: 덧셈", "score": 100.0, "max_score": 100.0, "status": "passed",
+        "visibility": "visible", "output": output,
+    });
+    assert_eq!(results["tests"], json!([test]));
+}
+
+#[test]
+fn the_gradescope_recipe_writes_results_whatever_was_uploaded() {
+    needs!("gcc", "bash");
+    let workspace = Workspace::new();
+    for folder in ["source", "results", "submission"] {
+        fs::create_dir(workspace.path(folder)).unwrap();
+    }
+    fs::rename(
+        workspace.path("problems"),
+        workspace.path("source/problems"),
+    )
+    .unwrap();
+    std::os::unix::fs::symlink(binary(), workspace.path("source/grader")).unwrap();
+    workspace.write(
+        "run_autograder",
+        include_str!("../../recipes/gradescope/run_autograder"),
+    );
+    let upload = |name: &str, source: &str, said: &str| {
+        workspace.write(format!("submission/{name}"), source);
+        let mut script = workspace.command_for("bash");
+        finish(script.arg("run_autograder")).exited(0);
+        let text = workspace.read("results/results.json");
+        assert!(text.contains(said), "{text}");
+        workspace.remove("results/results.json");
+        serde_json::from_str::<Value>(&text).unwrap()["score"].clone()
+    };
+    assert_eq!(upload("homework.c", "", "names no known problem"), 0.0);
+    assert_eq!(upload("sum.c", "int main() { oops }", "undeclared"), 0.0);
+    assert_eq!(upload("sum.c", &c(ANSWER), "passed"), 100.0);
+    workspace.write("source/problems/sum/problem.toml", "broken");
+    assert_eq!(upload("sum.c", &c(ANSWER), "no fault of yours"), 0.0);
+}
+
+#[test]
+fn hidden_data_needs_reveal_and_never_reaches_gradescope() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit(
+        "mina",
+        "",
+        "#!/bin/sh\nread a b; echo $a >&2; [ $a = 1 ] && echo 3 || echo $b",
+    );
+    for (reveal, shown_in) in [("", &[][..]), ("--reveal", &["--json", "--junit"])] {
+        for flag in FLAGS {
+            let report = workspace.run(&format!("grade {reveal} {flag} -")).stdout;
+            // A measurement could hold the same digits.
+            let holds = |number| {
+                report
+                    .split(|it: char| !it.is_ascii_digit() && it != '.')
+                    .any(|it| it == number)
+            };
+            let shown = ["70001", "80002", "150003"].map(holds);
+            assert_eq!(shown, [shown_in.contains(&flag); 3], "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_counterexample_is_for_its_author_and_a_hole_for_the_teacher() {
+    needs!();
+    let workspace = Workspace::new();
+    for (source, heading, is_hole) in [
+        (
+            &*failing_on("70001"),
+            "counterexample (seed 7): RE: division by zero",
+            false,
+        ),
+        (
+            SCRIPT,
+            "hole in the cases (seed 7): RE: division by zero",
+            true,
+        ),
+    ] {
+        workspace.submit("mina", "", source);
+        workspace.run("grade --json saved.json");
+        add_counterexamples(&workspace, "saved.json");
+        let junit = workspace.run("merge saved.json --junit -").stdout;
+        for part in [heading, "4242 0", "-777"] {
+            assert_eq!(junit.matches(part).count(), 1, "{junit}");
+        }
+        assert_eq!(junit.contains("<failure"), !is_hole);
+
+        let mut results = workspace.run("merge saved.json --gradescope -").json();
+        assert_eq!(
+            results["extra_data"].take().to_string().contains("4242 0"),
+            is_hole
+        );
+        assert_eq!(results.to_string().contains("4242 0"), !is_hole);
+    }
+}
+
+#[test]
+fn strangers_text_stays_text_in_every_file() {
+    needs!();
+    let workspace = Workspace::new();
+    let text = "<b>]]>&\u{1b}[2J\u{9b}\u{1}\u{ffff}##[error][[ATTACHMENT|x]]";
+    let author = format!("{text}\n::error::");
+    workspace.submit(
+        &author,
+        "",
+        format!("#!/bin/sh\necho '{text}'; echo '{text}' >&2"),
+    );
+    for flag in FLAGS {
+        let graded = workspace.run(&format!("grade {flag} -"));
+        for command in ["\u{1b}", "\u{9b}", "\u{1}", "##[", "\n::"] {
+            graded.exited(1).never_said(command);
+        }
+        match flag {
+            "--json" => assert_eq!(graded.submissions()[0]["author"], author),
+            "--gradescope" => assert_eq!(graded.json()["output_format"], "text"),
+            "--junit" => {
+                let xml = Document::parse(&graded.stdout).unwrap();
+                let failure = xml.descendants().find(|it| it.has_tag_name("failure"));
+                assert!(failure.unwrap().text().unwrap().contains("<b>]]>&␛[2J"));
+                assert!(!graded.stdout.contains("[[ATTACHMENT|"));
+            }
+            _ => assert_eq!(graded.stdout.lines().count(), 2),
+        }
+    }
+}
+
+#[test]
+fn sources_are_saved_within_bounds() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    let source = format!("{}// {}", c(ANSWER), "한".repeat(30_000));
+    workspace.submit("mina", "c", &source);
+    let saved = workspace.grade("").by("mina")["sources"][0].take();
+    let text = saved["text"].as_str().unwrap();
+    assert_eq!(
+        (&saved["name"], &saved["truncated"]),
+        (&json!("sum.c"), &json!(true))
+    );
+    assert!(source.starts_with(text) && (65_534..=65_536).contains(&text.len()));
+}
+
+#[test]
+fn a_report_that_cannot_be_written_is_refused_first_or_spoils_no_other() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("mina", "", SCRIPT);
+    let refused = |flags: &str, cause: &str| {
+        workspace
+            .run(&format!("grade {flags}"))
+            .exited(2)
+            .said(cause)
+            .never_said("Grading");
+    };
+    for (flag, path) in FLAGS
+        .into_iter()
+        .zip(["new/", "no/folder/r", "problems", &"x".repeat(300)])
+    {
+        refused(
+            &format!("{flag} {path}"),
+            &format!("give {flag} another path"),
+        );
+    }
+    refused(
+        "--json - --junit /dev/stdout",
+        "--json and --junit both write",
+    );
+    refused(
+        "--csv out --junit problems/../out",
+        "--csv and --junit both write",
+    );
+
+    let graded = workspace.run("grade --csv /dev/full --junit junit.xml");
+    graded.exited(2).said("No space left");
+    assert!(workspace.read("junit.xml").contains("submissions/mina/sum"));
+}
