@@ -2,9 +2,12 @@
 //!
 //! `cargo bench` runs every workload, and `cargo bench -- tiny class` those that are named.
 
+#[path = "../../tests/cli/browser.rs"]
+mod browser;
 mod classes;
 mod course;
 mod measure;
+mod page;
 mod peers;
 mod runs;
 
@@ -12,13 +15,14 @@ use anyhow::{Result, ensure};
 
 type Workload = fn() -> Result<()>;
 
-const WORKLOADS: [(&str, Workload); 6] = [
+const WORKLOADS: [(&str, Workload); 7] = [
     ("tiny", runs::tiny),
     ("output", runs::output),
     ("class", classes::cpp),
     ("java", classes::java),
     ("scale", runs::scale),
     ("load", runs::load),
+    ("page", page::open),
 ];
 
 fn main() -> Result<()> {

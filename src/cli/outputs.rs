@@ -9,8 +9,9 @@ use clap::Args;
 use super::{Outcome, actions, console};
 use crate::model::Report;
 use crate::report::github::Page;
+use crate::report::html::Feedback;
 use crate::report::mapping::Mapping;
-use crate::report::{Destination, csv, gradescope, json, junit, terminal};
+use crate::report::{Destination, csv, gradescope, html, json, junit, terminal};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports (`-` is standard output, which then holds nothing else)")]
@@ -18,6 +19,14 @@ pub struct Flags {
     /// Everything, for scripts and for `grader merge`
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+
+    /// One web page with the scoreboard, every submission and charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// A web page for each author, with only their own work
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
 
     /// A gradebook, with a row for each author
     #[arg(long, value_name = "FILE")]
@@ -50,6 +59,7 @@ struct Output {
 
 pub struct Outputs {
     files: Vec<Output>,
+    feedback: Option<Feedback>,
 }
 
 const JSON: &str = "--json";
@@ -60,10 +70,13 @@ impl Flags {
         use Texts::{Shown, Unused};
         let formats = [
             (JSON, &self.json, json::write as Render, Shown),
+            ("--html", &self.html, html::write, Shown),
             ("--csv", &self.csv, csv::write, Unused),
             ("--junit", &self.junit, junit::write, Unused),
             ("--gradescope", &self.gradescope, gradescope::write, Unused),
         ];
+        // First, since it makes a folder that the files may go to.
+        let feedback = self.feedback.as_deref().map(Feedback::open).transpose()?;
         let mut files = Vec::<Output>::new();
         for (flag, path, render, texts) in formats {
             let Some(path) = path else { continue };
@@ -80,13 +93,13 @@ impl Flags {
                 texts,
             });
         }
-        Ok(Outputs { files })
+        Ok(Outputs { files, feedback })
     }
 }
 
 impl Outputs {
     pub fn needs_texts(&self) -> bool {
-        self.files.iter().any(|it| it.texts == Texts::Shown)
+        self.feedback.is_some() || self.files.iter().any(|it| it.texts == Texts::Shown)
     }
 
     /// One report that cannot be written does not keep back the others.
@@ -95,6 +108,7 @@ impl Outputs {
         // The files first: they must not depend on a reader of the terminal report.
         let faults: Vec<_> = (self.files.iter())
             .filter_map(|it| (it.destination.write(it.flag, |to| (it.render)(report, to))).err())
+            .chain(self.write_feedback(report).err())
             .collect();
         let mut text = terminal::render(report);
         match &report.shard {
@@ -110,6 +124,20 @@ impl Outputs {
             report.is_complete() && faults.is_empty(),
             report.is_as_expected(),
         ))
+    }
+
+    fn write_feedback(&self, report: &Report) -> Result<()> {
+        let Some(feedback) = &self.feedback else {
+            return Ok(());
+        };
+        if report.revealed {
+            console::warning(
+                "the feedback pages may show the data of hidden cases; \
+                 to keep it from the authors, grade without --reveal",
+            );
+        }
+        let others = Vec::from_iter(self.files.iter().map(|it| &it.destination));
+        feedback.write(report, &others)
     }
 
     /// Only JSON has a form for a dry run.

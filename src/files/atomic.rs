@@ -15,11 +15,19 @@ pub struct Staged {
 
 impl Staged {
     pub fn new(target: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
+        // A link stays a link.
+        let target = target.canonicalize().unwrap_or_else(|_| target.to_owned());
+        Self::in_place_of(&target, write)
+    }
+
+    /// A link is replaced, not followed, so nothing outside the target's folder changes.
+    pub fn in_place_of(
+        target: &Path,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> io::Result<Self> {
         if target.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
-        // A link stays a link.
-        let target = &target.canonicalize().unwrap_or_else(|_| target.to_owned());
         let folder = target.parent().unwrap_or(Path::new("."));
         let mut file = tempfile::Builder::new()
             .prefix(".grader-")

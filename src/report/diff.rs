@@ -41,7 +41,7 @@ pub fn render(diff: &Diff) -> Vec<String> {
 }
 
 /// What the comparison ignores is left out, so that it is not drawn as a difference.
-fn lines(excerpt: &Excerpt, exact: bool) -> Vec<&str> {
+pub(super) fn lines(excerpt: &Excerpt, exact: bool) -> Vec<&str> {
     if exact {
         return excerpt.text.split_inclusive('\n').collect();
     }

@@ -69,7 +69,8 @@ impl<'a> Gradebook<'a> {
 }
 
 impl<'a> Mark<'a> {
-    fn of(attempts: &[&'a SubmissionReport]) -> Self {
+    /// Of one author's attempts at one problem.
+    pub fn of(attempts: &[&'a SubmissionReport]) -> Self {
         let has_fault = attempts.iter().any(|it| it.fault().is_some());
         match attempts.iter().find(|it| it.counted) {
             None => Self::Absent,

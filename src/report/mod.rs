@@ -8,6 +8,7 @@ mod explain;
 pub mod github;
 mod gradebook;
 pub mod gradescope;
+pub mod html;
 pub mod json;
 pub mod junit;
 pub mod mapping;

@@ -4,6 +4,7 @@
 mod support;
 
 mod bad_input;
+mod browser;
 mod bundled;
 mod cache;
 mod confinement;
@@ -13,10 +14,12 @@ mod faults;
 mod formats;
 mod github;
 mod grading;
+mod html;
 mod jury;
 mod kattis;
 mod languages;
 mod limits;
+mod pages;
 mod projects;
 mod regen;
 mod reports;

@@ -1,0 +1,119 @@
+//! Puts a page together as one file that needs no other.
+
+use std::io::{self, Write};
+use std::sync::LazyLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+use sha2::{Digest, Sha256};
+
+use super::index::Index;
+use super::markdown::escaped;
+use super::work::Work;
+use crate::report::text::{plain, uncoloured};
+
+macro_rules! joined {
+    ($folder:literal: $($name:literal),*) => {
+        concat!($(include_str!(concat!($folder, "/", $name))),*)
+    };
+}
+
+const STYLE: &str =
+    joined!("styles": "base.css", "tables.css", "problem.css", "submission.css", "media.css");
+const COMMON: &str = joined!("scripts":
+    "dom.js", "data.js", "parts.js", "evidence.js", "source.js", "cases.js", "submission.js");
+
+pub static CLASS: LazyLock<Script> = LazyLock::new(|| {
+    Script::new(joined!("scripts":
+        "table.js", "filters.js", "overview.js", "scoreboard.js", "list.js", "charts.js",
+        "problem.js", "drawer.js", "class.js"))
+});
+pub static AUTHOR: LazyLock<Script> =
+    LazyLock::new(|| Script::new(joined!("scripts": "author.js")));
+
+pub struct Script {
+    text: String,
+    digest: String,
+}
+
+impl Script {
+    fn new(own: &str) -> Self {
+        let text = format!("\"use strict\";\n{COMMON}{own}");
+        let digest = BASE64_STANDARD.encode(Sha256::digest(&text));
+        Self { text, digest }
+    }
+}
+
+pub struct Document<'a> {
+    pub title: &'a str,
+    pub script: &'a Script,
+    /// As for a terminal. It stays where no script runs, as in the preview of a mail.
+    pub plain_text: &'a str,
+    pub index: Index<'a>,
+}
+
+impl Document<'_> {
+    pub fn write(&self, to: &mut dyn Write) -> io::Result<()> {
+        let Script { text, digest } = self.script;
+        let title = escaped(&plain(self.title));
+        let plain_text = escaped(&uncoloured(self.plain_text));
+        // Should any text ever escape, the policy still lets it run nothing and fetch nothing.
+        write!(
+            to,
+            r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{STYLE}</style>
+</head>
+<body>
+<div id="page"><main class="plain"><h1>{title}</h1>
+<p>Open this file in a browser with JavaScript to see all of it.</p>
+<pre>{plain_text}</pre></main></div>
+"#
+        )?;
+        write_data(to, "index", &self.index)?;
+        writeln!(to, "<script>{text}</script>")?;
+        // The bulk comes after the script, and each piece is parsed only when it is looked at.
+        for (number, summary) in self.index.submissions.iter().enumerate() {
+            let work = Work::new(summary.report, &self.index);
+            write_data(to, &format!("work-{number}"), &work)?;
+        }
+        writeln!(to, "</body>\n</html>")
+    }
+}
+
+fn write_data(to: &mut dyn Write, id: &str, data: &impl Serialize) -> io::Result<()> {
+    write!(to, r#"<script type="application/json" id="{id}">"#)?;
+    data.serialize(&mut Serializer::with_formatter(&mut *to, Inert))?;
+    writeln!(to, "</script>")
+}
+
+/// JSON that cannot end the element that it is in. The page may be printed, so it also holds
+/// nothing that a terminal or GitHub's runner would obey.
+struct Inert;
+
+impl Formatter for Inert {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        to: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let mut written = 0;
+        for (at, sign) in text.char_indices() {
+            if matches!(sign, '<' | '\u{7f}'..='\u{9f}')
+                || sign == '[' && text[..at].ends_with("##")
+            {
+                write!(to, "{}\\u{:04x}", &text[written..at], u32::from(sign))?;
+                written = at + sign.len_utf8();
+            }
+        }
+        to.write_all(&text.as_bytes()[written..])
+    }
+}

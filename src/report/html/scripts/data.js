@@ -1,0 +1,138 @@
+// The page's data, as index.rs, work.rs and diff.rs write them.
+
+/** @typedef {keyof typeof VERDICTS} Verdict */
+/** @typedef {{first_line: number, text: string, truncated: boolean}} Excerpt */
+/**
+ * @typedef {object} Problem
+ * @property {string} id
+ * @property {string} title
+ * @property {[language: string, html: string][]} statements
+ * @property {number?} time_limit_ms
+ * @property {number?} memory_limit_kib
+ * @property {number?} cases
+ * @property {number?} max_score
+ * @property {boolean} lower_is_better
+ */
+/**
+ * @typedef {object} Submission
+ * @property {number} number Its position, which is set here.
+ * @property {string} author
+ * @property {string} [author_id]
+ * @property {string} problem
+ * @property {string} language
+ * @property {Verdict} verdict
+ * @property {Verdict[]} [expected]
+ * @property {number} score
+ * @property {boolean} counted
+ * @property {boolean} late
+ * @property {number?} cpu_ms
+ * @property {number?} memory_kib
+ * @property {number?} time_limit_ms
+ * @property {boolean} has_counterexample
+ */
+/** @typedef {{name: string, ran: number, failed: number[]}} HardCase */
+/**
+ * @typedef {object} Run
+ * @property {HardCase[][]} hard_cases
+ * @property {{path: string, reason: string}[]} skipped
+ * @property {string[]} warnings
+ * @property {string[]} errors
+ * @property {number} unfinished
+ * @property {boolean} is_shard
+ * @property {boolean} confined
+ * @property {number} elapsed_ms
+ */
+/**
+ * @typedef {object} Index
+ * @property {Problem[]} problems
+ * @property {Submission[]} submissions
+ * @property {string[]} case_names
+ * @property {boolean} revealed
+ * @property {boolean} scored
+ * @property {boolean} partial
+ * @property {string[]} unjudged
+ * @property {Run} [run]
+ */
+/** @typedef {[number: number, pieces: string[]] | null} DiffLine */
+/** @typedef {{rows: [differs: boolean, DiffLine, DiffLine][], truncated: boolean}} Diff */
+/**
+ * @typedef {object} Evidence
+ * @property {Excerpt} input
+ * @property {Diff?} diff
+ * @property {Excerpt?} output
+ * @property {Excerpt?} dialogue
+ * @property {Excerpt?} checker_message
+ * @property {Excerpt?} stderr
+ */
+/** @typedef {{reason: string, hidden: boolean, credit?: {share?: number, points?: number}, evidence?: Evidence}} Remark */
+/** @typedef {[name: number, verdict: Verdict, cpuMs: number, wallMs: number, kib: number, remark?: Remark]} Case */
+/** @typedef {{name: string, verdict: Verdict?, score: number, max_score: number?}} Group */
+/** @typedef {{name: string, text: string, truncated: boolean}} Source */
+/** @typedef {{seed: number, verdict: Verdict, reason: string, expected: Excerpt, evidence: Evidence}} Counterexample */
+/**
+ * @typedef {object} Work
+ * @property {string} path
+ * @property {string} reason
+ * @property {string?} case
+ * @property {number?} memory_limit_kib
+ * @property {Group[]} groups
+ * @property {Excerpt?} compiler_message
+ * @property {Case[]} cases
+ * @property {Counterexample?} counterexample
+ * @property {Source[]} sources
+ */
+
+const VERDICTS = {
+  AC: "Accepted",
+  WA: "Wrong answer",
+  PE: "Presentation error",
+  TLE: "Time limit exceeded",
+  MLE: "Memory limit exceeded",
+  OLE: "Output limit exceeded",
+  RE: "Runtime error",
+  CE: "Compile error",
+  JE: "Judge error",
+};
+const CODES = /** @type {Verdict[]} */ (Object.keys(VERDICTS));
+
+/** @param {string} id */
+function stored(id) {
+  return JSON.parse(document.getElementById(id)?.textContent ?? "");
+}
+
+/** @type {Index} */
+const INDEX = stored("index");
+INDEX.submissions.forEach((submission, number) => (submission.number = number));
+
+const PROBLEMS = new Map(INDEX.problems.map((it) => [it.id, it]));
+
+/** @param {Submission} submission */
+function problemOf(submission) {
+  return /** @type {Problem} */ (PROBLEMS.get(submission.problem));
+}
+
+/**
+ * @template Item, Key
+ * @param {Item[]} items
+ * @param {(item: Item) => Key} key
+ */
+function grouped(items, key) {
+  /** @type {Map<Key, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const group = groups.get(key(item));
+    if (group) group.push(item);
+    else groups.set(key(item), [item]);
+  }
+  return groups;
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, it) => total + it, 0);
+}
+
+/** Of all problems together. Null if one of them sets no bound. */
+const MAX_TOTAL = INDEX.problems.some((it) => it.max_score === null)
+  ? null
+  : sum(INDEX.problems.map((it) => it.max_score ?? 0));
