@@ -73,8 +73,8 @@ pub fn open() -> Result<()> {
     )?;
     // The times mean nothing if the script failed.
     browser.await_value(
-        "document.querySelectorAll('.cell').length",
-        json!(AUTHORS * PROBLEMS),
+        "document.querySelector('.cell') && document.querySelector('output').value",
+        json!(format!("{AUTHORS} authors")),
     );
     Ok(())
 }

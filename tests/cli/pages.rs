@@ -148,7 +148,7 @@ fn a_teacher_finds_a_failure_and_its_cause() {
     browser.mentions(".notices", "a generated input fails 1 accepted submission");
     browser.shows(".cell .tag", &["hole"]);
 
-    // The rows that do not fit on the first screen follow by themselves.
+    // The rows that do not fit on the first screen follow as it is scrolled.
     edit_report(&workspace, |report| {
         let mut model = report["submissions"][0].clone();
         report["submissions"] = Value::from_iter((0..400).map(|number| {
@@ -158,6 +158,11 @@ fn a_teacher_finds_a_failure_and_its_cause() {
     });
     workspace.run("merge r.json --html many.html").exited(0);
     go(&browser, &workspace, "many.html");
+    let scrolled = "(it => (it.scrollTop = 1e6, it.querySelectorAll('.cell').length))";
+    browser.await_value(
+        &format!("{scrolled}(document.querySelector('.sheet'))"),
+        json!(400),
+    );
     browser.shows("tbody tr:nth-child(n+399) .name", &["s398", "s399"]);
     browser.logged_nothing();
 }

@@ -73,13 +73,18 @@ impl Document<'_> {
 <style>{STYLE}</style>
 </head>
 <body>
-<div id="page"><main class="plain"><h1>{title}</h1>
-<p>Open this file in a browser with JavaScript to see all of it.</p>
-<pre>{plain_text}</pre></main></div>
+<div id="page"></div>
 "#
         )?;
         write_data(to, "index", &self.index)?;
         writeln!(to, "<script>{text}</script>")?;
+        // After the script, so that it does not flash up before the page is drawn.
+        writeln!(
+            to,
+            r#"<main class="plain"><h1>{title}</h1>
+<p>Open this file in a browser with JavaScript to see all of it.</p>
+<pre>{plain_text}</pre></main>"#
+        )?;
         // The bulk comes after the script, and each piece is parsed only when it is looked at.
         for (number, summary) in self.index.submissions.iter().enumerate() {
             let work = Work::new(summary.report, &self.index);

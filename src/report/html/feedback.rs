@@ -121,7 +121,10 @@ fn write_page(
 ) -> io::Result<()> {
     let in_words = |it: &SubmissionReport| {
         let most = it.max_score.map(|it| format!(" of {}", score(it)));
-        let points = score(it.score) + &most.unwrap_or_default();
+        let points = match it.verdict {
+            Verdict::JudgeError => "no score yet".into(),
+            _ => score(it.score) + &most.unwrap_or_default(),
+        };
         let aside = if it.counted {
             ""
         } else {

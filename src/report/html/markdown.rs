@@ -36,7 +36,7 @@ pub fn render(markdown: &str) -> String {
                 ref dest_url,
                 ..
             }) => {
-                let is_kept = link_type == LinkType::Email || is_on_the_web(dest_url);
+                let is_kept = link_type == LinkType::Email || is_elsewhere(dest_url);
                 links.push(is_kept);
                 events.extend(is_kept.then_some(event));
             }
@@ -82,9 +82,9 @@ fn without_comments(html: &str) -> String {
 }
 
 /// Any other address would run a script, or lead to a file that is not beside the page.
-fn is_on_the_web(address: &str) -> bool {
-    let scheme = address.split_once("://").map_or("", |it| it.0);
-    ["http", "https"]
+fn is_elsewhere(address: &str) -> bool {
+    let scheme = address.split_once(':').map_or("", |it| it.0);
+    ["http", "https", "mailto"]
         .iter()
         .any(|it| scheme.eq_ignore_ascii_case(it))
 }

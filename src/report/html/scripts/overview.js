@@ -95,8 +95,9 @@ function overviewView() {
   const totals = [...BY_AUTHOR.values()].map((own) =>
     sum(own.filter((it) => it.counted).map((it) => it.score)),
   );
-  const mean = sum(totals) / totals.length;
   const accepted = acceptedOf(COUNTED);
+  const mean = (INDEX.scored ? sum(totals) : accepted) / totals.length;
+  const most = INDEX.scored ? MAX_TOTAL : INDEX.problems.length;
   const legend = tally(COUNTED).map(([verdict, count]) =>
     element("li", "", badge(verdict), ` ${count}`),
   );
@@ -106,10 +107,10 @@ function overviewView() {
     "tiles overview",
     tile("Accepted", String(accepted), `of ${COUNTED.length}`, meter(accepted / COUNTED.length)),
     tile(
-      "Mean total",
+      INDEX.scored ? "Mean total" : "Mean solved",
       figure(Math.round(mean * 10) / 10),
-      MAX_TOTAL ? `of ${figure(MAX_TOTAL)}` : "",
-      MAX_TOTAL ? meter(mean / MAX_TOTAL) : null,
+      most ? `of ${figure(most)}` : "",
+      most ? meter(mean / most) : null,
     ),
     element("div", "tile", element("dt", "", "Verdicts that count"), verdicts),
   );

@@ -53,12 +53,17 @@ function problemColumn(problem, toolbar) {
   );
   /** @type {Map<Submission | undefined, number>} */
   const merit = new Map(ranked.map((it, at) => [it, -at]));
-  const about = element("small", { title: problem.title }, hasTitle(problem) && problem.title);
+  const hasRoom = INDEX.problems.length <= 6;
+  const about = element(
+    "small",
+    { class: "about", title: problem.title },
+    hasTitle(problem) && problem.title,
+  );
   return {
     heading: [
       element("span", "label", problem.id),
       about,
-      element("small", "", `${acceptedOf(results)} of ${results.length} solved`),
+      element("small", "", `${acceptedOf(results)} solved`),
     ],
     classes: "result",
     descends: true,
@@ -70,7 +75,7 @@ function problemColumn(problem, toolbar) {
       const tries = standing.attempts.get(problem)?.length ?? 1;
       const amount = INDEX.scored
         ? verdict !== "JE" && figure(score)
-        : verdict === "AC" && duration(cpu_ms ?? 0);
+        : verdict === "AC" && hasRoom && duration(cpu_ms ?? 0);
       const link = linkTo(
         result,
         element("b", "", verdict),

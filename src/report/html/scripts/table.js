@@ -11,8 +11,8 @@
  * @property {string} [classes]
  */
 
-const CELLS_AT_FIRST = 400;
-const CELLS_AT_A_TIME = 1200;
+const FIRST_ROWS = 50;
+const MORE_ROWS = 100;
 const BY_NAME = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** @template Row */
@@ -23,7 +23,8 @@ class Table {
   #given = [];
   #body = element("tbody");
   #nothing = element("p", "empty", "Nothing matches.");
-  #timer = 0;
+  /** @type {IntersectionObserver} Of the last row, while more are to come. */
+  #watcher;
 
   /**
    * @param {string} label
@@ -44,6 +45,11 @@ class Table {
     const head = element("thead", "", element("tr", "", this.headings));
     const table = element("table", { class: "rows", "aria-label": label }, head, this.#body);
     this.element = element("div", "scroller sheet", table, this.#nothing);
+    this.#watcher = new IntersectionObserver(
+      (seen) => seen.some((it) => it.isIntersecting) && this.#add(MORE_ROWS),
+      { root: this.element, rootMargin: "50% 0px" },
+    );
+    addEventListener("beforeprint", () => this.element.isConnected && this.#add(Infinity));
     this.#body.addEventListener("keydown", (event) => this.#move(event));
     this.#body.addEventListener("focusin", ({ target }) => this.#stopAt(target));
   }
@@ -66,7 +72,8 @@ class Table {
     });
     this.#nothing.hidden = rows.length > 0;
     this.#body.replaceChildren();
-    this.#add(CELLS_AT_FIRST);
+    this.element.scrollTop = 0;
+    this.#add(FIRST_ROWS);
     this.#stopAt(this.#body.querySelector("a"));
   }
 
@@ -78,13 +85,12 @@ class Table {
   }
 
   /**
-   * A screenful is drawn at once, and the rest follows without holding up the keyboard.
-   * @param {number} cells
+   * Thousands of rows would slow down every later step, so they are drawn as they come near.
+   * @param {number} count
    */
-  #add(cells) {
-    clearTimeout(this.#timer);
+  #add(count) {
     const done = this.#body.childElementCount;
-    for (const row of this.rows.slice(done, done + Math.ceil(cells / this.columns.length))) {
+    for (const row of this.rows.slice(done, done + count)) {
       const drawn = this.columns.map(({ cell, names, classes = "" }) =>
         names
           ? element("th", { scope: "row", class: `name ${classes}` }, cell(row))
@@ -92,14 +98,9 @@ class Table {
       );
       this.#body.append(element("tr", "", drawn));
     }
-    const isBusy = this.#body.childElementCount < this.rows.length;
-    this.element.setAttribute("aria-busy", String(isBusy));
-    if (isBusy) whenLoaded(() => this.#addSoon());
-  }
-
-  #addSoon() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#add(CELLS_AT_A_TIME), 50);
+    this.#watcher.disconnect();
+    const last = this.#body.lastElementChild;
+    if (last && done + count < this.rows.length) this.#watcher.observe(last);
   }
 
   /**
