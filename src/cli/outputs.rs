@@ -98,8 +98,14 @@ impl Outputs {
             .collect();
         let mut text = terminal::render(report);
         match &report.shard {
-            // It leaves GitHub to the merge, or each finding would be told twice.
-            Some(shard) => text += &format!("{shard}\n"),
+            // A saved shard leaves GitHub to the merge, or each finding would be told twice.
+            Some(shard) if self.files.iter().any(|it| it.flag == JSON) => {
+                text += &format!("{shard}; `grader merge` joins the shards.\n");
+            }
+            Some(shard) => {
+                text += &format!("{shard}; save it with --json to merge it.\n");
+                text += &actions::announce(|| Page::of(report));
+            }
             None => text += &actions::announce(|| Page::of(report)),
         }
         self.show(&text, &report.errors)?;
@@ -114,6 +120,9 @@ impl Outputs {
 
     /// Only JSON has a form for a dry run.
     pub fn publish_dry_run(&self, mapping: &Mapping, errors: &[String]) -> Result<()> {
+        for Output { flag, .. } in self.files.iter().filter(|it| it.flag != JSON) {
+            console::warning(&format!("{flag} is not written in a dry run"));
+        }
         let saved = (self.files.iter().filter(|it| it.flag == JSON))
             .try_for_each(|it| it.destination.write(JSON, |to| json::write(mapping, to)));
         self.show(&mapping.render(), errors)?;

@@ -34,7 +34,7 @@ impl fmt::Display for Shard {
         let own = self.places.len();
         write!(
             formatter,
-            "Shard {index}/{count} has {own} of the run's {total}; `grader merge` joins the shards."
+            "Shard {index}/{count} has {own} of the run's {total}"
         )
     }
 }

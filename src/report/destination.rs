@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use rustix::fs::{Access, access};
 
 use crate::files::atomic::Staged;
 
@@ -21,18 +22,23 @@ impl Destination {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
             return Ok(Self::StandardOutput);
         }
+        Self::tried(path).map_err(|error| cannot_write(flag, path, &error))
+    }
+
+    fn tried(path: &Path) -> io::Result<Self> {
         let is_stream = path == Path::new("/dev/stderr") || path.starts_with("/dev/fd");
+        // Replacing a file would get past its being read-only.
+        if is_stream || path.try_exists()? {
+            access(path, Access::WRITE_OK)?;
+        }
         if is_stream || (path.metadata()).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
             return Ok(Self::Device(path.to_owned()));
         }
         // `new/` names a folder, though none is there yet.
-        let trial = match path.as_os_str().as_encoded_bytes().ends_with(b"/") {
-            true => Err(io::ErrorKind::IsADirectory.into()),
-            false => Staged::new(path, |_| Ok(())),
-        };
-        // Staging alone would not find a name that is too long.
-        (trial.and_then(|_| path.try_exists()))
-            .map_err(|error| cannot_write(flag, path, &error))?;
+        if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        Staged::new(path, |_| Ok(()))?;
         Ok(Self::File(path.to_owned()))
     }
 

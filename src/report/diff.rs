@@ -11,8 +11,9 @@ pub fn render(diff: &Diff) -> Vec<String> {
         lines(&diff.expected, diff.exact),
         lines(&diff.output, diff.exact),
     );
-    let last_line = diff.expected.first_line.max(diff.output.first_line)
-        + expected.len().max(output.len()) as u64;
+    // A saved report may hold any number.
+    let last_line = (diff.expected.first_line.max(diff.output.first_line))
+        .saturating_add(expected.len().max(output.len()) as u64);
     let width = last_line.to_string().len();
 
     let operations = capture_diff_slices(Algorithm::Myers, &expected, &output);
@@ -21,10 +22,11 @@ pub fn render(diff: &Diff) -> Vec<String> {
         .flat_map(|it| it.iter_changes(&expected, &output));
     let mut drawn: Vec<_> = changes
         .map(|change| {
-            let number = match change.new_index() {
-                Some(index) => diff.output.first_line + index as u64,
-                None => diff.expected.first_line + change.old_index().unwrap_or(0) as u64,
+            let (side, index) = match change.new_index() {
+                Some(index) => (&diff.output, index),
+                None => (&diff.expected, change.old_index().unwrap_or(0)),
             };
+            let number = side.first_line.saturating_add(index as u64);
             let line = change.value();
             let text = match change.tag() {
                 ChangeTag::Equal => format!("  {}", plain(line.trim_end_matches(['\r', '\n']))),

@@ -1,7 +1,7 @@
 //! Gradescope's results.json: one student's work, with a test for each problem.
 //!
-//! The student reads it, so it has no hidden data even under `--reveal`. What is for the teacher
-//! goes in `extra_data`, because a hidden test would hide the total too.
+//! The student reads it, so it has no hidden data even under `--reveal`, and tells of no hole in the
+//! cases. A hidden test is no place for those, since it would hide the total too.
 
 use std::io::{self, Write};
 
@@ -26,9 +26,6 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
     if report.unfinished > 0 {
         output += "The grading was interrupted before its end.\n";
     }
-    let holes = report.submissions.iter().filter_map(|it| {
-        Some(json!({ "path": it.path, "problem": it.problem, "counterexample": it.hole()? }))
-    });
     let results = json!({
         // Gradescope needs it where there is no test.
         "score": tests.iter().filter_map(|it| it["score"].as_f64()).sum::<f64>() + 0.0,
@@ -40,7 +37,6 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
         "test_name_format": "text",
         "stdout_visibility": "hidden",
         "tests": tests,
-        "extra_data": { "holes": Vec::from_iter(holes) },
     });
     json::write(&results, to)
 }

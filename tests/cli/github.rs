@@ -123,6 +123,9 @@ fn shards_leave_it_to_the_merge_and_a_hole_is_a_warning() {
     assert!(error.starts_with("::error file=submissions/wrong/sum") && error.contains("4242 0"));
     assert!(warning.starts_with("::warning file=submissions/right/sum,title=A hole"));
     assert_eq!(workspace.read(SUMMARY).matches("4242 0").count(), 2);
+
+    let unsaved = in_step(&workspace, "", "grade --shard 2/2");
+    assert_eq!(commands(unsaved.said("save it with --json")).len(), 1);
 }
 
 #[test]

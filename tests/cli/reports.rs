@@ -1,6 +1,7 @@
 //! The gradebook, JUnit and Gradescope, and what all report files have in common.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use roxmltree::{Document, Node};
 use serde_json::{Value, json};
@@ -217,12 +218,8 @@ fn a_counterexample_is_for_its_author_and_a_hole_for_the_teacher() {
         }
         assert_eq!(junit.contains("<failure"), !is_hole);
 
-        let mut results = workspace.run("merge saved.json --gradescope -").json();
-        assert_eq!(
-            results["extra_data"].take().to_string().contains("4242 0"),
-            is_hole
-        );
-        assert_eq!(results.to_string().contains("4242 0"), !is_hole);
+        let results = workspace.run("merge saved.json --gradescope -").stdout;
+        assert_eq!(results.contains("4242 0"), !is_hole);
     }
 }
 
@@ -291,6 +288,12 @@ fn a_report_that_cannot_be_written_is_refused_first_or_spoils_no_other() {
             &format!("{flag} {path}"),
             &format!("give {flag} another path"),
         );
+    }
+    refused("--csv /dev/fd/999", "give --csv another path");
+    if !rustix::process::geteuid().is_root() {
+        let kept = workspace.write("kept.csv", "").path("kept.csv");
+        fs::set_permissions(kept, fs::Permissions::from_mode(0o444)).unwrap();
+        refused("--csv kept.csv", "Permission denied");
     }
     refused(
         "--json - --junit /dev/stdout",

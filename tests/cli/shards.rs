@@ -204,9 +204,23 @@ fn a_saved_report_renders_as_it_did() {
 }
 
 #[test]
+fn an_absurd_line_number_in_a_saved_report_is_no_crash() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("mina", "", "#!/bin/sh\necho 4; echo 5");
+    workspace.run("grade --json saved.json");
+    workspace.edit_json("saved.json", |report| {
+        let diff = &mut report["submissions"][0]["cases"][0]["detail"]["diff"];
+        diff["output"]["first_line"] = json!(u64::MAX);
+    });
+    workspace.run("merge saved.json").exited(1).said("+ 5");
+}
+
+#[test]
 fn what_is_no_report_is_refused_by_name() {
     let workspace = class();
-    workspace.run("grade --dry-run --json dry.json");
+    let listed = workspace.run("grade --dry-run --json dry.json --csv dry.csv");
+    listed.said("--csv is not written in a dry run");
     fs::create_dir(workspace.path("shards")).unwrap();
     workspace
         .write("cut.json", "{\"schema\": 1, \"sub")
