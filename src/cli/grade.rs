@@ -1,25 +1,28 @@
 //! `grader grade`.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use rayon::prelude::*;
 
+use super::discover::discover;
 use super::outputs::Outputs;
 use super::runtime::Common;
+use super::stress::Search;
 use super::texts::Texts;
 use super::workspace::Workspace;
 use super::{Outcome, outputs};
 use crate::judge::shard::{self, Share};
-use crate::judge::{self, Entry, Event, Extent, Halt, Options};
-use crate::model::{Counted, Problem, Report, SCHEMA};
+use crate::judge::{self, Entry, Event, Extent, Halt, Judge, Options};
+use crate::model::{Counted, Problem, Report, SCHEMA, SubmissionReport};
 use crate::problem::{Catalog, add_included};
 use crate::report::Progress;
 use crate::report::mapping::Mapping;
-use crate::submission::{Discovery, Expectations, Names, Pattern, Search};
+use crate::stress::{self, Effort, Remarks};
+use crate::submission::{Discovery, Expectations, Pattern};
 
 /// Grade source files, executables, and folders or zips of them
 #[derive(Args)]
@@ -48,6 +51,17 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
 
+    /// Find a small input that shows why each failing submission fails
+    #[arg(long)]
+    explain: bool,
+
+    /// As --explain, and try accepted submissions too, to find holes in the cases
+    #[arg(long)]
+    stress: bool,
+
+    #[command(flatten)]
+    search: Search,
+
     /// Go on after a submission's first failing case
     #[arg(long)]
     all_cases: bool,
@@ -72,6 +86,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    ensure!(
+        arguments.explain || arguments.stress || !arguments.search.is_given(),
+        "--seed, --inputs and --seconds steer the search for counterexamples; add --explain or --stress"
+    );
     let workspace = Workspace::open(arguments.common.problems.as_deref())?;
     let catalog = workspace.catalog()?;
     let outputs = arguments.reports.open()?;
@@ -80,7 +98,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         [] => vec![workspace.submissions()],
         given => given.to_vec(),
     };
-    let mut found = discover(&paths, arguments, &workspace, &catalog)?;
+    let mut found = discover(
+        &paths,
+        arguments.problem.as_deref(),
+        arguments.pattern.as_ref(),
+        &workspace,
+        &catalog,
+    )?;
     if arguments.dry_run {
         if let Some(share) = arguments.shard {
             share.keep(
@@ -159,13 +183,25 @@ fn grade(
             .common
             .with_judge(workspace, loaded, paths, |judge| {
                 let progress = (!entries.is_empty()).then(|| start_progress(&entries, &problems));
-                let graded = judge::grade(judge, &entries, &problems, options, &|event| match (
-                    &progress, event,
-                ) {
-                    (Some(progress), Event::Advanced(steps)) => progress.advance(steps),
-                    (Some(progress), Event::SubmissionDone) => progress.item_done(),
-                    (None, _) => {}
-                });
+                let mut graded =
+                    judge::grade(judge, &entries, &problems, options, &|event| match (
+                        &progress, event,
+                    ) {
+                        (Some(progress), Event::Advanced(steps)) => progress.advance(steps),
+                        (Some(progress), Event::SubmissionDone) => progress.item_done(),
+                        (None, _) => {}
+                    });
+                drop(progress);
+                if arguments.explain || arguments.stress {
+                    let remarks = explain(
+                        judge,
+                        arguments,
+                        &mut graded.submissions,
+                        (&entries, &problems),
+                    );
+                    graded.warnings.extend(remarks.warnings);
+                    found.errors.extend(remarks.errors);
+                }
                 (graded, judge.sandbox.protection())
             })?;
 
@@ -193,89 +229,44 @@ fn grade(
 
 /// All else that results depend on, and that the shards of one run must agree in.
 fn settings(arguments: &Arguments, workspace: &Workspace) -> BTreeMap<String, String> {
-    let settings = [
-        ("version", env!("CARGO_PKG_VERSION").to_owned()),
-        ("grader.toml", shard::digest(&workspace.languages.rules())),
-        ("--all-cases", arguments.all_cases.to_string()),
-        (
-            "--against-reference",
-            arguments.against_reference.to_string(),
-        ),
-        ("--reveal", arguments.reveal.to_string()),
-        ("--time-factor", arguments.common.time_factor.to_string()),
+    let Effort { seed, inputs, time } = arguments.search.for_each_of_a_class();
+    let settings: [(_, &dyn Display); _] = [
+        ("version", &env!("CARGO_PKG_VERSION")),
+        ("grader.toml", &shard::digest(&workspace.languages.rules())),
+        ("--all-cases", &arguments.all_cases),
+        ("--against-reference", &arguments.against_reference),
+        ("--reveal", &arguments.reveal),
+        ("--time-factor", &arguments.common.time_factor),
+        ("--explain", &(arguments.explain || arguments.stress)),
+        ("--stress", &arguments.stress),
+        ("--seed", &seed),
+        ("--inputs", &inputs),
+        ("--seconds", &time.as_secs()),
     ];
-    (settings
-        .into_iter()
-        .map(|(name, value)| (name.to_owned(), value)))
-    .collect()
+    BTreeMap::from(settings.map(|(name, value)| (name.to_owned(), value.to_string())))
 }
 
-fn discover(
-    paths: &[PathBuf],
+fn explain(
+    judge: Judge,
     arguments: &Arguments,
-    workspace: &Workspace,
-    catalog: &Catalog,
-) -> Result<Discovery> {
-    let ids = catalog.ids();
-    let problem = arguments
-        .problem
-        .as_deref()
-        .or(catalog.is_single.then(|| ids[0]));
-    if let Some(id) = problem {
-        catalog.require(id)?;
+    reports: &mut [SubmissionReport],
+    work: (&[Entry], &Problems),
+) -> Remarks {
+    let due: Vec<_> = reports
+        .iter_mut()
+        .filter(|it| stress::is_due(it, arguments.stress))
+        .collect();
+    if due.is_empty() {
+        return Remarks::default();
     }
-    // Among thousands of problems, reading every title would take longer than grading one file.
-    let is_plain = |path: &PathBuf| {
-        let is_id = || {
-            path.file_stem()
-                .and_then(|it| it.to_str())
-                .is_some_and(|it| ids.contains(&it))
-        };
-        workspace.languages.by_extension(path).is_some()
-            && path.is_file()
-            && (problem.is_some() || is_id())
-    };
-    let are_plain = paths.iter().all(is_plain);
-    let titles = |id: &&str| {
-        if are_plain {
-            Ok(Vec::new())
-        } else {
-            catalog.titles(id)
-        }
-    };
-    let (mut names, mut unread) = (Names::default(), Vec::new());
-    for (id, titles) in ids
-        .iter()
-        .zip(ids.par_iter().map(titles).collect::<Vec<_>>())
-    {
-        names.add(
-            id,
-            &titles
-                .map_err(|error| unread.push(format!("{error:#}")))
-                .unwrap_or_default(),
-        );
-    }
-    let search = Search {
-        languages: &workspace.languages,
-        names: &names,
-        problem,
-        pattern: arguments.pattern.as_ref(),
-        problems_folder: &workspace.problems,
-    };
-    let mut found = search.run(paths);
-    // A file may have been skipped for want of a title that could not be read.
-    if !found.skipped.is_empty() && problem.is_none() {
-        found.errors.extend(unread);
-    }
-    if found.submissions.is_empty() && found.errors.is_empty() {
-        let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-        found.errors.push(format!(
-            "nothing to grade in {}; name a source after its problem, as in {}.cpp, or give --problem",
-            places.join(", "),
-            ids[0]
-        ));
-    }
-    Ok(found)
+    let progress = Progress::start("Stressing", due.len(), "submission", due.len() as u64);
+    stress::explain(
+        judge,
+        due,
+        work,
+        arguments.search.for_each_of_a_class(),
+        &|| progress.step(),
+    )
 }
 
 type Problems = BTreeMap<String, Result<Problem, Halt>>;

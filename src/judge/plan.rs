@@ -85,6 +85,7 @@ impl Entry {
             compiler_message: None,
             cases: Vec::new(),
             counterexample: None,
+            inputs_tried: None,
         }
     }
 }

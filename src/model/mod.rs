@@ -10,7 +10,7 @@ mod verdict;
 
 pub use problem::{
     Case, Comparison, Generated, Inference, Juror, Jury, Layout, Limits, MIB, Problem, Protocol,
-    Rules, Validator,
+    Rules, SPEC_NAME, Validator,
 };
 pub use report::{
     CaseReport, Counterexample, Detail, Diff, Excerpt, GroupReport, Position, ProblemReport,

@@ -22,7 +22,12 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
         .filter_map(|id| test_of(report, id))
         .collect();
     let mut output = uncoloured(&terminal::skipped(&report.skipped));
-    output.extend(report.errors.iter().map(|it| plain(it) + "\n"));
+    if tests.is_empty() {
+        output.extend(report.errors.iter().map(|it| plain(it) + "\n"));
+    } else if !report.errors.is_empty() {
+        // Once a problem's own programs have run, an error may quote them.
+        output += "Part of the grading could not be done. Please tell your teacher.\n";
+    }
     if report.unfinished > 0 {
         output += "The grading was interrupted before its end.\n";
     }
@@ -80,9 +85,8 @@ fn test_of(report: &Report, id: &str) -> Option<Value> {
 
 fn for_student(submission: &SubmissionReport, is_revealed: bool) -> SubmissionReport {
     let mut shown = submission.clone();
-    shown
-        .counterexample
-        .take_if(|_| submission.hole().is_some());
+    shown.counterexample.take_if(|_| submission.shows_hole());
+    shown.inputs_tried = None;
     for case in shown.cases.iter_mut().filter(|it| it.hidden && is_revealed) {
         // A revealed reason quotes the answer and the output.
         (case.reason, case.detail) = ("the details are hidden".into(), None);

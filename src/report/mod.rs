@@ -14,6 +14,7 @@ pub mod mapping;
 mod progress;
 pub mod regen;
 mod scoreboard;
+pub mod stress;
 mod table;
 pub mod terminal;
 pub mod text;
