@@ -10,12 +10,13 @@ mod measure;
 mod page;
 mod peers;
 mod runs;
+mod stress;
 
 use anyhow::{Result, ensure};
 
 type Workload = fn() -> Result<()>;
 
-const WORKLOADS: [(&str, Workload); 7] = [
+const WORKLOADS: [(&str, Workload); 8] = [
     ("tiny", runs::tiny),
     ("output", runs::output),
     ("class", classes::cpp),
@@ -23,6 +24,7 @@ const WORKLOADS: [(&str, Workload); 7] = [
     ("scale", runs::scale),
     ("load", runs::load),
     ("page", page::open),
+    ("stress", stress::known_solutions),
 ];
 
 fn main() -> Result<()> {

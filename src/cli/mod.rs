@@ -3,12 +3,14 @@
 mod actions;
 mod cache;
 mod console;
+mod discover;
 mod grade;
 mod jobs;
 mod merge;
 mod outputs;
 mod regen;
 mod runtime;
+mod stress;
 mod texts;
 mod verify;
 mod workspace;
@@ -34,6 +36,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Arguments),
+    Stress(stress::Arguments),
     Merge(merge::Arguments),
     Regen(regen::Arguments),
     Verify(verify::Arguments),
@@ -66,6 +69,7 @@ impl Outcome {
 pub fn run() -> ExitCode {
     let (outcome, exit_zero) = match Cli::parse().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
+        Command::Stress(arguments) => (stress::run(&arguments), arguments.common.exit_zero),
         Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
         Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),

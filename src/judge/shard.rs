@@ -123,7 +123,7 @@ fn of_entry(entry: &Entry) -> String {
     ))
 }
 
-/// Without its place on the disk, and without what only `verify` uses.
+/// Without its place on the disk.
 fn of_problem(problem: &Problem) -> String {
     let cases: Vec<_> = (problem.cases.par_iter())
         .map(|it| {
@@ -135,11 +135,12 @@ fn of_problem(problem: &Problem) -> String {
     let jurors: Vec<_> = jurors
         .map(|it| (of_source(&it.source), it.protocol))
         .collect();
-    let timed = (problem.solutions.iter())
-        .filter(|it| it.sets_time_limit && problem.inferred_time.is_some())
-        .flat_map(|it| &it.source);
+    // Solutions can set the time limit, and stand in for the reference.
+    let solutions = problem.solutions.iter().flat_map(|it| &it.source);
+    let validators = problem.validators.iter().flat_map(|it| &it.source);
     let programs = problem.reference.iter().chain(&problem.generators);
-    let programs: Vec<_> = programs.chain(timed).map(of_source).collect();
+    let programs: Vec<_> = (programs.chain(solutions).chain(validators).map(of_source)).collect();
+    let supply = (problem.spec.as_deref().map(of_file), &problem.seeded);
     let included: Vec<_> = (problem.included.iter())
         .map(|(language, files)| (language, of_files(files)))
         .collect();
@@ -148,7 +149,15 @@ fn of_problem(problem: &Problem) -> String {
         (problem.inferred_time, problem.has_allowances),
         problem.max_source_bytes,
     );
-    digest(&(cases, jurors, programs, included, limits, &problem.scoring))
+    digest(&(
+        cases,
+        jurors,
+        programs,
+        supply,
+        included,
+        limits,
+        &problem.scoring,
+    ))
 }
 
 fn of_source(source: &Source) -> String {

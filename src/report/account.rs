@@ -1,8 +1,8 @@
 //! A submission's result in words without colour, for the reports that other programs display.
 
-use super::explain;
 use super::text::{counted, plain, score, uncoloured};
-use crate::model::{Counterexample, SubmissionReport, Verdict};
+use super::{explain, stress};
+use crate::model::{SubmissionReport, Verdict};
 
 /// One line, such as "WA on sample/01: expected 7, got 6".
 pub fn headline(submission: &SubmissionReport) -> String {
@@ -33,29 +33,9 @@ pub fn full(submission: &SubmissionReport) -> String {
         let most = (submission.max_score).map_or(String::new(), |it| format!("/{}", score(it)));
         text += &format!("  score: {}{most}\n", score(submission.score));
     }
-    if let Some(found) = &submission.counterexample {
-        text += &counterexample(found, submission.hole().is_some());
-    }
-    uncoloured(&text)
-}
-
-fn counterexample(found: &Counterexample, is_hole: bool) -> String {
-    let heading = if is_hole {
-        "hole in the cases"
-    } else {
-        "counterexample"
+    text += &match submission.shows_hole() {
+        true => stress::hole(submission),
+        false => stress::attached(submission),
     };
-    let Counterexample {
-        seed,
-        verdict,
-        reason,
-        expected,
-        detail,
-    } = found;
-    let mut text = format!("  {heading} (seed {seed}): {verdict}: {}\n", plain(reason));
-    text += &explain::details(detail);
-    if detail.diff.is_none() {
-        text += &explain::quoted("expected", explain::start_of(expected));
-    }
-    text
+    uncoloured(&text)
 }

@@ -29,6 +29,7 @@ pub fn render(submission: &SubmissionReport) -> String {
         text += &quoted("compiler", start_of(message));
     }
     if let Some(detail) = first.and_then(|case| case.detail.as_deref()) {
+        text += &quoted("input", start_of(&detail.input));
         text += &details(detail);
     }
 
@@ -65,8 +66,12 @@ pub fn render(submission: &SubmissionReport) -> String {
     text
 }
 
+/// All but the input.
 pub(super) fn details(detail: &Detail) -> String {
-    let mut text = quoted("input", start_of(&detail.input));
+    let mut text = String::new();
+    if let Some(output) = &detail.output {
+        text += &quoted("output", start_of(output));
+    }
     if let Some(both) = &detail.diff {
         let key = format!(
             "{} {}",
@@ -74,9 +79,6 @@ pub(super) fn details(detail: &Detail) -> String {
             painted(RED, "+ output")
         );
         text += &quoted(&key, diff::render(both));
-    }
-    if let Some(output) = &detail.output {
-        text += &quoted("output", start_of(output));
     }
     if let Some(dialogue) = &detail.dialogue {
         text += &quoted("dialogue (> submission, < interactor)", end_of(dialogue));
@@ -103,10 +105,10 @@ fn end_of(excerpt: &Excerpt) -> Vec<String> {
 }
 
 pub(super) fn start_of(excerpt: &Excerpt) -> Vec<String> {
-    excerpt
-        .text
-        .lines()
-        .map(plain)
+    let before = (excerpt.first_line > 1).then(|| painted(DIM, "…"));
+    before
+        .into_iter()
+        .chain(excerpt.text.lines().map(plain))
         .chain(ellipsis(excerpt))
         .collect()
 }

@@ -1,7 +1,7 @@
 //! Gradescope's results.json: one student's work, with a test for each problem.
 //!
-//! The student reads it, so it has no hidden data even under `--reveal`. What is for the teacher
-//! goes in `extra_data`, because a hidden test would hide the total too.
+//! The student reads it, so it has no hidden data even under `--reveal`, and tells of no hole in the
+//! cases. A hidden test is no place for those, since it would hide the total too.
 
 use std::io::{self, Write};
 
@@ -22,13 +22,15 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
         .filter_map(|id| test_of(report, id))
         .collect();
     let mut output = uncoloured(&terminal::skipped(&report.skipped));
-    output.extend(report.errors.iter().map(|it| plain(it) + "\n"));
+    if tests.is_empty() {
+        output.extend(report.errors.iter().map(|it| plain(it) + "\n"));
+    } else if !report.errors.is_empty() {
+        // Once a problem's own programs have run, an error may quote them.
+        output += "Part of the grading could not be done. Please tell your teacher.\n";
+    }
     if report.unfinished > 0 {
         output += "The grading was interrupted before its end.\n";
     }
-    let holes = report.submissions.iter().filter_map(|it| {
-        Some(json!({ "path": it.path, "problem": it.problem, "counterexample": it.hole()? }))
-    });
     let results = json!({
         // Gradescope needs it where there is no test.
         "score": tests.iter().filter_map(|it| it["score"].as_f64()).sum::<f64>() + 0.0,
@@ -40,7 +42,6 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
         "test_name_format": "text",
         "stdout_visibility": "hidden",
         "tests": tests,
-        "extra_data": { "holes": Vec::from_iter(holes) },
     });
     json::write(&results, to)
 }
@@ -84,9 +85,8 @@ fn test_of(report: &Report, id: &str) -> Option<Value> {
 
 fn for_student(submission: &SubmissionReport, is_revealed: bool) -> SubmissionReport {
     let mut shown = submission.clone();
-    shown
-        .counterexample
-        .take_if(|_| submission.hole().is_some());
+    shown.counterexample.take_if(|_| submission.shows_hole());
+    shown.inputs_tried = None;
     for case in shown.cases.iter_mut().filter(|it| it.hidden && is_revealed) {
         // A revealed reason quotes the answer and the output.
         (case.reason, case.detail) = ("the details are hidden".into(), None);

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::reports::add_counterexamples;
 use crate::scoring::failing_on;
+use crate::stress::class_with_a_hole;
 use crate::support::*;
 
 const SUMMARY: &str = "summary.md";
@@ -107,22 +107,35 @@ fn a_large_class_stays_within_the_limits() {
 }
 
 #[test]
-fn shards_leave_it_to_the_merge_and_a_hole_is_a_warning() {
+fn saved_shards_leave_it_to_the_merge() {
     needs!();
     let workspace = Workspace::new();
-    workspace.submit("right", "", SCRIPT);
     workspace.submit("wrong", "", failing_on("1"));
     let graded = in_step(&workspace, "", "grade --shard 1/1 --json 1.json");
     assert!(commands(&graded).is_empty() && !workspace.path(SUMMARY).exists());
+    assert_eq!(commands(&in_step(&workspace, "", "merge 1.json")).len(), 1);
 
-    add_counterexamples(&workspace, "1.json");
-    let merged = in_step(&workspace, "", "merge 1.json");
-    let [error, warning] = commands(&merged)[..] else {
-        panic!("{merged:#?}")
+    let unsaved = in_step(&workspace, "", "grade --shard 1/1");
+    assert_eq!(commands(unsaved.said("save it with --json")).len(), 1);
+}
+
+#[test]
+fn counterexamples_are_shown_and_a_hole_is_a_warning() {
+    needs!("gcc");
+    let workspace = class_with_a_hole();
+    workspace.submit("known", "c", workspace.read("submissions/short/sum.c"));
+    workspace.write("submissions/expected.toml", "known = 'WA'");
+    let graded = in_step(&workspace, "", "grade --stress --inputs 300");
+    let [error, warning] = commands(&graded)[..] else {
+        panic!("{graded:#?}")
     };
-    assert!(error.starts_with("::error file=submissions/wrong/sum") && error.contains("4242 0"));
-    assert!(warning.starts_with("::warning file=submissions/right/sum,title=A hole"));
-    assert_eq!(workspace.read(SUMMARY).matches("4242 0").count(), 2);
+    assert!(error.starts_with("::error file=submissions/short/") && error.contains("│ 32768 0"));
+    assert!(warning.starts_with("::warning file=submissions/lucky/sum.c,title=A hole"));
+    let summary = workspace.read(SUMMARY);
+    assert_eq!(
+        ["│ 32768 0", "│ 500 1"].map(|it| summary.matches(it).count()),
+        [2, 1]
+    );
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod regen;
 mod reports;
 mod scoring;
 mod shards;
+mod stress;
 mod terminal;
 mod verify;
 mod zips;

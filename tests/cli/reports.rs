@@ -1,27 +1,16 @@
 //! The gradebook, JUnit and Gradescope, and what all report files have in common.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use roxmltree::{Document, Node};
 use serde_json::{Value, json};
 
 use crate::scoring::failing_on;
+use crate::stress::class_with_a_hole;
 use crate::support::*;
 
 const FLAGS: [&str; 4] = ["--json", "--csv", "--junit", "--gradescope"];
-
-/// Gives every submission in a saved report a counterexample.
-pub fn add_counterexamples(workspace: &Workspace, name: &str) {
-    let excerpt = |text: &str| json!({ "first_line": 1, "text": text, "truncated": false });
-    workspace.edit_json(name, |report| {
-        for submission in report["submissions"].as_array_mut().unwrap() {
-            submission["counterexample"] = json!({
-                "seed": 7, "verdict": "RE", "reason": "division by zero",
-                "input": excerpt("4242 0\n"), "expected": excerpt("-777\n"),
-            });
-        }
-    });
-}
 
 fn test_case<'a>(xml: &'a Document, name: &str) -> Node<'a, 'a> {
     let found = xml
@@ -194,36 +183,31 @@ fn hidden_data_needs_reveal_and_never_reaches_gradescope() {
 
 #[test]
 fn a_counterexample_is_for_its_author_and_a_hole_for_the_teacher() {
-    needs!();
-    let workspace = Workspace::new();
-    for (source, heading, is_hole) in [
-        (
-            &*failing_on("70001"),
-            "counterexample (seed 7): RE: division by zero",
-            false,
-        ),
-        (
-            SCRIPT,
-            "hole in the cases (seed 7): RE: division by zero",
-            true,
-        ),
-    ] {
-        workspace.submit("mina", "", source);
-        workspace.run("grade --json saved.json");
-        add_counterexamples(&workspace, "saved.json");
-        let junit = workspace.run("merge saved.json --junit -").stdout;
-        for part in [heading, "4242 0", "-777"] {
-            assert_eq!(junit.matches(part).count(), 1, "{junit}");
-        }
-        assert_eq!(junit.contains("<failure"), !is_hole);
+    needs!("gcc");
+    let workspace = class_with_a_hole();
+    for (author, input, is_hole) in [("short", "│ 32768 0", false), ("lucky", "│ 500 1", true)]
+    {
+        let flags = format!("submissions/{author} --stress --junit junit.xml --gradescope -");
+        let results = workspace.run(&format!("grade {flags}")).stdout;
+        assert_eq!(results.contains(input), !is_hole, "{results}");
+        assert_eq!(results.contains("counterexample"), !is_hole);
+        assert!(!results.contains("hole"));
 
-        let mut results = workspace.run("merge saved.json --gradescope -").json();
-        assert_eq!(
-            results["extra_data"].take().to_string().contains("4242 0"),
-            is_hole
-        );
-        assert_eq!(results.to_string().contains("4242 0"), !is_hole);
+        let junit = workspace.read("junit.xml");
+        assert_eq!(junit.matches(input).count(), 1, "{junit}");
+        assert_eq!(junit.contains("have a hole"), is_hole);
+        assert_eq!(junit.contains("<failure"), !is_hole);
     }
+}
+
+#[test]
+fn gradescope_quotes_nothing_of_a_broken_reference() {
+    needs!("gcc");
+    let workspace = class_with_a_hole();
+    workspace.write("problems/sum/reference.c", c("secret_trick;"));
+    let graded = workspace.run("grade submissions/short --explain --gradescope -");
+    assert!(graded.exited(2).stderr.contains("secret_trick"));
+    assert!(graded.stdout.contains("tell your teacher") && !graded.stdout.contains("secret_trick"));
 }
 
 #[test]
@@ -291,6 +275,12 @@ fn a_report_that_cannot_be_written_is_refused_first_or_spoils_no_other() {
             &format!("{flag} {path}"),
             &format!("give {flag} another path"),
         );
+    }
+    refused("--csv /dev/fd/999", "give --csv another path");
+    if !rustix::process::geteuid().is_root() {
+        let kept = workspace.write("kept.csv", "").path("kept.csv");
+        fs::set_permissions(kept, fs::Permissions::from_mode(0o444)).unwrap();
+        refused("--csv kept.csv", "Permission denied");
     }
     refused(
         "--json - --junit /dev/stdout",

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use crate::scoring::failing_on;
+use crate::stress::class_with_a_hole;
 use crate::support::*;
 
 /// Seven submissions to two problems, three of them one author's attempts, and a stray file.
@@ -86,6 +87,25 @@ fn merged_shards_are_what_one_run_gives() {
 }
 
 #[test]
+fn merged_shards_have_the_counterexamples_of_one_run() {
+    needs!("gcc");
+    let workspace = class_with_a_hole();
+    let flags = "--stress --inputs 300 --seconds 600";
+    let whole = workspace.grade(flags);
+    assert_eq!(
+        whole.by("lucky")["counterexample"]["input"]["text"],
+        "500 1\n"
+    );
+    let shards = grade_in_shards(&workspace, 2, flags);
+    let merge = || workspace.run(&format!("merge {shards} --json -"));
+    assert_eq!(comparable(merge().exited(1)), comparable(&whole));
+
+    workspace.write("problems/sum/input.spec", "a: 0..10^5, b: 0..10^5\n");
+    workspace.run(&format!("grade --shard 2/2 --json 2.json {flags}"));
+    merge().exited(2).said("versions of the problem sum");
+}
+
+#[test]
 fn shares_are_even_in_each_problem() {
     let workspace = class();
     let share = |index| {
@@ -139,6 +159,7 @@ fn shards_that_are_not_one_whole_run_are_refused() {
     stranger("", "other.json is a whole report");
     stranger("--shard 3/4", "one has 3 shards, the other 4");
     stranger("--shard 3/3 --reveal", "they differ in --reveal");
+    stranger("--shard 3/3 --explain", "they differ in --explain");
     stranger("--shard 3/3 --attempt last", "they differ in --attempt");
     for (path, text, cause) in [
         (
@@ -204,9 +225,23 @@ fn a_saved_report_renders_as_it_did() {
 }
 
 #[test]
+fn an_absurd_line_number_in_a_saved_report_is_no_crash() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("mina", "", "#!/bin/sh\necho 4; echo 5");
+    workspace.run("grade --json saved.json");
+    workspace.edit_json("saved.json", |report| {
+        let diff = &mut report["submissions"][0]["cases"][0]["detail"]["diff"];
+        diff["output"]["first_line"] = json!(u64::MAX);
+    });
+    workspace.run("merge saved.json").exited(1).said("+ 5");
+}
+
+#[test]
 fn what_is_no_report_is_refused_by_name() {
     let workspace = class();
-    workspace.run("grade --dry-run --json dry.json");
+    let listed = workspace.run("grade --dry-run --json dry.json --csv dry.csv");
+    listed.said("--csv is not written in a dry run");
     fs::create_dir(workspace.path("shards")).unwrap();
     workspace
         .write("cut.json", "{\"schema\": 1, \"sub")

@@ -27,10 +27,12 @@ struct Finding {
     text: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Error,
     Warning,
+    /// Only for the summary.
+    Note,
 }
 
 impl Page {
@@ -65,6 +67,7 @@ impl Page {
                     Level::Warning,
                     format!("A hole in the cases of {}", it.problem),
                 ),
+                (true, None) if it.counterexample.is_some() => (Level::Note, account::headline(it)),
                 (true, None) => continue,
             };
             page.add(level, Some(&it.path), &title, &account::full(it));
@@ -76,7 +79,7 @@ impl Page {
         for warning in &report.warnings {
             page.add(Level::Warning, None, "Warning", &plain(warning));
         }
-        page.findings.sort_by_key(|it| it.level != Level::Error);
+        page.findings.sort_by_key(|it| it.level);
         page
     }
 
