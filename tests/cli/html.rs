@@ -5,6 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
+use crate::stress::class_with_a_hole;
 use crate::support::{SCRIPT, Workspace};
 
 /// Four authors on `sum` and `echo`, graded into `r.json`. Their submissions are in order of name.
@@ -102,6 +103,29 @@ fn a_feedback_page_holds_only_what_its_author_may_know() {
             .read("pages/jonas.html")
             .contains("sum: WA, 0 of 100\n")
     );
+}
+
+#[test]
+fn a_counterexample_is_for_its_author_and_a_hole_for_the_teacher() {
+    needs!("gcc");
+    let workspace = class_with_a_hole();
+    (workspace.run("grade --stress --inputs 300 --html r.html --feedback pages")).exited(1);
+    for (page, wanted) in [
+        ("r.html", [true, true, true]),
+        ("pages/short.html", [true, false, true]),
+        ("pages/lucky.html", [false; 3]),
+        ("pages/right.html", [false; 3]),
+    ] {
+        let text = workspace.read(page);
+        let was_searched = text.matches("\"inputs_tried\":").count()
+            > text.matches("\"inputs_tried\":null").count();
+        let found = [
+            text.contains("32768 0"),
+            text.contains("500 1"),
+            was_searched,
+        ];
+        assert_eq!(found, wanted, "{page}");
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::index::{self, Index, Problem};
 use crate::files::atomic::Staged;
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::text::{counted, plain, score};
-use crate::report::{Destination, explain};
+use crate::report::{Destination, explain, stress};
 
 /// The real reason can quote the reference or a checker, or name the host's folders.
 const NOT_JUDGED: &str = "the grader or the problem failed, through no fault of yours";
@@ -98,7 +98,9 @@ fn for_its_author(submission: &SubmissionReport) -> SubmissionReport {
     let mut own = submission.clone();
     own.expected = vec![Verdict::Accepted];
     // On an accepted submission it shows a hole in the cases, which is for the problem's setter.
-    own.counterexample.take_if(|_| submission.hole().is_some());
+    if own.verdict == Verdict::Accepted {
+        (own.counterexample, own.inputs_tried) = (None, None);
+    }
     for case in own
         .cases
         .iter_mut()
@@ -132,7 +134,7 @@ fn write_page(
         };
         let why = match it.verdict {
             Verdict::Accepted => String::new(),
-            _ => explain::render(it),
+            _ => explain::render(it) + &stress::attached(it),
         };
         format!(
             "{}: {}, {points}{aside}\n{why}\n",

@@ -62,7 +62,7 @@ pub struct Summary<'a> {
     cpu_ms: Option<f64>,
     memory_kib: Option<u64>,
     time_limit_ms: Option<f64>,
-    has_counterexample: bool,
+    shows_hole: bool,
 }
 
 /// What only the class's page may tell.
@@ -145,7 +145,7 @@ impl<'a> Summary<'a> {
             cpu_ms: ran().map(|it| it.cpu_ms).reduce(f64::max).map(to_tenths),
             memory_kib: ran().map(|it| it.memory_kib).max(),
             time_limit_ms: report.time_limit_ms,
-            has_counterexample: report.counterexample.is_some(),
+            shows_hole: report.shows_hole(),
         }
     }
 }

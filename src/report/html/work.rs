@@ -18,6 +18,7 @@ pub struct Work<'a> {
     compiler_message: Option<&'a Excerpt>,
     cases: Vec<Case<'a>>,
     counterexample: Option<Counterexample<'a>>,
+    inputs_tried: Option<u32>,
     sources: &'a [SourceText],
 }
 
@@ -79,6 +80,7 @@ impl<'a> Work<'a> {
             compiler_message: report.compiler_message.as_ref(),
             cases: report.cases.iter().map(|it| Case::new(it, index)).collect(),
             counterexample,
+            inputs_tried: report.inputs_tried,
             sources: &report.sources,
         }
     }

@@ -28,7 +28,7 @@
  * @property {number?} cpu_ms
  * @property {number?} memory_kib
  * @property {number?} time_limit_ms
- * @property {boolean} has_counterexample
+ * @property {boolean} shows_hole
  */
 /** @typedef {{name: string, ran: number, failed: number[]}} HardCase */
 /**
@@ -79,6 +79,7 @@
  * @property {Excerpt?} compiler_message
  * @property {Case[]} cases
  * @property {Counterexample?} counterexample
+ * @property {number?} inputs_tried
  * @property {Source[]} sources
  */
 

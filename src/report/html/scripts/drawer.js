@@ -70,7 +70,7 @@ class Drawer {
       "body",
       "Submission",
       attempts.length > 1 && this.#attemptsView(attempts),
-      showsHole(submission) && notice("warning", hole),
+      submission.shows_hole && notice("warning", hole),
       submissionView(submission),
     );
     // Whoever steps on by a button keeps it in focus.

@@ -13,7 +13,11 @@ function linesOf(text) {
 function excerptView(label, excerpt, kept = "start") {
   if (!excerpt) return null;
   const text = linesOf(excerpt.text).join("\n");
-  const note = !excerpt.text ? "empty" : excerpt.truncated && `the ${kept} only`;
+  const isMiddle = kept === "start" && excerpt.first_line > 1;
+  const extent = isMiddle
+    ? `from line ${excerpt.first_line}`
+    : excerpt.truncated && `the ${kept} only`;
+  const note = excerpt.text ? extent : "empty";
   const caption = element("figcaption", "", label, note && element("span", "soft", note));
   return element("figure", "panel", caption, scroller("", label, element("pre", "", text)));
 }

@@ -2,11 +2,6 @@
 
 /** @typedef {[label: string, test: (submission: Submission) => boolean]} Filter */
 
-/** @param {Submission} submission */
-function showsHole({ verdict, has_counterexample }) {
-  return verdict === "AC" && has_counterexample;
-}
-
 /**
  * Those that make sense for these submissions.
  * @param {Submission[]} submissions
@@ -22,7 +17,7 @@ function filtersFor(submissions) {
     ),
     ["Not as expected", (it) => hasExpectations && !(it.expected ?? ["AC"]).includes(it.verdict)],
     ["Late", (it) => it.late],
-    ["Shows a hole in the cases", showsHole],
+    ["Shows a hole in the cases", (it) => it.shows_hole],
   ];
   return all.filter(([, test]) => submissions.some(test));
 }

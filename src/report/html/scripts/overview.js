@@ -53,7 +53,7 @@ function noticesView() {
       element("a", { href: `#submission/${it.number}` }, `${it.author}, ${it.problem}`),
     );
   const faults = INDEX.submissions.filter((it) => it.verdict === "JE");
-  const holes = INDEX.submissions.filter(showsHole);
+  const holes = INDEX.submissions.filter((it) => it.shows_hole);
   return element(
     "div",
     "notices",

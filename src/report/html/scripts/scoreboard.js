@@ -28,7 +28,7 @@ function standings() {
 
 /** @param {Submission} submission */
 function marksOf(submission) {
-  return [submission.late && tag("late"), showsHole(submission) && tag("hole")];
+  return [submission.late && tag("late"), submission.shows_hole && tag("hole")];
 }
 
 /**

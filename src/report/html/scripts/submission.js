@@ -101,6 +101,12 @@ function counterexampleView({ seed, verdict, reason, expected, evidence }) {
   );
 }
 
+/** @param {number?} tried Null where no counterexample was looked for. */
+function fruitlessView(tried) {
+  if (tried === null) return null;
+  return part("Counterexample", `none found in ${counted(tried, "generated input")}`);
+}
+
 /** @param {Submission} submission */
 function submissionView(submission) {
   /** @type {Work} */
@@ -126,7 +132,7 @@ function submissionView(submission) {
     figuresView(submission, work),
     compiler_message && element("section", "part", excerptView("Compiler", compiler_message)),
     failure && failureView(failure, work),
-    counterexample && counterexampleView(counterexample),
+    counterexample ? counterexampleView(counterexample) : fruitlessView(work.inputs_tried),
     groups.length > 0 && part("Groups", "", groupsView(groups)),
     cases.length > 0 && part("Cases", extent, casesView(submission, work, failure)),
     sources.length > 0 && part("Source", "", sourcesView(submission, work)),
