@@ -2,9 +2,12 @@
 //!
 //! `cargo bench` runs every workload, and `cargo bench -- tiny class` those that are named.
 
+#[path = "../../tests/cli/browser.rs"]
+mod browser;
 mod classes;
 mod course;
 mod measure;
+mod page;
 mod peers;
 mod runs;
 mod stress;
@@ -13,13 +16,14 @@ use anyhow::{Result, ensure};
 
 type Workload = fn() -> Result<()>;
 
-const WORKLOADS: [(&str, Workload); 7] = [
+const WORKLOADS: [(&str, Workload); 8] = [
     ("tiny", runs::tiny),
     ("output", runs::output),
     ("class", classes::cpp),
     ("java", classes::java),
     ("scale", runs::scale),
     ("load", runs::load),
+    ("page", page::open),
     ("stress", stress::known_solutions),
 ];
 

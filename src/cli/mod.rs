@@ -1,19 +1,25 @@
 //! The command line: flags in, exit code out. One file for each command.
 
+mod actions;
 mod cache;
 mod console;
 mod discover;
 mod grade;
 mod jobs;
+mod merge;
+mod outputs;
 mod regen;
 mod runtime;
 mod stress;
+mod texts;
 mod verify;
 mod workspace;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::report::text::plain;
 
 /// Grades programs against problems, as an online judge does.
 #[derive(Parser)]
@@ -31,6 +37,7 @@ struct Cli {
 enum Command {
     Grade(grade::Arguments),
     Stress(stress::Arguments),
+    Merge(merge::Arguments),
     Regen(regen::Arguments),
     Verify(verify::Arguments),
     Cache(cache::Arguments),
@@ -63,12 +70,15 @@ pub fn run() -> ExitCode {
     let (outcome, exit_zero) = match Cli::parse().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
         Command::Stress(arguments) => (stress::run(&arguments), arguments.common.exit_zero),
+        Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
         Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),
         Command::Cache(arguments) => (cache::run(&arguments), false),
     };
     let outcome = outcome.unwrap_or_else(|error| {
-        console::error(&format!("{error:#}"));
+        let message = format!("{error:#}");
+        console::error(&message);
+        actions::announce_errors([("The grader stopped".into(), plain(&message))]);
         Outcome::Incomplete
     });
     ExitCode::from(match outcome {

@@ -12,6 +12,7 @@ mod helper;
 mod hint;
 mod interact;
 mod jury;
+pub mod merge;
 mod oracle;
 mod plan;
 mod prepare;
@@ -19,9 +20,9 @@ mod ready;
 mod results;
 mod schedule;
 mod score;
+pub mod shard;
 mod verdict;
 
-pub use attempts::Counted;
 pub use audit::Validation;
 pub use data::CaseFiles;
 pub use grade::{Event, Options, grade};

@@ -50,7 +50,12 @@ pub fn explain(
             Err(Halt::Fault(reason)) => remarks.errors.push(format!(
                 "the search for counterexamples to {id} stopped: {reason}"
             )),
-            Err(Halt::Cancelled) => break,
+            Err(Halt::Cancelled) => {
+                // Every verdict may be in, so nothing else in a saved report would tell.
+                let error = "the search for counterexamples was interrupted; grade again";
+                remarks.errors.push(error.into());
+                break;
+            }
         }
     }
     remarks

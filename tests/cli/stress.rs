@@ -13,6 +13,15 @@ fn with_spec() -> Workspace {
     workspace
 }
 
+/// With a submission that fails, one that passes through a hole, and one that is right.
+pub fn class_with_a_hole() -> Workspace {
+    let workspace = with_spec();
+    workspace.submit("short", "c", c(r#"printf("%d\n", (short) a + b);"#));
+    workspace.submit("lucky", "c", c(HOLE));
+    workspace.submit("right", "c", c(ANSWER));
+    workspace
+}
+
 fn with_reference() -> Workspace {
     let workspace = Workspace::new();
     workspace.write("problems/sum/reference.c", c(ANSWER));
@@ -229,11 +238,7 @@ fn what_cannot_be_stressed_is_refused_with_the_cause() {
 #[test]
 fn grading_explains_failures_and_finds_a_hole_which_saving_closes() {
     needs!("gcc");
-    let workspace = with_spec();
-    workspace.submit("short", "c", c(r#"printf("%d\n", (short) a + b);"#));
-    workspace.submit("lucky", "c", c(HOLE));
-    workspace.submit("right", "c", c(ANSWER));
-
+    let workspace = class_with_a_hole();
     let explained = workspace.grade("--explain");
     explained
         .exited(1)
