@@ -19,7 +19,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        digest=$(find Cargo.toml Cargo.lock src -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
+        digest=$(find Cargo.* build.rs src problems submissions recipes -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
         echo "key=grader-$RUNNER_ARCH-$(getconf GNU_LIBC_VERSION | tr ' ' -)-${digest%% *}" >> "$GITHUB_OUTPUT"
 
     - id: built

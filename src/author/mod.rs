@@ -1,5 +1,6 @@
-//! The problem setter's work: keeping a problem's files true to its programs.
+//! The problem setter's work: starting a problem, and keeping its files true to its programs.
 
 mod claims;
 pub mod regen;
+pub mod scaffold;
 pub mod verify;

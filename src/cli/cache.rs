@@ -23,7 +23,7 @@ pub struct Arguments {
     location: Location,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Location {
     /// Where the cache is [default: $XDG_CACHE_HOME/grader, or ~/.cache/grader]
     #[arg(long, value_name = "DIR")]

@@ -13,6 +13,7 @@ use super::outputs::Outputs;
 use super::runtime::Common;
 use super::stress::Search;
 use super::texts::Texts;
+use super::watch::{self, Watch};
 use super::workspace::Workspace;
 use super::{Outcome, outputs};
 use crate::judge::shard::{self, Share};
@@ -29,7 +30,8 @@ use crate::submission::{Discovery, Expectations, Pattern};
 #[command(after_help = "Examples:
   grader grade submissions --json report.json
   grader grade moodle-download.zip --dry-run
-  grader grade solution.cpp --problem 12100 --reveal")]
+  grader grade solution.cpp --problem 12100 --reveal
+  grader grade 12100.py --watch --explain")]
 pub struct Arguments {
     /// Files, folders or zips to grade [default: the workspace's `submissions`]
     #[arg(value_name = "PATH")]
@@ -50,6 +52,10 @@ pub struct Arguments {
     /// List whose each file is taken to be and for which problem, and run nothing
     #[arg(long)]
     dry_run: bool,
+
+    /// Grade again each time a submission or its problem is saved, until Ctrl-C
+    #[arg(long, conflicts_with_all = ["dry_run", "shard"])]
+    watch: bool,
 
     /// Find a small input that shows why each failing submission fails
     #[arg(long)]
@@ -90,7 +96,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         arguments.explain || arguments.stress || !arguments.search.is_given(),
         "--seed, --inputs and --seconds steer the search for counterexamples; add --explain or --stress"
     );
-    let workspace = Workspace::open(arguments.common.problems.as_deref())?;
+    match arguments.watch {
+        true => watch::repeat(|watch| run_once(arguments, Some(watch))),
+        false => run_once(arguments, None),
+    }
+}
+
+fn run_once(arguments: &Arguments, mut watch: Option<&mut Watch>) -> Result<Outcome> {
+    let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     let outputs = arguments.reports.open()?;
     let started = Instant::now();
@@ -98,6 +111,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         [] => vec![workspace.submissions()],
         given => given.to_vec(),
     };
+    if let Some(watch) = &mut watch {
+        watch.add_paths(&paths, &workspace)?;
+    }
     let mut found = discover(
         &paths,
         arguments.problem.as_deref(),
@@ -105,6 +121,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         &workspace,
         &catalog,
     )?;
+    if let Some(watch) = watch {
+        watch.add_needs(&found.submissions, &catalog, &workspace)?;
+    }
     if arguments.dry_run {
         if let Some(share) = arguments.shard {
             share.keep(
@@ -181,6 +200,7 @@ fn grade(
     let ((graded, protection), interrupted) =
         arguments
             .common
+            .runtime
             .with_judge(workspace, loaded, paths, |judge| {
                 let progress = (!entries.is_empty()).then(|| start_progress(&entries, &problems));
                 let mut graded =
@@ -236,7 +256,7 @@ fn settings(arguments: &Arguments, workspace: &Workspace) -> BTreeMap<String, St
         ("--all-cases", &arguments.all_cases),
         ("--against-reference", &arguments.against_reference),
         ("--reveal", &arguments.reveal),
-        ("--time-factor", &arguments.common.time_factor),
+        ("--time-factor", &arguments.common.runtime.time_factor),
         ("--explain", &(arguments.explain || arguments.stress)),
         ("--stress", &arguments.stress),
         ("--seed", &seed),

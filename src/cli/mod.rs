@@ -4,20 +4,26 @@ mod actions;
 mod cache;
 mod console;
 mod discover;
+mod doctor;
 mod grade;
+mod init;
 mod jobs;
+mod manual;
 mod merge;
+mod new;
 mod outputs;
 mod regen;
 mod runtime;
+mod signals;
 mod stress;
 mod texts;
 mod verify;
+mod watch;
 mod workspace;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::report::text::plain;
 
@@ -26,7 +32,7 @@ use crate::report::text::plain;
 #[command(
     name = "grader",
     version,
-    after_help = "Example:\n  grader grade submissions"
+    after_help = "Examples:\n  grader init course\n  grader grade submissions"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -40,7 +46,12 @@ enum Command {
     Merge(merge::Arguments),
     Regen(regen::Arguments),
     Verify(verify::Arguments),
+    Init(init::Arguments),
+    New(new::Arguments),
+    Doctor(doctor::Arguments),
     Cache(cache::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// From best to worst.
@@ -73,7 +84,12 @@ pub fn run() -> ExitCode {
         Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
         Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),
+        Command::Init(arguments) => (init::run(&arguments), false),
+        Command::New(arguments) => (new::run(&arguments), false),
+        Command::Doctor(arguments) => (doctor::run(&arguments), false),
         Command::Cache(arguments) => (cache::run(&arguments), false),
+        Command::Completions(arguments) => (manual::completions(&arguments, Cli::command()), false),
+        Command::Man(arguments) => (manual::man(&arguments, Cli::command()), false),
     };
     let outcome = outcome.unwrap_or_else(|error| {
         let message = format!("{error:#}");
@@ -87,4 +103,25 @@ pub fn run() -> ExitCode {
         Outcome::Incomplete => 2,
         Outcome::Interrupted { signal } => 128 + signal,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_help_has_examples_and_they_parse() {
+        let grader = Cli::command();
+        for command in grader.get_subcommands().chain([&grader]) {
+            let examples = command.get_after_help().unwrap().to_string();
+            assert!(
+                examples.contains(&format!("{} ", command.get_name()))
+                    || examples.ends_with(command.get_name())
+            );
+            for line in examples.lines().skip(1) {
+                let words = shlex::split(line.split(['>', '|']).next().unwrap()).unwrap();
+                assert!(Cli::try_parse_from(words).is_ok(), "{line}");
+            }
+        }
+    }
 }

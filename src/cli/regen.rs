@@ -5,7 +5,6 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::runtime::Common;
-use super::workspace::Workspace;
 use super::{Outcome, actions, console};
 use crate::author::regen::{self, Survey};
 use crate::judge::{Halt, Judge};
@@ -38,7 +37,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let workspace = Workspace::open(arguments.common.problems.as_deref())?;
+    let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     let mut ids = catalog.ids();
     for id in &arguments.ids {
@@ -61,18 +60,20 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
     let write = !arguments.check;
     let loaded = problems.iter().flatten();
-    let (surveys, mut outcome) = arguments
-        .common
-        .with_judge(&workspace, loaded, &[], |judge| {
-            let verb = if write { "Regenerating" } else { "Checking" };
-            let progress = Progress::start(verb, ids.len(), "problem", ids.len() as u64);
-            let surveys = problems.par_iter().with_max_len(1).map(|problem| {
-                let survey = regenerate(judge, problem, arguments);
-                progress.step();
-                survey
-            });
-            surveys.collect::<Vec<_>>()
-        })?;
+    let (surveys, mut outcome) =
+        arguments
+            .common
+            .runtime
+            .with_judge(&workspace, loaded, &[], |judge| {
+                let verb = if write { "Regenerating" } else { "Checking" };
+                let progress = Progress::start(verb, ids.len(), "problem", ids.len() as u64);
+                let surveys = problems.par_iter().with_max_len(1).map(|problem| {
+                    let survey = regenerate(judge, problem, arguments);
+                    progress.step();
+                    survey
+                });
+                surveys.collect::<Vec<_>>()
+            })?;
 
     let mut errors = Vec::new();
     for (id, survey) in ids.iter().zip(surveys) {

@@ -1,17 +1,13 @@
-//! What every command that runs programs shares: its flags, sandbox, threads and signals.
+//! What every command that runs programs shares: its flags, cache, sandbox and threads.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use super::cache::Location;
-use super::workspace::Workspace;
-use super::{Outcome, console, jobs};
+use super::workspace::{Place, Workspace};
+use super::{Outcome, console, jobs, signals};
 use crate::cache::Cache;
 use crate::judge::Judge;
 use crate::language::Builder;
@@ -20,10 +16,19 @@ use crate::sandbox::{self, Sandbox};
 
 #[derive(Args)]
 pub struct Common {
-    /// Where the problems are [default: the nearest `problems` at or above this folder]
-    #[arg(long, value_name = "DIR")]
-    pub problems: Option<PathBuf>,
+    #[command(flatten)]
+    pub place: Place,
 
+    #[command(flatten)]
+    pub runtime: Runtime,
+
+    /// Exit 0 in place of 1
+    #[arg(long)]
+    pub exit_zero: bool,
+}
+
+#[derive(Args)]
+pub struct Runtime {
     /// Programs to run at once [default: as many as the cores and the memory allow]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -42,10 +47,6 @@ pub struct Common {
     /// Apply limits only, for trusted code where the kernel cannot confine it
     #[arg(long)]
     no_sandbox: bool,
-
-    /// Exit 0 in place of 1
-    #[arg(long)]
-    pub exit_zero: bool,
 }
 
 fn time_factor(text: &str) -> Result<f64, &'static str> {
@@ -53,7 +54,17 @@ fn time_factor(text: &str) -> Result<f64, &'static str> {
     factor.ok_or("expected a number from 0.01 to 100")
 }
 
-impl Common {
+impl Runtime {
+    pub fn without_cache(is_confined: bool) -> Self {
+        Self {
+            jobs: None,
+            time_factor: 1.0,
+            cache: Location::default(),
+            no_cache: true,
+            no_sandbox: !is_confined,
+        }
+    }
+
     /// Does `work` on a pool of threads. An interrupt cancels the sandbox, so that `work` returns
     /// what it has; the outcome then says so. `private` is hidden from programs, as problems are.
     pub fn with_judge<'a, T: Send>(
@@ -92,15 +103,7 @@ impl Common {
         let threads = (rayon::ThreadPoolBuilder::new().num_threads(jobs).build())
             .context("cannot start threads; use fewer --jobs")?;
 
-        // Before the sandbox, so that no signal leaves its work folder behind.
-        let signals = Signals::new(
-            [SIGINT, SIGTERM]
-                .into_iter()
-                .chain(is_on_terminal().then_some(SIGHUP)),
-        )
-        .context("cannot catch signals")?;
-        let sandbox = Arc::new(Sandbox::new(!self.no_sandbox, &private)?);
-        let caught = cancel_on(signals, &sandbox)?;
+        let sandbox = signals::cancellable(|| Sandbox::new(!self.no_sandbox, &private))?;
         let builder = Builder::new(
             &workspace.languages,
             (&sandbox, &cache),
@@ -117,30 +120,7 @@ impl Common {
         if let Some(error) = cache.close() {
             self.cache.warn(&error);
         }
-        let interrupted = caught.get().map(|&signal| Outcome::Interrupted { signal });
+        let interrupted = signals::caught().map(|signal| Outcome::Interrupted { signal });
         Ok((result, interrupted.unwrap_or(Outcome::AsExpected)))
     }
-}
-
-/// Under `nohup` no stream is a terminal, and a hang-up must stay ignored.
-fn is_on_terminal() -> bool {
-    io::stdout().is_terminal() || io::stderr().is_terminal()
-}
-
-/// The first signal cancels the work. A second, or one that comes after the work, ends at once.
-fn cancel_on(mut signals: Signals, sandbox: &Arc<Sandbox>) -> Result<Arc<OnceLock<u8>>> {
-    let caught = Arc::new(OnceLock::new());
-    let (first, sandbox) = (Arc::clone(&caught), Arc::downgrade(sandbox));
-    let watch = move || {
-        for signal in signals.forever() {
-            match sandbox.upgrade() {
-                Some(sandbox) if first.set(signal as u8).is_ok() => sandbox.cancel(),
-                _ => std::process::exit(128 + signal),
-            }
-        }
-    };
-    std::thread::Builder::new()
-        .spawn(watch)
-        .context("cannot start a thread")?;
-    Ok(caught)
 }

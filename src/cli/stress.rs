@@ -8,7 +8,6 @@ use clap::{Args, value_parser};
 
 use super::discover::discover;
 use super::runtime::Common;
-use super::workspace::Workspace;
 use super::{Outcome, console};
 use crate::files::spelled;
 use crate::judge::{Halt, Judge, Ready, Remake};
@@ -80,7 +79,7 @@ impl Search {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let workspace = Workspace::open(arguments.common.problems.as_deref())?;
+    let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     let paths = [arguments.path.clone()];
     let mut found = discover(
@@ -117,7 +116,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let effort = arguments.search.or(10_000, 60);
     let work = |judge: Judge| search(judge, &problem, &submission.source, effort, &keepers);
     let (result, interrupted) =
-        (arguments.common).with_judge(&workspace, [&problem].into_iter(), &paths, work)?;
+        (arguments.common.runtime).with_judge(&workspace, [&problem].into_iter(), &paths, work)?;
     match result {
         Ok(outcome) => Ok(outcome.max(interrupted)),
         Err(Halt::Cancelled) => Ok(interrupted.max(Outcome::Incomplete)),

@@ -7,7 +7,6 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::runtime::Common;
-use super::workspace::Workspace;
 use super::{Outcome, actions, console};
 use crate::author::verify::verify;
 use crate::judge::Halt;
@@ -34,7 +33,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let workspace = Workspace::open(arguments.common.problems.as_deref())?;
+    let workspace = arguments.common.place.open()?;
     let own = workspace.catalog();
     let id_of = |target: &'_ Path| {
         target
@@ -79,26 +78,28 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .map(|(id, catalog)| Ok(catalog.load(id, &workspace.languages)?)))
     .collect();
 
-    let (results, mut outcome) =
-        arguments
-            .common
-            .with_judge(&workspace, problems.iter().flatten(), &paths, |judge| {
-                let progress = Progress::start(
-                    "Verifying",
-                    problems.len(),
-                    "problem",
-                    problems.len() as u64,
-                );
-                let results = problems.par_iter().with_max_len(1).map(|problem| {
-                    let result = problem
-                        .as_ref()
-                        .map_err(Halt::clone)
-                        .and_then(|it| verify(judge, it, arguments.reveal));
-                    progress.step();
-                    result
-                });
-                results.collect::<Vec<_>>()
-            })?;
+    let (results, mut outcome) = arguments.common.runtime.with_judge(
+        &workspace,
+        problems.iter().flatten(),
+        &paths,
+        |judge| {
+            let progress = Progress::start(
+                "Verifying",
+                problems.len(),
+                "problem",
+                problems.len() as u64,
+            );
+            let results = problems.par_iter().with_max_len(1).map(|problem| {
+                let result = problem
+                    .as_ref()
+                    .map_err(Halt::clone)
+                    .and_then(|it| verify(judge, it, arguments.reveal));
+                progress.step();
+                result
+            });
+            results.collect::<Vec<_>>()
+        },
+    )?;
 
     let mut errors = Vec::new();
     for ((id, _), result) in wanted.iter().zip(results) {

@@ -1,12 +1,22 @@
 //! Finds the workspace, the folder that holds the problems folder, and reads what it configures.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use clap::Args;
 
 use crate::language::Languages;
 use crate::problem::Catalog;
+
+const CONFIGURATION: &str = "grader.toml";
+
+#[derive(Args)]
+pub struct Place {
+    /// Where the problems are [default: the nearest `problems` at or above this folder]
+    #[arg(long, value_name = "DIR")]
+    problems: Option<PathBuf>,
+}
 
 pub struct Workspace {
     /// Relative where it can be, to keep messages short. Empty for the current folder.
@@ -17,9 +27,9 @@ pub struct Workspace {
     pub languages: Languages,
 }
 
-impl Workspace {
-    pub fn open(problems: Option<&Path>) -> Result<Self> {
-        let found = problems.map_or_else(nearest_problems, |given| Ok(Some(given.to_owned())))?;
+impl Place {
+    pub fn open(&self) -> Result<Workspace> {
+        let found = (self.problems.clone()).map_or_else(nearest_problems, |it| Ok(Some(it)))?;
         let is_found = found.is_some();
         let problems = found.unwrap_or("problems".into());
         let root = match (problems.parent(), problems.file_name()) {
@@ -28,20 +38,26 @@ impl Workspace {
             (Some(parent), Some(_)) => parent.to_owned(),
             _ => problems.join(".."),
         };
-        Ok(Self {
-            languages: Languages::load(&root.join("grader.toml"))?,
+        Ok(Workspace {
+            languages: Languages::load(&root.join(CONFIGURATION))?,
             root,
             problems,
             is_found,
         })
     }
+}
 
+impl Workspace {
     pub fn catalog(&self) -> Result<Catalog> {
         ensure!(
             self.is_found,
-            "there is no problems folder here or above; name one with --problems"
+            "there is no problems folder here or above; name one with --problems, or start one with `grader init` or `grader new ID`"
         );
         Catalog::open(&self.problems)
+    }
+
+    pub fn configuration(&self) -> PathBuf {
+        self.root.join(CONFIGURATION)
     }
 
     pub fn submissions(&self) -> PathBuf {

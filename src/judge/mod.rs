@@ -21,6 +21,7 @@ mod results;
 mod schedule;
 mod score;
 pub mod shard;
+mod trial;
 mod verdict;
 
 pub use audit::Validation;
@@ -32,6 +33,7 @@ pub use prepare::{Halt, Remake};
 pub use ready::Ready;
 pub use schedule::in_order;
 pub use score::Extent;
+pub use trial::{Trial, try_language};
 
 use crate::cache::Cache;
 use crate::language::Builder;

@@ -37,7 +37,7 @@ struct Language<'a> {
     cache: &'a Cache,
     workspace: PathBuf,
     time_factor: f64,
-    toolchain: OnceLock<Result<Arc<Toolchain>, BuildError>>,
+    toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
     works: OnceLock<Result<(), BuildError>>,
     links_statically: OnceLock<bool>,
     header: OnceLock<Option<Program>>,
@@ -78,12 +78,21 @@ impl<'a> Builder<'a> {
             .on(limits, with_allowance, language.time_factor)
     }
 
+    pub fn recipe(&self, language: &str) -> &Recipe {
+        self.languages[language].recipe
+    }
+
+    /// The compiler or the interpreter. The error says why the language's tools were not found.
+    pub fn first_tool(&self, language: &str) -> Result<Option<PathBuf>, String> {
+        let language = &self.languages[language];
+        let toolchain = language.find_toolchain()?;
+        let first = language.recipe.tools().next();
+        Ok(first.and_then(|name| toolchain.tools.get(name).cloned()))
+    }
+
     /// The error says that the language is not installed.
     pub fn require(&self, language: &str) -> Result<(), String> {
-        let found = self.languages[language].toolchain();
-        found
-            .map(drop)
-            .map_err(|_| format!("{language} is not installed"))
+        (self.first_tool(language).map(drop)).map_err(|_| format!("{language} is not installed"))
     }
 
     /// Reads the source, and builds nothing.
@@ -128,12 +137,13 @@ impl<'a> Builder<'a> {
 }
 
 impl Language<'_> {
-    fn toolchain(&self) -> Result<Arc<Toolchain>, BuildError> {
-        let find = || match Toolchain::find(self.recipe, &self.workspace, self.sandbox) {
-            Ok(found) => Ok(Arc::new(found)),
-            Err(cause) => Err(self.recipe.unusable(&cause)),
-        };
+    fn find_toolchain(&self) -> Result<Arc<Toolchain>, String> {
+        let find = || Toolchain::find(self.recipe, &self.workspace, self.sandbox).map(Arc::new);
         self.toolchain.get_or_init(find).clone()
+    }
+
+    fn toolchain(&self) -> Result<Arc<Toolchain>, BuildError> {
+        (self.find_toolchain()).map_err(|cause| self.recipe.unusable(&cause))
     }
 
     fn key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
@@ -269,7 +279,7 @@ impl Language<'_> {
             || said.lines().take(3).collect::<Vec<_>>().join(" "),
             |limit| format!("the compiler passed its {limit}"),
         );
-        let cause = format!("even an empty program does not build ({cause})");
+        let cause = format!("even a tiny program does not build ({cause})");
         Err(self.recipe.unusable(&cause))
     }
 

@@ -125,6 +125,17 @@ impl Languages {
         Some((&recipe.name, recipe.syntax))
     }
 
+    /// The names of those that have sources, which leaves out executables.
+    pub fn with_sources(&self) -> Vec<&str> {
+        let recipes = self.recipes.values().filter(|it| !it.extensions.is_empty());
+        recipes.map(|it| &*it.name).collect()
+    }
+
+    pub fn extensions(&self) -> impl Iterator<Item = &str> {
+        let extensions = self.recipes.values().flat_map(|it| &it.extensions);
+        extensions.map(String::as_str)
+    }
+
     pub fn syntax_of(&self, language: &str) -> Option<Syntax> {
         self.recipes.get(language)?.syntax
     }

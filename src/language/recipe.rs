@@ -33,7 +33,7 @@ pub struct Recipe {
     /// More parts of the toolchain: patterns of paths, or options on which the first tool prints one.
     pub watch: Vec<String>,
     pub allowance: Allowance,
-    /// A correct source. If even this does not build, the toolchain is at fault.
+    /// A correct source that prints `ok`. If even this does not build, the toolchain is at fault.
     pub probe: Option<String>,
     pub install: Option<String>,
 }
@@ -61,12 +61,15 @@ impl Recipe {
         }
     }
 
-    pub(super) fn unusable(&self, cause: &str) -> BuildError {
+    /// For a toolchain that is missing or broken.
+    pub fn remedy(&self) -> String {
         let install = (self.install.as_ref()).map_or(String::new(), |it| format!("{it}, or "));
-        let name = &self.name;
-        BuildError::Fault(format!(
-            "cannot use {name}: {cause}; {install}mend [languages.{name}] in grader.toml"
-        ))
+        format!("{install}mend [languages.{}] in grader.toml", self.name)
+    }
+
+    pub(super) fn unusable(&self, cause: &str) -> BuildError {
+        let (name, remedy) = (&self.name, self.remedy());
+        BuildError::Fault(format!("cannot use {name}: {cause}; {remedy}"))
     }
 }
 

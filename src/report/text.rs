@@ -83,6 +83,12 @@ fn defused(text: String) -> String {
     format!("{escape}{}", text.replace("##[", "##\\["))
 }
 
+/// As it would be typed in a command.
+pub fn shell_word(text: &str) -> String {
+    let quoted = shlex::try_quote(text).unwrap_or(text.into());
+    plain(&quoted)
+}
+
 pub fn error_line(message: &str) -> String {
     format!("{} {}\n", painted(RED.bold(), "error:"), plain(message))
 }

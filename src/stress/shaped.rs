@@ -22,6 +22,8 @@ pub enum Edit {
     Cut(Cut),
     /// Moves this stretch of a field's cells so many ranks toward the simplest.
     Lower(usize, Range<usize>, i128),
+    /// Makes all of a field's cells the simplest, but for this one.
+    Only(usize, usize),
     /// Gives a field's values the simplest ranks that keep their order.
     Compress(usize),
     /// The first value becomes the second, in every field that may hold that.
@@ -102,6 +104,8 @@ impl Shrinkable for Shaped<'_> {
                             .into_iter()
                             .map(|it| Edit::Lower(field, it, i128::MAX)),
                     );
+                    // One value may fail alone, though no way there leads through failures.
+                    edits.extend(all.filter(|_| is_few).map(|it| Edit::Only(field, it)));
                 }
                 2 => {
                     let nearest = cells.iter().map(|it| it.offset.abs()).min().unwrap_or(0);
@@ -136,6 +140,13 @@ impl Shrinkable for Shaped<'_> {
             Edit::Lower(field, stretch, ranks) => {
                 for cell in cells(&sheet, *field).get(stretch.clone())? {
                     *sheet.node_mut(*field, &cell.place) = Node::Value(cell.lowered(*ranks));
+                }
+            }
+            Edit::Only(field, kept) => {
+                for (_, cell) in
+                    (cells(&sheet, *field).iter().enumerate()).filter(|it| it.0 != *kept)
+                {
+                    *sheet.node_mut(*field, &cell.place) = Node::Value(cell.at(0));
                 }
             }
             Edit::Compress(field) => {

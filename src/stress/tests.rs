@@ -202,6 +202,14 @@ fn a_fault_is_shrunk_to_its_simplest_input() {
 }
 
 #[test]
+fn one_value_that_fails_alone_is_found_though_every_step_there_passes() {
+    let spec = Spec::parse(Path::new("input.spec"), "a[8]: 0..1").unwrap();
+    let (first, alone) = ("1 1 1 1 1 1 1 1\n", "0 0 1 0 0 0 0 0\n");
+    let input = Shaped::new(&spec, first.into()).unwrap();
+    assert_eq!(shrunk(input, |it| it == first || it == alone), alone);
+}
+
+#[test]
 fn without_a_spec_counts_drop_with_what_they_count() {
     for (name, input, mark, simplest) in [
         (

@@ -17,9 +17,11 @@ pub struct Expectations {
 }
 
 impl Expectations {
+    pub const FILE: &str = "expected.toml";
+
     /// Reads `folder/expected.toml`, which need not exist.
     pub fn load(folder: &Path) -> Result<Self> {
-        let file = TomlFile::read(&folder.join("expected.toml"))?;
+        let file = TomlFile::read(&folder.join(Self::FILE))?;
         let entries: BTreeMap<Spanned<String>, Value> = file.parse()?;
         let mut expectations = Self::default();
         for (name, value) in entries {

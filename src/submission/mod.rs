@@ -22,7 +22,7 @@ mod words;
 
 pub use discover::Search;
 pub use expected::Expectations;
-pub use item::Discovery;
+pub use item::{Discovery, is_tools_folder};
 pub use naming::Names;
 pub use pattern::Pattern;
 pub use single::program_at;

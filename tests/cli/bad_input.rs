@@ -210,7 +210,7 @@ fn a_missing_or_broken_compiler_is_a_judge_error() {
     with_own_path().gave(
         "mina",
         "JE",
-        "even an empty program does not build (cannot execute cc1plus)",
+        "even a tiny program does not build (cannot execute cc1plus)",
     );
 }
 

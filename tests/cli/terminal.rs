@@ -84,7 +84,9 @@ fn huge_texts_are_cut_to_a_screenful() {
             shown.lines().count() < 50 && shown.lines().all(|it| it.width() < 120),
             "{shown}"
         );
-        assert!(graded.stdout.len() < 8000);
+        let mut report = graded.json();
+        report["submissions"][0]["sources"].take();
+        assert!(report.to_string().len() < 8000);
     }
 }
 

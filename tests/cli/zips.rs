@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use crate::discovery::{course, mapping};
 use crate::support::*;
 
-fn zip<C: AsRef<[u8]>>(entries: impl IntoIterator<Item = (impl ToString, C)>) -> Vec<u8> {
+pub fn zip<C: AsRef<[u8]>>(entries: impl IntoIterator<Item = (impl ToString, C)>) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_level(Some(1));
     for (name, content) in entries {

@@ -1,0 +1,87 @@
+//! Proves that a language works, by building and running a tiny program as a submission would be.
+
+use std::io::{Read, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+
+use super::{Judge, verdict};
+use crate::language::{BuildError, Call};
+use crate::model::{Content, Limits, MIB, Source, SourceFile};
+use crate::sandbox::{self, Input};
+
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(5),
+    memory: 512 * MIB,
+    output: MIB,
+};
+
+pub enum Trial {
+    /// With the tool that was found, if the recipe names one.
+    Works(Option<PathBuf>),
+    /// Its tools are there, but the recipe has no program to try.
+    Untried,
+    /// The text is the cause and the remedy, here and below.
+    Missing(String),
+    Broken(String),
+}
+
+pub fn try_language(judge: Judge, language: &str) -> Trial {
+    let recipe = judge.builder.recipe(language);
+    let tool = match judge.builder.first_tool(language) {
+        Ok(tool) => tool,
+        Err(cause) => return Trial::Missing(format!("{cause}; {}", recipe.remedy())),
+    };
+    match recipe.probe.as_ref().map(|it| run(judge, language, it)) {
+        None => Trial::Untried,
+        Some(Ok(())) => Trial::Works(tool),
+        Some(Err(fault)) => Trial::Broken(fault),
+    }
+}
+
+fn run(judge: Judge, language: &str, text: &str) -> Result<(), String> {
+    let unusable = |cause: &str| format!("{cause}; {}", judge.builder.recipe(language).remedy());
+    let unbuilt = |error| match error {
+        BuildError::Fault(fault) => fault,
+        BuildError::Rejected { reason, .. } => unusable(&format!("a tiny program: {reason}")),
+        BuildError::Cancelled => "interrupted".into(),
+    };
+    let source = source_of(language, text).map_err(|error| sandbox::work_folder_fault(&error))?;
+    let draft = judge.builder.draft(&source).map_err(unbuilt)?;
+    let program = judge.builder.build(&draft, &[&source]).map_err(unbuilt)?;
+
+    let call = Call::under(program.limits(LIMITS, true));
+    let input = Input::empty().map_err(|error| error.to_string())?;
+    let ran =
+        (program.run(judge.sandbox, &call, &input)).map_err(|it| unusable(&it.to_string()))?;
+    if let Some((_, reason)) = verdict::failure(&program, &draft, &ran.measured, call.limits, false)
+    {
+        let said = ran.measured.stderr_start.trim().lines().next();
+        let said = said.map_or(String::new(), |it| format!(" ({})", it.as_bstr()));
+        return Err(unusable(&format!("a tiny program fails: {reason}{said}")));
+    }
+    let mut printed = Vec::new();
+    (ran.stdout.reader().read_to_end(&mut printed)).map_err(|error| error.to_string())?;
+    match printed.trim() {
+        b"ok" => Ok(()),
+        _ => Err(unusable("a tiny program should print `ok`, and does not")),
+    }
+}
+
+fn source_of(language: &str, text: &str) -> std::io::Result<Source> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    Ok(Source {
+        path: "probe".into(),
+        language: language.to_owned(),
+        standard: None,
+        files: vec![SourceFile {
+            path: "probe".into(),
+            name: "probe".into(),
+            content: Content::Unpacked(Arc::new(file), 0..text.len() as u64),
+            compiled: true,
+        }],
+    })
+}
