@@ -1,6 +1,6 @@
 //! Finds the submissions in the given paths, by the names of the workspace's problems.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -17,7 +17,8 @@ pub fn discover(
     catalog: &Catalog,
 ) -> Result<Discovery> {
     let ids = catalog.ids();
-    let problem = problem.or(catalog.is_single.then(|| ids[0]));
+    let problem = (problem.or(catalog.is_single.then(|| ids[0])))
+        .or_else(|| problem_that_holds(paths, &workspace.problems, &ids));
     if let Some(id) = problem {
         catalog.require(id)?;
     }
@@ -73,4 +74,20 @@ pub fn discover(
         ));
     }
     Ok(found)
+}
+
+/// A file in a problem's own folder, such as a known solution, is for that problem.
+fn problem_that_holds<'a>(paths: &[PathBuf], problems: &Path, ids: &[&'a str]) -> Option<&'a str> {
+    let problems = problems.canonicalize().ok()?;
+    let holder = |path: &PathBuf| {
+        let real = path.canonicalize().ok()?;
+        let mut parts = real.strip_prefix(&problems).ok()?.iter();
+        let (folder, _inside) = (parts.next()?, parts.next()?);
+        ids.iter().copied().find(|id| folder == *id)
+    };
+    let first = holder(paths.first()?)?;
+    paths
+        .iter()
+        .all(|it| holder(it) == Some(first))
+        .then_some(first)
 }

@@ -19,15 +19,16 @@ pub struct Common {
     #[command(flatten)]
     pub place: Place,
 
-    #[command(flatten)]
-    pub runtime: Runtime,
-
     /// Exit 0 in place of 1
     #[arg(long)]
     pub exit_zero: bool,
+
+    #[command(flatten)]
+    pub runtime: Runtime,
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Running")]
 pub struct Runtime {
     /// Programs to run at once [default: as many as the cores and the memory allow]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

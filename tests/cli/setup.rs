@@ -99,6 +99,9 @@ fn a_new_problem_verifies_and_can_be_stressed_from_a_subfolder() {
         .never_said("warning")
         .never_said("note");
     workspace.run("regen --check").exited(0);
+    run_in(&workspace, "problems/second", "grade reference.c")
+        .exited(0)
+        .said("second");
 
     let overflows = workspace
         .read("problems/second/reference.c")
