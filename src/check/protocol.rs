@@ -4,6 +4,10 @@ use bstr::ByteSlice;
 
 use crate::model::{Credit, Protocol, Rules, Verdict};
 
+const KATTIS_ACCEPTS: i32 = 42;
+const KATTIS_REJECTS: i32 = 43;
+const TESTLIB_POINTS: i32 = 7;
+
 /// Where a case's files are for the program. The folder ends in `/`, and is its own to write.
 pub struct Paths {
     pub input: String,
@@ -45,6 +49,20 @@ pub fn arguments(protocol: Protocol, paths: &Paths, rules: &Rules) -> Vec<String
 
 pub fn reads_output_from_stdin(protocol: Protocol) -> bool {
     protocol == Protocol::Kattis
+}
+
+/// Whether the exit code may give credit, which a program that then crashes must not keep.
+pub fn may_give_credit(protocol: Protocol, exit_code: i32) -> bool {
+    let accepts = match protocol {
+        Protocol::Kattis => KATTIS_ACCEPTS,
+        Protocol::Testlib | Protocol::Cms => 0,
+    };
+    [accepts, TESTLIB_POINTS].contains(&exit_code)
+}
+
+/// Whether no runtime exits so on an uncaught error.
+pub fn is_deliberate(exit_code: i32) -> bool {
+    [0, KATTIS_ACCEPTS, KATTIS_REJECTS].contains(&exit_code)
 }
 
 pub fn message(protocol: Protocol, reply: &Reply) -> Vec<u8> {
@@ -93,7 +111,7 @@ fn testlib(reply: &Reply, full_points: f64) -> Decision {
         1 => Ok((Verdict::WrongAnswer, None)),
         2 | 4 | 8 => Ok((Verdict::PresentationError, None)),
         3 => Err("it says that the problem is at fault (exit code 3)".into()),
-        7 => {
+        TESTLIB_POINTS => {
             let points = line.strip_prefix(b"points ").and_then(first_number);
             by_share(points.map(|it| {
                 if full_points == 0.0 {
@@ -110,19 +128,21 @@ fn testlib(reply: &Reply, full_points: f64) -> Decision {
 fn kattis(reply: &Reply) -> Decision {
     let [points, share] = ["score.txt", "score_multiplier.txt"].map(reply.feedback);
     let credit = match (reply.exit_code, points, share) {
-        (42 | 43, ..) if (reply.feedback)("nextpass.in").is_some() => {
+        (KATTIS_ACCEPTS | KATTIS_REJECTS, ..) if (reply.feedback)("nextpass.in").is_some() => {
             return Err(
                 "it asks for another pass, and multi-pass problems are not supported".into(),
             );
         }
-        (43, None, None) => return Ok((Verdict::WrongAnswer, None)),
-        (43, ..) => return Err("it gives a score to an output that it rejects".into()),
-        (42, None, None) => None,
-        (42, Some(text), None) => Some(Credit::Points(
+        (KATTIS_REJECTS, None, None) => return Ok((Verdict::WrongAnswer, None)),
+        (KATTIS_REJECTS, ..) => return Err("it gives a score to an output that it rejects".into()),
+        (KATTIS_ACCEPTS, None, None) => None,
+        (KATTIS_ACCEPTS, Some(text), None) => Some(Credit::Points(
             first_number(&text).ok_or("its score.txt holds no number")?,
         )),
-        (42, None, Some(text)) => by_share(first_number(&text))?.1,
-        (42, ..) => return Err("it writes both score.txt and score_multiplier.txt".into()),
+        (KATTIS_ACCEPTS, None, Some(text)) => by_share(first_number(&text))?.1,
+        (KATTIS_ACCEPTS, ..) => {
+            return Err("it writes both score.txt and score_multiplier.txt".into());
+        }
         _ => return Err(odd_exit(reply, "42 or 43")),
     };
     Ok((Verdict::Accepted, credit))

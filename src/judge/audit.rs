@@ -1,16 +1,19 @@
 //! Tries a problem's own parts: its inputs against its validators, and its jury against junk.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::data::Data;
+use super::data::{Data, save};
+use super::docket::Docket;
+use super::halt::Halt;
 use super::helper::Helper;
-use super::jury::{Docket, save};
-use super::prepare::{GENEROUS, Halt};
+use super::prepare::GENEROUS;
 use super::ready::Ready;
+use super::results::Prepared;
 use crate::cache::Key;
 use crate::check::excerpt;
 use crate::language::Call;
@@ -46,14 +49,12 @@ pub struct Invalid<'a> {
 impl<'a> Ready<'a> {
     pub fn validate(&self) -> Result<Validation<'a>, Halt> {
         let judge = self.bench.judge;
-        let one = |(at, validator): (usize, &'a Validator)| {
-            let source = validator.source.as_ref().map_err(String::clone);
-            match source.and_then(|it| judge.builder.require(&it.language).map(|()| it)) {
-                Ok(source) => self
-                    .validate_with(&Helper::new(judge, source)?, validator, at)
-                    .map(Ok),
-                Err(reason) => Ok(Err((&*validator.name, reason))),
-            }
+        let one = |(at, validator): (usize, &'a Validator)| match judge.runnable(&validator.source)
+        {
+            Ok(source) => self
+                .validate_with(&Helper::new(judge, source)?, validator, at)
+                .map(Ok),
+            Err(reason) => Ok(Err((&*validator.name, reason))),
         };
         let mut validation = Validation::default();
         if let Some(path) = &self.problem.spec {
@@ -83,7 +84,7 @@ impl<'a> Ready<'a> {
     ) -> Result<Vec<Invalid<'a>>, Halt> {
         helper.program()?;
         self.invalid(&validator.name, |case, input| {
-            objection(helper, (validator, at), case, input)
+            objection(helper, validator, at, case, input)
         })
     }
 
@@ -170,7 +171,7 @@ impl<'a> Ready<'a> {
 
     /// Each case whose input an earlier one has too, after that one. A link is meant to be so.
     pub fn duplicates(&self) -> Vec<(&'a Case, &'a Case)> {
-        let key = |prepared: &super::results::Prepared| {
+        let key = |prepared: &Prepared| {
             let rules = &prepared.case.rules;
             let input = prepared.data()[0].as_input(rules.comparison).ok()?;
             Some(Key::of(&(
@@ -179,7 +180,7 @@ impl<'a> Ready<'a> {
                 &rules.checker_arguments,
             )))
         };
-        let mut first_with = std::collections::HashMap::new();
+        let mut first_with = HashMap::new();
         let own = self.cases.iter().filter(|it| !it.case.input.is_symlink());
         own.filter_map(|it| {
             let first = *first_with.entry(key(it)?).or_insert(it.case);
@@ -192,7 +193,8 @@ impl<'a> Ready<'a> {
 /// What the problem's validator at `at` says against an input, if it rejects it.
 pub(super) fn objection(
     helper: &Helper,
-    (validator, at): (&Validator, usize),
+    validator: &Validator,
+    at: usize,
     case: &Case,
     input: Data,
 ) -> Result<Option<String>, Halt> {

@@ -1,10 +1,12 @@
-//! Reads a case's files as the problem means them.
+//! Reads a case's files as the problem means them, and saves those that are made in their place.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
+use super::halt::Halt;
 use crate::check::{self, Difference};
 use crate::files::text;
 use crate::model::Comparison;
@@ -67,4 +69,10 @@ impl<'a> Data<'a> {
 
 fn unreadable(path: &Path, error: &io::Error) -> anyhow::Error {
     anyhow!(text::unreadable(path, error))
+}
+
+/// To a file in the work folder.
+pub fn save(mut content: impl Read, to: &Path) -> Result<(), Halt> {
+    let saved = File::create(to).and_then(|mut file| io::copy(&mut content, &mut file));
+    saved.map(drop).map_err(Halt::work_folder)
 }

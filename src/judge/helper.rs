@@ -3,8 +3,9 @@
 
 use std::sync::OnceLock;
 
-use super::prepare::Halt;
-use super::{Judge, verdict};
+use super::halt::Halt;
+use super::means::Judge;
+use super::verdict;
 use crate::language::{BuildError, Call, Draft, Program};
 use crate::model::{Limits, Source};
 use crate::sandbox::{Input, Measurement, Output, Run, RunError};
@@ -45,7 +46,9 @@ impl<'a> Helper<'a> {
     /// What it prints, if it succeeds within the limits and its language's allowance.
     pub fn output(
         &self,
-        (arguments, limits, input): (&[String], Limits, &Input),
+        arguments: &[String],
+        limits: Limits,
+        input: &Input,
         case: &str,
     ) -> Result<Output, Halt> {
         let call = Call {

@@ -1,10 +1,12 @@
 //! Runs a program against a problem's interactor. The side that failed first decides.
 
-use super::data::Data;
-use super::jury::{Bench, Docket, Finding, Seat};
-use super::prepare::Halt;
+use super::data::{Data, save};
+use super::docket::Docket;
+use super::halt::Halt;
+use super::jury::{Bench, Finding, Seat};
+use crate::check::protocol;
 use crate::language::{Call, Program, is_doubtful};
-use crate::model::{Case, Protocol, Verdict};
+use crate::model::{Case, Verdict};
 use crate::sandbox::{Bound, Dialogue, Exchange, Exit, Measurement, RunError};
 
 pub struct Interaction {
@@ -45,7 +47,7 @@ impl Partners<'_> {
     ) -> Result<Result<Interaction, RunError>, Halt> {
         let (seat, case, limits) = (self.interactor, self.case, self.call.limits);
         let docket = Docket::new(self.bench.judge, case, self.files)?;
-        super::jury::save(std::io::empty(), &docket.output())?;
+        save(std::io::empty(), &docket.output())?;
         let partner_call = self.bench.call(seat, case, &docket)?;
         // Each side also waits for the other.
         let (mut program, mut partner) = (
@@ -58,18 +60,13 @@ impl Partners<'_> {
         }
         partner.bounds.wall += program.bounds.wall;
 
-        let accepting = Exit::Code(if seat.protocol == Protocol::Kattis {
-            42
-        } else {
-            0
-        });
+        let may_give_credit = |exit| matches!(exit, Exit::Code(code) if protocol::may_give_credit(seat.protocol, code));
         let has_failed = |it: &Measurement| !it.succeeded() || it.cpu > limits.time;
         let dialogue = Dialogue {
             program: &program,
             partner: &partner,
             has_failed: &has_failed,
-            // testlib's 7 gives points, which a program that then crashes must not keep.
-            is_final: &|it| it.exit != accepting && it.exit != Exit::Code(7),
+            is_final: &|it| !may_give_credit(it.exit),
             is_recorded,
         };
         let unable = |error| seat.helper.unable(&case.name, error);
@@ -90,7 +87,7 @@ impl Partners<'_> {
             Err(error) => return Ok(Err(error)),
         };
 
-        let finding = seat.finding(case, &partner_call, &docket, (&partner, b""))?;
+        let finding = seat.finding(case, &partner_call, &docket, &partner, b"")?;
         let was_kept_waiting = measured.passed == Some(Bound::Wall);
         let interactor_decides = match program_failed_first {
             true => was_kept_waiting && partner.passed.is_some(),

@@ -1,19 +1,19 @@
 //! Has a problem's checkers judge an output.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, Read};
 
 use bstr::ByteSlice;
-use bstr::io::BufReadExt;
 use rayon::prelude::*;
 
 use super::Judge;
+use super::crash;
 use super::data::Data;
+use super::docket::{Docket, save_text};
+use super::halt::Halt;
 use super::helper::Helper;
-use super::prepare::Halt;
 use crate::cache::Key;
-use crate::check::protocol::{self, Paths, Reply};
+use crate::check::protocol::{self, Reply};
 use crate::files::content;
 use crate::language::Call;
 use crate::model::{Case, Content, Credit, Juror, Limits, Problem, Protocol, Verdict};
@@ -138,20 +138,13 @@ impl<'a> Bench<'a> {
             .take(FEEDBACK_BYTES)
             .read_to_end(&mut stdout))
         .map_err(Halt::work_folder)?;
-        seat.finding(case, &call, docket, (&run.measured, &stdout))
+        seat.finding(case, &call, docket, &run.measured, &stdout)
     }
 
     pub fn call(&self, seat: &Seat, case: &Case, docket: &Docket) -> Result<Call, Halt> {
-        let text = |path: PathBuf| path.to_string_lossy().into_owned();
-        let paths = Paths {
-            input: text(docket.0.join("input")),
-            answer: text(docket.0.join("answer")),
-            output: text(docket.output()),
-            feedback: text(docket.feedback().join("")),
-        };
         Ok(Call {
-            arguments: protocol::arguments(seat.protocol, &paths, &case.rules),
-            readable: Some(docket.0.clone()),
+            arguments: protocol::arguments(seat.protocol, &docket.paths(), &case.rules),
+            readable: Some(docket.folder().to_owned()),
             folder: Some(docket.feedback()),
             ..Call::under(seat.helper.program()?.limits(self.limits, true))
         })
@@ -164,7 +157,8 @@ impl Seat<'_> {
         case: &Case,
         call: &Call,
         docket: &Docket,
-        (measured, stdout): (&Measurement, &[u8]),
+        measured: &Measurement,
+        stdout: &[u8],
     ) -> Result<Finding, Halt> {
         let feedback = |name: &str| {
             content::read(&Content::File(docket.feedback().join(name)), FEEDBACK_BYTES).ok()
@@ -183,13 +177,12 @@ impl Seat<'_> {
         let was_stopped =
             measured.passed.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
         let crash = self.helper.failure(measured, call)?;
-        let could_throw = self.can_throw && ![0, 42, 43].contains(&reply.exit_code);
-        let decision = match crash
-            .filter(|_| was_stopped || could_throw && super::crash::is_announced(measured))
-        {
-            Some(reason) => Err(reason),
-            None => protocol::decision(self.protocol, &reply, &case.rules),
-        };
+        let could_throw = self.can_throw && !protocol::is_deliberate(reply.exit_code);
+        let decision =
+            match crash.filter(|_| was_stopped || could_throw && crash::is_announced(measured)) {
+                Some(reason) => Err(reason),
+                None => protocol::decision(self.protocol, &reply, &case.rules),
+            };
         let ((verdict, credit), fault) = match decision {
             Ok(decision) => (decision, String::new()),
             Err(cause) => (
@@ -197,7 +190,7 @@ impl Seat<'_> {
                 self.helper.fails(&case.name, &cause).to_string(),
             ),
         };
-        let folder = [docket.0.as_os_str().as_encoded_bytes(), b"/"].concat();
+        let folder = [docket.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
         let message = self
             .helper
             .draft
@@ -209,56 +202,4 @@ impl Seat<'_> {
             fault,
         })
     }
-}
-
-/// A folder with one case's files, for jurors alone to see. Removed with it.
-pub struct Docket(PathBuf);
-
-impl Docket {
-    pub fn new(judge: Judge, case: &Case, [input, answer]: [Data; 2]) -> Result<Self, Halt> {
-        let docket = Self(judge.sandbox.new_folder().map_err(Halt::work_folder)?);
-        for (name, data) in [("input", input), ("answer", answer)] {
-            save_text(
-                data.as_input(case.rules.comparison)?.reader(),
-                &docket.0.join(name),
-                case,
-            )?;
-        }
-        fs::create_dir(docket.feedback()).map_err(Halt::work_folder)?;
-        Ok(docket)
-    }
-
-    fn feedback(&self) -> PathBuf {
-        self.0.join("feedback")
-    }
-
-    /// It lies where jurors may write, since an interactor makes it.
-    pub fn output(&self) -> PathBuf {
-        self.feedback().join("output")
-    }
-}
-
-impl Drop for Docket {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
-}
-
-fn save_text(text: impl Read, to: &Path, case: &Case) -> Result<(), Halt> {
-    if !case.rules.trims_for_checker {
-        return save(text, to);
-    }
-    let saved = File::create(to).map(BufWriter::new).and_then(|mut file| {
-        BufReader::new(text).for_byte_line(|line| {
-            file.write_all(line.trim_ascii_end())?;
-            file.write_all(b"\n").map(|()| true)
-        })?;
-        file.flush()
-    });
-    saved.map_err(Halt::work_folder)
-}
-
-pub fn save(mut content: impl Read, to: &Path) -> Result<(), Halt> {
-    let saved = File::create(to).and_then(|mut file| io::copy(&mut content, &mut file));
-    saved.map(drop).map_err(Halt::work_folder)
 }

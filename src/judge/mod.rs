@@ -3,15 +3,18 @@
 
 mod attempts;
 mod audit;
-mod case;
+mod batch;
 mod crash;
 mod data;
-mod explain;
+mod docket;
+mod evidence;
 mod grade;
+mod halt;
 mod helper;
 mod hint;
 mod interact;
 mod jury;
+mod means;
 pub mod merge;
 mod oracle;
 mod plan;
@@ -21,26 +24,18 @@ mod results;
 mod schedule;
 mod score;
 pub mod shard;
+mod solutions;
+mod trial;
 mod verdict;
 
 pub use audit::Validation;
-pub use data::CaseFiles;
-pub use grade::{Event, Options, grade};
+pub use batch::{Event, Options};
+pub use grade::grade;
+pub use halt::Halt;
+pub use means::Judge;
 pub use oracle::{Contender, Oracle, Uncompiled};
 pub use plan::Entry;
-pub use prepare::{Halt, Remake};
+pub use prepare::Remake;
 pub use ready::Ready;
 pub use schedule::in_order;
 pub use score::Extent;
-
-use crate::cache::Cache;
-use crate::language::Builder;
-use crate::sandbox::Sandbox;
-
-/// What building and running anything takes.
-#[derive(Clone, Copy)]
-pub struct Judge<'a> {
-    pub sandbox: &'a Sandbox,
-    pub builder: &'a Builder<'a>,
-    pub cache: &'a Cache,
-}

@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::Path;
 
 use super::audit::objection;
-use super::case::Trial;
 use super::data::Data;
+use super::halt::Halt;
 use super::helper::Helper;
-use super::prepare::{GENEROUS, Halt, answer_in_dialogue, reference_limits};
+use super::prepare::{GENEROUS, answer_in_dialogue, reference_limits};
 use super::ready::Ready;
+use super::trial::Trial;
 use crate::check::excerpt;
 use crate::language::{BuildError, Draft, NEAR_MISS, Program};
 use crate::model::{Case, CaseReport, Excerpt, Generated, Limits, Problem, Source, Verdict};
@@ -70,8 +71,7 @@ impl<'a> Oracle<'a> {
             .ok_or_else(|| Halt::no_reference(problem))?;
         let (mut validators, mut warnings) = (Vec::new(), Vec::new());
         for (at, validator) in problem.validators.iter().enumerate() {
-            let source = validator.source.as_ref().map_err(String::clone);
-            match source.and_then(|it| judge.builder.require(&it.language).map(|()| it)) {
+            match judge.runnable(&validator.source) {
                 Ok(source) => validators.push((at, Helper::new(judge, source)?)),
                 Err(reason) => warnings.push(format!(
                     "the validator {} was not run: {reason}",
@@ -121,7 +121,7 @@ impl<'a> Oracle<'a> {
             .map_err(Halt::clone)?;
         let name = format!("the arguments {}", how.arguments.join(" "));
         let nothing = Input::empty().map_err(Halt::work_folder)?;
-        let output = generator.output((&how.arguments, GENEROUS, &nothing), &name)?;
+        let output = generator.output(&how.arguments, GENEROUS, &nothing, &name)?;
         bytes_of(self.as_input(&bytes_of(output.reader())?)?.reader())
     }
 
@@ -129,7 +129,7 @@ impl<'a> Oracle<'a> {
     pub fn objection(&self, input: &[u8]) -> Result<Option<String>, Halt> {
         for (at, helper) in &self.validators {
             let validator = &self.ready.problem.validators[*at];
-            if let Some(message) = objection(helper, (validator, *at), &self.case, held(input))? {
+            if let Some(message) = objection(helper, validator, *at, &self.case, held(input))? {
                 let said = if message.is_empty() {
                     message
                 } else {
@@ -147,18 +147,17 @@ impl<'a> Oracle<'a> {
         let answer = match &bench.interactor {
             Some(_) if !bench.has_checker() => Ok(Vec::new()),
             Some(interactor) => answer_in_dialogue(
-                (bench, interactor),
+                bench,
+                interactor,
                 &self.reference,
                 limits,
                 case,
                 held(input),
             ),
             None => (self.reference.output(
-                (
-                    &case.rules.program_arguments,
-                    limits,
-                    &self.as_input(input)?,
-                ),
+                &case.rules.program_arguments,
+                limits,
+                &self.as_input(input)?,
                 &case.name,
             ))
             .and_then(|it| bytes_of(it.reader())),
@@ -207,7 +206,8 @@ impl<'a> Oracle<'a> {
         let trial = self.trial(
             self.reference.program()?,
             &self.reference.draft,
-            (limits, true),
+            limits,
+            true,
         );
         let samples = self
             .ready
@@ -229,7 +229,8 @@ impl<'a> Oracle<'a> {
         &'a self,
         program: &'a Program,
         draft: &'a Draft,
-        (limits, has_allowance): (Limits, bool),
+        limits: Limits,
+        has_allowance: bool,
     ) -> Trial<'a> {
         Trial {
             bench: &self.ready.bench,
@@ -248,7 +249,8 @@ impl Contender<'_> {
         let trial = self.oracle.trial(
             &self.program,
             &self.draft,
-            (ready.limits, ready.problem.has_allowances),
+            ready.limits,
+            ready.problem.has_allowances,
         );
         match trial
             .run(case, [held(input), held(answer)])

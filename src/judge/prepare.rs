@@ -1,17 +1,19 @@
 //! Makes what a problem lacks: inputs from its generators, and answers from its reference.
 //! All goes to the work folder; the problem's own files are never touched here.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fmt, io};
 
 use rayon::prelude::*;
 
-use super::data::{CaseFiles, Data};
+use super::data::{CaseFiles, Data, save};
+use super::halt::Halt;
 use super::helper::Helper;
 use super::interact::Partners;
-use super::jury::{Bench, Seat, save};
-use super::{Judge, schedule};
+use super::jury::{Bench, Seat};
+use super::means::Judge;
+use super::schedule;
 use crate::cache::Key;
 use crate::check::Mismatch;
 use crate::language::Call;
@@ -32,53 +34,6 @@ pub enum Remake {
     Answers,
     /// With every program really run, and nothing taken from the cache but builds.
     Everything,
-}
-
-/// Why a problem cannot be used.
-#[derive(Debug, Clone)]
-pub enum Halt {
-    Fault(String),
-    Cancelled,
-}
-
-impl Halt {
-    pub fn no_reference(problem: &Problem) -> Self {
-        let folder = problem.folder.display();
-        Self::Fault(format!(
-            "{folder} has no reference in a known language; add one, such as {folder}/reference.rs"
-        ))
-    }
-
-    pub(super) fn work_folder(error: io::Error) -> Self {
-        Self::Fault(crate::sandbox::work_folder_fault(&error))
-    }
-
-    fn no_answer(problem: &Problem, case: &Case) -> Self {
-        let (input, answer) = (case.input.display(), case.answer.display());
-        let or = format!(
-            ", or a reference such as {}/reference.rs",
-            problem.folder.display()
-        );
-        Self::Fault(format!(
-            "{input} has no answer; add {answer}{}",
-            if problem.is_native { &or } else { "" }
-        ))
-    }
-}
-
-impl From<anyhow::Error> for Halt {
-    fn from(error: anyhow::Error) -> Self {
-        Self::Fault(format!("{error:#}"))
-    }
-}
-
-impl fmt::Display for Halt {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Fault(reason) => formatter.write_str(reason),
-            Self::Cancelled => formatter.write_str("interrupted"),
-        }
-    }
 }
 
 pub struct Maker<'a> {
@@ -175,7 +130,9 @@ impl<'a> Maker<'a> {
             let nothing = Input::empty().map_err(Halt::work_folder)?;
             self.capture(
                 generator,
-                (&how.arguments, GENEROUS, &nothing),
+                &how.arguments,
+                GENEROUS,
+                &nothing,
                 case,
                 &files.input,
             )?;
@@ -216,10 +173,11 @@ impl<'a> Maker<'a> {
         let arguments = &case.rules.program_arguments;
         let Some(interactor) = &self.bench.interactor else {
             let input = Data::at(input).as_input(case.rules.comparison)?;
-            return self.capture(reference, (arguments, limits, &input), case, to);
+            return self.capture(reference, arguments, limits, &input, case, to);
         };
         let answer = answer_in_dialogue(
-            (self.bench, interactor),
+            self.bench,
+            interactor,
             reference,
             limits,
             case,
@@ -232,7 +190,9 @@ impl<'a> Maker<'a> {
     fn capture(
         &self,
         helper: &Helper,
-        (arguments, limits, input): (&[String], Limits, &Input),
+        arguments: &[String],
+        limits: Limits,
+        input: &Input,
         case: &Case,
         to: &Path,
     ) -> Result<(), Halt> {
@@ -242,7 +202,7 @@ impl<'a> Maker<'a> {
         if let Some(earlier) = cache.and_then(|it| it.load(key)) {
             return save(earlier, to);
         }
-        let output = helper.output((arguments, limits, input), &case.name)?;
+        let output = helper.output(arguments, limits, input, &case.name)?;
         if let Some(cache) = cache {
             cache.store(key, |entry| io::copy(&mut output.reader(), entry).map(drop));
         }
@@ -260,7 +220,8 @@ pub fn reference_limits(problem: &Problem) -> Limits {
 
 /// What the interactor notes down of its dialogue with the reference.
 pub fn answer_in_dialogue(
-    (bench, interactor): (&Bench, &Seat),
+    bench: &Bench,
+    interactor: &Seat,
     reference: &Helper,
     limits: Limits,
     case: &Case,

@@ -52,7 +52,7 @@ pub fn assess(
 ) -> Option<Assessment> {
     let all = Vec::from_iter(0..problem.cases.len());
     let mut walk = Walk {
-        results: Results {
+        results: Memo {
             problem,
             result_of,
             known: all.iter().map(|_| OnceLock::new()).collect(),
@@ -129,13 +129,13 @@ fn rounded(score: f64) -> f64 {
 }
 
 /// Each case is run at most once.
-struct Results<'a> {
+struct Memo<'a> {
     problem: &'a Problem,
     result_of: &'a (dyn Fn(usize) -> Option<CaseReport> + Sync),
     known: Vec<OnceLock<Option<CaseReport>>>,
 }
 
-impl Results<'_> {
+impl Memo<'_> {
     fn get(&self, index: usize) -> Option<&CaseReport> {
         let case = &self.problem.cases[index];
         let find = || match case.same_as {
@@ -150,7 +150,7 @@ impl Results<'_> {
 }
 
 struct Walk<'a> {
-    results: Results<'a>,
+    results: Memo<'a>,
     /// The cases to report. Others may have been run ahead, by chance.
     used: BTreeSet<usize>,
     groups: Vec<GroupReport>,

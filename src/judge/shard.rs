@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 
-use super::{Entry, Halt};
+use super::halt::Halt;
+use super::plan::Entry;
 use crate::files::{content, spelled, text};
 use crate::model::{
     Content, Counted, Place, Problem, Shard, Skipped, Source, SourceFile, Submission,

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::data::Data;
-use super::explain::Evidence;
+use super::evidence::Evidence;
+use super::halt::Halt;
 use super::interact::Partners;
 use super::jury::{Bench, Finding, Seat};
-use super::prepare::Halt;
 use super::verdict::{self, Ruling};
 use crate::language::{Call, Draft, Program, is_doubtful};
 use crate::model::{Case, CaseReport, Limits, Verdict};
