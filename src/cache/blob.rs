@@ -3,7 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Take, Write};
 
-use super::{Cache, Key, Store};
+use super::key::Key;
+use super::store::{Cache, Store};
+use super::upkeep::PARTIAL;
 
 const CHECKSUM_BYTES: u64 = 32;
 
@@ -28,18 +30,18 @@ impl Cache {
         let Some(store) = &self.0 else { return };
         let (path, seal) = store.locate(key);
         // Not synced: after a power cut, the checksum tells.
-        let written =
-            tempfile::NamedTempFile::with_prefix_in(super::upkeep::PARTIAL, &store.folder)
-                .and_then(|mut partial| {
-                    let file = partial.as_file_mut();
-                    write(file)?;
-                    file.rewind()?;
-                    let checksum = checksum(&*file, seal)?;
-                    file.write_all(&checksum.0)?;
-                    let size = file.stream_position()?;
-                    partial.persist(path)?;
-                    Ok(size)
-                });
+        let written = tempfile::NamedTempFile::with_prefix_in(PARTIAL, &store.folder).and_then(
+            |mut partial| {
+                let file = partial.as_file_mut();
+                write(file)?;
+                file.rewind()?;
+                let checksum = checksum(&*file, seal)?;
+                file.write_all(&checksum.0)?;
+                let size = file.stream_position()?;
+                partial.persist(path)?;
+                Ok(size)
+            },
+        );
         store.note(written);
     }
 }

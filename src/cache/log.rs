@@ -14,7 +14,8 @@ use bstr::ByteSlice;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Cache, Key, Store};
+use super::key::Key;
+use super::store::{Cache, Store};
 
 /// A log is begun afresh past this, and this much for each record that is expected.
 const SLACK_BYTES: u64 = 4 << 20;

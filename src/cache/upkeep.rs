@@ -5,8 +5,6 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::entries_folder;
-
 /// How the name of an entry starts while it is being written.
 pub const PARTIAL: &str = "partial-";
 
@@ -75,4 +73,9 @@ fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
         })
     };
     Ok(listing.flatten().filter_map(describe).collect())
+}
+
+/// A folder of its own, so that clearing never touches what else is in `--cache-dir`.
+pub fn entries_folder(parent: &Path) -> PathBuf {
+    parent.join("grader-entries")
 }

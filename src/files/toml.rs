@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::text::{self, line_at};
+use super::wording::{shortened, unknown_word};
 
 pub struct TomlFile {
     path: PathBuf,
@@ -34,7 +35,7 @@ impl TomlFile {
     pub fn error_at(&self, offset: usize, cause: &str) -> Error {
         let line = line_at(self.text.as_bytes(), offset);
         let text = self.text.lines().nth(line - 1).unwrap_or_default().trim();
-        let text: String = text.chars().take(60).collect();
+        let text = shortened(text, 60);
         anyhow!("{}:{line}: {cause} (in: {text})", self.path.display())
     }
 }
@@ -49,26 +50,6 @@ fn reworded(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted.next().unwrap_or_default();
     unknown_word(kind, unknown, &quoted.collect::<Vec<_>>())
-}
-
-/// A message that offers the nearest of the `known` words, or all of them if none is near.
-pub fn unknown_word(kind: &str, word: &str, known: &[&str]) -> String {
-    let lower = word.to_lowercase();
-    let nearest = (known.iter().rev())
-        .map(|known| (strsim::jaro_winkler(&lower, &known.to_lowercase()), known))
-        .max_by(|left, right| left.0.total_cmp(&right.0));
-    match nearest {
-        Some((likeness, near)) if likeness > 0.6 => {
-            format!("unknown {kind} `{word}`; did you mean `{near}`?")
-        }
-        _ => {
-            let more = if known.len() > 20 { ", …" } else { "" };
-            format!(
-                "unknown {kind} `{word}`; use one of {}{more}",
-                known[..known.len().min(20)].join(", ")
-            )
-        }
-    }
 }
 
 /// Reads an integer or a float within `range`. `what` completes "expected …".

@@ -91,9 +91,15 @@ impl<'a> Builder<'a> {
         let language = &self.languages[&*source.language];
         let bundle = Bundle::read(source, language.recipe)?;
         let conditions = format!("{:?}", (language.recipe, language.time_factor));
-        let conditions = (conditions, self.host);
-        let keys = (language.key(&bundle)?, Key::of(&conditions));
-        Ok(Draft::new(source, &bundle, language.recipe, keys))
+        let conditions = Key::of(&(conditions, self.host));
+        let build_key = language.key(&bundle)?;
+        Ok(Draft::new(
+            source,
+            &bundle,
+            language.recipe,
+            build_key,
+            conditions,
+        ))
     }
 
     /// The program that `draft` stands for, from the first of `sources` that still is that.

@@ -11,7 +11,7 @@ use super::cargo;
 use super::error::BuildError;
 use super::recipe::Recipe;
 use super::syntax::{JavaFile, Syntax, is_es_module};
-use crate::files::{content, extension, spelled, text};
+use crate::files::{content, extension, shortened, spelled, text};
 use crate::model::{MIB, Source};
 
 pub const MAX_FILES: usize = 500;
@@ -104,9 +104,37 @@ impl Bundle {
             _ => vec![Step::compiling(compiled)],
         };
         if recipe.syntax == Some(Syntax::Rust) {
-            cargo::apply(&mut bundle)?;
+            bundle.follow_cargo_manifest()?;
         }
         Ok(bundle)
+    }
+
+    fn follow_cargo_manifest(&mut self) -> Result<(), BuildError> {
+        let is_manifest = |file: &&Placed| Path::new(&file.name).ends_with(cargo::MANIFEST);
+        let Some(file) = self.files.iter().find(is_manifest) else {
+            return Ok(());
+        };
+        let manifest = cargo::Manifest::parse(&file.content)?;
+        self.standard = manifest.edition;
+        if let Some(name) = manifest.first_dependency {
+            let name = shortened(&name, 60);
+            self.advice = Some(format!("outside crates such as `{name}` are not available"));
+        }
+        let library = [file.name.trim_end_matches(cargo::MANIFEST), cargo::LIBRARY].concat();
+        let has_library = self.files.iter().skip(1).any(|it| it.name == library);
+        if let Some(name) = manifest.library_name.filter(|_| has_library) {
+            let output = format!("lib{name}.rlib");
+            for step in &mut self.steps {
+                step.extra.push(format!("--extern={name}={output}"));
+            }
+            let step = Step {
+                sources: vec![library],
+                output,
+                extra: vec!["--crate-type=rlib".into(), format!("--crate-name={name}")],
+            };
+            self.steps.insert(0, step);
+        }
+        Ok(())
     }
 
     /// Old editors save comments in a legacy encoding, which most compilers refuse. C takes any
@@ -114,14 +142,7 @@ impl Bundle {
     fn as_utf8_if_needed(&mut self, content: Vec<u8>, recipe: &Recipe) -> Vec<u8> {
         let takes_any = match recipe.syntax {
             None | Some(Syntax::C) => true,
-            Some(Syntax::Python) => {
-                (content.lines().take(2))
-                    .any(|it| it.starts_with(b"#") && it.contains_str("coding") && it.is_ascii())
-                    && !content
-                        .lines()
-                        .take(2)
-                        .any(|it| it.to_ascii_lowercase().contains_str("utf"))
-            }
+            Some(Syntax::Python) => declares_legacy_encoding(&content),
             _ => false,
         };
         if takes_any || content.is_utf8() {
@@ -179,7 +200,7 @@ impl Bundle {
                 | ErrorKind::AlreadyExists
                 | ErrorKind::NotADirectory
                 | ErrorKind::IsADirectory => {
-                    let name: String = file.name.chars().take(60).collect();
+                    let name = shortened(&file.name, 60);
                     BuildError::rejected(format!("no file can be named {name}: {error}"))
                 }
                 _ => BuildError::work_folder(error),
@@ -187,6 +208,13 @@ impl Bundle {
         }
         Ok(())
     }
+}
+
+/// As in `# coding: cp949`, which Python looks for in the first two lines.
+fn declares_legacy_encoding(python: &[u8]) -> bool {
+    let opening = || python.lines().take(2);
+    opening().any(|it| it.starts_with(b"#") && it.contains_str("coding") && it.is_ascii())
+        && !opening().any(|it| it.to_ascii_lowercase().contains_str("utf"))
 }
 
 fn free_name(mut name: String, index: usize, taken: &mut HashSet<String>) -> String {

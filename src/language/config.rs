@@ -9,8 +9,8 @@ use toml::Spanned;
 
 use super::recipe::Recipe;
 use super::syntax::Syntax;
-use crate::files::extension;
-use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in, unknown_word};
+use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
+use crate::files::{extension, unknown_word};
 use crate::model::{Limits, MIB};
 
 pub const EXECUTABLE: &str = "executable";

@@ -39,7 +39,8 @@ impl Draft {
         source: &Source,
         bundle: &Bundle,
         recipe: &Recipe,
-        (build_key, conditions): (Key, Key),
+        build_key: Key,
+        conditions: Key,
     ) -> Self {
         let last_part = |name: &str| spelled(Path::new(name).file_name().unwrap_or_default());
         let files: Vec<_> = (source.files.iter().zip(&bundle.files))

@@ -18,7 +18,7 @@ mod toolchain;
 
 pub use build::Builder;
 pub use bundle::{MAX_FILES, MAX_SOURCE_BYTES};
-pub use cargo::MANIFEST as CARGO_MANIFEST;
+pub use cargo::{LIBRARY as CARGO_LIBRARY, MANIFEST as CARGO_MANIFEST};
 pub use config::{EXECUTABLE, Languages, is_executable};
 pub use draft::Draft;
 pub use error::BuildError;

@@ -9,8 +9,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 use zip::read::root_dir_common_filter;
 
-use super::{Format, cases};
-use crate::files::{extension, is_litter, natural_order, spelled, toml::unknown_word};
+use super::cases;
+use super::format::Format;
+use crate::files::{extension, is_litter, natural_order, spelled, unknown_word};
 use crate::language::Languages;
 use crate::model::{MIB, Problem};
 

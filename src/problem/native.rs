@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::cases::Found;
+use super::listing::{entries, name_of};
 use super::manifest::{self, Manifest};
-use super::programs::{Programs, entries, name_of};
+use super::programs::Programs;
 use super::{scores, strays};
-use crate::files::extension;
+use crate::files::{extension, unknown_word};
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
 use crate::model::{Claim, Generated, Juror, Problem, Protocol, Solution, Source, Validator};
@@ -188,8 +189,7 @@ impl Loader<'_> {
                 .into_iter()
                 .filter(|it| !["md", "h", "hpp"].contains(&&*extension(it)))
             {
-                let unknown =
-                    || crate::files::toml::unknown_word("folder", &class, &CLASSES.map(|it| it.0));
+                let unknown = || unknown_word("folder", &class, &CLASSES.map(|it| it.0));
                 let source = verdicts
                     .ok_or_else(unknown)
                     .and_then(|_| self.programs.optional(&path, None));

@@ -1,15 +1,14 @@
 //! Finds the programs that come with a problem, and the files that they need from elsewhere.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 
-use crate::files::{content, is_litter, spelled};
+use crate::files::content;
 use crate::language::syntax::{Outline, Syntax};
 use crate::language::{EXECUTABLE, Languages, MAX_SOURCE_BYTES};
-use crate::model::{Content, Problem, Source, SourceFile};
+use crate::model::{Content, Source, SourceFile};
 use crate::submission::program_at;
 
 pub struct Programs<'a> {
@@ -84,24 +83,6 @@ impl<'a> Programs<'a> {
     }
 }
 
-/// In the order of their bytes. A folder that is not there has none.
-pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    if !folder.exists() {
-        return Ok(Vec::new());
-    }
-    let listing =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listing.with_context(|| format!("cannot read {}", folder.display()))?;
-    paths.retain(|path| !is_litter(path.file_name().unwrap_or_default()));
-    paths.sort();
-    Ok(paths)
-}
-
-pub fn name_of(path: &Path) -> String {
-    spelled(path.file_name().unwrap_or_default())
-}
-
 pub fn file(path: &Path, name: String, compiled: bool) -> SourceFile {
     SourceFile {
         path: path.to_owned(),
@@ -111,55 +92,7 @@ pub fn file(path: &Path, name: String, compiled: bool) -> SourceFile {
     }
 }
 
-fn text_of(file: &SourceFile) -> String {
+pub fn text_of(file: &SourceFile) -> String {
     let text = content::read_text(&file.content, MAX_SOURCE_BYTES).unwrap_or_default();
     text.to_str_lossy().into_owned()
-}
-
-/// Adds the files that a problem gives every submission. One with a `main` is where it then starts.
-pub fn add_included(problem: &Problem, source: &mut Source, languages: &Languages) {
-    let own = problem.included.get(&Some(source.language.clone()));
-    let Some(included) = own.or(problem.included.get(&None)) else {
-        return;
-    };
-    let syntax = languages.syntax_of(&source.language);
-    let outline = |file: &SourceFile| {
-        syntax
-            .map(|it| Outline::of(&text_of(file), it))
-            .unwrap_or_default()
-    };
-    source
-        .files
-        .retain(|file| included.iter().all(|it| it.name != file.name));
-    for file in included {
-        let is_source = languages
-            .by_extension(&file.name)
-            .is_some_and(|it| it.1 == syntax);
-        let is_driver = is_source
-            && match syntax {
-                Some(Syntax::Python | Syntax::JavaScript) => {
-                    file.name.trim_matches('_').starts_with("main")
-                }
-                _ => outline(file).has_main,
-            };
-        let at = if is_driver { 0 } else { source.files.len() };
-        source.files.insert(
-            at,
-            SourceFile {
-                compiled: is_source,
-                ..file.clone()
-            },
-        );
-    }
-    // What another file asks for by name is not given to the compiler as well.
-    if matches!(syntax, Some(Syntax::C | Syntax::Rust)) {
-        let imports: Vec<_> = source
-            .files
-            .iter()
-            .flat_map(|it| outline(it).imports)
-            .collect();
-        for file in &mut source.files[1..] {
-            file.compiled &= syntax == Some(Syntax::C) && !imports.contains(&file.name);
-        }
-    }
 }

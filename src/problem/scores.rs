@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use crate::files::toml::{TomlFile, Words, number_in, unknown_word};
+use crate::files::toml::{TomlFile, Words, number_in};
+use crate::files::unknown_word;
 use crate::model::{Case, Group, Scoring, Total};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::Format;
+use super::format::Format;
 use crate::files::{content, spelled};
 use crate::model::{Content, Problem, Statement};
 

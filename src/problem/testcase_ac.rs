@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::programs::{Programs, entries, name_of};
+use super::listing::{entries, name_of};
+use super::programs::Programs;
 use super::yaml::Yaml;
 use crate::language::Languages;
 use crate::model::{

@@ -3,7 +3,7 @@
 use super::formula::{Formulas, scaled};
 use super::lexer::{Cursor, MAX_PLACES, Mistake, Token};
 use super::syntax::{Axis, Distinct, Expr, Field, Kind, Order, Spec, Values};
-use crate::files::toml::unknown_word;
+use crate::files::unknown_word;
 
 const MAX_FIELDS: usize = 200;
 const MAX_ALPHABET: usize = 1 << 16;

@@ -4,7 +4,7 @@ use super::lexer::{Cursor, MAX_PLACES, Mistake, Token};
 use super::sheet::apply;
 use super::syntax::Operator::{self, *};
 use super::syntax::{Expr, FIRST_WORD, Fold, Kind, Spec, Total};
-use crate::files::toml::unknown_word;
+use crate::files::unknown_word;
 
 const MAX_DEPTH: usize = 32;
 const FUNCTIONS: [&str; 8] = ["min", "max", "abs", "sum", "len", "count", "any", "all"];

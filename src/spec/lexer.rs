@@ -1,6 +1,7 @@
 //! Splits one line of a spec into tokens, and steps through them.
 
 use super::syntax::Rule;
+use crate::files::shortened;
 
 const MAX_TOKENS: usize = 1000;
 pub const MAX_PLACES: u32 = 12;
@@ -119,7 +120,7 @@ impl<'a> Cursor<'a> {
 
     pub fn expected(&self, what: &str, example: &str) -> Mistake {
         let found = match self.tokens.get(self.at) {
-            Some(&(_, start, end)) => format!("`{}`", shortened(&self.text[start..end])),
+            Some(&(_, start, end)) => format!("`{}`", quotation(&self.text[start..end])),
             None => "the end of the line".into(),
         };
         self.mistake(
@@ -149,16 +150,14 @@ impl<'a> Cursor<'a> {
         let text = ends.map_or("", |(first, last)| &self.text[first.1..last.2]);
         Rule {
             line: self.line,
-            text: shortened(text),
+            text: quotation(text),
         }
     }
 }
 
-pub fn shortened(text: &str) -> String {
-    match text.char_indices().nth(QUOTED_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+/// As much of it as a message shows.
+pub fn quotation(text: &str) -> String {
+    shortened(text, QUOTED_CHARACTERS)
 }
 
 /// The one that `text` starts with, and its length.

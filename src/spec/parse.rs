@@ -10,8 +10,7 @@ use super::lexer::{Cursor, Mistake, Token};
 use super::syntax::{
     Condition, Distinct, Expr, Graph, Kind, MAX_NESTING, Operator, Rule, Spec, Statement,
 };
-use crate::files::text;
-use crate::files::toml::unknown_word;
+use crate::files::{text, unknown_word};
 
 const MAX_BYTES: usize = 64 << 10;
 const KEYWORDS: [&str; 4] = ["repeat", "end", "require", "blank"];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::str::Split;
 
 use super::domain::Domain;
-use super::lexer::shortened;
+use super::lexer::quotation;
 use super::sheet::{Node, Place, Seen, Sheet, Undefined};
 use super::syntax::{Expr, Kind, Order, Rule, Spec, Statement, Values};
 
@@ -155,7 +155,7 @@ impl<'b> Reader<'_, 'b> {
         let Some(extra) = self.next_word(false) else {
             return Ok(());
         };
-        let cause = format!("the line goes on with `{}`", shortened(extra));
+        let cause = format!("the line goes on with `{}`", quotation(extra));
         Err(match self.spec.fields[fields].last() {
             Some(last) => self.objection(cause, &last.rule),
             None => Objection {
@@ -234,7 +234,7 @@ impl<'b> Reader<'_, 'b> {
                 None if word.is_empty() => return Err(self.objection(missing(), rule)),
                 None => {
                     return Err(self.objection(
-                        format!("{name} is `{}`{}", shortened(word), self.bounds(at, domain)),
+                        format!("{name} is `{}`{}", quotation(word), self.bounds(at, domain)),
                         rule,
                     ));
                 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use toml::{Spanned, Value};
 
-use crate::files::extension;
-use crate::files::toml::{TomlFile, Words, unknown_word};
+use crate::files::toml::{TomlFile, Words};
+use crate::files::{extension, unknown_word};
 use crate::model::{Source, Verdict};
 
 #[derive(Default)]

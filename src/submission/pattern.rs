@@ -5,7 +5,7 @@ use std::str::FromStr;
 use regex_lite::Regex;
 
 use super::item::part;
-use crate::files::toml::unknown_word;
+use crate::files::unknown_word;
 use crate::model::Author;
 
 const PLACEHOLDERS: [&str; 4] = ["author", "problem", "id", "ext"];

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::item::{Item, Kind};
 use crate::files::content;
 use crate::language::syntax::{Outline, Syntax};
-use crate::language::{CARGO_MANIFEST, MAX_FILES};
+use crate::language::{CARGO_LIBRARY, CARGO_MANIFEST, MAX_FILES};
 use crate::model::MIB;
 
 /// Of a longer file only the start is looked at.
@@ -168,7 +168,7 @@ impl<'a> Web<'a> {
         let mut folders = ancestors(self.items[start].folder());
         let project = folders.find(|folder| self.at(folder, CARGO_MANIFEST).is_some());
         let files =
-            project.map(|folder| [CARGO_MANIFEST, "src/lib.rs"].map(|it| self.at(folder, it)));
+            project.map(|folder| [CARGO_MANIFEST, CARGO_LIBRARY].map(|it| self.at(folder, it)));
         files.into_iter().flatten().flatten().collect()
     }
 

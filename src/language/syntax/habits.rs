@@ -1,6 +1,6 @@
 //! Things in a source that suit its author's own machine, and fail on a judge.
 
-use super::Syntax;
+use super::family::Syntax;
 use super::lexer::Token::{Header, Mark, Text, Word};
 use super::lexer::tokens;
 use crate::files::extension;

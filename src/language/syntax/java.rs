@@ -1,6 +1,6 @@
 //! The names in a Java file that decide what it must be called and how it is started.
 
-use super::Syntax;
+use super::family::Syntax;
 use super::lexer::Token::{self, Mark, Word};
 use super::lexer::tokens;
 

@@ -1,7 +1,10 @@
 //! Splits a source into words, quoted texts and marks, leaving out comments.
 //! It knows just enough of each language not to be fooled by either, and accepts any input.
 
-use super::Syntax;
+use super::family::Syntax;
+
+/// Of the names or imports of one file. No real one comes near, and each costs memory.
+pub const MAX_NAMES: usize = 5000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Token<'a> {

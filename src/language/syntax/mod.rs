@@ -1,31 +1,18 @@
 //! What can be told from a source without compiling it.
 
+mod family;
 mod habits;
 mod java;
 mod lexer;
 mod outline;
 mod scripts;
 
-use serde::Deserialize;
-
+pub use family::Syntax;
 pub use habits::Habits;
 pub(super) use habits::first_header;
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub(super) use scripts::is_es_module;
-
-/// How the files of a language name one another. Languages that share it can share a program.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Syntax {
-    C,
-    Go,
-    Java,
-    JavaScript,
-    Kotlin,
-    Python,
-    Rust,
-}
 
 #[cfg(test)]
 mod tests {

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::family::Syntax;
 use super::java::JavaFile;
 use super::lexer::Token::{self, Header, Mark, Text, Word};
-use super::lexer::{tails, tokens, words};
-use super::{Syntax, scripts};
-
-/// Of the names or imports of one file. No real one comes near, and each costs memory.
-pub(super) const MAX_NAMES: usize = 5000;
+use super::lexer::{MAX_NAMES, tails, tokens, words};
+use super::scripts;
 
 #[derive(Debug, Default)]
 pub struct Outline {

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::lexer::Token::{self, Mark, Word};
-use super::lexer::words;
-use super::outline::MAX_NAMES;
+use super::lexer::{MAX_NAMES, words};
 
 /// Whether a line at the left margin does something, and does not only declare it.
 pub fn is_run(source: &str) -> bool {

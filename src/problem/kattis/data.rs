@@ -6,29 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::{Package, entries, flags, groups};
+use super::package::{Package, entries};
+use super::tree::{Child, Folder};
+use super::{flags, groups};
 use crate::model::{Case, Comparison, Problem, Rules};
-use crate::problem::programs::name_of;
+use crate::problem::listing::name_of;
 use crate::problem::yaml::{self, Yaml};
 
 /// Links can make a loop of folders.
 const MAX_DEPTH: usize = 16;
 const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
-
-pub struct Folder {
-    /// From `data/`, such as `secret/large`.
-    pub name: String,
-    /// The keys of its own file, if it has one.
-    pub own: Option<Yaml>,
-    /// With those of the folders above.
-    pub inherited: Yaml,
-    pub children: Vec<Child>,
-}
-
-pub enum Child {
-    Case(usize),
-    Folder(Folder),
-}
 
 pub fn read(package: &Package, problem: &mut Problem) -> Result<()> {
     let data = package.folder.join("data");

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Package;
-use super::data::{Child, Folder};
+use super::package::Package;
+use super::tree::{Child, Folder};
 use crate::model::{Group, GroupVerdict, Jury, Part, Scoring, Total, Worth};
 use crate::problem::scores::required_cases;
 

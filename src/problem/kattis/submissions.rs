@@ -7,11 +7,11 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use serde_json::{Value, json};
 
-use super::{Package, entries, is_beside_programs, languages_of};
+use super::package::{Package, entries, is_beside_programs, languages_of};
 use crate::files::content;
 use crate::model::Verdict::{self, *};
 use crate::model::{Cases, Claim, Problem, Solution, Source};
-use crate::problem::programs::name_of;
+use crate::problem::listing::name_of;
 use crate::problem::yaml::{self, Yaml};
 
 /// The format has four verdicts, and ours fall under them.

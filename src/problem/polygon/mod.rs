@@ -11,7 +11,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use roxmltree::{Document, Node};
 
 use self::xml::{all, number_in, points_of};
-use super::programs::{Programs, name_of};
+use super::listing::name_of;
+use super::programs::Programs;
 use crate::files::text;
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
@@ -244,8 +245,8 @@ impl Package<'_> {
         let tag = node.attribute("tag").unwrap_or_default();
         let verdicts: &[Verdict] = match tag {
             "main" | "accepted" => &[Accepted],
-            "wrong-answer" => &[WrongAnswer],
             // Polygon no longer tells the two apart.
+            "wrong-answer" => &[WrongAnswer, PresentationError],
             "presentation-error" => &[PresentationError, WrongAnswer],
             "time-limit-exceeded" => &[TimeLimitExceeded],
             "memory-limit-exceeded" => &[MemoryLimitExceeded],
@@ -262,9 +263,8 @@ impl Package<'_> {
                 );
             }
         };
-        let also = (tag == "wrong-answer").then_some(PresentationError);
-        let verdicts: Vec<_> = verdicts.iter().copied().chain(also).collect();
-        Solution::expecting(self.name_of(node), self.source(node), &verdicts)
+
+        Solution::expecting(self.name_of(node), self.source(node), verdicts)
     }
 
     fn path_of(&self, node: Node) -> PathBuf {

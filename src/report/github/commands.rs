@@ -1,6 +1,7 @@
 //! Findings as the workflow commands that make annotations.
 
-use super::{Level, Page};
+use super::page::{Level, Page};
+use crate::files::shortened;
 use crate::report::text::plain;
 
 /// GitHub drops those of one level and step that come after.
@@ -24,8 +25,8 @@ impl Page {
                 let file = (finding.file.as_deref()).map_or(String::new(), |it| {
                     format!("file={},", property(&plain(&locate(it))))
                 });
-                let title = property(&cut(&finding.title, MAX_TITLE));
-                let text = message(&cut(&finding.text, MAX_TEXT));
+                let title = property(&shortened(&finding.title, MAX_TITLE));
+                let text = message(&shortened(&finding.text, MAX_TEXT));
                 lines += &format!("::{name} {file}title={title}::{text}\n");
             }
             if all.len() > shown {
@@ -36,13 +37,6 @@ impl Page {
             }
         }
         lines
-    }
-}
-
-fn cut(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }
 

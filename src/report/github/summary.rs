@@ -1,7 +1,7 @@
 //! The step's summary. It is written as HTML blocks, a line each, in which no Markdown is read.
 //! Strangers' text also sits in `<code>`, where GitHub makes no links, mentions or emoji.
 
-use super::{Finding, Page};
+use super::page::{Finding, Page};
 use crate::report::text::{counted, plain};
 
 /// GitHub drops a larger summary whole.
