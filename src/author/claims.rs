@@ -12,7 +12,9 @@ pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Op
         report.cases.iter().filter(is_named).collect::<Vec<_>>()
     };
     match claim {
-        Claim::Verdict(verdicts) => (!verdicts.contains(&report.verdict)).then(|| listed(verdicts)),
+        Claim::Verdict(verdicts) => {
+            (!verdicts.contains(&report.verdict)).then(|| Verdict::listed(verdicts))
+        }
         _ if report.verdict == Verdict::CompileError => Some("it to compile".into()),
         Claim::Every(cases, verdicts) => {
             let other = among(cases)
@@ -20,14 +22,14 @@ pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Op
                 .find(|it| !verdicts.contains(&it.verdict))?;
             Some(format!(
                 "only {}, but {} is {}",
-                listed(verdicts),
+                Verdict::listed(verdicts),
                 other.name,
                 other.verdict
             ))
         }
         Claim::Some(cases, verdicts) => {
             (!among(cases).iter().any(|it| verdicts.contains(&it.verdict)))
-                .then(|| format!("{} on some case", listed(verdicts)))
+                .then(|| format!("{} on some case", Verdict::listed(verdicts)))
         }
         // What a checker says of an accepted case is not kept.
         Claim::Message(cases, _)
@@ -78,10 +80,4 @@ pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Op
 /// Whether only a time-out would bear the claim out.
 pub fn is_of_time_out(claim: &Claim) -> bool {
     matches!(claim, Claim::Verdict(verdicts) | Claim::Some(_, verdicts) if *verdicts == [Verdict::TimeLimitExceeded])
-}
-
-fn listed(verdicts: &[Verdict]) -> String {
-    let mut codes: Vec<_> = verdicts.iter().map(|it| it.code()).collect();
-    codes.dedup();
-    codes.join(" or ")
 }

@@ -1,12 +1,14 @@
-//! The names of files: their order, their spelling, and which of them are litter.
+//! The names of files: listing, ordering and spelling them, and telling which are litter.
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::fmt::Write;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 /// Part by part, with numbers in numeric order: `2` comes before `10`.
-pub fn natural_order(left: &Path, right: &Path) -> Ordering {
+pub fn natural_order(left: impl AsRef<Path>, right: impl AsRef<Path>) -> Ordering {
+    let (left, right) = (left.as_ref(), right.as_ref());
     let by_part = left
         .iter()
         .zip(right)
@@ -43,6 +45,12 @@ pub fn spelled(name: impl AsRef<OsStr>) -> String {
         }
     }
     text
+}
+
+/// The paths in a folder, in no order. What cannot be read is passed over.
+pub fn readable_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    let listing = fs::read_dir(folder).into_iter().flatten();
+    listing.flatten().map(|entry| entry.path())
 }
 
 /// Files that editors and systems leave about, which are no one's work.

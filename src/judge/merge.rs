@@ -1,7 +1,6 @@
 //! Joins the shards of a run into the report that one run would have given.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -60,9 +59,8 @@ pub fn merge(saved: Vec<Saved>) -> Result<Report> {
 
 /// So that a report does not depend on how its run was split.
 pub fn put_in_order(report: &mut Report) {
-    let order = |left: &String, right: &String| {
-        natural_order(Path::new(left), Path::new(right)).then_with(|| left.cmp(right))
-    };
+    let order =
+        |left: &String, right: &String| natural_order(left, right).then_with(|| left.cmp(right));
     (report.problems).sort_by(|left, right| order(&left.id, &right.id));
     report.problems.dedup_by(|left, right| left.id == right.id);
     for messages in [&mut report.warnings, &mut report.errors] {

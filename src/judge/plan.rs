@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use super::score::FULL_SCORE;
 use crate::files::spelled;
 use crate::language::{Builder, Draft};
-use crate::model::{Submission, SubmissionReport, Verdict};
+use crate::model::{FULL_SCORE, Submission, SubmissionReport, Verdict};
 
 #[derive(Clone)]
 pub struct Entry {

@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 
 use super::schedule;
 use crate::model::{
-    CaseReport, Credit, Group, GroupReport, GroupVerdict, Part, Problem, Total, Verdict, Worth,
+    CaseReport, Credit, FULL_SCORE, Group, GroupReport, GroupVerdict, Part, Problem, Total,
+    Verdict, Worth,
 };
-
-pub const FULL_SCORE: f64 = 100.0;
 
 /// From the worst on.
 const SEVERITY: [Verdict; 6] = [

@@ -222,12 +222,3 @@ fn check_placeholders(command: &Words) -> Result<(), String> {
         None => Ok(()),
     }
 }
-
-/// By a file's first 18 bytes: copying between systems loses the executable bit, or gives it to all.
-pub fn is_executable(start: &[u8]) -> bool {
-    match start {
-        // ELF types 2 and 3 are programs; 1 is an object file and 4 a core dump.
-        [0x7f, b'E', b'L', b'F', .., kind, 0] => matches!(kind, 2 | 3),
-        _ => start.starts_with(b"#!"),
-    }
-}

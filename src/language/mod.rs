@@ -19,7 +19,7 @@ mod toolchain;
 pub use build::Builder;
 pub use bundle::{MAX_FILES, MAX_SOURCE_BYTES};
 pub use cargo::{LIBRARY as CARGO_LIBRARY, MANIFEST as CARGO_MANIFEST};
-pub use config::{EXECUTABLE, Languages, is_executable};
+pub use config::{EXECUTABLE, Languages};
 pub use draft::Draft;
 pub use error::BuildError;
 pub use fair::{NEAR_MISS, is_doubtful};

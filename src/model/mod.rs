@@ -13,8 +13,8 @@ pub use problem::{
     Rules, SPEC_NAME, Validator,
 };
 pub use report::{
-    CaseReport, Counterexample, Detail, Diff, Excerpt, GroupReport, Position, ProblemReport,
-    Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,
+    CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, GroupReport, Position,
+    ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,
 };
 pub use scoring::{Credit, Group, GroupVerdict, Part, Scoring, Total, Worth};
 pub use shard::{Counted, Place, Shard};

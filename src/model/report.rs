@@ -1,12 +1,15 @@
 //! The record of one grading. Every report renders it, and its fields are the JSON format.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Credit, Shard, Verdict};
 
 pub const SCHEMA: u32 = 1;
+/// Where a problem does not say what it is worth.
+pub const FULL_SCORE: f64 = 100.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
@@ -36,6 +39,28 @@ impl Report {
     pub fn is_complete(&self) -> bool {
         let has_fault = self.submissions.iter().any(|it| it.fault().is_some());
         self.errors.is_empty() && self.unfinished == 0 && !has_fault
+    }
+
+    /// Whether other shards have the rest of its run.
+    pub fn is_shard(&self) -> bool {
+        self.shard.as_ref().is_some_and(|it| it.count > 1)
+    }
+
+    /// Whether some of the run's submissions may be missing.
+    pub fn is_partial(&self) -> bool {
+        self.is_shard() || self.unfinished > 0
+    }
+
+    /// The paths of the submissions with a JE, by its reason: one broken problem can fail a whole
+    /// class, and is told of once.
+    pub fn faults(&self) -> BTreeMap<&str, Vec<&str>> {
+        let mut affected = BTreeMap::<_, Vec<_>>::new();
+        for submission in &self.submissions {
+            if let Some(reason) = submission.fault() {
+                affected.entry(reason).or_default().push(&*submission.path);
+            }
+        }
+        affected
     }
 
     pub fn is_as_expected(&self) -> bool {
@@ -153,14 +178,34 @@ impl SubmissionReport {
         (self.cases.iter()).find(|case| Some(&case.name) == self.case.as_ref())
     }
 
+    /// Where groups give the verdict, a submission can be accepted and still fail a case.
+    pub fn case_to_explain(&self) -> Option<&CaseReport> {
+        self.deciding_case().or(self.failed_cases().next())
+    }
+
+    pub fn peak_cpu_ms(&self) -> Option<f64> {
+        self.measured_cases().map(|it| it.cpu_ms).reduce(f64::max)
+    }
+
+    pub fn peak_memory_kib(&self) -> Option<u64> {
+        self.measured_cases().map(|it| it.memory_kib).max()
+    }
+
+    /// Those whose results are its own.
+    pub fn measured_cases(&self) -> impl Iterator<Item = &CaseReport> {
+        (self.cases.iter()).filter(|case| case.verdict != Verdict::JudgeError)
+    }
+
     /// Whether its score says more than its verdict.
     pub fn is_scored(&self) -> bool {
         let all_or_nothing = if self.verdict == Verdict::Accepted {
-            100.0
+            FULL_SCORE
         } else {
             0.0
         };
-        !self.groups.is_empty() || self.max_score != Some(100.0) || self.score != all_or_nothing
+        !self.groups.is_empty()
+            || self.max_score != Some(FULL_SCORE)
+            || self.score != all_or_nothing
     }
 
     /// Whether it passed every case and is wrong nonetheless.

@@ -41,6 +41,12 @@ impl Verdict {
         Self::RuntimeError,
     ];
 
+    /// Such as "WA or PE", with each named once.
+    pub fn listed(verdicts: &[Self]) -> String {
+        let firsts = (verdicts.iter().enumerate()).filter(|(at, it)| !verdicts[..*at].contains(it));
+        Vec::from_iter(firsts.map(|(_, it)| it.code())).join(" or ")
+    }
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
@@ -74,5 +80,21 @@ impl<'de> Deserialize<'de> for Verdict {
         let mut all = Self::EARNABLE.into_iter().chain([Self::JudgeError]);
         (all.find(|it| it.code() == code))
             .ok_or_else(|| serde::de::Error::custom("unknown verdict"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Verdict::{self, *};
+
+    #[test]
+    fn a_list_names_each_verdict_once() {
+        let verdicts = [
+            WrongAnswer,
+            OutputLimitExceeded,
+            RuntimeError,
+            OutputLimitExceeded,
+        ];
+        assert_eq!(Verdict::listed(&verdicts), "WA or OLE or RE");
     }
 }

@@ -74,7 +74,7 @@ impl Found {
         describe: impl Fn(&str) -> (String, bool),
     ) {
         let mut pairs: Vec<_> = pairs.into_iter().collect();
-        pairs.sort_by(|left, right| natural_order(left.0.as_ref(), right.0.as_ref()));
+        pairs.sort_by(|left, right| natural_order(&left.0, &right.0));
         for (stem, pair) in pairs {
             if pair.input.is_none() && pair.generated.is_none() {
                 self.orphans.extend(pair.answer);

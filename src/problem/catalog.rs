@@ -79,7 +79,7 @@ impl Catalog {
 
     pub fn ids(&self) -> Vec<&str> {
         let mut ids: Vec<_> = self.places.keys().map(String::as_str).collect();
-        ids.sort_by(|left, right| natural_order(Path::new(left), Path::new(right)));
+        ids.sort_by(|left, right| natural_order(left, right));
         ids
     }
 

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use crate::files::toml::{TomlFile, Words, number_in};
 use crate::files::unknown_word;
-use crate::model::{Case, Group, Scoring, Total};
+use crate::model::{Case, FULL_SCORE, Group, Scoring, Total};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -68,7 +68,7 @@ pub fn scoring(
         let counted = among(&|it| it.hidden == has_hidden);
         let name = if has_hidden { "hidden" } else { "sample" };
         return Ok((rule != Rule::All)
-            .then(|| scored(Group::of_cases(name, &counted, rule.into(), 100.0))));
+            .then(|| scored(Group::of_cases(name, &counted, rule.into(), FULL_SCORE))));
     }
 
     let folder_of = |name: &str| {

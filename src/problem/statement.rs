@@ -1,9 +1,8 @@
 //! What a problem says of itself to a reader. Nothing is judged by it, so what cannot be read is left out.
 
-use std::fs;
-
 use super::format::Format;
-use crate::files::{content, spelled};
+use super::listing::name_of;
+use crate::files::{content, readable_entries};
 use crate::model::{Content, Problem, Statement};
 
 const MAX_BYTES: u64 = 256 << 10;
@@ -37,10 +36,9 @@ pub fn title(problem: &Problem) -> String {
 pub fn statements(problem: &Problem) -> Vec<Statement> {
     let mut found = Vec::new();
     for (folder, stem) in PLACES {
-        let entries = fs::read_dir(problem.folder.join(folder));
-        for entry in entries.into_iter().flatten().flatten() {
-            let name = spelled(entry.file_name());
-            found.extend(language_in(&name, stem).map(|it| (it.to_owned(), entry.path())));
+        for path in readable_entries(problem.folder.join(folder)) {
+            let name = name_of(&path);
+            found.extend(language_in(&name, stem).map(|it| (it.to_owned(), path)));
         }
     }
     found.sort_by_cached_key(|it| (!it.0.is_empty(), it.0 != "en", it.clone()));

@@ -1,6 +1,6 @@
 //! A submission's result in words without colour, for the reports that other programs display.
 
-use super::text::{counted, plain, score, uncoloured};
+use super::text::{counted, plain, score_out_of, uncoloured};
 use super::{explain, stress};
 use crate::model::{SubmissionReport, Verdict};
 
@@ -14,8 +14,7 @@ pub fn headline(submission: &SubmissionReport) -> String {
         line += &format!(": {}", submission.reason);
     }
     if !submission.is_as_expected() && submission.expected != [Verdict::Accepted] {
-        let codes: Vec<_> = submission.expected.iter().map(|it| it.code()).collect();
-        line += &format!(" (expected {})", codes.join(" or "));
+        line += &format!(" (expected {})", Verdict::listed(&submission.expected));
     }
     plain(&line)
 }
@@ -30,8 +29,8 @@ pub fn full(submission: &SubmissionReport) -> String {
         _ => explain::render(submission),
     };
     if submission.is_scored() {
-        let most = (submission.max_score).map_or(String::new(), |it| format!("/{}", score(it)));
-        text += &format!("  score: {}{most}\n", score(submission.score));
+        let score = score_out_of(submission.score, submission.max_score);
+        text += &format!("  score: {score}\n");
     }
     text += &match submission.shows_hole() {
         true => stress::hole(submission),

@@ -1,17 +1,14 @@
 //! Explains one failure in a screenful.
 
 use super::diff;
-use super::text::{BOLD, DIM, GREEN, RED, counted, painted, plain, score, style_of};
+use super::text::{BOLD, DIM, GREEN, RED, counted, painted, plain, score_out_of, style_of};
 use crate::model::{Detail, Excerpt, SubmissionReport};
 
 const OTHER_FAILURES_SHOWN: usize = 5;
 const GROUPS_SHOWN: usize = 12;
 
 pub fn render(submission: &SubmissionReport) -> String {
-    // Where groups give the verdict, a submission can be accepted and still lose points.
-    let first = submission
-        .deciding_case()
-        .or(submission.failed_cases().next());
+    let first = submission.case_to_explain();
     let mut failures = submission
         .failed_cases()
         .filter(|it| first.is_none_or(|first| first.name != it.name));
@@ -42,15 +39,13 @@ pub fn render(submission: &SubmissionReport) -> String {
         text += &format!("  also fails: {}\n", others.join(", "));
     }
     let groups = submission.groups.iter().take(GROUPS_SHOWN).map(|group| {
-        let most = group
-            .max_score
-            .map_or(String::new(), |it| format!("/{}", score(it)));
+        let score = score_out_of(group.score, group.max_score);
         let state = if group.verdict.is_none() {
             " (not run)"
         } else {
             ""
         };
-        format!("{} {}{most}{state}", plain(&group.name), score(group.score))
+        format!("{} {score}{state}", plain(&group.name))
     });
     if submission.groups.len() > 1 {
         let more = if submission.groups.len() > GROUPS_SHOWN {

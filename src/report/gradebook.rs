@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::scoreboard::sorted;
+use crate::files::natural_order;
 use crate::model::{Report, SubmissionReport, Verdict};
 
 pub struct Gradebook<'a> {
@@ -32,16 +32,9 @@ pub enum Mark<'a> {
 impl<'a> Gradebook<'a> {
     pub fn of(report: &'a Report) -> Self {
         let all = &report.submissions;
-        let mut attempts = HashMap::<_, Vec<_>>::new();
-        for it in all {
-            attempts
-                .entry((&*it.author, &*it.problem))
-                .or_default()
-                .push(it);
-        }
+        let attempts = attempts(all);
         let problems = sorted(all.iter().map(|it| &*it.problem));
-        let is_whole =
-            report.unfinished == 0 && report.shard.as_ref().is_none_or(|it| it.count == 1);
+
         let row = |author: &'a str| {
             let own = (problems.iter()).map(|&problem| {
                 attempts
@@ -56,7 +49,7 @@ impl<'a> Gradebook<'a> {
                     .filter_map(|it| it.author_id.as_deref())
                     .collect(),
                 total: (marks.iter().map(|it| it.points()).sum::<Option<f64>>())
-                    .filter(|_| is_whole),
+                    .filter(|_| !report.is_partial()),
                 marks,
             }
         };
@@ -88,4 +81,21 @@ impl<'a> Mark<'a> {
             Self::Earned(it) => Some(it.score),
         }
     }
+}
+
+/// By author and problem.
+pub fn attempts(all: &[SubmissionReport]) -> HashMap<(&str, &str), Vec<&SubmissionReport>> {
+    let mut attempts = HashMap::<_, Vec<_>>::new();
+    for it in all {
+        let key = (&*it.author, &*it.problem);
+        attempts.entry(key).or_default().push(it);
+    }
+    attempts
+}
+
+/// Each name once, in natural order.
+pub fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut names = Vec::from_iter(names.collect::<BTreeSet<_>>());
+    names.sort_by(|left, right| natural_order(left, right));
+    names
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::scoreboard::sorted;
+use super::gradebook::sorted;
 use super::text::{counted, plain, uncoloured};
 use super::{account, json, terminal};
 use crate::model::{Report, SubmissionReport, Verdict};

@@ -12,18 +12,22 @@ use crate::model::{MIB, Report, SCHEMA};
 const MAX_BYTES: u64 = 2048 * MIB;
 
 pub fn write(record: &impl Serialize, to: &mut dyn Write) -> io::Result<()> {
-    let text = serde_json::to_string_pretty(record)?;
-    // It may be printed, and serde_json leaves in what a terminal or GitHub's runner would obey.
-    // These occur only inside strings, where an escape means the same.
+    write_defused(&serde_json::to_string_pretty(record)?, to)?;
+    writeln!(to)
+}
+
+/// JSON may be printed, and serde_json leaves in what a terminal or GitHub's runner would obey.
+/// That occurs only inside strings, where an escape means the same.
+pub(super) fn write_defused(json: &str, to: &mut dyn Write) -> io::Result<()> {
     let mut written = 0;
-    for (at, sign) in text.match_indices(|it| matches!(it, '[' | '\u{7f}'..='\u{9f}')) {
-        if sign != "[" || text[..at].ends_with("##") {
-            to.write_all(&text.as_bytes()[written..at])?;
+    for (at, sign) in json.match_indices(|it| matches!(it, '[' | '\u{7f}'..='\u{9f}')) {
+        if sign != "[" || json[..at].ends_with("##") {
+            to.write_all(&json.as_bytes()[written..at])?;
             (sign.encode_utf16()).try_for_each(|unit| write!(to, "\\u{unit:04x}"))?;
             written = at + sign.len();
         }
     }
-    writeln!(to, "{}", &text[written..])
+    to.write_all(&json.as_bytes()[written..])
 }
 
 /// Enough of any JSON object to say why it is no report of ours.

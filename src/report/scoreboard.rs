@@ -1,12 +1,11 @@
 //! The table of authors by problems, each cell with the verdict of the attempt that counts.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::collections::HashMap;
 
+use super::gradebook::sorted;
 use super::table::{self, Cell};
 use super::text::{DIM, score, style_of};
-use crate::files::natural_order;
-use crate::model::SubmissionReport;
+use crate::model::{FULL_SCORE, SubmissionReport};
 
 pub fn render(submissions: &[SubmissionReport]) -> String {
     let counted: HashMap<_, _> = (submissions.iter().filter(|it| it.counted))
@@ -42,7 +41,7 @@ pub fn render(submissions: &[SubmissionReport]) -> String {
         row.extend(problems.iter().map(cell));
         row.push(Cell::new(&match is_scored {
             true => score(total),
-            false => format!("{}/{}", total / 100.0, problems.len()),
+            false => format!("{}/{}", total / FULL_SCORE, problems.len()),
         }));
         rows.push(row);
     }
@@ -51,12 +50,6 @@ pub fn render(submissions: &[SubmissionReport]) -> String {
         rows = transposed(rows);
     }
     table::render(&rows)
-}
-
-pub(super) fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut names = Vec::from_iter(names.collect::<BTreeSet<_>>());
-    names.sort_by(|left, right| natural_order(Path::new(left), Path::new(right)));
-    names
 }
 
 fn transposed(rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {

@@ -102,11 +102,7 @@ pub(super) fn attached(submission: &SubmissionReport) -> String {
 
 /// For a submission that passed every case and is wrong.
 pub(super) fn hole(submission: &SubmissionReport) -> String {
-    let Some(example) = submission
-        .counterexample
-        .as_ref()
-        .filter(|_| submission.shows_hole())
-    else {
+    let Some(example) = submission.hole() else {
         return String::new();
     };
     format!(

@@ -1,11 +1,11 @@
 //! The report that a person reads: results, explanations, scoreboard and summary.
 //! It is always coloured; the stream that it is written to strips colour where it is unwanted.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::table::{self, Cell};
-use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score, style_of};
-use super::{explain, scoreboard, stress};
+use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score_out_of, style_of};
+use super::{explain, gradebook, scoreboard, stress};
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
 const SCORE_COLUMN: usize = 3;
@@ -29,7 +29,7 @@ pub fn render(report: &Report) -> String {
     sections.extend(submissions.iter().map(stress::hole));
     sections.extend([
         reveal_hint(submissions),
-        judge_errors(submissions),
+        judge_errors(report),
         skipped(&report.skipped),
     ]);
     if !submissions.is_empty() {
@@ -43,12 +43,7 @@ pub fn render(report: &Report) -> String {
 }
 
 fn results(submissions: &[SubmissionReport]) -> String {
-    let mut attempts = HashMap::<_, usize>::new();
-    for submission in submissions {
-        *attempts
-            .entry((&submission.author, &submission.problem))
-            .or_default() += 1;
-    }
+    let attempts = gradebook::attempts(submissions);
     let mut headings = Vec::from(["Author", "Problem", "Verdict", "Case"].map(Cell::heading));
     let is_scored = submissions.iter().any(SubmissionReport::is_scored);
     if is_scored {
@@ -59,15 +54,10 @@ fn results(submissions: &[SubmissionReport]) -> String {
     for submission in submissions {
         let mut row = result_row(submission);
         if is_scored {
-            let most = submission
-                .max_score
-                .map_or(String::new(), |it| format!("/{}", score(it)));
-            row.insert(
-                SCORE_COLUMN,
-                Cell::new(&(score(submission.score) + &most)).flush_right(),
-            );
+            let score = score_out_of(submission.score, submission.max_score);
+            row.insert(SCORE_COLUMN, Cell::new(&score).flush_right());
         }
-        let is_repeated = attempts[&(&submission.author, &submission.problem)] > 1;
+        let is_repeated = attempts[&(&*submission.author, &*submission.problem)].len() > 1;
         let notes = [
             (submission.late, "late"),
             (is_repeated, &submission.path),
@@ -81,33 +71,18 @@ fn results(submissions: &[SubmissionReport]) -> String {
 }
 
 fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
-    let ran = || {
-        submission
-            .cases
-            .iter()
-            .filter(|case| case.verdict != Verdict::JudgeError)
-    };
-    let time = ran().map(|case| case.cpu_ms).reduce(f64::max);
-    let memory = ran().map(|case| case.memory_kib).max();
+    let (time, memory) = (submission.peak_cpu_ms(), submission.peak_memory_kib());
     let figure = |text: Option<String>| Cell::new(&text.unwrap_or_default()).flush_right();
     let note = match &submission.expected[..] {
         [Verdict::Accepted] => Cell::new(""),
         _ if submission.is_as_expected() => Cell::styled("as expected", DIM),
-        expected => {
-            let codes: Vec<_> = expected.iter().map(|verdict| verdict.code()).collect();
-            Cell::styled(&format!("expected {}", codes.join(" or ")), RED)
-        }
+        expected => Cell::styled(&format!("expected {}", Verdict::listed(expected)), RED),
     };
     vec![
         Cell::new(&submission.author),
         Cell::new(&submission.problem),
         Cell::styled(submission.verdict.code(), style_of(submission.verdict)),
-        match (
-            submission
-                .deciding_case()
-                .or(submission.failed_cases().next()),
-            submission.cases.len(),
-        ) {
+        match (submission.case_to_explain(), submission.cases.len()) {
             (Some(case), _) => Cell::new(&case.name),
             (None, 0) => Cell::new(""),
             (None, count) => Cell::styled(&format!("all {count}"), DIM),
@@ -133,14 +108,7 @@ fn reveal_hint(submissions: &[SubmissionReport]) -> String {
     }
 }
 
-/// One broken problem can fail a whole class, and is told of once.
-fn judge_errors(submissions: &[SubmissionReport]) -> String {
-    let mut affected = BTreeMap::<&str, Vec<&str>>::new();
-    for submission in submissions {
-        if let Some(reason) = submission.fault() {
-            affected.entry(reason).or_default().push(&submission.path);
-        }
-    }
+fn judge_errors(report: &Report) -> String {
     let label = painted(style_of(Verdict::JudgeError), Verdict::JudgeError);
     let line = |(reason, paths): (&str, Vec<&str>)| {
         let whom = match paths[..] {
@@ -152,7 +120,7 @@ fn judge_errors(submissions: &[SubmissionReport]) -> String {
             plain(reason)
         )
     };
-    affected.into_iter().map(line).collect()
+    report.faults().into_iter().map(line).collect()
 }
 
 pub(super) fn skipped(skipped: &[Skipped]) -> String {

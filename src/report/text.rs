@@ -100,6 +100,14 @@ pub fn score(points: f64) -> String {
     ((points * 100.0).round() / 100.0).to_string()
 }
 
+/// Such as "40/100", or "40" where there is no bound.
+pub fn score_out_of(points: f64, most: Option<f64>) -> String {
+    match most {
+        Some(most) => format!("{}/{}", score(points), score(most)),
+        None => score(points),
+    }
+}
+
 /// Such as "1 case" or "2 cases".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::files::readable_entries;
+
 /// The parts of an installation prefix that hold programs, libraries and headers. A prefix is
 /// never opened whole: it can be a home folder, or `/usr` with a project in `/usr/src`.
 const PARTS: [&str; 8] = [
@@ -54,7 +56,7 @@ fn parts_of(prefix: &Path) -> Vec<PathBuf> {
         // GCC keeps its linker and system root in a folder named after the target.
         (PARTS.contains(&&*name) || name.ends_with("-linux-gnu")) && path.is_dir()
     };
-    entries(prefix).filter(is_part).collect()
+    readable_entries(prefix).filter(is_part).collect()
 }
 
 /// `paths`, resolved, less every `private` one. Landlock can only allow, so a folder that holds
@@ -68,7 +70,7 @@ pub fn without(paths: Vec<PathBuf>, private: &[PathBuf]) -> Vec<PathBuf> {
         }
         if private.iter().any(|secret| secret.starts_with(&path)) {
             // A rule on a link would open its target.
-            pending.extend(entries(&path).filter(|entry| !entry.is_symlink()));
+            pending.extend(readable_entries(&path).filter(|entry| !entry.is_symlink()));
         } else {
             allowed.push(path);
         }
@@ -76,11 +78,6 @@ pub fn without(paths: Vec<PathBuf>, private: &[PathBuf]) -> Vec<PathBuf> {
     allowed.sort();
     allowed.dedup();
     allowed
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let listing = fs::read_dir(folder).into_iter().flatten();
-    listing.flatten().map(|entry| entry.path())
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use rustix::process::Pid;
 
+use crate::files::readable_entries;
+
 #[derive(Default)]
 pub struct Sample {
     pub cpu: Duration,
@@ -86,7 +88,7 @@ pub fn deleted_file_bytes(members: &[Pid], folder: &Path) -> u64 {
     let mut inodes = HashSet::new();
     for (thread, _) in members.iter().filter_map(|&pid| live_thread(pid)) {
         let mapped_before = mapped_deleted_inodes(&thread, folder);
-        for link in listing(thread.join("fd")) {
+        for link in readable_entries(thread.join("fd")) {
             if fs::read_link(&link).is_ok_and(|target| target.starts_with(folder))
                 && let Ok(file) = fs::metadata(&link)
                 && file.nlink() == 0
@@ -192,14 +194,10 @@ fn folder_of(pid: Pid) -> PathBuf {
 }
 
 fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
-    listing(folder_of(pid).join("task"))
+    readable_entries(folder_of(pid).join("task"))
 }
 
 fn all_processes() -> impl Iterator<Item = Pid> {
-    listing("/proc".into()).filter_map(|it| Pid::from_raw(it.file_name()?.to_str()?.parse().ok()?))
-}
-
-fn listing(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten();
-    entries.flatten().map(|entry| entry.path())
+    readable_entries("/proc")
+        .filter_map(|it| Pid::from_raw(it.file_name()?.to_str()?.parse().ok()?))
 }

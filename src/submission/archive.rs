@@ -11,9 +11,11 @@ use std::sync::Arc;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::item::{Discovery, Item, Kind, MAX_DEPTH, Mention, is_tools_folder, part};
+use super::item::{
+    Discovery, Item, Kind, MAX_DEPTH, Mention, TELLING_BYTES, is_executable, is_tools_folder, part,
+};
 use crate::files::{extension, is_litter, text};
-use crate::language::{Languages, MAX_SOURCE_BYTES, is_executable};
+use crate::language::{Languages, MAX_SOURCE_BYTES};
 use crate::model::{Content, MIB};
 
 const MAX_NESTING: usize = 4;
@@ -264,7 +266,8 @@ impl<'a> Unpacker<'a> {
     ) -> Result<Vec<Item>, Trouble> {
         if item.kind == Kind::Other {
             let mut start = Vec::new();
-            let _ = (archive.by_index(index)).map(|entry| entry.take(18).read_to_end(&mut start));
+            let _ = (archive.by_index(index))
+                .map(|entry| entry.take(TELLING_BYTES).read_to_end(&mut start));
             let is_note = size <= MAX_NOTE_BYTES && NOTES.contains(&&*extension(item.name()));
             match is_executable(&start) {
                 true => item.kind = Kind::Executable,

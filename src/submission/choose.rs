@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::item::{Discovery, Item, Kind, Mention, folder_name};
 use super::naming::Names;
-use super::owners::{Context, Desk, HUB_SITES, Layout};
+use super::owners::{Context, Desk, HUB_SITES, Origin};
 use super::programs::{self, Billing, Program, Standing};
 use super::words;
 use crate::files::extension;
@@ -131,7 +131,7 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
     }
     let left_no_trace = before == (found.submissions.len(), found.skipped.len());
     let is_telling = |it: &&Item| {
-        desk.layout == Layout::Gathered || desk.is_one_of_many && chooser.may_be_work(it)
+        desk.origin == Origin::Gathered || desk.is_one_of_many && chooser.may_be_work(it)
     };
     if let Some(first) = desk.items.iter().find(is_telling).filter(|_| left_no_trace) {
         found.skip(
@@ -197,7 +197,7 @@ impl<'a> Chooser<'a> {
     }
 
     fn is_named_after_author(&self, item: &Item) -> bool {
-        self.desk.layout == Layout::Shared
+        self.desk.origin == Origin::Shared
             && item.parts.len() == 1
             && !words::is_generic(item.stem())
             && !self.names.read(item.stem(), "").is_whole
@@ -287,7 +287,7 @@ impl<'a> Chooser<'a> {
             && is_alone_in(depth)
             && start.mention == Mention::InFolder
             && (depth > 0
-                || self.desk.layout != Layout::Gathered && !self.is_named_after_author(start));
+                || self.desk.origin != Origin::Gathered && !self.is_named_after_author(start));
         let path: &Path = if has_folder {
             start.ancestor(start.parts.len() - depth)
         } else {
@@ -305,7 +305,7 @@ impl<'a> Chooser<'a> {
                 .first()
                 .is_some_and(|it| COMPANION_NAMES.contains(&&*it.text));
         // A problem's folder may hold its statement too.
-        let may_be_source = self.desk.layout != Layout::Shared || ["", "txt"].contains(&&*ending);
+        let may_be_source = self.desk.origin != Origin::Shared || ["", "txt"].contains(&&*ending);
         item.kind == Kind::Other && !is_companion && may_be_source
     }
 }

@@ -9,7 +9,7 @@ use super::expected::identity;
 use super::item::{Discovery, Item, Kind, Mention, folder_name, part};
 use super::listing::Lister;
 use super::naming::Names;
-use super::owners::{self, Context, Desk, Divider, Layout};
+use super::owners::{self, Context, Desk, Divider, Origin};
 use super::pattern::Pattern;
 use super::platform;
 use crate::files::natural_order;
@@ -132,7 +132,7 @@ impl Search<'_> {
 
 /// A link must stay in its author's own folder, and a named pipe would never end.
 fn drop_unsafe_files(desk: &mut Desk, problems: Option<&Path>, found: &mut Discovery) {
-    let has_home = desk.layout == Layout::Own;
+    let has_home = desk.origin == Origin::Own;
     desk.items.retain(|item| {
         let Some(Content::File(path)) = &item.content else {
             return true;
@@ -178,5 +178,5 @@ fn in_order_and_once(found: &mut Discovery) {
         .retain(|it| seen.insert(identity(it.path.as_ref())));
     found
         .skipped
-        .sort_by(|left, right| natural_order(left.path.as_ref(), right.path.as_ref()));
+        .sort_by(|left, right| natural_order(&left.path, &right.path));
 }

@@ -11,6 +11,8 @@ use crate::model::{Content, Skipped, Submission};
 
 /// Folders and zips, from the path that was given down to a file.
 pub const MAX_DEPTH: usize = 32;
+/// What [`is_executable`] takes of a file. An ELF header's type ends here.
+pub const TELLING_BYTES: u64 = 18;
 
 const HEADERS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 
@@ -118,14 +120,25 @@ pub fn folder_name(part: &str) -> &str {
     }
 }
 
+/// By a file's first bytes: copying between systems loses the executable bit, or gives it to all.
+pub fn is_executable(start: &[u8]) -> bool {
+    match start {
+        // ELF types 2 and 3 are programs; 1 is an object file and 4 a core dump.
+        [0x7f, b'E', b'L', b'F', .., kind, 0] => matches!(kind, 2 | 3),
+        _ => start.starts_with(b"#!"),
+    }
+}
+
 /// Whether a folder is a tool's and holds no one's work. `has` takes a path from that folder.
 pub fn is_tools_folder(name: &str, has: impl Fn(&str) -> bool) -> bool {
+    const OF_VIRTUAL_ENVIRONMENT: [&str; 6] =
+        ["bin", "lib", "lib64", "include", "scripts", "share"];
     ["node_modules", "CMakeFiles", "site-packages"].contains(&name)
-        || name.starts_with("cmake-build-")
-        || has("CACHEDIR.TAG")
-        // A virtual environment may have been made right in its author's folder.
-        || ["bin", "lib", "lib64", "include", "scripts", "share"].contains(&&*name.to_lowercase()) && has("../pyvenv.cfg")
-        || name == "target" && ["../Cargo.toml", "../pom.xml"].into_iter().any(&has)
+|| name.starts_with("cmake-build-")
+|| has("CACHEDIR.TAG")
+// A virtual environment may have been made right in its author's folder.
+|| OF_VIRTUAL_ENVIRONMENT.contains(&&*name.to_lowercase()) && has("../pyvenv.cfg")
+|| name == "target" && ["../Cargo.toml", "../pom.xml"].into_iter().any(&has)
 }
 
 #[derive(Default)]

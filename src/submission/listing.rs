@@ -1,5 +1,6 @@
 //! Lists the files under a folder, passing over litter and looking into zips.
 
+use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -7,9 +8,11 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::Unpacker;
-use super::item::{Discovery, Item, Kind, MAX_DEPTH, Mention, is_tools_folder, part};
+use super::item::{
+    Discovery, Item, Kind, MAX_DEPTH, Mention, TELLING_BYTES, is_executable, is_tools_folder, part,
+};
 use crate::files::{content, is_litter};
-use crate::language::{Languages, is_executable};
+use crate::language::Languages;
 use crate::model::Content;
 
 pub struct Lister<'a> {
@@ -73,9 +76,8 @@ impl Lister<'_> {
                 Err(error) => found.cannot_read(path, &error),
             }
         }
-        let named: std::collections::HashSet<_> = files.iter().map(|it| it.file_name()).collect();
-        let syntaxes: std::collections::HashSet<_> =
-            items.iter().filter_map(Item::syntax).collect();
+        let named: HashSet<_> = files.iter().map(|it| it.file_name()).collect();
+        let syntaxes: HashSet<_> = items.iter().filter_map(Item::syntax).collect();
         if syntaxes.is_empty() {
             return items;
         }
@@ -107,7 +109,8 @@ impl Lister<'_> {
         let mut parts: Vec<_> = path.iter().rev().take(depth).map(part).collect();
         parts.reverse();
         let content = Content::File(path.to_owned());
-        let runs = || content::read(&content, 18).is_ok_and(|start| is_executable(&start));
+        let runs =
+            || content::read(&content, TELLING_BYTES).is_ok_and(|start| is_executable(&start));
         let kind = match Kind::by_name(parts.last().map_or("", |it| it), self.languages) {
             Kind::Other if runs() => Kind::Executable,
             kind => kind,

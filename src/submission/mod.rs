@@ -1,8 +1,8 @@
 //! Folders and zips in, `Submission`s out. Nothing here runs anything.
 //!
 //! `listing` finds the files, `owners` divides them among authors, `programs` groups each author's
-//! into programs, `naming` reads the problem from their names, and `choose` keeps what is to be
-//! graded.
+//! into programs by their `ties`, `naming` reads the problem from their names, and `choose` keeps
+//! what is to be graded.
 
 mod archive;
 mod choose;
@@ -17,7 +17,7 @@ mod platform;
 mod programs;
 mod single;
 mod texts;
-mod web;
+mod ties;
 mod words;
 
 pub use discover::Search;

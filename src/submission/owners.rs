@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::item::{Discovery, Item, Kind, Mention, folder_name};
 use super::naming::Names;
 use super::pattern::Pattern;
-use super::{platform, web, words};
+use super::{platform, ties, words};
 use crate::model::Author;
 
 /// The folders in which BaekjoonHub keeps each site's solutions.
@@ -32,14 +32,14 @@ pub struct Desk {
     pub late: bool,
     /// Their `parts` start below whatever named the author.
     pub items: Vec<Item>,
-    pub layout: Layout,
+    pub origin: Origin,
     /// Whether it is a folder that was taken to be a person's, among others.
     pub is_one_of_many: bool,
     pub context: Context,
 }
 
 #[derive(Default, Clone, Copy, PartialEq)]
-pub enum Layout {
+pub enum Origin {
     /// A folder of the author's own.
     #[default]
     Own,
@@ -101,16 +101,16 @@ impl Divider<'_> {
                     (Context::Nothing, Some(id)) if id.len() > 2 => Context::Likely(id.into()),
                     _ => context.clone(),
                 };
-                self.add(name, below(items, 1), Layout::Own, context)
+                self.add(name, below(items, 1), Origin::Own, context)
                     .is_one_of_many = true;
             }
         }
-        let layout = match context {
-            Context::Nothing => Layout::Own,
-            _ if is_named || is_cargo => Layout::Own,
-            _ => Layout::Shared,
+        let origin = match context {
+            Context::Nothing => Origin::Own,
+            _ if is_named || is_cargo => Origin::Own,
+            _ => Origin::Shared,
         };
-        self.add(owner, direct, layout, context.clone());
+        self.add(owner, direct, origin, context.clone());
     }
 
     pub fn divide_by(
@@ -135,7 +135,7 @@ impl Divider<'_> {
             );
             let desk = desks.entry(key).or_insert_with(|| Desk {
                 author: matched.author,
-                layout: Layout::Gathered,
+                origin: Origin::Gathered,
                 context: match (context, matched.problem) {
                     (Context::Given(_), _) | (_, None) => context.clone(),
                     (_, Some(name)) => Context::Given(name),
@@ -209,7 +209,7 @@ impl Divider<'_> {
                 .entry((&upload.author, upload.attempt))
                 .or_insert_with(|| Desk {
                     author: upload.author.clone(),
-                    layout: Layout::Gathered,
+                    origin: Origin::Gathered,
                     context: self.context_of(&upload.assignment, context),
                     ..Desk::default()
                 });
@@ -251,7 +251,7 @@ impl Divider<'_> {
         &mut self,
         author: &str,
         items: Vec<Item>,
-        layout: Layout,
+        origin: Origin,
         context: Context,
     ) -> &mut Desk {
         let at = self.desks.len();
@@ -261,7 +261,7 @@ impl Divider<'_> {
                 id: None,
             },
             items,
-            layout,
+            origin,
             context,
             ..Desk::default()
         });
@@ -270,7 +270,7 @@ impl Divider<'_> {
 }
 
 fn has_main(item: &Item) -> bool {
-    item.is_runnable() && web::outline(item).is_none_or(|it| it.has_main)
+    item.is_runnable() && ties::outline(item).is_none_or(|it| it.has_main)
 }
 
 pub fn is_project_part(name: &str) -> bool {

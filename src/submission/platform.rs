@@ -1,6 +1,6 @@
 //! The names that course platforms give to what students upload.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -53,8 +53,7 @@ pub fn uploads(
     let mut uploads: HashMap<_, _> = (entries.iter())
         .filter_map(|(name, _)| Some((name.to_string(), canvas(name, &is_problem)?)))
         .collect();
-    let authors: std::collections::HashSet<_> =
-        uploads.values().map(|it| &it.author.name).collect();
+    let authors: HashSet<_> = uploads.values().map(|it| &it.author.name).collect();
     // Canvas squeezes a name into one word, so one with `_` is believed only among others.
     let usual = uploads
         .values()
@@ -164,7 +163,7 @@ fn tell_namesakes_apart(uploads: &mut HashMap<String, Upload>) {
     let pairs = authors
         .windows(2)
         .filter(|pair| pair[0].name == pair[1].name);
-    let namesakes: std::collections::HashSet<_> = pairs.map(|pair| &pair[0].name).collect();
+    let namesakes: HashSet<_> = pairs.map(|pair| &pair[0].name).collect();
     for Upload { author, .. } in uploads.values_mut() {
         if let Some(id) = author
             .id

@@ -3,11 +3,11 @@
 //! So a folder of alternatives gives several programs, and a stray file breaks none of them.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::item::{Item, Kind, Mention};
-use super::web::Web;
+use super::ties::Ties;
 use crate::language::syntax::Syntax;
 use crate::language::{EXECUTABLE, MAX_FILES};
 use crate::model::{Source, SourceFile};
@@ -107,7 +107,7 @@ pub enum Billing {
 pub fn group(items: &[Item], standing: impl Fn(&Item) -> Standing) -> Vec<Program> {
     let grouping = Grouping {
         items,
-        web: Web::new(items),
+        ties: Ties::new(items),
         standings: items.iter().map(standing).collect(),
     };
     let billing = |file: usize| grouping.standings[file].billing;
@@ -141,7 +141,7 @@ pub fn group(items: &[Item], standing: impl Fn(&Item) -> Standing) -> Vec<Progra
 
 struct Grouping<'a> {
     items: &'a [Item],
-    web: Web<'a>,
+    ties: Ties<'a>,
     standings: Vec<Standing>,
 }
 
@@ -151,7 +151,7 @@ impl Grouping<'_> {
             self.items[file].syntax(),
             Some(Syntax::JavaScript | Syntax::Python)
         );
-        self.web.has_main(file) || is_script && self.standings[file].billing == Billing::Headline
+        self.ties.has_main(file) || is_script && self.standings[file].billing == Billing::Headline
     }
 
     /// It stops one file past `most`, which is enough to have it refused.
@@ -187,7 +187,7 @@ impl Grouping<'_> {
     }
 
     fn follow<'a>(&'a self, file: usize, syntax: Syntax, start: usize, found: &mut Found<'a>) {
-        let Some(outline) = &self.web.outlines[file] else {
+        let Some(outline) = &self.ties.outlines[file] else {
             return;
         };
         found
@@ -197,7 +197,7 @@ impl Grouping<'_> {
             .functions
             .extend(outline.functions.iter().map(String::as_str));
         for import in self
-            .web
+            .ties
             .imports(file, start)
             .into_iter()
             .filter(|it| self.may_use(start, it.file))
@@ -208,8 +208,12 @@ impl Grouping<'_> {
                 .extend(import.alias.map(|it| (import.file, it.to_owned())));
             found.add(import.file);
         }
-        for other in self.web.implementers(file, start) {
-            let functions = || self.web.outlines[other].iter().flat_map(|it| &it.functions);
+        for other in self.ties.implementers(file, start) {
+            let functions = || {
+                self.ties.outlines[other]
+                    .iter()
+                    .flat_map(|it| &it.functions)
+            };
             // An older copy of a file, or its like for another problem, would clash with it.
             let is_rival = functions()
                 .filter(|it| found.functions.contains(it.as_str()))
@@ -217,11 +221,11 @@ impl Grouping<'_> {
                 * 2
                 > functions().count();
             // No classmate could have handed in both a source and its header.
-            let is_allowed = self.may_use(start, other) || self.web.is_named_alike(other, file);
+            let is_allowed = self.may_use(start, other) || self.ties.is_named_alike(other, file);
             if is_allowed && !is_rival && self.standings[other].billing != Billing::Aside {
                 found.functions.extend(functions().map(String::as_str));
                 found.defined.extend(
-                    self.web.outlines[other]
+                    self.ties.outlines[other]
                         .iter()
                         .flat_map(|it| &it.defines)
                         .map(String::as_str),
@@ -236,9 +240,9 @@ impl Grouping<'_> {
             .collect();
         let providers = needed
             .into_iter()
-            .filter_map(|name| self.web.provider(syntax, name, [file, start]));
+            .filter_map(|name| self.ties.provider(syntax, name, [file, start]));
         let project =
-            (file == start && syntax == Syntax::Rust).then(|| self.web.cargo_files(start));
+            (file == start && syntax == Syntax::Rust).then(|| self.ties.cargo_files(start));
         (providers
             .chain(project.into_iter().flatten())
             .filter(|&it| self.may_use(start, it)))
@@ -251,7 +255,7 @@ impl Grouping<'_> {
         let is_anothers = self.standings[file].is_signed
             && self.standings[start].is_signed
             && used.kind != Kind::Header
-            || used.mention == Mention::ByName && self.web.has_main(file);
+            || used.mention == Mention::ByName && self.ties.has_main(file);
         (used.syntax() == user.syntax() || used.kind == Kind::Other) && !is_anothers
     }
 }
@@ -261,7 +265,7 @@ struct Found<'a> {
     files: Vec<usize>,
     seen: HashSet<usize>,
     imported: HashSet<usize>,
-    aliases: std::collections::BTreeSet<(usize, String)>,
+    aliases: BTreeSet<(usize, String)>,
     defined: HashSet<&'a str>,
     functions: HashSet<&'a str>,
 }

@@ -1,7 +1,5 @@
 //! Gathers the findings and the standings that both the annotations and the summary show.
 
-use std::collections::BTreeMap;
-
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::gradebook::{Gradebook, Mark};
 use crate::report::text::{counted, plain, score, uncoloured};
@@ -42,14 +40,9 @@ impl Page {
         for error in &report.errors {
             page.add_error("Not all could be graded", &plain(error));
         }
-        // One broken problem can fail a whole class, and is told of once.
-        let mut faults = BTreeMap::<_, usize>::new();
-        for reason in report.submissions.iter().filter_map(|it| it.fault()) {
-            *faults.entry(reason).or_default() += 1;
-        }
-        for (reason, count) in faults {
+        for (reason, paths) in report.faults() {
             page.add_error(
-                &format!("JE for {}", counted(count, "submission")),
+                &format!("JE for {}", counted(paths.len(), "submission")),
                 &plain(reason),
             );
         }

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use serde_json::ser::{Formatter, Serializer};
+
 use sha2::{Digest, Sha256};
 
 use super::index::Index;
 use super::markdown::escaped;
 use super::work::Work;
+use crate::report::json;
 use crate::report::text::{plain, uncoloured};
 
 macro_rules! joined {
@@ -96,29 +97,7 @@ impl Document<'_> {
 
 fn write_data(to: &mut dyn Write, id: &str, data: &impl Serialize) -> io::Result<()> {
     write!(to, r#"<script type="application/json" id="{id}">"#)?;
-    data.serialize(&mut Serializer::with_formatter(&mut *to, Inert))?;
+    // Without a `<`, it cannot end the element that it is in.
+    json::write_defused(&serde_json::to_string(data)?.replace('<', "\\u003c"), to)?;
     writeln!(to, "</script>")
-}
-
-/// JSON that cannot end the element that it is in. The page may be printed, so it also holds
-/// nothing that a terminal or GitHub's runner would obey.
-struct Inert;
-
-impl Formatter for Inert {
-    fn write_string_fragment<W: Write + ?Sized>(
-        &mut self,
-        to: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        let mut written = 0;
-        for (at, sign) in text.char_indices() {
-            if matches!(sign, '<' | '\u{7f}'..='\u{9f}')
-                || sign == '[' && text[..at].ends_with("##")
-            {
-                write!(to, "{}\\u{:04x}", &text[written..at], u32::from(sign))?;
-                written = at + sign.len_utf8();
-            }
-        }
-        to.write_all(&text.as_bytes()[written..])
-    }
 }

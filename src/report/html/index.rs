@@ -1,14 +1,13 @@
 //! What a page needs as it opens. `scripts/data.js` has the same types.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::Path;
 
 use serde::Serialize;
 
 use super::markdown;
 use crate::files::natural_order;
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
-use crate::report::gradebook::Mark;
+use crate::report::gradebook::{self, Mark};
 
 const HARD_CASES: usize = 8;
 
@@ -97,7 +96,7 @@ impl<'a> Index<'a> {
             warnings: &report.warnings,
             errors: &report.errors,
             unfinished: report.unfinished,
-            is_shard: is_shard(report),
+            is_shard: report.is_shard(),
             confined: report.protection.confined,
             elapsed_ms: report.elapsed_ms,
         };
@@ -121,7 +120,7 @@ impl<'a> Index<'a> {
             case_names: Vec::from_iter(BTreeSet::from_iter(names)),
             revealed: report.revealed,
             scored: submissions.iter().any(SubmissionReport::is_scored),
-            partial: is_shard(report) || report.unfinished > 0,
+            partial: report.is_partial(),
             unjudged: unjudged(submissions),
             run: None,
         }
@@ -130,7 +129,6 @@ impl<'a> Index<'a> {
 
 impl<'a> Summary<'a> {
     fn new(report: &'a SubmissionReport) -> Self {
-        let ran = || (report.cases.iter()).filter(|it| it.verdict != Verdict::JudgeError);
         Self {
             report,
             author: &report.author,
@@ -142,24 +140,16 @@ impl<'a> Summary<'a> {
             score: report.score,
             counted: report.counted,
             late: report.late,
-            cpu_ms: ran().map(|it| it.cpu_ms).reduce(f64::max).map(to_tenths),
-            memory_kib: ran().map(|it| it.memory_kib).max(),
+            cpu_ms: report.peak_cpu_ms().map(to_tenths),
+            memory_kib: report.peak_memory_kib(),
             time_limit_ms: report.time_limit_ms,
             shows_hole: report.shows_hole(),
         }
     }
 }
 
-fn is_shard(report: &Report) -> bool {
-    report.shard.as_ref().is_some_and(|it| it.count > 1)
-}
-
 fn unjudged(submissions: &[SubmissionReport]) -> BTreeSet<&str> {
-    let mut attempts = HashMap::<_, Vec<_>>::new();
-    for it in submissions {
-        let key = (&*it.author, &*it.problem);
-        attempts.entry(key).or_default().push(it);
-    }
+    let mut attempts = gradebook::attempts(submissions);
     attempts.retain(|_, own| matches!(Mark::of(own), Mark::Unjudged));
     attempts.into_keys().map(|(author, _)| author).collect()
 }
@@ -195,9 +185,7 @@ pub fn problems(report: &Report) -> Vec<Problem<'_>> {
     });
     let by_id: HashMap<_, _> = named.chain(prepared).map(|it| (it.id, it)).collect();
     let mut problems = Vec::from_iter(by_id.into_values());
-    problems.sort_by(|left, right| {
-        natural_order(Path::new(left.id), Path::new(right.id)).then(left.id.cmp(right.id))
-    });
+    problems.sort_by(|left, right| natural_order(left.id, right.id).then(left.id.cmp(right.id)));
     problems
 }
 
@@ -206,7 +194,7 @@ fn hard_cases<'a>(submissions: &'a [SubmissionReport], problem: &str) -> Vec<Har
     let mut tallies = BTreeMap::<&str, HardCase>::new();
     let numbered = submissions.iter().enumerate();
     for (number, submission) in numbered.filter(|(_, it)| it.counted && it.problem == problem) {
-        for case in (submission.cases.iter()).filter(|it| it.verdict != Verdict::JudgeError) {
+        for case in submission.measured_cases() {
             let tally = tallies.entry(&case.name).or_default();
             tally.name = &case.name;
             tally.ran += 1;
@@ -217,7 +205,7 @@ fn hard_cases<'a>(submissions: &'a [SubmissionReport], problem: &str) -> Vec<Har
     }
     let mut hard = Vec::from_iter(tallies.into_values().filter(|it| !it.failed.is_empty()));
     hard.sort_by(|left, right| {
-        let by_name = || natural_order(Path::new(left.name), Path::new(right.name));
+        let by_name = || natural_order(left.name, right.name);
         right
             .failed
             .len()

@@ -77,14 +77,3 @@ function groupsView(groups) {
   });
   return plainTable("Groups", ["Group", "Verdict", "Score"], rows);
 }
-
-/**
- * Its content is made when it is first opened.
- * @param {Child | Child[]} summary
- * @param {() => Node} content
- */
-function folded(summary, content) {
-  const details = element("details", "", element("summary", "", summary));
-  details.addEventListener("toggle", () => details.append(content()), { once: true });
-  return details;
-}

@@ -115,6 +115,17 @@ function notice(kind, ...children) {
   return element("div", `notice ${kind}`, ...children);
 }
 
+/**
+ * Its content is made when it is first opened.
+ * @param {Child | Child[]} summary
+ * @param {() => Node} content
+ */
+function folded(summary, content) {
+  const details = element("details", "", element("summary", "", summary));
+  details.addEventListener("toggle", () => details.append(content()), { once: true });
+  return details;
+}
+
 /** @param {Problem} problem */
 function statementView(problem) {
   const body = element("article", "statement");

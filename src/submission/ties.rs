@@ -14,7 +14,7 @@ use crate::model::MIB;
 /// Of a longer file only the start is looked at.
 const OUTLINED_BYTES: u64 = MIB;
 
-pub struct Web<'a> {
+pub struct Ties<'a> {
     items: &'a [Item],
     /// None for a file that is all alone.
     pub outlines: Vec<Option<Outline>>,
@@ -39,9 +39,9 @@ pub fn outline(item: &Item) -> Option<Outline> {
     Some(Outline::of(&text.to_str_lossy(), syntax))
 }
 
-impl<'a> Web<'a> {
+impl<'a> Ties<'a> {
     pub fn new(items: &'a [Item]) -> Self {
-        let mut web = Self {
+        let mut ties = Self {
             items,
             outlines: items
                 .iter()
@@ -53,14 +53,14 @@ impl<'a> Web<'a> {
             includers: HashMap::new(),
         };
         for (index, item) in items.iter().enumerate().filter(|it| it.1.content.is_some()) {
-            web.by_path.insert(item.parts.join("/"), index);
-            web.by_file_name
+            ties.by_path.insert(item.parts.join("/"), index);
+            ties.by_file_name
                 .entry(item.name().to_lowercase())
                 .or_default()
                 .push(index);
         }
         for (index, item) in items.iter().enumerate().filter(|it| it.1.is_runnable()) {
-            let (Some(outline), Some(syntax)) = (&web.outlines[index], item.syntax()) else {
+            let (Some(outline), Some(syntax)) = (&ties.outlines[index], item.syntax()) else {
                 continue;
             };
             // Another program lends only the class that it is named after.
@@ -71,22 +71,22 @@ impl<'a> Web<'a> {
                 .iter()
                 .filter(|it| !outline.has_main || is_own_class(it))
             {
-                web.by_definition
+                ties.by_definition
                     .entry((syntax, scoped(name, item)))
                     .or_default()
                     .push(index);
             }
             if syntax == Syntax::C && !outline.has_main {
-                let imported = web.imports(index, index).into_iter().map(|it| it.file);
+                let imported = ties.imports(index, index).into_iter().map(|it| it.file);
                 for header in imported
                     .filter(|&it| items[it].kind == Kind::Header)
                     .collect::<Vec<_>>()
                 {
-                    web.includers.entry(header).or_default().push(index);
+                    ties.includers.entry(header).or_default().push(index);
                 }
             }
         }
-        web
+        ties
     }
 
     pub fn has_main(&self, file: usize) -> bool {
