@@ -1,6 +1,6 @@
 //! An online-judge style batch grader. Each module imports only those listed after it.
 
-#![deny(unsafe_code)]
+#![deny(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
 mod cli;
 
