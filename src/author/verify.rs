@@ -52,8 +52,7 @@ impl Verification {
     }
 
     pub fn has_judge_error(&self) -> bool {
-        self.outcomes()
-            .any(|it| it.report.verdict == Verdict::JudgeError)
+        self.outcomes().any(|it| it.report.fault().is_some())
     }
 }
 
@@ -78,7 +77,7 @@ pub fn verify(judge: Judge, problem: &Problem, reveal: bool) -> Result<Verificat
     }
 
     let ready = ready.with_time_limit()?;
-    let solutions = check_solutions(judge, &ready, reveal)?;
+    let solutions = check_solutions(&ready, reveal)?;
     let is_proof = |it: &Checked| {
         it.result
             .as_ref()
@@ -115,7 +114,7 @@ fn outdated_files(judge: Judge, problem: &Problem) -> Result<Vec<String>, Halt> 
     Ok(changes.chain(orphans).collect())
 }
 
-fn check_solutions(judge: Judge, ready: &Ready, reveal: bool) -> Result<Vec<Checked>, Halt> {
+fn check_solutions(ready: &Ready, reveal: bool) -> Result<Vec<Checked>, Halt> {
     let problem = ready.problem;
     let solutions: Vec<_> = problem.solutions.iter().collect();
     let claims = || solutions.iter().flat_map(|it| &it.claims);
@@ -132,60 +131,63 @@ fn check_solutions(judge: Judge, ready: &Ready, reveal: bool) -> Result<Vec<Chec
         patience: PATIENCE,
         ..Options::default()
     };
-    let outcome = |solution: &Solution, mut report: SubmissionReport| {
-        let broken = solution
-            .claims
-            .iter()
-            .filter_map(|it| claims::broken(it, &report, problem));
-        let broken_claims = broken.collect();
-        if !reveal && options.reveal && report.deciding_case().is_some_and(|it| it.hidden) {
-            report.reason.clear();
+    let check = |(solution, result): (&&Solution, Result<_, _>)| {
+        let mut result = result.map(|report| outcome(problem, solution, report));
+        if let Ok(outcome) = &mut result
+            && options.reveal
+            && !reveal
+        {
+            conceal(&mut outcome.report);
         }
-        let limit = judge
-            .builder
-            .limits(&report.language, ready.limits, problem.has_allowances)
-            .time;
-        // One that slept to the wall-clock cap has no time to show.
-        let is_timed = |it: &&CaseReport| {
-            it.verdict != Verdict::TimeLimitExceeded || it.cpu_ms > limit.as_secs_f64() * 1000.0
-        };
-        let slowest = report
-            .cases
-            .iter()
-            .filter(is_timed)
-            .map(|it| it.cpu_ms)
-            .reduce(f64::max);
-        let tells_of_time = report.verdict == Verdict::Accepted
-            || solution.claims.iter().any(claims::is_of_time_out)
-            || report.verdict == Verdict::TimeLimitExceeded;
-        let mut failed = report.failed_cases().filter(|case| {
-            problem
-                .cases
-                .iter()
-                .any(|it| it.name == case.name && it.same_as.is_none())
-        });
-        let caught_only_by = failed
-            .next()
-            .filter(|_| failed.next().is_none() && problem.cases.len() > 1)
-            .map(|it| it.name.clone());
-        drop(failed);
-        Outcome {
-            load: slowest
-                .filter(|_| tells_of_time)
-                .map(|it| it / 1000.0 / limit.as_secs_f64()),
-            caught_only_by: caught_only_by
-                .filter(|_| !solution.sets_time_limit || report.verdict != Verdict::Accepted),
-            broken_claims,
-            report,
+        Checked {
+            name: solution.name.clone(),
+            result,
         }
     };
-    let results = solutions
-        .iter()
-        .zip(ready.judge_solutions(&solutions, options)?);
-    Ok(results
-        .map(|(solution, result)| Checked {
-            name: solution.name.clone(),
-            result: result.map(|it| outcome(solution, it)),
-        })
-        .collect())
+    let results = ready.judge_solutions(&solutions, options)?;
+    Ok(solutions.iter().zip(results).map(check).collect())
+}
+
+fn outcome(problem: &Problem, solution: &Solution, report: SubmissionReport) -> Outcome {
+    let broken = (solution.claims.iter()).filter_map(|it| claims::broken(it, &report, problem));
+    let is_accepted = report.verdict == Verdict::Accepted;
+    let tells_of_time = is_accepted
+        || report.verdict == Verdict::TimeLimitExceeded
+        || solution.claims.iter().any(claims::is_of_time_out);
+    Outcome {
+        broken_claims: broken.collect(),
+        load: load(&report).filter(|_| tells_of_time),
+        caught_only_by: only_failure(problem, &report)
+            .filter(|_| !(solution.sets_time_limit && is_accepted)),
+        report,
+    }
+}
+
+fn load(report: &SubmissionReport) -> Option<f64> {
+    let limit = report.time_limit_ms?;
+    // One that slept to the wall-clock cap has no time to show.
+    let is_timed = |it: &&CaseReport| it.verdict != Verdict::TimeLimitExceeded || it.cpu_ms > limit;
+    let timed = report.cases.iter().filter(is_timed);
+    timed.map(|it| it.cpu_ms / limit).reduce(f64::max)
+}
+
+/// A link to a case is not another one.
+fn only_failure(problem: &Problem, report: &SubmissionReport) -> Option<String> {
+    let is_own =
+        |name: &str| (problem.cases.iter()).any(|it| it.name == name && it.same_as.is_none());
+    let mut failed = report.failed_cases().filter(|it| is_own(&it.name));
+    match (failed.next(), failed.next()) {
+        (Some(only), None) if problem.cases.len() > 1 => Some(only.name.clone()),
+        _ => None,
+    }
+}
+
+/// For hidden cases that were revealed only so that a claim about a checker's message could be held.
+fn conceal(report: &mut SubmissionReport) {
+    if report.deciding_case().is_some_and(|it| it.hidden) {
+        report.reason.clear();
+    }
+    for case in report.cases.iter_mut().filter(|it| it.hidden) {
+        case.reason = format!("{} on {}; --reveal says why", case.verdict, case.name);
+    }
 }

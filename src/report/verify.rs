@@ -3,7 +3,6 @@
 use super::table::{self, Cell};
 use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score, style_of};
 use crate::author::verify::{Checked, PATIENCE, Verification};
-use crate::model::Verdict;
 
 /// Of one kind of line, such as invalid inputs.
 const SHOWN: usize = 12;
@@ -123,11 +122,8 @@ fn row(checked: &Checked, is_scored: bool) -> Vec<Cell> {
 fn fault_of(checked: &Checked) -> Option<String> {
     let outcome = checked.result.as_ref().ok()?;
     let report = &outcome.report;
-    if report.verdict == Verdict::JudgeError {
-        return Some(format!(
-            "{} could not be judged: {}",
-            checked.name, report.reason
-        ));
+    if let Some(fault) = report.fault() {
+        return Some(format!("{} could not be judged: {fault}", checked.name));
     }
     let expected = outcome.broken_claims.first()?;
     let case = report

@@ -123,6 +123,26 @@ fn each_kind_of_fault_fails_it() {
 }
 
 #[test]
+fn a_judge_error_after_the_deciding_case_is_not_passed_over() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.configure("checker = 'testlib'");
+    workspace.write(
+        "problems/sum/checker",
+        "#!/bin/sh\nread x < $2; read y < $3; [ \"$x\" = 150004 ] && exit 9; [ \"$x\" = $y ]",
+    );
+    workspace.write(
+        "problems/sum/solutions/wrong_answer/high",
+        "#!/bin/sh\nread a b; echo $((a + b + 1))",
+    );
+    workspace
+        .run("verify")
+        .exited(2)
+        .said("wrong_answer/high could not be judged")
+        .said("fails on hidden/01");
+}
+
+#[test]
 fn regen_writes_nothing_while_an_input_is_invalid() {
     needs!();
     let workspace = problem();
