@@ -51,6 +51,8 @@ impl Ready<'_> {
                 "{folder} states no time limit, and has no accepted solution that passes here to infer one from; write the seconds in {folder}/.timelimit"
             )));
         };
+        // A finer step could make the count of steps infinite.
+        let step = step.max(Duration::from_micros(1).as_secs_f64());
         self.limits.time =
             Duration::from_secs_f64((slowest * factor / step).ceil().max(1.0) * step);
         Ok(self)

@@ -291,6 +291,16 @@ fn the_time_limit_is_stated_or_inferred_and_has_no_allowance() {
 }
 
 #[test]
+fn the_finest_time_resolution_still_gives_a_limit() {
+    needs!();
+    let limits = "limits: {time_resolution: 1e-320, time_multipliers: {ac_to_time_limit: 1000}}";
+    let workspace = package(&format!("{CURRENT}{limits}"));
+    workspace.remove("problems/sum/.timelimit");
+    put(&workspace, &[("submissions/accepted/sum", SCRIPT)]);
+    workspace.run("verify").exited(0).said("s, inferred");
+}
+
+#[test]
 fn included_files_are_added_and_may_hold_the_main() {
     needs!("gcc", "python3");
     let workspace = package("limits: {code: 1}");
