@@ -157,7 +157,7 @@ impl Languages {
             } else if recipe.run.is_empty() {
                 let known: Vec<_> = self.recipes.keys().map(String::as_str).collect();
                 let unknown = unknown_word("language", name.get_ref(), &known);
-                let cause = format!("{unknown} A language of your own needs a `run` command");
+                let cause = format!("a language of your own needs a `run` command; {unknown}");
                 return Err(file.error_at(name.span().start, &cause));
             }
             for other in self.recipes.values_mut().filter(|_| claims_extensions) {

@@ -100,6 +100,10 @@ fn mistakes_in_the_other_toml_files_are_located() {
             "did you mean `python`?",
         ),
         (
+            "[languages.zzz]\ntime_factor = 2",
+            "needs a `run` command; unknown language `zzz`; use one of c,",
+        ),
+        (
             "[languages.c]\nbuild = 'cc {src}'",
             "grader.toml:2: unknown placeholder `src`",
         ),
