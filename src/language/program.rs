@@ -7,6 +7,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use object::Endianness;
+use object::elf::FileHeader64;
+use object::read::elf::FileHeader;
 
 use super::bundle::Step;
 use super::fair;
@@ -165,16 +168,12 @@ impl Program {
     }
 }
 
-/// The memory size of the largest segment in the start of a 64-bit ELF file, as elf(5) lays it out.
+/// The memory size of the largest segment, from the start of a 64-bit ELF file.
 fn largest_segment(elf: &[u8]) -> Option<u64> {
-    let number = |at: usize| {
-        Some(u64::from_le_bytes(
-            elf.get(at..at.checked_add(8)?)?.try_into().ok()?,
-        ))
-    };
-    let (table, count) = (number(32)? as usize, number(56)? as u16 as usize);
-    let sizes = (0..count).map_while(|index| number(table.checked_add(index * 56 + 40)?));
-    sizes.max().filter(|_| elf.starts_with(b"\x7fELF\x02"))
+    let header = FileHeader64::<Endianness>::parse(elf).ok()?;
+    let endian = header.endian().ok()?;
+    let segments = header.program_headers(endian, elf).ok()?;
+    segments.iter().map(|it| it.p_memsz.get(endian)).max()
 }
 
 impl Drop for Program {
