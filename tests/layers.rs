@@ -30,7 +30,7 @@ fn imports_point_down_the_list_of_modules() {
             let text = fs::read_to_string(path).unwrap();
             for found in Regex::new(&from_root).unwrap().captures_iter(&text) {
                 let name = &found[1];
-                // In a file's own tests, `super` leads less far, and so to names that are no modules.
+                // In a file's own tests, `super` leads less far, to names that are no modules.
                 let is_module = found[0].starts_with("crate") || modules.contains(&name);
                 if is_module && !modules[at..].contains(&name) {
                     upward.push(format!("{}: {}", path.display(), &found[0]));

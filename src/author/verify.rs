@@ -182,7 +182,7 @@ fn only_failure(problem: &Problem, report: &SubmissionReport) -> Option<String> 
     }
 }
 
-/// For hidden cases that were revealed only so that a claim about a checker's message could be held.
+/// For hidden cases that were revealed only to check a claim about a checker's message.
 fn conceal(report: &mut SubmissionReport) {
     if report.deciding_case().is_some_and(|it| it.hidden) {
         report.reason.clear();

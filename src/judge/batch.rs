@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::attempts;
 use super::halt::Halt;
+use super::means::Judge;
 use super::plan::{self, Entry, Planned, Task};
 use super::ready::Ready;
 use super::results::Results;
 use super::score::{self, Assessment, Extent};
 use super::trial::Trial;
-use super::{Judge, schedule};
+use super::{attempts, schedule};
 use crate::cache::Key;
 use crate::files::content;
 use crate::language::{BuildError, Draft, NEAR_MISS, Program};

@@ -76,3 +76,9 @@ pub fn save(mut content: impl Read, to: &Path) -> Result<(), Halt> {
     let saved = File::create(to).and_then(|mut file| io::copy(&mut content, &mut file));
     saved.map(drop).map_err(Halt::work_folder)
 }
+
+pub fn bytes_of(mut source: impl Read) -> Result<Vec<u8>, Halt> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes).map_err(Halt::work_folder)?;
+    Ok(bytes)
+}

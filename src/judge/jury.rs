@@ -6,12 +6,12 @@ use std::io::{self, Read};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::Judge;
 use super::crash;
 use super::data::Data;
 use super::docket::{Docket, save_text};
 use super::halt::Halt;
 use super::helper::Helper;
+use super::means::Judge;
 use crate::cache::Key;
 use crate::check::protocol::{self, Reply};
 use crate::files::content;

@@ -1,16 +1,15 @@
 //! Judges inputs that are no cases of the problem: whether they are legal, what the answer is, and
 //! what a submission makes of them. Nothing here is cached but builds.
 
-use std::io::Read;
 use std::path::Path;
 
-use super::audit::objection;
-use super::data::Data;
+use super::data::{Data, bytes_of};
 use super::halt::Halt;
 use super::helper::Helper;
 use super::prepare::{GENEROUS, answer_in_dialogue, reference_limits};
 use super::ready::Ready;
 use super::trial::Trial;
+use super::validate::objection;
 use crate::check::excerpt;
 use crate::language::{BuildError, Draft, NEAR_MISS, Program};
 use crate::model::{Case, CaseReport, Excerpt, Generated, Limits, Problem, Source, Verdict};
@@ -270,12 +269,6 @@ fn held(bytes: &[u8]) -> Data<'_> {
         path: Path::new("a generated input"),
         held: Some(bytes),
     }
-}
-
-fn bytes_of(mut source: impl Read) -> Result<Vec<u8>, Halt> {
-    let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes).map_err(Halt::work_folder)?;
-    Ok(bytes)
 }
 
 /// The input is in no file, so the message has to show it.

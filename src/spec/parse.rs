@@ -64,6 +64,17 @@ fn on_line(line: usize, cause: impl Into<String>) -> Mistake {
     }
 }
 
+/// The complaint about a line that starts with `word`.
+fn no_keyword(word: &str) -> String {
+    let is_near = |keyword: &&str| strsim::osa_distance(keyword, &word.to_lowercase()) < 2;
+    match KEYWORDS.into_iter().find(is_near) {
+        Some(keyword) => format!("unknown word `{word}`; did you mean `{keyword}`?"),
+        None => format!(
+            "a line starts with repeat, end, require, blank, or a name and its values; write it as in `{word}: 1..100`"
+        ),
+    }
+}
+
 impl Parser {
     fn all(mut self, text: &str) -> Result<Spec, Mistake> {
         if text.len() > MAX_BYTES {
@@ -123,10 +134,7 @@ impl Parser {
                 self.add(Statement::Line(first..first));
                 Ok(())
             }
-            _ => Err(cursor.mistake(0, match KEYWORDS.iter().find(|it| strsim::osa_distance(it, &word.to_lowercase()) < 2) {
-                Some(keyword) => format!("unknown word `{word}`; did you mean `{keyword}`?"),
-                None => format!("a line starts with repeat, end, require, blank, or a name and its values; write it as in `{word}: 1..100`"),
-            })),
+            _ => Err(cursor.mistake(0, no_keyword(word))),
         }
     }
 

@@ -31,15 +31,27 @@ struct Room {
     bytes: u64,
 }
 
-/// For a zip that is given as a path, which may hold a whole class.
-const FOR_A_CLASS: Room = Room {
-    entries: 1_000_000,
-    bytes: 1024 * MIB,
-};
-const FOR_ONE_AUTHOR: Room = Room {
-    entries: 20_000,
-    bytes: 128 * MIB,
-};
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    /// A zip that is given as a path may.
+    Class,
+    OneAuthor,
+}
+
+impl Holds {
+    fn limit(self) -> Room {
+        match self {
+            Self::Class => Room {
+                entries: 1_000_000,
+                bytes: 1024 * MIB,
+            },
+            Self::OneAuthor => Room {
+                entries: 20_000,
+                bytes: 128 * MIB,
+            },
+        }
+    }
+}
 
 enum Trouble {
     /// The fault of whoever made the zip. The text follows its name.
@@ -76,35 +88,33 @@ impl<'a> Unpacker<'a> {
 
     /// A zip that the user named. If it cannot be read, the job is not done.
     pub fn given(&mut self, zip: &Item, found: &mut Discovery) -> Vec<Item> {
-        self.open(zip, true, found).unwrap_or_else(|reason| {
-            found
-                .errors
-                .push(format!("{} {reason}", zip.path.display()));
-            Vec::new()
-        })
+        self.open(zip, Holds::Class, found)
+            .unwrap_or_else(|reason| {
+                found
+                    .errors
+                    .push(format!("{} {reason}", zip.path.display()));
+                Vec::new()
+            })
     }
 
     /// A zip that was found in a folder.
     pub fn found(&mut self, zip: &Item, found: &mut Discovery) -> Vec<Item> {
-        self.open(zip, false, found).unwrap_or_else(|reason| {
-            found.skip(&zip.path, reason);
-            Vec::new()
-        })
+        self.open(zip, Holds::OneAuthor, found)
+            .unwrap_or_else(|reason| {
+                found.skip(&zip.path, reason);
+                Vec::new()
+            })
     }
 
     fn open(
         &mut self,
         zip: &Item,
-        is_class: bool,
+        holds: Holds,
         found: &mut Discovery,
     ) -> Result<Vec<Item>, String> {
-        let mut room = if is_class {
-            FOR_A_CLASS
-        } else {
-            FOR_ONE_AUTHOR
-        };
+        let mut room = holds.limit();
         let file = text::open(&zip.path).map_err(|error| found.cannot_read(&zip.path, &error));
-        match file.map(|file| self.unpack(file, zip, (1, is_class), &mut room, found)) {
+        match file.map(|file| self.unpack(file, zip, 1, holds, &mut room, found)) {
             Ok(Ok(items)) => return Ok(items),
             Ok(Err(Trouble::Refused(reason))) => return Err(reason),
             Ok(Err(Trouble::WorkFolder(error))) => {
@@ -122,15 +132,12 @@ impl<'a> Unpacker<'a> {
         &mut self,
         file: File,
         zip: &Item,
-        (nesting, is_class): (usize, bool),
+        nesting: usize,
+        holds: Holds,
         room: &mut Room,
         found: &mut Discovery,
     ) -> Result<Vec<Item>, Trouble> {
-        let limit = if is_class {
-            FOR_A_CLASS
-        } else {
-            FOR_ONE_AUTHOR
-        };
+        let limit = holds.limit();
         let mut archive = ZipArchive::new(BufReader::new(file))?;
         let too_many = || {
             Trouble::Refused(format!(
@@ -148,7 +155,7 @@ impl<'a> Unpacker<'a> {
             .iter()
             .fold(0, |sum, it| it.cost.saturating_add(sum));
         // One author's large files must not cost the others their place, so in a class they go last.
-        if !is_class && total > room.bytes {
+        if holds == Holds::OneAuthor && total > room.bytes {
             return Err(too_large(limit));
         }
         entries.sort_by_key(|entry| entry.cost);
@@ -156,7 +163,7 @@ impl<'a> Unpacker<'a> {
         let mut items = Vec::new();
         for entry in entries {
             let path = entry.item.path.clone();
-            match self.take(&mut archive, entry, (nesting, limit), room, found) {
+            match self.take(&mut archive, entry, nesting, limit, room, found) {
                 Ok(taken) => items.extend(taken),
                 Err(Trouble::Refused(reason)) => found.skip(&path, reason),
                 Err(other) => return Err(other),
@@ -260,7 +267,8 @@ impl<'a> Unpacker<'a> {
             size,
             mut cost,
         }: Entry,
-        (nesting, limit): (usize, Room),
+        nesting: usize,
+        limit: Room,
         room: &mut Room,
         found: &mut Discovery,
     ) -> Result<Vec<Item>, Trouble> {
@@ -296,12 +304,20 @@ impl<'a> Unpacker<'a> {
         if item.kind == Kind::Zip {
             let inner = tempfile::tempfile().map_err(Trouble::WorkFolder)?;
             copy(entry, size, &inner)?;
+            let most = Holds::OneAuthor.limit();
             let share = Room {
-                entries: room.entries.min(FOR_ONE_AUTHOR.entries),
-                bytes: room.bytes.min(FOR_ONE_AUTHOR.bytes),
+                entries: room.entries.min(most.entries),
+                bytes: room.bytes.min(most.bytes),
             };
             let mut left = share;
-            let items = self.unpack(inner, &item, (nesting + 1, false), &mut left, found);
+            let items = self.unpack(
+                inner,
+                &item,
+                nesting + 1,
+                Holds::OneAuthor,
+                &mut left,
+                found,
+            );
             room.entries -= share.entries - left.entries;
             room.bytes -= share.bytes - left.bytes;
             return items;

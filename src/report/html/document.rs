@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-
 use sha2::{Digest, Sha256};
 
 use super::index::Index;
