@@ -25,14 +25,13 @@ fn imports_point_down_the_list_of_modules() {
                 continue;
             }
             let levels_below_root = entry.depth() + usize::from(!path.ends_with("mod.rs"));
-            // A group, as in `crate::{a, b}`, matches with no name, and so is refused too.
-            let from_root = format!(r"\b(?:crate::|(?:super::){{{levels_below_root}}})(\w*)");
+            // One name, or a group of them.
+            let root = format!("crate::|(?:super::){{{levels_below_root}}}");
+            let from_root = format!(r"\b(?:{root})(\w+|\{{[^;]*)");
             let text = fs::read_to_string(path).unwrap();
             for found in Regex::new(&from_root).unwrap().captures_iter(&text) {
-                let name = &found[1];
-                // In a file's own tests, `super` leads less far, to names that are no modules.
-                let is_module = found[0].starts_with("crate") || modules.contains(&name);
-                if is_module && !modules[at..].contains(&name) {
+                let mut names = found[1].split(|it: char| !it.is_alphanumeric() && it != '_');
+                if names.any(|name| modules[..at].contains(&name)) {
                     upward.push(format!("{}: {}", path.display(), &found[0]));
                 }
             }
