@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::case::Trial;
 use super::halt::Halt;
 use super::means::Judge;
 use super::plan::{self, Entry, Planned, Task};
 use super::ready::Ready;
 use super::results::Results;
 use super::score::{self, Assessment, Extent};
-use super::trial::Trial;
 use super::{attempts, schedule};
 use crate::cache::Key;
 use crate::files::content;

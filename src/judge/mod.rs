@@ -4,6 +4,7 @@
 mod attempts;
 mod audit;
 mod batch;
+mod case;
 mod crash;
 mod data;
 mod digests;
@@ -26,7 +27,6 @@ mod schedule;
 mod score;
 pub mod shard;
 mod solutions;
-mod trial;
 mod validate;
 mod verdict;
 

@@ -3,12 +3,12 @@
 
 use std::path::Path;
 
+use super::case::Trial;
 use super::data::{Data, bytes_of};
 use super::halt::Halt;
 use super::helper::Helper;
 use super::prepare::{GENEROUS, answer_in_dialogue, reference_limits};
 use super::ready::Ready;
-use super::trial::Trial;
 use super::validate::objection;
 use crate::check::excerpt;
 use crate::language::{BuildError, Draft, NEAR_MISS, Program};
