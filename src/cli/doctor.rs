@@ -27,20 +27,20 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let try_all = |judge: Judge| {
         let count = languages.len();
         let progress = Progress::start("Trying", count, "language", count as u64);
-        let trials = languages.par_iter().with_max_len(1).map(|&language| {
-            let trial = try_language(judge, language);
+        let probes = languages.par_iter().with_max_len(1).map(|&language| {
+            let probe = try_language(judge, language);
             progress.step();
-            (language.to_owned(), trial)
+            (language.to_owned(), probe)
         });
-        trials.collect()
+        probes.collect()
     };
     // The programs are the recipes' own, so they are tried even where they cannot be confined.
     let runtime = Runtime::without_cache(kernel.can_confine());
-    let (trials, interrupted) = runtime.with_judge(&workspace, [].into_iter(), &[], try_all)?;
+    let (probes, interrupted) = runtime.with_judge(&workspace, [].into_iter(), &[], try_all)?;
     if interrupted != Outcome::AsExpected {
         return Ok(interrupted);
     }
-    let checkup = Checkup { kernel, trials };
+    let checkup = Checkup { kernel, probes };
     console::print(&report::doctor::render(&checkup))?;
     Ok(Outcome::of(checkup.is_fit(), true))
 }

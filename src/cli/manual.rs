@@ -8,7 +8,7 @@ use clap::{Args, Command};
 use clap_complete::Shell;
 
 use super::{Outcome, console};
-use crate::files::toml::unknown_word;
+use crate::files::unknown_word;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(Args)]

@@ -3,46 +3,43 @@
 
 mod attempts;
 mod audit;
+mod batch;
 mod case;
 mod crash;
 mod data;
-mod explain;
+mod digests;
+mod docket;
+mod evidence;
 mod grade;
+mod halt;
 mod helper;
 mod hint;
 mod interact;
 mod jury;
+mod means;
 pub mod merge;
 mod oracle;
 mod plan;
 mod prepare;
+mod probe;
 mod ready;
 mod results;
 mod schedule;
 mod score;
 pub mod shard;
-mod trial;
+mod solutions;
+mod validate;
 mod verdict;
 
-pub use audit::Validation;
-pub use data::CaseFiles;
-pub use grade::{Event, Options, grade};
+pub use batch::{Event, Options};
+pub use grade::grade;
+pub use halt::Halt;
+pub use means::Judge;
 pub use oracle::{Contender, Oracle, Uncompiled};
 pub use plan::Entry;
-pub use prepare::{Halt, Remake};
+pub use prepare::Remake;
+pub use probe::{Probe, try_language};
 pub use ready::Ready;
 pub use schedule::in_order;
 pub use score::Extent;
-pub use trial::{Trial, try_language};
-
-use crate::cache::Cache;
-use crate::language::Builder;
-use crate::sandbox::Sandbox;
-
-/// What building and running anything takes.
-#[derive(Clone, Copy)]
-pub struct Judge<'a> {
-    pub sandbox: &'a Sandbox,
-    pub builder: &'a Builder<'a>,
-    pub cache: &'a Cache,
-}
+pub use validate::Validation;

@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 
 use super::schedule;
 use crate::model::{
-    CaseReport, Credit, Group, GroupReport, GroupVerdict, Part, Problem, Total, Verdict, Worth,
+    CaseReport, Credit, FULL_SCORE, Group, GroupReport, GroupVerdict, Part, Problem, Total,
+    Verdict, Worth,
 };
-
-pub const FULL_SCORE: f64 = 100.0;
 
 /// From the worst on.
 const SEVERITY: [Verdict; 6] = [
@@ -52,7 +51,7 @@ pub fn assess(
 ) -> Option<Assessment> {
     let all = Vec::from_iter(0..problem.cases.len());
     let mut walk = Walk {
-        results: Results {
+        results: Memo {
             problem,
             result_of,
             known: all.iter().map(|_| OnceLock::new()).collect(),
@@ -129,13 +128,13 @@ fn rounded(score: f64) -> f64 {
 }
 
 /// Each case is run at most once.
-struct Results<'a> {
+struct Memo<'a> {
     problem: &'a Problem,
     result_of: &'a (dyn Fn(usize) -> Option<CaseReport> + Sync),
     known: Vec<OnceLock<Option<CaseReport>>>,
 }
 
-impl Results<'_> {
+impl Memo<'_> {
     fn get(&self, index: usize) -> Option<&CaseReport> {
         let case = &self.problem.cases[index];
         let find = || match case.same_as {
@@ -150,7 +149,7 @@ impl Results<'_> {
 }
 
 struct Walk<'a> {
-    results: Results<'a>,
+    results: Memo<'a>,
     /// The cases to report. Others may have been run ahead, by chance.
     used: BTreeSet<usize>,
     groups: Vec<GroupReport>,

@@ -9,8 +9,8 @@ use toml::Spanned;
 
 use super::recipe::Recipe;
 use super::syntax::Syntax;
-use crate::files::extension;
-use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in, unknown_word};
+use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
+use crate::files::{extension, unknown_word};
 use crate::model::{Limits, MIB};
 
 pub const EXECUTABLE: &str = "executable";
@@ -168,7 +168,7 @@ impl Languages {
             } else if recipe.run.is_empty() {
                 let known: Vec<_> = self.recipes.keys().map(String::as_str).collect();
                 let unknown = unknown_word("language", name.get_ref(), &known);
-                let cause = format!("{unknown} A language of your own needs a `run` command");
+                let cause = format!("a language of your own needs a `run` command; {unknown}");
                 return Err(file.error_at(name.span().start, &cause));
             }
             for other in self.recipes.values_mut().filter(|_| claims_extensions) {
@@ -231,14 +231,5 @@ fn check_placeholders(command: &Words) -> Result<(), String> {
     match names.find(|name| is_name(name) && !PLACEHOLDERS.contains(name)) {
         Some(name) => Err(unknown_word("placeholder", name, &PLACEHOLDERS)),
         None => Ok(()),
-    }
-}
-
-/// By a file's first 18 bytes: copying between systems loses the executable bit, or gives it to all.
-pub fn is_executable(start: &[u8]) -> bool {
-    match start {
-        // ELF types 2 and 3 are programs; 1 is an object file and 4 a core dump.
-        [0x7f, b'E', b'L', b'F', .., kind, 0] => matches!(kind, 2 | 3),
-        _ => start.starts_with(b"#!"),
     }
 }

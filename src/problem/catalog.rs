@@ -9,8 +9,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 use zip::read::root_dir_common_filter;
 
-use super::{Format, cases};
-use crate::files::{extension, is_litter, natural_order, spelled, toml::unknown_word};
+use super::cases;
+use super::format::Format;
+use crate::files::{extension, is_litter, natural_order, spelled, unknown_word};
 use crate::language::Languages;
 use crate::model::{MIB, Problem};
 
@@ -78,7 +79,7 @@ impl Catalog {
 
     pub fn ids(&self) -> Vec<&str> {
         let mut ids: Vec<_> = self.places.keys().map(String::as_str).collect();
-        ids.sort_by(|left, right| natural_order(Path::new(left), Path::new(right)));
+        ids.sort_by(|left, right| natural_order(left, right));
         ids
     }
 

@@ -3,13 +3,13 @@
 use super::table::{self, Cell};
 use super::text::{BOLD, DIM, GREEN, RED, YELLOW, painted, plain};
 use crate::files::spelled;
-use crate::judge::Trial;
+use crate::judge::Probe;
 use crate::sandbox::Kernel;
 
 pub struct Checkup {
     pub kernel: Kernel,
     /// By language.
-    pub trials: Vec<(String, Trial)>,
+    pub probes: Vec<(String, Probe)>,
 }
 
 impl Checkup {
@@ -19,8 +19,8 @@ impl Checkup {
     }
 
     fn working(&self) -> Vec<&str> {
-        let trials = self.trials.iter();
-        let working = trials.filter(|it| matches!(it.1, Trial::Works(_)));
+        let probes = self.probes.iter();
+        let working = probes.filter(|it| matches!(it.1, Probe::Works(_)));
         working.map(|it| &*it.0).collect()
     }
 }
@@ -40,7 +40,7 @@ pub fn render(checkup: &Checkup) -> String {
         };
         vec![Cell::new(""), Cell::new(name), state, note]
     });
-    let languages = Vec::from_iter(checkup.trials.iter().map(language_row));
+    let languages = Vec::from_iter(checkup.probes.iter().map(language_row));
     format!(
         "{}\n{}\n{}\n{}\n{}\n",
         painted(BOLD, format!("Linux {}", plain(&kernel.release))),
@@ -51,18 +51,18 @@ pub fn render(checkup: &Checkup) -> String {
     )
 }
 
-fn language_row((name, trial): &(String, Trial)) -> Vec<Cell> {
-    let (state, note) = match trial {
-        Trial::Works(tool) => {
+fn language_row((name, probe): &(String, Probe)) -> Vec<Cell> {
+    let (state, note) = match probe {
+        Probe::Works(tool) => {
             let tool = tool.as_ref().map(spelled).unwrap_or_default();
             (Cell::styled("works", GREEN), Cell::styled(&tool, DIM))
         }
-        Trial::Untried => (
+        Probe::Untried => (
             Cell::styled("not tried", YELLOW),
             Cell::new("give it a `probe` in grader.toml: a source that prints `ok`"),
         ),
-        Trial::Missing(fault) => (Cell::styled("missing", YELLOW), Cell::new(fault)),
-        Trial::Broken(fault) => (Cell::styled("broken", RED), Cell::new(fault)),
+        Probe::Missing(fault) => (Cell::styled("missing", YELLOW), Cell::new(fault)),
+        Probe::Broken(fault) => (Cell::styled("broken", RED), Cell::new(fault)),
     };
     vec![Cell::new(""), Cell::new(name), state, note]
 }

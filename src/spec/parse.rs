@@ -10,8 +10,7 @@ use super::lexer::{Cursor, Mistake, Token};
 use super::syntax::{
     Condition, Distinct, Expr, Graph, Kind, MAX_NESTING, Operator, Rule, Spec, Statement,
 };
-use crate::files::text;
-use crate::files::toml::unknown_word;
+use crate::files::{text, unknown_word};
 
 const MAX_BYTES: usize = 64 << 10;
 const KEYWORDS: [&str; 4] = ["repeat", "end", "require", "blank"];
@@ -62,6 +61,17 @@ fn on_line(line: usize, cause: impl Into<String>) -> Mistake {
         line,
         column: 1,
         cause: cause.into(),
+    }
+}
+
+/// The complaint about a line that starts with `word`.
+fn no_keyword(word: &str) -> String {
+    let is_near = |keyword: &&str| strsim::osa_distance(keyword, &word.to_lowercase()) < 2;
+    match KEYWORDS.into_iter().find(is_near) {
+        Some(keyword) => format!("unknown word `{word}`; did you mean `{keyword}`?"),
+        None => format!(
+            "a line starts with repeat, end, require, blank, or a name and its values; write it as in `{word}: 1..100`"
+        ),
     }
 }
 
@@ -124,10 +134,7 @@ impl Parser {
                 self.add(Statement::Line(first..first));
                 Ok(())
             }
-            _ => Err(cursor.mistake(0, match KEYWORDS.iter().find(|it| strsim::osa_distance(it, &word.to_lowercase()) < 2) {
-                Some(keyword) => format!("unknown word `{word}`; did you mean `{keyword}`?"),
-                None => format!("a line starts with repeat, end, require, blank, or a name and its values; write it as in `{word}: 1..100`"),
-            })),
+            _ => Err(cursor.mistake(0, no_keyword(word))),
         }
     }
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::{Judge, verdict};
+use super::means::Judge;
+use super::verdict;
 use crate::language::{BuildError, Call};
 use crate::model::{Content, Limits, MIB, Source, SourceFile};
 use crate::sandbox::{self, Input};
@@ -18,7 +19,7 @@ const LIMITS: Limits = Limits {
     output: MIB,
 };
 
-pub enum Trial {
+pub enum Probe {
     /// With the tool that was found, if the recipe names one.
     Works(Option<PathBuf>),
     /// Its tools are there, but the recipe has no program to try.
@@ -28,16 +29,16 @@ pub enum Trial {
     Broken(String),
 }
 
-pub fn try_language(judge: Judge, language: &str) -> Trial {
+pub fn try_language(judge: Judge, language: &str) -> Probe {
     let recipe = judge.builder.recipe(language);
     let tool = match judge.builder.first_tool(language) {
         Ok(tool) => tool,
-        Err(cause) => return Trial::Missing(format!("{cause}; {}", recipe.remedy())),
+        Err(cause) => return Probe::Missing(format!("{cause}; {}", recipe.remedy())),
     };
     match recipe.probe.as_ref().map(|it| run(judge, language, it)) {
-        None => Trial::Untried,
-        Some(Ok(())) => Trial::Works(tool),
-        Some(Err(fault)) => Trial::Broken(fault),
+        None => Probe::Untried,
+        Some(Ok(())) => Probe::Works(tool),
+        Some(Err(fault)) => Probe::Broken(fault),
     }
 }
 
