@@ -6,7 +6,8 @@ use std::{env, io};
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::{Outcome, console};
+use super::console;
+use super::outcome::Outcome;
 use crate::cache::{self, Cache, Usage};
 use crate::model::MIB;
 use crate::report::text::plain;

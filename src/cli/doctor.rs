@@ -4,9 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
+use super::console;
+use super::outcome::Outcome;
 use super::runtime::Runtime;
 use super::workspace::Place;
-use super::{Outcome, console};
 use crate::judge::{Judge, try_language};
 use crate::report::doctor::Checkup;
 use crate::report::{self, Progress};

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::{Outcome, console};
+use super::console;
+use super::outcome::Outcome;
 use crate::author::scaffold;
 use crate::report;
 

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::{Outcome, console};
+use super::console;
+use super::outcome::Outcome;
 use crate::files::unknown_word;
 
 /// Print a script that completes commands and flags in a shell

@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
-use super::{Outcome, outputs};
+use super::outcome::Outcome;
+use super::outputs;
 use crate::files::spelled;
 use crate::judge::merge::{Saved, merge};
 use crate::report::json;

@@ -11,20 +11,21 @@ mod jobs;
 mod manual;
 mod merge;
 mod new;
+mod outcome;
 mod outputs;
 mod regen;
 mod runtime;
+mod search;
 mod signals;
 mod stress;
-mod texts;
 mod verify;
-mod watch;
 mod workspace;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::outcome::Outcome;
 use crate::report::text::plain;
 
 /// Grades programs against problems, as an online judge does.
@@ -54,29 +55,6 @@ enum Command {
     Man(manual::Man),
 }
 
-/// From best to worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
-    AsExpected,
-    /// The job was done, and found something wrong.
-    Findings,
-    /// The job could not be done in full.
-    Incomplete,
-    Interrupted {
-        signal: u8,
-    },
-}
-
-impl Outcome {
-    fn of(is_complete: bool, is_as_expected: bool) -> Self {
-        match (is_complete, is_as_expected) {
-            (false, _) => Self::Incomplete,
-            (true, false) => Self::Findings,
-            (true, true) => Self::AsExpected,
-        }
-    }
-}
-
 pub fn run() -> ExitCode {
     let (outcome, exit_zero) = match Cli::parse().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
@@ -97,12 +75,7 @@ pub fn run() -> ExitCode {
         actions::announce_errors([("The grader stopped".into(), plain(&message))]);
         Outcome::Incomplete
     });
-    ExitCode::from(match outcome {
-        Outcome::AsExpected => 0,
-        Outcome::Findings => u8::from(!exit_zero),
-        Outcome::Incomplete => 2,
-        Outcome::Interrupted { signal } => 128 + signal,
-    })
+    ExitCode::from(outcome.exit_code(exit_zero))
 }
 
 #[cfg(test)]

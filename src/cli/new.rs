@@ -3,8 +3,9 @@
 use anyhow::{Result, bail};
 use clap::Args;
 
+use super::console;
+use super::outcome::Outcome;
 use super::workspace::Place;
-use super::{Outcome, console};
 use crate::author::scaffold;
 use crate::report;
 

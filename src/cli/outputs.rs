@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::{Outcome, actions, console};
+use super::outcome::Outcome;
+use super::{actions, console};
 use crate::model::Report;
 use crate::report::github::Page;
 use crate::report::html::Feedback;

@@ -4,8 +4,9 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
+use super::outcome::Outcome;
 use super::runtime::Common;
-use super::{Outcome, actions, console};
+use super::{actions, console};
 use crate::author::regen::{self, Survey};
 use crate::judge::{Halt, Judge};
 use crate::model::Problem;

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::cache::Location;
+use super::outcome::Outcome;
 use super::workspace::{Place, Workspace};
-use super::{Outcome, console, jobs, signals};
+use super::{console, jobs, signals};
 use crate::cache::Cache;
 use crate::judge::Judge;
 use crate::language::Builder;
@@ -107,7 +108,8 @@ impl Runtime {
         let sandbox = signals::cancellable(|| Sandbox::new(!self.no_sandbox, &private))?;
         let builder = Builder::new(
             &workspace.languages,
-            (&sandbox, &cache),
+            &sandbox,
+            &cache,
             &root,
             self.time_factor,
         );

@@ -1,14 +1,15 @@
-//! `grader stress`, and the flags of the search that `grade` shares.
+//! `grader stress`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
-use clap::{Args, value_parser};
+use clap::Args;
 
+use super::console;
 use super::discover::discover;
+use super::outcome::Outcome;
 use super::runtime::Common;
-use super::{Outcome, console};
+use super::search::SearchFlags;
 use crate::files::spelled;
 use crate::judge::{Halt, Judge, Ready, Remake};
 use crate::model::{Problem, Source};
@@ -31,7 +32,7 @@ pub struct Arguments {
     problem: Option<String>,
 
     #[command(flatten)]
-    search: Search,
+    search: SearchFlags,
 
     /// Write counterexample.in and counterexample.out to this folder
     #[arg(long, value_name = "DIR")]
@@ -45,39 +46,6 @@ pub struct Arguments {
     pub common: Common,
 }
 
-#[derive(Args)]
-pub struct Search {
-    /// Which inputs are generated [default: 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u32>,
-
-    /// How many inputs to try [default: 10000; in `grade`, 2000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
-    inputs: Option<u32>,
-
-    /// Stop searching after this long, and shrinking after as long again [default: 60; in `grade`, 10]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
-    seconds: Option<u64>,
-}
-
-impl Search {
-    pub fn is_given(&self) -> bool {
-        self.seed.is_some() || self.inputs.is_some() || self.seconds.is_some()
-    }
-
-    pub fn for_each_of_a_class(&self) -> Effort {
-        self.or(2_000, 10)
-    }
-
-    fn or(&self, inputs: u32, seconds: u64) -> Effort {
-        Effort {
-            seed: self.seed.unwrap_or(1),
-            inputs: self.inputs.unwrap_or(inputs),
-            time: Duration::from_secs(self.seconds.unwrap_or(seconds)),
-        }
-    }
-}
-
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
@@ -89,6 +57,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         &workspace,
         &catalog,
     )?;
+    if let Some(error) = found
+        .errors
+        .first()
+        .filter(|_| !found.submissions.is_empty())
+    {
+        bail!("{error}");
+    }
     let shown = arguments.path.display();
     let mut submission = match (found.submissions.pop(), found.skipped.first()) {
         (Some(only), _) if found.submissions.is_empty() => only,
@@ -113,7 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .chain(arguments.save.then(|| Keeper::among_cases(&problem)));
     let keepers = keepers.collect::<Result<Vec<_>>>()?;
 
-    let effort = arguments.search.or(10_000, 60);
+    let effort = arguments.search.for_one_file();
     let work = |judge: Judge| search(judge, &problem, &submission.source, effort, &keepers);
     let (result, interrupted) =
         (arguments.common.runtime).with_judge(&workspace, [&problem].into_iter(), &paths, work)?;

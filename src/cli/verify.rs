@@ -6,8 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
+use super::outcome::Outcome;
 use super::runtime::Common;
-use super::{Outcome, actions, console};
+use super::{actions, console};
 use crate::author::verify::verify;
 use crate::judge::Halt;
 use crate::model::Problem;
@@ -112,6 +113,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                     errors.push((format!("{id} does not verify"), text));
                 }
                 outcome
+            }
+            Err(Halt::Cancelled) => {
+                console::warning(&format!("{id}: interrupted, not verified"));
+                Outcome::Incomplete
             }
             Err(halt) => {
                 let title = format!("{id} was not verified");

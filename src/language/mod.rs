@@ -1,7 +1,8 @@
 //! Turns a source into a program that can be run. Submissions, references and generators all
 //! take this one way, and what differs between languages is data in `languages.toml`.
 
-mod build;
+mod at_work;
+mod builder;
 mod bundle;
 mod cargo;
 mod compile;
@@ -16,7 +17,7 @@ mod stored;
 pub mod syntax;
 mod toolchain;
 
-pub use build::Builder;
+pub use builder::Builder;
 pub use bundle::{MAX_FILES, MAX_SOURCE_BYTES};
 pub use cargo::{LIBRARY as CARGO_LIBRARY, MANIFEST as CARGO_MANIFEST};
 pub use config::{EXECUTABLE, Languages};

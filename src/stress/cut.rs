@@ -91,10 +91,12 @@ pub fn cuts(sheet: &Sheet, is_fine: bool) -> Vec<Cut> {
                     renumbers: false,
                     ..cut.clone()
                 }));
-                cuts.extend((0..length).filter(|_| is_crossed).map(|inner_start| Cut {
-                    inner_start,
-                    ..cut.clone()
-                }));
+                cuts.extend(
+                    (0..if is_crossed { length } else { 0 }).map(|inner_start| Cut {
+                        inner_start,
+                        ..cut.clone()
+                    }),
+                );
             }
         }
     }

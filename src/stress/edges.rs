@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::generate::MAX_VALUES;
+use super::palette::MAX_VALUES;
 use crate::spec::{Graph, Node, Sheet, Undefined};
 
 /// Gives each row that the axis has its two ends.

@@ -17,7 +17,8 @@ pub struct Remarks {
 pub fn explain(
     judge: Judge,
     reports: Vec<&mut SubmissionReport>,
-    (entries, problems): (&[Entry], &BTreeMap<String, Result<Problem, Halt>>),
+    entries: &[Entry],
+    problems: &BTreeMap<String, Result<Problem, Halt>>,
     effort: Effort,
     on_done: &dyn Fn(),
 ) -> Remarks {

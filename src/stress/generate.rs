@@ -2,19 +2,18 @@
 
 use fastrand::Rng;
 
-use super::palette::{Palette, Scale, Size};
+use super::palette::{MAX_VALUES, Palette, Scale, Size, rng_for};
 use super::{edges, repair};
 use crate::spec::{Domain, Node, Order, Place, Seen, Sheet, Spec, Undefined};
 
 const ATTEMPTS: u32 = 60;
-/// In one input, and in all the attempts at one.
-pub const MAX_VALUES: usize = 4_000_000;
+/// In all the attempts at one input.
 const MAX_DRAWS: usize = 8 * MAX_VALUES;
 
 /// The same for the same `seed` and `index`. It has passed the spec's validator.
 /// The error says what kept the last attempt from that.
 pub fn generate(spec: &Spec, seed: u32, index: u32) -> Result<String, String> {
-    let mut rng = Rng::with_seed(u64::from(seed) << 32 | u64::from(index));
+    let mut rng = rng_for(seed, index);
     let (mut draws, mut obstacle) = (0, String::new());
     for attempt in 0..ATTEMPTS {
         // What cannot be met at one scale may be at another.

@@ -14,7 +14,7 @@ mod shrink;
 mod supply;
 
 #[cfg(test)]
-mod shapes;
+mod test_specs;
 #[cfg(test)]
 mod tests;
 

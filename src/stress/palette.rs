@@ -12,6 +12,14 @@ const USUAL_ROOM: usize = 1_000;
 const WIDE_ROOM: usize = 20_000;
 const FULL_ROOM: usize = 1_000_000;
 
+/// An input with more is given up.
+pub const MAX_VALUES: usize = 4 * FULL_ROOM;
+
+/// Each input has its own, so that it does not depend on which thread makes it, or when.
+pub fn rng_for(seed: u32, index: u32) -> Rng {
+    Rng::with_seed(u64::from(seed) << 32 | u64::from(index))
+}
+
 /// What holds for a whole input.
 #[derive(Clone, Copy)]
 pub struct Scale {

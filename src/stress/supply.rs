@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use fastrand::Rng;
-
 use super::generate::generate;
-use super::palette::OPENING;
+use super::palette::{OPENING, rng_for};
 use crate::cache::Key;
 use crate::judge::{Halt, Oracle};
 use crate::model::{Generated, Problem};
@@ -84,8 +82,7 @@ impl Supply {
             return Ok(Ok(input.clone()));
         }
         let how = &problem.seeded[index as usize % problem.seeded.len()];
-        let own_seed =
-            Rng::with_seed(u64::from(seed) << 32 | u64::from(index)).u32(GENERATOR_SEEDS);
+        let own_seed = rng_for(seed, index).u32(GENERATOR_SEEDS);
         let input = oracle.generate(&Generated {
             generator: how.generator,
             arguments: [&[own_seed.to_string()], &how.arguments[..]].concat(),

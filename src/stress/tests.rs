@@ -10,8 +10,8 @@ use super::generate::generate;
 use super::loose::Loose;
 use super::palette::OPENING;
 use super::shaped::Shaped;
-use super::shapes::{SHAPES, is_legal, spec};
 use super::shrink::{Shrinkable, Shrinker};
+use super::test_specs::{SHAPES, is_legal, spec};
 use crate::spec::Spec;
 
 /// The simplest input that `fails`. It panics unless the first one does.

@@ -1,154 +1,27 @@
-//! `grader grade`.
+//! Takes the submissions that were found through the judge, and assembles the report.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::time::Instant;
 
-use anyhow::{Result, ensure};
-use clap::Args;
+use anyhow::Result;
 
-use super::discover::discover;
-use super::outputs::Outputs;
-use super::runtime::Common;
-use super::stress::Search;
+use super::arguments::Arguments;
 use super::texts::Texts;
-use super::watch::{self, Watch};
-use super::workspace::Workspace;
-use super::{Outcome, outputs};
-use crate::judge::shard::{self, Share};
-use crate::judge::{self, Entry, Event, Extent, Halt, Judge, Options};
-use crate::model::{Counted, Problem, Report, SCHEMA, SubmissionReport};
+use crate::cli::outcome::Outcome;
+use crate::cli::outputs::Outputs;
+use crate::cli::workspace::Workspace;
+use crate::judge::{self, Entry, Event, Extent, Halt, Judge, Options, shard};
+use crate::model::{Problem, Report, SCHEMA, SubmissionReport};
 use crate::problem::{Catalog, add_included};
 use crate::report::Progress;
-use crate::report::mapping::Mapping;
 use crate::stress::{self, Effort, Remarks};
-use crate::submission::{Discovery, Expectations, Pattern};
+use crate::submission::{Discovery, Expectations};
 
-/// Grade source files, executables, and folders or zips of them
-#[derive(Args)]
-#[command(after_help = "Examples:
-  grader grade submissions --json report.json
-  grader grade moodle-download.zip --dry-run
-  grader grade solution.cpp --problem 12100 --reveal
-  grader grade 12100.py --watch --explain")]
-pub struct Arguments {
-    /// Files, folders or zips to grade [default: the workspace's `submissions`]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-
-    /// Take every submission as one for this problem
-    #[arg(long, value_name = "ID")]
-    problem: Option<String>,
-
-    /// Where a path holds the author, as in '{problem}_{author}.*'; also takes {id} and *
-    #[arg(long, value_name = "PATTERN")]
-    pattern: Option<Pattern>,
-
-    /// Which of an author's attempts at a problem counts on the scoreboard
-    #[arg(long, value_name = "WHICH", value_enum, default_value_t)]
-    attempt: Counted,
-
-    /// List whose each file is taken to be and for which problem, and run nothing
-    #[arg(long)]
-    dry_run: bool,
-
-    /// Grade again each time a submission or its problem is saved, until Ctrl-C
-    #[arg(long, conflicts_with_all = ["dry_run", "shard"])]
-    watch: bool,
-
-    /// Find a small input that shows why each failing submission fails
-    #[arg(long)]
-    explain: bool,
-
-    /// As --explain, and try accepted submissions too, to find holes in the cases
-    #[arg(long)]
-    stress: bool,
-
-    #[command(flatten)]
-    search: Search,
-
-    /// Go on after a submission's first failing case
-    #[arg(long)]
-    all_cases: bool,
-
-    /// Take every answer from the reference, and point out .out files that differ
-    #[arg(long)]
-    against_reference: bool,
-
-    /// Show the data of hidden cases
-    #[arg(long)]
-    reveal: bool,
-
-    /// Grade share I (from 1) of N; `grader merge` joins their JSON reports
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Share>,
-
-    #[command(flatten)]
-    pub common: Common,
-
-    #[command(flatten)]
-    reports: outputs::Flags,
-}
-
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    ensure!(
-        arguments.explain || arguments.stress || !arguments.search.is_given(),
-        "--seed, --inputs and --seconds steer the search for counterexamples; add --explain or --stress"
-    );
-    match arguments.watch {
-        true => watch::repeat(|watch| run_once(arguments, Some(watch))),
-        false => run_once(arguments, None),
-    }
-}
-
-fn run_once(arguments: &Arguments, mut watch: Option<&mut Watch>) -> Result<Outcome> {
-    let workspace = arguments.common.place.open()?;
-    let catalog = workspace.catalog()?;
-    let outputs = arguments.reports.open()?;
-    let started = Instant::now();
-    let paths = match &arguments.paths[..] {
-        [] => vec![workspace.submissions()],
-        given => given.to_vec(),
-    };
-    if let Some(watch) = &mut watch {
-        watch.add_paths(&paths, &workspace)?;
-    }
-    let mut found = discover(
-        &paths,
-        arguments.problem.as_deref(),
-        arguments.pattern.as_ref(),
-        &workspace,
-        &catalog,
-    )?;
-    if let Some(watch) = watch {
-        watch.add_needs(&found.submissions, &catalog, &workspace)?;
-    }
-    if arguments.dry_run {
-        if let Some(share) = arguments.shard {
-            share.keep(
-                &share.places(found.submissions.iter()),
-                &mut found.submissions,
-                &mut found.skipped,
-            );
-        }
-        let mapping = Mapping::new(&found.submissions, &found.skipped, &found.errors);
-        outputs.publish_dry_run(&mapping, &found.errors)?;
-        return Ok(Outcome::of(
-            found.errors.is_empty(),
-            found.skipped.is_empty(),
-        ));
-    }
-
-    let (mut report, interrupted) =
-        grade(arguments, (&workspace, &catalog), &paths, found, &outputs)?;
-    report.elapsed_ms = started.elapsed().as_micros() as f64 / 1000.0;
-    Ok(interrupted.max(outputs.publish(&report)?))
-}
-
-fn grade(
+pub fn grade(
     arguments: &Arguments,
-    (workspace, catalog): (&Workspace, &Catalog),
+    workspace: &Workspace,
+    catalog: &Catalog,
     paths: &[PathBuf],
     mut found: Discovery,
     outputs: &Outputs,
@@ -217,7 +90,8 @@ fn grade(
                         judge,
                         arguments,
                         &mut graded.submissions,
-                        (&entries, &problems),
+                        &entries,
+                        &problems,
                     );
                     graded.warnings.extend(remarks.warnings);
                     found.errors.extend(remarks.errors);
@@ -270,7 +144,8 @@ fn explain(
     judge: Judge,
     arguments: &Arguments,
     reports: &mut [SubmissionReport],
-    work: (&[Entry], &Problems),
+    entries: &[Entry],
+    problems: &Problems,
 ) -> Remarks {
     let due: Vec<_> = reports
         .iter_mut()
@@ -283,7 +158,8 @@ fn explain(
     stress::explain(
         judge,
         due,
-        work,
+        entries,
+        problems,
         arguments.search.for_each_of_a_class(),
         &|| progress.step(),
     )

@@ -12,8 +12,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use walkdir::{DirEntry, WalkDir};
 
-use super::workspace::Workspace;
-use super::{Outcome, console, signals};
+use crate::cli::outcome::Outcome;
+use crate::cli::workspace::Workspace;
+use crate::cli::{console, signals};
 use crate::files::{extension, is_litter, spelled, text};
 use crate::model::{Content, Submission};
 use crate::problem::Catalog;

@@ -1,7 +1,6 @@
-//! Decides how a source is built, or whether it need be, and tells the author's faults from the
-//! host's.
+//! One language at work: decides how a source is built, or whether it need be, and tells the
+//! author's faults from the host's.
 
-use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
@@ -12,7 +11,6 @@ use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
 use super::compile::{Attempt, Compiler, Failure};
-use super::config::Languages;
 use super::draft::Draft;
 use super::error::BuildError;
 use super::program::Program;
@@ -20,39 +18,36 @@ use super::recipe::Recipe;
 use super::stored::{self, Stored};
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key};
-use crate::model::{Limits, Source};
+use crate::model::Limits;
 use crate::sandbox::Sandbox;
 
-pub struct Builder<'a> {
-    languages: BTreeMap<&'a str, Language<'a>>,
-    /// What about this machine can change a run's result.
-    host: Key,
-}
-
 /// A recipe at work. What is in a `OnceLock` is found out only when it is first needed.
-struct Language<'a> {
-    recipe: &'a Recipe,
+pub struct Language<'a> {
+    pub recipe: &'a Recipe,
     limits: Limits,
     sandbox: &'a Sandbox,
-    cache: &'a Cache,
+    pub cache: &'a Cache,
     workspace: PathBuf,
-    time_factor: f64,
+    pub time_factor: f64,
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
     works: OnceLock<Result<(), BuildError>>,
     links_statically: OnceLock<bool>,
     header: OnceLock<Option<Program>>,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> Language<'a> {
+    /// `limits` are the compiler's.
     pub fn new(
-        languages: &'a Languages,
-        (sandbox, cache): (&'a Sandbox, &'a Cache),
+        recipe: &'a Recipe,
+        limits: Limits,
+        sandbox: &'a Sandbox,
+        cache: &'a Cache,
         workspace: &Path,
         time_factor: f64,
     ) -> Self {
-        let at_work = |recipe| Language {
+        Self {
             recipe,
-            limits: languages.build_limits,
+            limits,
             sandbox,
             cache,
             workspace: workspace.to_owned(),
@@ -61,89 +56,10 @@ impl<'a> Builder<'a> {
             works: OnceLock::new(),
             links_statically: OnceLock::new(),
             header: OnceLock::new(),
-        };
-        let recipes = languages.recipes.iter();
-        Self {
-            languages: recipes.map(|(name, it)| (&**name, at_work(it))).collect(),
-            host: Key::of(&crate::sandbox::host_traits()),
         }
     }
 
-    /// What a program in `language` is held to, where a problem states `limits`.
-    pub fn limits(&self, language: &str, limits: Limits, with_allowance: bool) -> Limits {
-        let language = &self.languages[language];
-        language
-            .recipe
-            .allowance
-            .on(limits, with_allowance, language.time_factor)
-    }
-
-    pub fn recipe(&self, language: &str) -> &Recipe {
-        self.languages[language].recipe
-    }
-
-    /// The compiler or the interpreter. The error says why the language's tools were not found.
-    pub fn first_tool(&self, language: &str) -> Result<Option<PathBuf>, String> {
-        let language = &self.languages[language];
-        let toolchain = language.find_toolchain()?;
-        let first = language.recipe.tools().next();
-        Ok(first.and_then(|name| toolchain.tools.get(name).cloned()))
-    }
-
-    /// The error says that the language is not installed.
-    pub fn require(&self, language: &str) -> Result<(), String> {
-        (self.first_tool(language).map(drop)).map_err(|_| format!("{language} is not installed"))
-    }
-
-    /// Reads the source, and builds nothing.
-    pub fn draft(&self, source: &Source) -> Result<Draft, BuildError> {
-        let language = &self.languages[&*source.language];
-        let bundle = Bundle::read(source, language.recipe)?;
-        let conditions = format!("{:?}", (language.recipe, language.time_factor));
-        let conditions = Key::of(&(conditions, self.host));
-        let build_key = language.key(&bundle)?;
-        Ok(Draft::new(
-            source,
-            &bundle,
-            language.recipe,
-            build_key,
-            conditions,
-        ))
-    }
-
-    /// The program that `draft` stands for, from the first of `sources` that still is that.
-    pub fn build(&self, draft: &Draft, sources: &[&Source]) -> Result<Program, BuildError> {
-        for source in sources {
-            let language = &self.languages[&*source.language];
-            if let Ok(bundle) = Bundle::read(source, language.recipe)
-                && language.key(&bundle)? == draft.build_key
-            {
-                return language
-                    .build(&bundle, draft)
-                    .map_err(|error| with_advice(error, &bundle, draft));
-            }
-        }
-        let changed = "the source changed while it was being graded; grade it again";
-        Err(BuildError::Fault(changed.into()))
-    }
-
-    /// Whether precompiling a language's header saves time on the sources of `drafts`.
-    ///
-    /// It takes as long as two plain builds, and saves two thirds of each later one. The sources
-    /// that the other jobs take up meanwhile gain nothing.
-    pub fn header_pays(&self, language: &str, drafts: &[&Draft], jobs: usize) -> bool {
-        let language = &self.languages[language];
-        let unbuilt = drafts.iter().filter(|it| !language.cache.has(it.build_key));
-        unbuilt.count() >= 2 * jobs + 2 && !language.has_stored_header()
-    }
-
-    pub fn precompile_header(&self, language: &str) {
-        self.languages[language].header();
-    }
-}
-
-impl Language<'_> {
-    fn find_toolchain(&self) -> Result<Arc<Toolchain>, String> {
+    pub fn find_toolchain(&self) -> Result<Arc<Toolchain>, String> {
         let find = || Toolchain::find(self.recipe, &self.workspace, self.sandbox).map(Arc::new);
         self.toolchain.get_or_init(find).clone()
     }
@@ -152,7 +68,7 @@ impl Language<'_> {
         (self.find_toolchain()).map_err(|cause| self.recipe.unusable(&cause))
     }
 
-    fn key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
+    pub fn key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
         let recipe = self.recipe;
         let commands = (&recipe.build, &recipe.standards, &recipe.static_flags);
         let conditions = (&recipe.name, self.limits, self.sandbox.protection());
@@ -164,7 +80,7 @@ impl Language<'_> {
         )))
     }
 
-    fn build(&self, bundle: &Bundle, draft: &Draft) -> Result<Program, BuildError> {
+    pub fn build(&self, bundle: &Bundle, draft: &Draft) -> Result<Program, BuildError> {
         self.through_cache(bundle, |compiler| {
             // A header that is still being made is not waited for.
             let is_ready = || self.header.get().is_some() || self.has_stored_header();
@@ -306,12 +222,12 @@ impl Language<'_> {
             .attempt(&attempt)
     }
 
-    fn has_stored_header(&self) -> bool {
+    pub fn has_stored_header(&self) -> bool {
         let key = header_bundle(self.recipe).and_then(|bundle| self.key(&bundle).ok());
         key.is_some_and(|key| self.cache.has(key))
     }
 
-    fn header(&self) -> Option<&Program> {
+    pub fn header(&self) -> Option<&Program> {
         let attempt = Attempt {
             standard: self.recipe.standards_for(None)[0],
             ..Attempt::default()
@@ -335,7 +251,7 @@ impl Language<'_> {
         Ok(program)
     }
 
-    fn compiler<'a>(&'a self, program: &'a Program, bundle: &'a Bundle) -> Compiler<'a> {
+    fn compiler<'b>(&'b self, program: &'b Program, bundle: &'b Bundle) -> Compiler<'b> {
         Compiler {
             sandbox: self.sandbox,
             recipe: self.recipe,
@@ -370,16 +286,4 @@ fn header_bundle(recipe: &Recipe) -> Option<Bundle> {
         extra: vec!["-c".into()],
     }];
     Some(bundle)
-}
-
-fn with_advice(mut error: BuildError, bundle: &Bundle, draft: &Draft) -> BuildError {
-    if let BuildError::Rejected { reason, message } = &mut error {
-        let blamed =
-            (draft.habits.windows_only).filter(|it| message.to_ascii_lowercase().contains_str(it));
-        let advice = blamed.map(|it| format!("{it} exists only on Windows"));
-        if let Some(advice) = advice.as_ref().or(bundle.advice.as_ref()) {
-            *reason += &format!("; {advice}");
-        }
-    }
-    error
 }

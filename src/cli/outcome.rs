@@ -1,0 +1,33 @@
+//! How a command ended, and the exit code for that.
+
+/// From best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    AsExpected,
+    /// The job was done, and found something wrong.
+    Findings,
+    /// The job could not be done in full.
+    Incomplete,
+    Interrupted {
+        signal: u8,
+    },
+}
+
+impl Outcome {
+    pub fn of(is_complete: bool, is_as_expected: bool) -> Self {
+        match (is_complete, is_as_expected) {
+            (false, _) => Self::Incomplete,
+            (true, false) => Self::Findings,
+            (true, true) => Self::AsExpected,
+        }
+    }
+
+    pub fn exit_code(self, exit_zero: bool) -> u8 {
+        match self {
+            Self::AsExpected => 0,
+            Self::Findings => u8::from(!exit_zero),
+            Self::Incomplete => 2,
+            Self::Interrupted { signal } => 128 + signal,
+        }
+    }
+}
