@@ -17,6 +17,14 @@ pub fn start(text: impl Read, lines: usize) -> io::Result<Excerpt> {
     window(text, 1, lines, None)
 }
 
+pub fn whole(text: &[u8]) -> Excerpt {
+    Excerpt {
+        first_line: 1,
+        text: String::from_utf8_lossy(text).into(),
+        truncated: false,
+    }
+}
+
 /// `text` may itself be only the end of something longer.
 pub fn end(text: &[u8], lines: usize) -> io::Result<Excerpt> {
     let text = text.trim_end();

@@ -15,7 +15,7 @@ use crate::judge::{Halt, Judge, Ready, Remake};
 use crate::model::{Problem, Source};
 use crate::problem::add_included;
 use crate::report::{self, Progress};
-use crate::stress::{Effort, Event, Keeper, Stress};
+use crate::stress::{Event, Keeper, Stress};
 
 /// Find a small input that a submission fails on
 #[derive(Args)]
@@ -41,6 +41,10 @@ pub struct Arguments {
     /// Add the counterexample to the problem's hidden cases
     #[arg(long)]
     save: bool,
+
+    /// Let the counterexample be the input of a hidden case, as --save does
+    #[arg(long)]
+    reveal: bool,
 
     #[command(flatten)]
     pub common: Common,
@@ -88,8 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .chain(arguments.save.then(|| Keeper::among_cases(&problem)));
     let keepers = keepers.collect::<Result<Vec<_>>>()?;
 
-    let effort = arguments.search.for_one_file();
-    let work = |judge: Judge| search(judge, &problem, &submission.source, effort, &keepers);
+    let work = |judge: Judge| search(judge, &problem, &submission.source, arguments, &keepers);
     let (result, interrupted) =
         (arguments.common.runtime).with_judge(&workspace, [&problem].into_iter(), &paths, work)?;
     match result {
@@ -103,13 +106,14 @@ fn search(
     judge: Judge,
     problem: &Problem,
     source: &Source,
-    effort: Effort,
+    arguments: &Arguments,
     keepers: &[Keeper],
 ) -> Result<Outcome, Halt> {
+    let effort = arguments.search.for_one_file();
     let (path, inputs) = (spelled(&source.path), effort.inputs);
     let progress = Progress::start("Trying", inputs as usize, "input", inputs.into());
     let ready = Ready::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
-    let stress = Stress::new(&ready, effort)?;
+    let stress = Stress::new(&ready, effort, arguments.reveal || arguments.save)?;
     let hunt = stress.oracle.contender(source)?.map(|contender| {
         stress.hunt(&contender, &|event| match event {
             Event::Tried => progress.step(),
@@ -139,5 +143,8 @@ fn search(
     for kept in kept {
         console::print(&report::stress::kept(&kept?))?;
     }
-    Ok(Outcome::of(true, hunt.found.is_none()))
+    Ok(Outcome::of(
+        true,
+        hunt.found.is_none() && !hunt.failed_in_secret,
+    ))
 }

@@ -201,6 +201,28 @@ impl<'a> Oracle<'a> {
         self.validators
             .iter()
             .try_for_each(|it| it.1.program().map(drop))?;
+        let samples = self
+            .ready
+            .cases
+            .iter()
+            .filter(|it| !it.case.hidden && it.case.has_answer);
+        for sample in samples.take(SAMPLES_CHECKED) {
+            self.check_reference_on(sample.case, sample.data())?;
+        }
+        Ok(())
+    }
+
+    /// A checker or an interactor that rejects the reference too shows nothing of a submission.
+    pub fn check_jury(&self, input: &[u8], answer: &[u8]) -> Result<(), Halt> {
+        let bench = &self.ready.bench;
+        if !bench.has_checker() && bench.interactor.is_none() {
+            return Ok(());
+        }
+        (self.check_reference_on(&self.case, [held(input), held(answer)]))
+            .map_err(|halt| quoting(halt, input))
+    }
+
+    fn check_reference_on(&self, case: &Case, data: [Data; 2]) -> Result<(), Halt> {
         let limits = reference_limits(self.ready.problem);
         let trial = self.trial(
             self.reference.program()?,
@@ -208,20 +230,11 @@ impl<'a> Oracle<'a> {
             limits,
             true,
         );
-        let samples = self
-            .ready
-            .cases
-            .iter()
-            .filter(|it| !it.case.hidden && it.case.has_answer);
-        for sample in samples.take(SAMPLES_CHECKED) {
-            let (report, _) = trial
-                .run(sample.case, sample.data())
-                .ok_or(Halt::Cancelled)?;
-            if report.verdict != Verdict::Accepted {
-                return Err(self.reference.fails(&sample.case.name, &report.reason));
-            }
+        let (report, _) = trial.run(case, data).ok_or(Halt::Cancelled)?;
+        match report.verdict {
+            Verdict::Accepted => Ok(()),
+            _ => Err(self.reference.fails(&case.name, &report.reason)),
         }
-        Ok(())
     }
 
     fn trial(

@@ -16,6 +16,13 @@ pub fn render(path: &str, hunt: &Hunt, effort: Effort) -> String {
         counted(hunt.tried as usize, "input"),
     );
     let Some(found) = &hunt.found else {
+        if hunt.failed_in_secret {
+            let fails = painted(RED.bold(), "fails only on hidden cases");
+            return format!(
+                "{path}: {fails}, of {tried} (seed {}); --reveal shows one\n",
+                effort.seed
+            );
+        }
         let why = match hunt.ran_out_of_time {
             true => format!(
                 "; it stopped after {} s, which --seconds sets",
@@ -32,7 +39,6 @@ pub fn render(path: &str, hunt: &Hunt, effort: Effort) -> String {
     if example.detail.dialogue.is_none() {
         text += &quoted("expected", start_of(&example.expected));
     }
-    let is_cut = example.detail.input.truncated || example.detail.input.text.contains('…');
     let sizes = format!(
         "from {} to {}",
         found.first_bytes,
@@ -44,7 +50,7 @@ pub fn render(path: &str, hunt: &Hunt, effort: Effort) -> String {
         Shrunk::Partly => format!("was shrunk {sizes}, and might go further"),
         Shrunk::Not => "was not shrunk, for want of an input.spec or a validator".into(),
     };
-    let whole = if is_cut {
+    let whole = if example.detail.input.truncated {
         " --out DIR writes all of it."
     } else {
         ""

@@ -47,7 +47,10 @@ pub fn explain(
             continue;
         }
         match of_problem(judge, problem, submissions, effort, on_done) {
-            Ok(warnings) => remarks.warnings.extend(warnings),
+            Ok(Remarks { warnings, errors }) => {
+                remarks.warnings.extend(warnings);
+                remarks.errors.extend(errors);
+            }
             Err(Halt::Fault(reason)) => remarks.errors.push(format!(
                 "the search for counterexamples to {id} stopped: {reason}"
             )),
@@ -69,18 +72,36 @@ fn of_problem(
     submissions: Vec<(&mut SubmissionReport, &Source)>,
     effort: Effort,
     on_done: &dyn Fn(),
-) -> Result<Vec<String>, Halt> {
+) -> Result<Remarks, Halt> {
     let ready = Ready::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
-    let stress = Stress::new(&ready, effort)?;
+    // Never with hidden inputs: a counterexample goes to its author.
+    let stress = Stress::new(&ready, effort, false)?;
+    let mut faults = BTreeMap::<_, Vec<_>>::new();
     for (report, source) in submissions {
         if let Ok(contender) = stress.oracle.contender(source)? {
-            let hunt = stress.hunt(&contender, &|_| {})?;
-            report.inputs_tried = Some(hunt.tried);
-            report.counterexample = hunt.found.map(|it| Box::new(it.counterexample));
+            match stress.hunt(&contender, &|_| {}) {
+                Ok(hunt) => {
+                    report.inputs_tried = Some(hunt.tried);
+                    report.counterexample = hunt.found.map(|it| Box::new(it.counterexample));
+                }
+                // The next submission may fail before the input at fault comes up.
+                Err(Halt::Fault(reason)) => faults.entry(reason).or_default().push(&report.path),
+                Err(Halt::Cancelled) => return Err(Halt::Cancelled),
+            }
         }
         on_done();
     }
-    Ok(stress.oracle.warnings.clone())
+    let errors = faults.into_iter().map(|(reason, paths)| {
+        let whose = match paths[..] {
+            [only] => only.clone(),
+            _ => format!("{} and {} more", paths[0], paths.len() - 1),
+        };
+        format!("the search for counterexamples to {whose} stopped: {reason}")
+    });
+    Ok(Remarks {
+        warnings: stress.oracle.warnings.clone(),
+        errors: errors.collect(),
+    })
 }
 
 /// Whether there is a program to try, and reason to.

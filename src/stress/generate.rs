@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::palette::{MAX_VALUES, Palette, Scale, Size, rng_for};
+use super::room::Rivals;
 use super::{edges, repair};
 use crate::spec::{Domain, Node, Order, Place, Seen, Sheet, Spec, Undefined};
 
@@ -65,8 +66,8 @@ struct Brush {
     field: usize,
     palette: Palette,
     size: Size,
-    /// For a field that counts things: how many nested lists share the room.
-    dimensions: Option<usize>,
+    /// For a field that counts things.
+    rivals: Option<Rivals>,
     seen: Seen,
     before: Option<i64>,
     /// Set while a value is drawn again because it was not distinct.
@@ -110,7 +111,7 @@ impl Draft<'_, '_> {
             field,
             palette: Palette::new(self.scale, self.rng),
             size: self.scale.size(self.rng),
-            dimensions: spec.is_size(field).then(|| dimensions(spec, field)),
+            rivals: spec.is_size(field).then(|| Rivals::of(spec, field)),
             seen: Seen::default(),
             before: None,
             is_retry: false,
@@ -161,9 +162,12 @@ impl Draft<'_, '_> {
         }
         let Some(&axis) = field.axes.get(place.len()) else {
             let domain = self.sheet.domain(brush.field, place)?;
-            let value = match brush.dimensions {
+            let value = match &brush.rivals {
                 _ if brush.is_retry => domain.at(self.rng.i128(0..domain.size())),
-                Some(dimensions) => brush.size.draw(domain, root(room, dimensions), self.rng),
+                Some(rivals) => {
+                    let room = rivals.leave(room, &self.sheet, place);
+                    rivals.draw(brush.size, domain, room, self.scale, self.rng)
+                }
                 None => brush.palette.draw(domain, brush.before, self.rng),
             };
             brush.before = Some(value);
@@ -195,26 +199,6 @@ impl Draft<'_, '_> {
             .map(item)
             .collect::<Result<_, _>>()
             .map(Node::List)
-    }
-}
-
-/// How many nested lists are counted by this field, or by others of its own repeat.
-fn dimensions(spec: &Spec, size: usize) -> usize {
-    let is_peer = |field: &usize| spec.fields[*field].axes == spec.fields[size].axes;
-    let counters = |axis: &usize| spec.axes[*axis].least.fields();
-    let counted =
-        (spec.fields.iter()).filter(|it| it.axes.iter().flat_map(counters).any(|it| it == size));
-    let nested = counted.map(|it| it.axes.iter().flat_map(counters).filter(is_peer).count());
-    nested.max().unwrap_or(1)
-}
-
-fn root(room: usize, degree: usize) -> usize {
-    match degree {
-        1 => room,
-        2 => room.isqrt(),
-        _ => (1..room)
-            .take_while(|it| it.saturating_pow(degree as u32) <= room)
-            .count(),
     }
 }
 

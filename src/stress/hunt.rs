@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 use super::loose::Loose;
 use super::palette::OPENING;
+use super::secrets::Secrets;
 use super::shaped::Shaped;
 use super::shrink::{SMALL_BYTES, Shrinker, Shrunk};
 use super::supply::Supply;
 use crate::check::excerpt;
 use crate::judge::{Contender, Halt, Oracle, Ready, in_order};
-use crate::model::{CaseReport, Counterexample, Problem, Verdict};
+use crate::model::{CaseReport, Counterexample, Excerpt, Problem, Verdict};
 
 /// So many examples, if small, are kept for the next submission.
 const KEPT_EXAMPLES: usize = 10_000;
@@ -40,6 +41,8 @@ pub struct Hunt {
     /// Legal inputs that were run, up to the first failure.
     pub tried: u32,
     pub ran_out_of_time: bool,
+    /// Whether it failed on the input of a hidden case, which the search then went past.
+    pub failed_in_secret: bool,
     pub found: Option<Found>,
 }
 
@@ -64,6 +67,7 @@ enum Attempt {
     /// With why there was no legal input.
     Skipped(String),
     Failed(Failure),
+    FailedInSecret,
     TooLate,
 }
 
@@ -72,6 +76,7 @@ pub struct Stress<'a> {
     problem: &'a Problem,
     pub oracle: Oracle<'a>,
     supply: Supply,
+    secrets: Secrets,
     effort: Effort,
     examples: Vec<OnceLock<Arc<Example>>>,
 }
@@ -82,13 +87,18 @@ impl<'a> Stress<'a> {
         Supply::lack(problem).or_else(|| Oracle::lack(problem))
     }
 
-    pub fn new(ready: &'a Ready<'a>, effort: Effort) -> Result<Self, Halt> {
+    pub fn new(ready: &'a Ready<'a>, effort: Effort, reveal: bool) -> Result<Self, Halt> {
         let problem = ready.problem;
         Self::lack(problem).map_or(Ok(()), |it| Err(Halt::Fault(it)))?;
         let oracle = Oracle::new(ready)?;
         Ok(Self {
             problem,
             supply: Supply::new(problem, &oracle)?,
+            secrets: if reveal {
+                Secrets::default()
+            } else {
+                Secrets::of(&oracle)?
+            },
             oracle,
             effort,
             examples: (0..KEPT_EXAMPLES).map(|_| OnceLock::new()).collect(),
@@ -106,9 +116,11 @@ impl<'a> Stress<'a> {
                 return Ok(Attempt::TooLate);
             }
             let attempt = match self.example(index)? {
-                Ok(example) => {
-                    failure(contender, example)?.map_or(Attempt::Passed, Attempt::Failed)
-                }
+                Ok(example) => match self.failure(contender, example)? {
+                    None => Attempt::Passed,
+                    Some(it) if self.secrets.include(&it.0.input) => Attempt::FailedInSecret,
+                    Some(it) => Attempt::Failed(it),
+                },
                 Err(obstacle) => Attempt::Skipped(obstacle),
             };
             on_event(Event::Tried);
@@ -118,16 +130,20 @@ impl<'a> Stress<'a> {
             Hunt {
                 tried: 0,
                 ran_out_of_time: false,
+                failed_in_secret: false,
                 found: None,
             },
             String::new(),
         );
         for first in (0..self.effort.inputs).step_by(BATCH as usize) {
             let count = BATCH.min(self.effort.inputs - first) as usize;
-            let stops = |it: &_| !matches!(it, Ok(Attempt::Passed | Attempt::Skipped(_)));
+            let stops = |it: &_| matches!(it, Err(_) | Ok(Attempt::Failed(_) | Attempt::TooLate));
             for result in in_order(count, |index| attempt(first + index as u32), stops) {
                 match result? {
                     Attempt::Passed => hunt.tried += 1,
+                    Attempt::FailedInSecret => {
+                        (hunt.tried, hunt.failed_in_secret) = (hunt.tried + 1, true)
+                    }
                     Attempt::Skipped(why) => obstacle = why,
                     Attempt::TooLate => hunt.ran_out_of_time = true,
                     Attempt::Failed(failure) => {
@@ -187,6 +203,19 @@ impl<'a> Stress<'a> {
         Ok(Ok(Arc::new(Example { input, answer })))
     }
 
+    fn failure(
+        &self,
+        contender: &Contender,
+        example: Arc<Example>,
+    ) -> Result<Option<Failure>, Halt> {
+        let report = contender.run(&example.input, &example.answer)?;
+        if report.verdict == Verdict::Accepted {
+            return Ok(None);
+        }
+        self.oracle.check_jury(&example.input, &example.answer)?;
+        Ok(Some(Failure(example, report)))
+    }
+
     fn minimise(
         &self,
         contender: &Contender,
@@ -196,9 +225,12 @@ impl<'a> Stress<'a> {
         let (first_bytes, way) = (first.0.input.len(), way_of(&first.1));
         on_event(Event::Shrinking { bytes: first_bytes });
         let fails = |input: &[u8]| {
+            if self.secrets.include(input) {
+                return Ok(None);
+            }
             let failure = self
                 .answered(input.to_vec())
-                .and_then(|it| it.map_or(Ok(None), |it| failure(contender, it)));
+                .and_then(|it| it.map_or(Ok(None), |it| self.failure(contender, it)));
             match failure {
                 // What the problem's own programs cannot take is no counterexample.
                 Err(Halt::Fault(_)) => Ok(None),
@@ -272,11 +304,6 @@ impl<'a> Stress<'a> {
     }
 }
 
-fn failure(contender: &Contender, example: Arc<Example>) -> Result<Option<Failure>, Halt> {
-    let report = contender.run(&example.input, &example.answer)?;
-    Ok((report.verdict != Verdict::Accepted).then_some(Failure(example, report)))
-}
-
 /// Its verdict and, for a crash, the cause and the line, less what is said of the output.
 fn way_of(report: &CaseReport) -> (Verdict, String) {
     let cause = report
@@ -296,7 +323,13 @@ fn found(
 ) -> Result<Found, Halt> {
     let start = |text: &[u8], lines| excerpt::start(text, lines).map_err(anyhow::Error::from);
     let mut detail = report.detail.map(|it| *it).unwrap_or_default();
-    detail.input = start(&example.input, INPUT_LINES)?;
+    detail.input = match example.input.len() {
+        ..=SMALL_BYTES => excerpt::whole(&example.input),
+        _ => Excerpt {
+            truncated: true,
+            ..start(&example.input, INPUT_LINES)?
+        },
+    };
     let mut expected = start(&example.answer, ANSWER_LINES)?;
     if let Some(diff) = &detail.diff {
         (expected, detail.output) = (diff.expected.clone(), Some(diff.output.clone()));

@@ -68,6 +68,10 @@ impl Scale {
         }
     }
 
+    pub fn is_large(self) -> bool {
+        self.room > USUAL_ROOM
+    }
+
     /// Now and then one size differs from the others, for shapes that are tall or wide.
     pub fn size(self, rng: &mut Rng) -> Size {
         match self.reach.is_none() && rng.u8(..5) == 0 {

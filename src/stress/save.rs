@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::hunt::Found;
-use super::supply::key;
+use super::secrets::key;
 use crate::files::atomic::Staged;
 use crate::judge::{Halt, Oracle};
 use crate::model::{Part, Problem};

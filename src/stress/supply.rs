@@ -1,10 +1,7 @@
 //! Where the inputs to try come from: the spec, or else the problem's generator programs.
 
-use std::collections::HashSet;
-
 use super::generate::generate;
 use super::palette::{OPENING, rng_for};
-use crate::cache::Key;
 use crate::judge::{Halt, Oracle};
 use crate::model::{Generated, Problem};
 use crate::spec::Spec;
@@ -17,8 +14,6 @@ pub enum Supply {
     Generators {
         /// The inputs of the cases that anyone may see, smallest first.
         public: Vec<Vec<u8>>,
-        /// A generator that ignores its seed would give these away.
-        hidden: HashSet<Key>,
     },
 }
 
@@ -39,15 +34,10 @@ impl Supply {
 
     pub fn new(problem: &Problem, oracle: &Oracle) -> Result<Self, Halt> {
         let Some(path) = &problem.spec else {
-            let (mut public, mut hidden) = (Vec::new(), HashSet::new());
-            for stored in oracle.stored_inputs(|_| true) {
-                match stored? {
-                    (case, input) if case.hidden => drop(hidden.insert(key(&input))),
-                    (_, input) => public.push(input),
-                }
-            }
+            let stored = oracle.stored_inputs(|case| !case.hidden);
+            let mut public = (stored.map(|it| Ok(it?.1))).collect::<Result<Vec<_>, Halt>>()?;
             public.sort_by_key(Vec::len);
-            return Ok(Self::Generators { public, hidden });
+            return Ok(Self::Generators { public });
         };
         let spec = Spec::load(path)?;
         // A spec that is wrong about the format would blame submissions for it.
@@ -71,9 +61,9 @@ impl Supply {
         seed: u32,
         index: u32,
     ) -> Result<Result<Vec<u8>, String>, Halt> {
-        let (public, hidden) = match self {
+        let public = match self {
             Self::Spec(spec) => return Ok(generate(spec, seed, index).map(String::into_bytes)),
-            Self::Generators { public, hidden } => (public, hidden),
+            Self::Generators { public } => public,
         };
         if let Some(input) = index
             .checked_sub(OPENING)
@@ -87,18 +77,6 @@ impl Supply {
             generator: how.generator,
             arguments: [&[own_seed.to_string()], &how.arguments[..]].concat(),
         })?;
-        Ok(match hidden.contains(&key(&input)) {
-            true => Err("the generator gives only the hidden cases, whatever its seed".into()),
-            false => Ok(input),
-        })
+        Ok(Ok(input))
     }
-}
-
-/// The same for two inputs that differ only in white space.
-pub fn key(input: &[u8]) -> Key {
-    Key::of(&Vec::from_iter(
-        input
-            .split(u8::is_ascii_whitespace)
-            .filter(|it| !it.is_empty()),
-    ))
 }

@@ -178,9 +178,70 @@ fn a_generator_that_ignores_its_seed_gives_no_hidden_case_away() {
         "--inputs 20",
     );
     finished
-        .exited(2)
-        .said("only the hidden cases")
+        .exited(1)
+        .said("only on hidden cases")
         .never_said("70001");
+}
+
+#[test]
+fn a_counterexample_is_no_hidden_case_unless_revealed() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.case("hidden/02", "500  1", "501\n");
+    workspace.case("hidden/03", "0 0\n", "0\n");
+    let (finished, input) = stress(&workspace, HOLE, "");
+    finished.exited(1);
+    assert!(["500 2\n", "501 1\n"].contains(&&*input), "{input}");
+    assert_eq!(stress(&workspace, HOLE, "--reveal").1, "500 1\n");
+
+    let only_zeros = format!("if (!a && !b) return 1; {ANSWER}");
+    let (finished, input) = stress(&workspace, &only_zeros, "--inputs 100");
+    finished.exited(1).said("--reveal shows one");
+    assert_eq!(input, "");
+    let graded = workspace.grade("sum.c --explain --reveal --inputs 100");
+    assert!(graded.submissions()[0]["counterexample"].is_null());
+}
+
+#[test]
+fn a_long_line_of_a_small_counterexample_is_shown_whole() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.write(
+        "problems/sum/input.spec",
+        "a: 0..9, b: 0..9, c[a / 9 * 80]: 7..7\n",
+    );
+    stress(&workspace, r#"printf("%d\n", a % 9 + b);"#, "")
+        .0
+        .said(&format!("│ 9 0{}\n", " 7".repeat(80)));
+}
+
+#[test]
+fn a_checker_that_rejects_the_reference_blames_no_submission() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.configure("checker = \"cms\"");
+    let rejects_zero = "#!/bin/sh\nread given < $3; echo $((given != 0))\n";
+    workspace.write("problems/sum/checker", rejects_zero);
+    let (finished, input) = stress(&workspace, ANSWER, "");
+    finished.exited(2).said("reference.c").said("It is: 0 0");
+    assert_eq!(input, "");
+}
+
+#[test]
+fn a_fault_in_one_search_does_not_end_the_others() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.write(
+        "problems/sum/reference.c",
+        c(&format!("if (a == 1000000) abort(); {ANSWER}")),
+    );
+    workspace.submit("a", "c", c(ANSWER));
+    workspace.submit("b", "c", c(&format!("if (!a) abort(); {ANSWER}")));
+    let graded = workspace.grade("--stress");
+    graded
+        .exited(2)
+        .said("counterexamples to submissions/a/sum.c stopped");
+    assert_eq!(graded.by("b")["counterexample"]["input"]["text"], "0 0\n");
 }
 
 #[test]
