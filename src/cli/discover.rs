@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::workspace::Workspace;
@@ -17,11 +17,14 @@ pub fn discover(
     catalog: &Catalog,
 ) -> Result<Discovery> {
     let ids = catalog.ids();
-    let problem = (problem.or(catalog.is_single.then(|| ids[0])))
-        .or_else(|| problem_that_holds(paths, &workspace.problems, &ids));
-    if let Some(id) = problem {
-        catalog.require(id)?;
+    if let Some(id) = (paths.iter().filter(|it| !it.exists()))
+        .find_map(|it| ids.iter().find(|id| it.as_os_str() == **id))
+    {
+        bail!("{id} is a problem, and no file or folder; write --problem {id}");
     }
+    let problem = problem.map(|it| problem_called(it, catalog)).transpose()?;
+    let problem = (problem.as_deref().or(catalog.is_single.then(|| ids[0])))
+        .or_else(|| problem_that_holds(paths, &workspace.problems, &ids));
     // Among thousands of problems, reading every title would take longer than grading one file.
     let is_plain = |path: &PathBuf| {
         let is_id = || {
@@ -74,6 +77,26 @@ pub fn discover(
         ));
     }
     Ok(found)
+}
+
+/// By its id, or else as a file's name is read.
+fn problem_called(name: &str, catalog: &Catalog) -> Result<String> {
+    let Err(unknown) = catalog.require(name) else {
+        return Ok(name.into());
+    };
+    let (ids, mut names) = (catalog.ids(), Names::default());
+    let titles = |id: &&str| catalog.titles(id).unwrap_or_default();
+    let titles: Vec<_> = ids.par_iter().map(titles).collect();
+    (ids.iter().zip(&titles)).for_each(|(id, titles)| names.add(id, titles));
+    if let Some(id) = names.read(name, "").whole() {
+        return Ok(id.into());
+    }
+    let mut titled =
+        (ids.iter().zip(&titles)).flat_map(|(id, titles)| titles.iter().map(move |it| (id, it)));
+    match titled.find(|it| it.1.to_lowercase().contains(&name.to_lowercase())) {
+        Some((id, title)) => bail!("unknown problem `{name}`; did you mean `{id}`, {title}?"),
+        None => Err(unknown),
+    }
 }
 
 /// A file in a problem's own folder, such as a known solution, is for that problem.

@@ -32,6 +32,14 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let outputs = arguments.reports.open()?;
+    let read_from: Vec<_> = arguments
+        .paths
+        .iter()
+        .flat_map(|it| it.canonicalize())
+        .collect();
+    outputs.spare(|flag, path| {
+        flag != outputs::JSON && path.canonicalize().is_ok_and(|it| read_from.contains(&it))
+    })?;
     let read = |path: &PathBuf| {
         Ok(Saved {
             name: spelled(path),

@@ -1,7 +1,7 @@
 //! The report flags that `grade` and `merge` share, and the writing of what they ask for.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -63,7 +63,7 @@ pub struct Outputs {
     feedback: Option<Feedback>,
 }
 
-const JSON: &str = "--json";
+pub const JSON: &str = "--json";
 
 impl Flags {
     /// Refuses what cannot be written now, not after the grading.
@@ -99,6 +99,25 @@ impl Flags {
 }
 
 impl Outputs {
+    /// `--json solution.py` is a slip that would cost the file. `is_work` takes the flag too.
+    pub fn spare(&self, is_work: impl Fn(&str, &Path) -> bool) -> Result<()> {
+        for Output {
+            flag, destination, ..
+        } in &self.files
+        {
+            if let Destination::File(path) = destination
+                && path.exists()
+                && is_work(flag, path)
+            {
+                bail!(
+                    "{flag} would write over {}; give it the name of a file for the report",
+                    path.display()
+                );
+            }
+        }
+        Ok(())
+    }
+
     pub fn needs_texts(&self) -> bool {
         self.feedback.is_some() || self.files.iter().any(|it| it.texts == Texts::Shown)
     }

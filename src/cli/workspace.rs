@@ -29,7 +29,12 @@ pub struct Workspace {
 
 impl Place {
     pub fn open(&self) -> Result<Workspace> {
-        let found = (self.problems.clone()).map_or_else(nearest_problems, |it| Ok(Some(it)))?;
+        let found = match &self.problems {
+            // It is a workspace.
+            Some(given) if given.join("problems").is_dir() => Some(given.join("problems")),
+            Some(given) => Some(given.clone()),
+            None => nearest_problems()?,
+        };
         let is_found = found.is_some();
         let problems = found.unwrap_or("problems".into());
         let root = match (problems.parent(), problems.file_name()) {
@@ -51,7 +56,7 @@ impl Workspace {
     pub fn catalog(&self) -> Result<Catalog> {
         ensure!(
             self.is_found,
-            "there is no problems folder here or above; name one with --problems, or start one with `grader init` or `grader new ID`"
+            "there is no problems folder here or above; name one with --problems, or start one: `grader init` writes the bundled problems, and `grader new ID` one of your own"
         );
         Catalog::open(&self.problems)
     }

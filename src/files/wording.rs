@@ -6,8 +6,10 @@ pub fn unknown_word(kind: &str, word: &str, known: &[&str]) -> String {
     let nearest = (known.iter().rev())
         .map(|known| (strsim::jaro_winkler(&lower, &known.to_lowercase()), known))
         .max_by(|left, right| left.0.total_cmp(&right.0));
+    // Any two numbers have digits in common.
+    let is_slip = |near| word.parse::<u64>().is_err() || strsim::osa_distance(word, near) == 1;
     match nearest {
-        Some((likeness, near)) if likeness > 0.6 => {
+        Some((likeness, near)) if likeness > 0.6 && is_slip(near) => {
             format!("unknown {kind} `{word}`; did you mean `{near}`?")
         }
         _ => {

@@ -63,6 +63,16 @@ impl Report {
         affected
     }
 
+    pub fn skipped_by_author(&self) -> BTreeMap<&str, Vec<&Skipped>> {
+        let mut by_author = BTreeMap::<_, Vec<_>>::new();
+        for file in &self.skipped {
+            if let Some(author) = &file.author {
+                by_author.entry(&**author).or_default().push(file);
+            }
+        }
+        by_author
+    }
+
     pub fn is_as_expected(&self) -> bool {
         self.skipped.is_empty()
             && self
@@ -308,6 +318,17 @@ pub struct Position {
 pub struct Skipped {
     pub path: String,
     pub reason: String,
+    /// Where the path tells whose it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author_id: Option<String>,
+}
+
+impl Skipped {
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize)]

@@ -51,7 +51,7 @@ impl Catalog {
         let shown = folder.display();
         let unreadable = |error| {
             anyhow!(
-                "cannot read the problems in {shown}: {error}; name their folder with --problems"
+                "cannot read the problems in {shown}: {error}; name their folder with --problems, which is not --problem ID"
             )
         };
         for entry in fs::read_dir(folder).map_err(unreadable)? {

@@ -14,12 +14,14 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
     let book = Gradebook::of(report);
+    let has_skipped = book.rows.iter().any(|it| !it.skipped.is_empty());
     let mut sheet =
         (WriterBuilder::new().terminator(Terminator::CRLF)).from_writer(Vec::from(BYTE_ORDER_MARK));
     let headings = ["Author", "ID"]
         .iter()
         .chain(&book.problems)
-        .chain(&["Total"]);
+        .chain(&["Total"])
+        .chain(has_skipped.then_some(&"Skipped"));
     sheet.write_record(headings.map(|it| cell(it)))?;
     for row in book.rows {
         let mut cells = vec![cell(row.author), cell(&Vec::from_iter(row.ids).join(" "))];
@@ -29,6 +31,8 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
             Mark::Earned(it) => score(it.score),
         }));
         cells.push(row.total.map(score).unwrap_or_default());
+        let skipped = Vec::from_iter(row.skipped.iter().map(|it| it.file_name()));
+        cells.extend(has_skipped.then(|| cell(&skipped.join(", "))));
         sheet.write_record(cells)?;
     }
     // In one piece, since the writer's own errors would hide that a pipe was closed.

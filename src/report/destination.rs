@@ -90,8 +90,12 @@ fn write(to: impl Write, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) 
 }
 
 fn cannot_write(flag: &str, path: &Path, error: &io::Error) -> anyhow::Error {
+    let make = match error.kind() {
+        io::ErrorKind::NotFound => "make its folder, or ",
+        _ => "",
+    };
     anyhow!(
-        "cannot write the report to {}: {error}; give {flag} another path",
+        "cannot write the report to {}: {error}; {make}give {flag} another path",
         path.display()
     )
 }

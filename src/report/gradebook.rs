@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::files::natural_order;
-use crate::model::{Report, SubmissionReport, Verdict};
+use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
 pub struct Gradebook<'a> {
     pub problems: Vec<&'a str>,
@@ -19,6 +19,7 @@ pub struct Row<'a> {
     pub marks: Vec<Mark<'a>>,
     /// None unless all of the author's work is known to be judged.
     pub total: Option<f64>,
+    pub skipped: Vec<&'a Skipped>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,6 +35,7 @@ impl<'a> Gradebook<'a> {
         let all = &report.submissions;
         let attempts = attempts(all);
         let problems = sorted(all.iter().map(|it| &*it.problem));
+        let skipped = report.skipped_by_author();
 
         let row = |author: &'a str| {
             let own = (problems.iter()).map(|&problem| {
@@ -42,21 +44,30 @@ impl<'a> Gradebook<'a> {
                     .map_or(&[][..], Vec::as_slice)
             });
             let marks: Vec<_> = own.clone().map(Mark::of).collect();
+            let skipped = skipped.get(author).cloned().unwrap_or_default();
+            let may_lack_work = !skipped.is_empty()
+                && (marks.is_empty() || marks.iter().any(|it| matches!(it, Mark::Absent)));
             Row {
                 author,
                 ids: own
                     .flatten()
                     .filter_map(|it| it.author_id.as_deref())
+                    .chain(skipped.iter().filter_map(|it| it.author_id.as_deref()))
                     .collect(),
                 total: (marks.iter().map(|it| it.points()).sum::<Option<f64>>())
-                    .filter(|_| !report.is_partial()),
+                    .filter(|_| !report.is_partial() && !may_lack_work),
                 marks,
+                skipped,
             }
         };
-        let rows = sorted(all.iter().map(|it| &*it.author))
-            .into_iter()
-            .map(row)
-            .collect();
+        let rows = sorted(
+            all.iter()
+                .map(|it| &*it.author)
+                .chain(skipped.keys().copied()),
+        )
+        .into_iter()
+        .map(row)
+        .collect();
         Self { problems, rows }
     }
 }

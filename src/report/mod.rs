@@ -9,6 +9,7 @@ mod explain;
 pub mod github;
 mod gradebook;
 pub mod gradescope;
+mod hints;
 pub mod html;
 pub mod json;
 pub mod junit;

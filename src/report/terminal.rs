@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::table::{self, Cell};
 use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score_out_of, style_of};
-use super::{explain, gradebook, scoreboard, stress};
+use super::{explain, gradebook, hints, scoreboard, stress};
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
 const SCORE_COLUMN: usize = 3;
@@ -28,7 +28,7 @@ pub fn render(report: &Report) -> String {
     );
     sections.extend(submissions.iter().map(stress::hole));
     sections.extend([
-        reveal_hint(submissions),
+        hints::render(submissions),
         judge_errors(report),
         skipped(&report.skipped),
     ]);
@@ -91,21 +91,6 @@ fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
         figure(memory.map(|it| format!("{:.1} MiB", it as f64 / 1024.0))),
         note,
     ]
-}
-
-fn reveal_hint(submissions: &[SubmissionReport]) -> String {
-    let mut first_failures = submissions.iter().filter_map(|it| it.failed_cases().next());
-    match first_failures
-        .any(|it| it.hidden && it.detail.is_none() && it.verdict != Verdict::JudgeError)
-    {
-        true => {
-            painted(
-                DIM,
-                "The data of hidden cases is left out; --reveal shows it.",
-            ) + "\n"
-        }
-        false => String::new(),
-    }
 }
 
 fn judge_errors(report: &Report) -> String {

@@ -71,7 +71,7 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
             Ok(named) => named,
             Err(_) if doubt >= Doubt::Compiled && !covered.is_empty() => continue,
             Err(reason) => {
-                found.skip(&start.path, reason);
+                found.skip_work_of(author, &start.path, reason);
                 continue;
             }
         };
@@ -82,7 +82,11 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
             Doubt::Compiled if folders.contains(start.folder()) || !is_headline => continue,
             Doubt::Aside => continue,
             Doubt::NoMain if !is_headline => {
-                found.skip(&start.path, "has no main, and no program beside it uses it");
+                found.skip_work_of(
+                    author,
+                    &start.path,
+                    "has no main, and no program beside it uses it",
+                );
                 continue;
             }
             _ => {}
@@ -123,10 +127,7 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
                     .map(|it| it.0)
                     .is_ok_and(is_in_place_of_source);
         if is_lost {
-            found.skip(
-                &item.path,
-                "is in no known language, and is no Linux executable",
-            );
+            found.skip_work_of(chooser.author_of(item), &item.path, why_unusable(item));
         }
     }
     let left_no_trace = before == (found.submissions.len(), found.skipped.len());
@@ -134,10 +135,21 @@ pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
         desk.origin == Origin::Gathered || desk.is_one_of_many && chooser.may_be_work(it)
     };
     if let Some(first) = desk.items.iter().find(is_telling).filter(|_| left_no_trace) {
-        found.skip(
+        found.skip_work_of(
+            desk.author.clone(),
             &first.path,
             format!("is no program, and {} handed in none", desk.author.name),
         );
+    }
+}
+
+fn why_unusable(item: &Item) -> &'static str {
+    match &*extension(item.name()) {
+        "7z" | "rar" | "tar" | "gz" => "is an archive, but no zip; unpack it",
+        "txt" if item.stem().contains('.') => {
+            "is in no known language; if it is a source, take .txt off its name"
+        }
+        _ => "is in no known language, and is no Linux executable",
     }
 }
 

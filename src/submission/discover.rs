@@ -149,7 +149,8 @@ fn drop_unsafe_files(desk: &mut Desk, problems: Option<&Path>, found: &mut Disco
             Some(has_home && target.starts_with(home) && !is_secret)
         };
         if item.is_link && stays_home() != Some(true) {
-            found.skip(
+            found.skip_work_of(
+                desk.author.clone(),
                 path,
                 "is a link that leads out of its author's folder, or nowhere",
             );

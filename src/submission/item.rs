@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::files::{extension, spelled, text};
 use crate::language::syntax::Syntax;
 use crate::language::{CARGO_MANIFEST, Languages};
-use crate::model::{Content, Skipped, Submission};
+use crate::model::{Author, Content, Skipped, Submission};
 
 /// Folders and zips, from the path that was given down to a file.
 pub const MAX_DEPTH: usize = 32;
@@ -153,6 +153,17 @@ impl Discovery {
         self.skipped.push(Skipped {
             path: spelled(path),
             reason: reason.into(),
+            author: None,
+            author_id: None,
+        });
+    }
+
+    pub(super) fn skip_work_of(&mut self, author: Author, path: &Path, reason: impl Into<String>) {
+        self.skipped.push(Skipped {
+            path: spelled(path),
+            reason: reason.into(),
+            author: Some(author.name),
+            author_id: author.id,
         });
     }
 

@@ -64,6 +64,21 @@ impl Names {
 
     /// The words of the `author`'s own name are passed over.
     pub fn read(&self, name: &str, author: &str) -> Reading<'_> {
+        let reading = self.read_as_it_is(name, author);
+        // A browser saves a second `sum.c` as `sum (1).c`. After a title, that is another problem.
+        let original = words::without_copy_number(name).filter(|_| !reading.is_whole);
+        let by_id = original.and_then(|original| {
+            let (reading, text) = (
+                self.read_as_it_is(original, author),
+                joined(&words::split(original)),
+            );
+            text.contains(&joined(&words::split(reading.only()?)))
+                .then_some(reading)
+        });
+        by_id.unwrap_or(reading)
+    }
+
+    fn read_as_it_is(&self, name: &str, author: &str) -> Reading<'_> {
         if let Some((id, _)) = self.titles.get_key_value(name) {
             return whole([&**id]);
         }
@@ -292,8 +307,18 @@ mod tests {
             ),
             ("1000", &["01000", "a+b", "A＋B", "STRASSE"]),
             ("2048", &["2048", "boj2048"]),
-            ("sum", &["Sum", "sum_slow", "sum_v2", "20231234_sum"]),
-            ("A", &["a", "Problem A"]),
+            (
+                "sum",
+                &[
+                    "Sum",
+                    "sum (1)",
+                    "mina_sum(12)",
+                    "sum_slow",
+                    "sum_v2",
+                    "20231234_sum",
+                ],
+            ),
+            ("A", &["a", "Problem A", "A (2)"]),
         ] {
             for path in paths {
                 assert_eq!(problem_of(path), Ok(Some(id.to_owned())), "{path}");

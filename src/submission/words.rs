@@ -92,6 +92,11 @@ pub fn split(name: &str) -> Vec<Word> {
     kept
 }
 
+pub fn without_copy_number(name: &str) -> Option<&str> {
+    let (original, number) = name.strip_suffix(')')?.rsplit_once('(')?;
+    number.parse::<u8>().is_ok().then(|| original.trim_end())
+}
+
 pub fn joined(words: &[Word]) -> String {
     words.iter().map(|word| &*word.text).collect()
 }

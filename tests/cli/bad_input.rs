@@ -250,6 +250,36 @@ fn having_nothing_to_grade_is_an_error() {
 }
 
 #[test]
+fn a_problem_is_found_as_people_name_it_or_the_slip_is_told() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.configure("title = 'Adding (Easy)'");
+    workspace
+        .write("mine", SCRIPT)
+        .write("problems/14891/1.in", "");
+    for flags in [
+        "--problem adding-easy",
+        "--problem SUM",
+        "--problem sum --problems .",
+    ] {
+        workspace.run(&format!("grade mine {flags}")).exited(0);
+    }
+    for (flags, remedy) in [
+        ("--problem adding", "did you mean `sum`, Adding (Easy)?"),
+        ("--problem 14981", "did you mean `14891`?"),
+        ("--problem 14500", "use one of 14891, sum"),
+        ("sum", "write --problem sum"),
+        ("--problems sum", "not --problem ID"),
+        ("--csv absent/grades.csv", "make its folder"),
+    ] {
+        workspace
+            .run(&format!("grade mine {flags}"))
+            .exited(2)
+            .said(remedy);
+    }
+}
+
+#[test]
 fn a_report_path_that_cannot_be_written_is_refused_first() {
     needs!();
     let workspace = class();

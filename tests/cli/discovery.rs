@@ -61,6 +61,7 @@ fn maps(arguments: &str, table: &[(&str, &str)]) {
     assert_eq!(mapping(&workspace, arguments), wanted);
 }
 
+const AS_TEXT: &str = "? is in no known language; if it is a source, take .txt off its name";
 const UNKNOWN: &str = "? names no known problem";
 
 #[test]
@@ -85,10 +86,7 @@ fn the_author_is_the_first_folder_and_litter_is_passed_over() {
                 "? is for 12094, which is no known problem",
             ),
             ("g/src/test/Main.java", UNKNOWN),
-            (
-                "h/12100/main.cpp.txt",
-                "? is in no known language, and is no Linux executable",
-            ),
+            ("h/12100/main.cpp.txt", AS_TEXT),
             ("i/report.pdf", "? is no program, and i handed in none"),
             ("j/pyvenv.cfg", ""),
             ("j/12100.py", "j 12100"),
@@ -101,10 +99,7 @@ fn the_author_is_the_first_folder_and_litter_is_passed_over() {
                 "f/12100.cs",
                 "? is in no known language, and is no Linux executable",
             ),
-            (
-                "f/14891.py.txt",
-                "? is in no known language, and is no Linux executable",
-            ),
+            ("f/14891.py.txt", AS_TEXT),
             ("a/README.md", ""),
             ("a/12100.exe", ""),
             ("a/12100_input.txt", ""),

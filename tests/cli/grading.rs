@@ -110,7 +110,8 @@ fn the_json_report_has_the_documented_fields() {
                   "reason": "wrong answer" },
             ],
         }],
-        "skipped": [{ "path": "submissions/mina/notes.py", "reason": "names no known problem" }],
+        "skipped": [{ "path": "submissions/mina/notes.py", "reason": "names no known problem",
+                      "author": "mina" }],
         "warnings": [], "errors": [], "unfinished": 0,
         "protection": { "confined": true, "landlock": null, "seccomp": true },
     });

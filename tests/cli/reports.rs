@@ -54,6 +54,62 @@ fn the_gradebook_keeps_ids_and_tells_a_fault_from_a_zero() {
 }
 
 #[test]
+fn a_skipped_file_does_not_pass_for_a_low_total() {
+    needs!();
+    let workspace = Workspace::new();
+    (workspace.write("problems/2/1.in", "1 1")).write("problems/2/1.out", "2");
+    for (author, name) in [
+        ("all_1", "sum"),
+        ("all_1", "2"),
+        ("all_1", "extra.py"),
+        ("half_2", "sum"),
+        ("half_2", "second.py"),
+    ] {
+        workspace.write(
+            format!("submissions/{author}_assignsubmission_file/{name}"),
+            SCRIPT,
+        );
+    }
+    workspace.write("submissions/none_3_assignsubmission_file/work.rar", "Rar!");
+    let rows = [
+        "\u{feff}Author,ID,2,sum,Total,Skipped",
+        "all,1,100,100,200,extra.py",
+        "half,2,,100,,second.py",
+        "none,3,,,,work.rar",
+        "",
+    ];
+    let graded = workspace.run("grade --csv - --feedback pages");
+    assert_eq!(graded.exited(1).stdout, rows.join("\r\n"));
+    let page = workspace.read("pages/none.html");
+    assert!(page.contains("work.rar was not graded: it is an archive, but no zip"));
+    assert!(!page.contains("second.py"));
+}
+
+#[test]
+fn a_report_does_not_take_the_place_of_work() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.submit("mina", "", SCRIPT);
+    workspace
+        .write("sum.py", "print(3)")
+        .write("class.zip", "PK");
+    workspace.run("grade --json r.json").exited(0);
+    for (command, file) in [
+        ("grade --json", "sum.py"),
+        ("grade --csv", "class.zip"),
+        ("merge ./r.json --html", "r.json"),
+    ] {
+        let before = workspace.read(file);
+        workspace
+            .run(&format!("{command} {file}"))
+            .exited(2)
+            .said("would write over");
+        assert_eq!(workspace.read(file), before);
+    }
+    workspace.run("merge r.json --json r.json").exited(0);
+}
+
+#[test]
 fn junit_fails_what_is_not_as_expected() {
     needs!();
     let workspace = Workspace::new();

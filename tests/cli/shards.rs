@@ -202,7 +202,7 @@ fn an_interrupted_shard_is_named_and_gives_no_totals() {
     merged
         .exited(2)
         .said("grade --shard 2/2 again")
-        .said("jonas,,,0,\r\n");
+        .said("jonas,,,0,,\r\n");
 }
 
 #[test]

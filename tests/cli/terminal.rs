@@ -69,6 +69,26 @@ fn hidden_data_is_shown_only_under_reveal() {
 }
 
 #[test]
+fn a_case_that_a_whole_class_fails_is_doubted() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.case("hidden/02", "2 2", "5");
+    ["a", "b"]
+        .iter()
+        .for_each(|it| workspace.submit(it, "", SCRIPT));
+    workspace
+        .run("grade")
+        .said("--explain looks")
+        .never_said("Nobody");
+    workspace.submit("c", "", SCRIPT);
+    workspace
+        .run("grade")
+        .said("Nobody passed hidden/02 of sum, and 3 authors");
+    workspace.submit("d", "", SCRIPT.replace("a + b", "a + b + (a == 2)"));
+    workspace.run("grade").never_said("Nobody");
+}
+
+#[test]
 fn huge_texts_are_cut_to_a_screenful() {
     needs!("gcc");
     let workspace = Workspace::new();

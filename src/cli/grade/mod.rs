@@ -13,6 +13,7 @@ pub use self::arguments::Arguments;
 use self::watch::Watch;
 use super::discover::discover;
 use super::outcome::Outcome;
+use crate::files::extension;
 use crate::report::mapping::Mapping;
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -30,6 +31,9 @@ fn run_once(arguments: &Arguments, mut watch: Option<&mut Watch>) -> Result<Outc
     let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     let outputs = arguments.reports.open()?;
+    outputs.spare(|_, path| {
+        workspace.languages.by_extension(path).is_some() || extension(path) == "zip"
+    })?;
     let started = Instant::now();
     let paths = match &arguments.paths[..] {
         [] => vec![workspace.submissions()],

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::document::{AUTHOR, Document};
 use super::file_names;
-use super::index::{self, Index, Problem};
+use super::index::{self, Index, Problem, Reader};
 use crate::files::atomic::Staged;
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::text::{counted, plain, score};
@@ -45,7 +45,8 @@ impl Feedback {
 
     /// No page takes the place of one of `others`. One that fails does not keep back the rest.
     pub fn write(&self, report: &Report, others: &[&Destination]) -> Result<()> {
-        let mut by_author = BTreeMap::<&str, Vec<_>>::new();
+        let skipped = report.skipped_by_author();
+        let mut by_author = BTreeMap::from_iter(skipped.keys().map(|it| (*it, Vec::new())));
         for submission in &report.submissions {
             by_author
                 .entry(&submission.author)
@@ -61,10 +62,22 @@ impl Feedback {
         let pages = Vec::from_iter(by_author).into_par_iter().zip(names);
         let faults = pages.filter_map(|((author, own), name)| {
             let own: Vec<_> = own.into_iter().map(for_its_author).collect();
+            let skipped = skipped.get(author).into_iter().flatten();
+            let ids = own
+                .iter()
+                .map(|it| &it.author_id)
+                .chain(skipped.clone().map(|it| &it.author_id));
+            let reader = Reader {
+                name: author,
+                id: ids.flatten().next().map(String::as_str),
+                skipped: skipped
+                    .map(|it| format!("{} was not graded: it {}.", it.file_name(), it.reason))
+                    .collect(),
+            };
             let path = self.folder.join(name);
             let staged = Staged::in_place_of(&path, |file| {
                 let mut to = BufWriter::new(file);
-                write_page(author, report, &problems, &own, &mut to)?;
+                write_page(reader, report, &problems, &own, &mut to)?;
                 to.flush()
             });
             staged.and_then(Staged::commit).err().map(|it| (path, it))
@@ -115,7 +128,7 @@ fn for_its_author(submission: &SubmissionReport) -> SubmissionReport {
 }
 
 fn write_page(
-    author: &str,
+    reader: Reader,
     report: &Report,
     problems: &[Problem],
     own: &[SubmissionReport],
@@ -142,11 +155,12 @@ fn write_page(
             it.verdict
         )
     };
+    let skipped = reader.skipped.iter().map(|it| plain(it) + "\n");
     let document = Document {
-        title: &format!("Feedback for {author}"),
+        title: &format!("Feedback for {}", reader.name),
         script: &AUTHOR,
-        plain_text: &own.iter().map(in_words).collect::<String>(),
-        index: Index::of(report, problems, own),
+        plain_text: &skipped.chain(own.iter().map(in_words)).collect::<String>(),
+        index: Index::of(report, problems, own).read_by(reader),
     };
     document.write(to)
 }

@@ -25,6 +25,17 @@ pub struct Index<'a> {
     unjudged: BTreeSet<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<Run<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reader: Option<Reader<'a>>,
+}
+
+/// Whom an author's page is for.
+#[derive(Serialize)]
+pub struct Reader<'a> {
+    pub name: &'a str,
+    pub id: Option<&'a str>,
+    /// A sentence for each file of theirs that was not graded.
+    pub skipped: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -106,6 +117,13 @@ impl<'a> Index<'a> {
         }
     }
 
+    pub fn read_by(self, reader: Reader<'a>) -> Self {
+        Self {
+            reader: Some(reader),
+            ..self
+        }
+    }
+
     /// It tells of no submission but these.
     pub fn of(
         report: &Report,
@@ -123,6 +141,7 @@ impl<'a> Index<'a> {
             partial: report.is_partial(),
             unjudged: unjudged(submissions),
             run: None,
+            reader: None,
         }
     }
 }

@@ -54,7 +54,7 @@ whenLoaded(() => {
   const total = sum(results.map((it) => it.score));
   const solved = results.filter((it) => it.verdict === "AC").length;
   const all = INDEX.problems.length;
-  const { author, author_id } = INDEX.submissions[0];
+  const reader = /** @type {Reader} */ (INDEX.reader);
   const headings = [
     ["Problem", ""],
     ["Verdict", ""],
@@ -83,14 +83,15 @@ whenLoaded(() => {
       element(
         "div",
         "title",
-        element("h1", "", author),
-        author_id && element("p", "soft", author_id),
+        element("h1", "", reader.name),
+        reader.id && element("p", "soft", reader.id),
       ),
       INDEX.partial &&
         notice(
           "warning",
           "The grading was not complete, so some of your work may be missing here.",
         ),
+      reader.skipped.map((it) => notice("warning", it)),
       INDEX.unjudged.length > 0 &&
         notice("warning", "Some of your work could not be judged, so your total is not final."),
       element(
@@ -102,7 +103,7 @@ whenLoaded(() => {
           MAX_TOTAL ? `of ${figure(MAX_TOTAL)}` : "",
           MAX_TOTAL ? meter(total / MAX_TOTAL) : null,
         ),
-        tile("Solved", String(solved), `of ${counted(all, "problem")}`, meter(solved / all)),
+        tile("Solved", String(solved), `of ${counted(all, "problem")}`, meter(solved / (all || 1))),
       ),
       element("nav", { class: "card contents", "aria-label": "Problems" }, contents),
       INDEX.problems.map(problemSection),

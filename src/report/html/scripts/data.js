@@ -30,6 +30,7 @@
  * @property {number?} time_limit_ms
  * @property {boolean} shows_hole
  */
+/** @typedef {{name: string, id: string?, skipped: string[]}} Reader */
 /** @typedef {{name: string, ran: number, failed: number[]}} HardCase */
 /**
  * @typedef {object} Run
@@ -52,6 +53,7 @@
  * @property {boolean} partial
  * @property {string[]} unjudged
  * @property {Run} [run]
+ * @property {Reader} [reader]
  */
 /** @typedef {[number: number, pieces: string[]] | null} DiffLine */
 /** @typedef {{rows: [differs: boolean, DiffLine, DiffLine][], truncated: boolean}} Diff */
