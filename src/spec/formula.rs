@@ -1,7 +1,7 @@
 //! Parses the formulas of bounds, counts and conditions, and checks their names and kinds.
 
 use super::lexer::{Cursor, MAX_PLACES, Mistake, Token};
-use super::sheet::apply;
+use super::sheet::{TOO_LARGE, apply};
 use super::syntax::Operator::{self, *};
 use super::syntax::{Expr, FIRST_WORD, Fold, Kind, Spec, Total};
 use crate::files::unknown_word;
@@ -161,6 +161,9 @@ impl<'a, 'b> Formulas<'a, 'b> {
                 None => Err(self.cursor.mistake(start, "no set above has this word, and a string is compared one character at a time; mend it")),
             },
             Token::Name(name) if self.cursor.eat("(") => self.call(name, start),
+            Token::Name(name) if self.cursor.peek() == Token::Symbol("[") => Err(self.cursor.mistake(start, format!(
+                "a formula cannot pick a value of `{name}` by its position; give the values names of their own, as in `l: 1..9, r: l..9`, or leave the rule to a validator program"
+            ))),
             Token::Name(name) => self.named(name, start),
             _ => {
                 let inside = self.level(0)?;
@@ -329,6 +332,9 @@ impl<'a, 'b> Formulas<'a, 'b> {
         match (&left, &right) {
             (Expr::Constant(left), Expr::Constant(right)) => match apply(operator, *left, *right) {
                 Ok(value) => Ok(Typed(Expr::Constant(value), kind)),
+                Err(TOO_LARGE) => refused(&format!(
+                    "this {TOO_LARGE}; describe so long a one as a string of digits, as in `N: string 1..100 of \"0-9\"`"
+                )),
                 Err(cause) => refused(&format!("this {cause}; mend it")),
             },
             _ => Ok(Typed(Expr::binary(operator, left, right), kind)),

@@ -5,6 +5,7 @@ mod domain;
 mod formula;
 mod graph;
 mod lexer;
+mod number;
 mod parse;
 mod read;
 mod sheet;

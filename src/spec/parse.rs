@@ -69,6 +69,12 @@ fn no_keyword(word: &str) -> String {
     let is_near = |keyword: &&str| strsim::osa_distance(keyword, &word.to_lowercase()) < 2;
     match KEYWORDS.into_iter().find(is_near) {
         Some(keyword) => format!("unknown word `{word}`; did you mean `{keyword}`?"),
+        None if ["if", "elif", "else"].contains(&word) => {
+            "there are no `if` blocks; put the condition after each value that depends on it, as in `x: 1..9 if op == 1`".into()
+        }
+        None if ["for", "while"].contains(&word) => {
+            format!("there is no `{word}`; write `repeat N`, then its lines, then `end`")
+        }
         None => format!(
             "a line starts with repeat, end, require, blank, or a name and its values; write it as in `{word}: 1..100`"
         ),

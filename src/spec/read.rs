@@ -6,6 +6,7 @@ use std::str::Split;
 
 use super::domain::Domain;
 use super::lexer::quotation;
+use super::number;
 use super::sheet::{Node, Place, Seen, Sheet, Undefined};
 use super::syntax::{Expr, Kind, Order, Rule, Spec, Statement, Values};
 
@@ -226,17 +227,21 @@ impl<'b> Reader<'_, 'b> {
             Node::List(word.chars().map(|it| Node::Value(it as i64)).collect())
         } else {
             let value = match field.kind {
-                Kind::Number(places) => number(word, places),
+                Kind::Number(places) => number::parse(word, places),
                 _ => self.spec.code_of(word),
             };
             match value.filter(|it| domain.contains(*it)) {
                 Some(value) => Node::Value(value),
                 None if word.is_empty() => return Err(self.objection(missing(), rule)),
                 None => {
-                    return Err(self.objection(
-                        format!("{name} is `{}`{}", quotation(word), self.bounds(at, domain)),
-                        rule,
-                    ));
+                    let flaw = match field.kind {
+                        Kind::Number(places) => number::flaw(word, places),
+                        _ => None,
+                    };
+                    let why = flaw.unwrap_or_else(|| self.bounds(at, domain));
+                    return Err(
+                        self.objection(format!("{name} is `{}`{why}", quotation(word)), rule)
+                    );
                 }
             }
         };
@@ -340,31 +345,5 @@ impl<'b> Reader<'_, 'b> {
             cause,
             rule: self.spec.cite(rule),
         }
-    }
-}
-
-/// As a judge writes one: no `+`, no leading zero, no exponent, and `places` decimals at most.
-fn number(word: &str, places: u32) -> Option<i64> {
-    let unsigned = word.strip_prefix('-').unwrap_or(word);
-    let (whole, fraction) = unsigned
-        .split_once('.')
-        .map_or((unsigned, None), |it| (it.0, Some(it.1)));
-    let is_digits = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit());
-    if !is_digits(whole)
-        || !fraction.is_none_or(is_digits)
-        || whole.len() > 1 && whole.starts_with('0')
-    {
-        return None;
-    }
-    let fraction = fraction.unwrap_or_default();
-    let mut digits = whole.bytes().chain(fraction.bytes());
-    let value = digits.try_fold(0_i128, |value, digit| {
-        value.checked_mul(10)?.checked_add((digit - b'0').into())
-    })?;
-    let value =
-        value.checked_mul(10_i128.pow(places.checked_sub(fraction.len().try_into().ok()?)?))?;
-    match unsigned.len() < word.len() {
-        true => i64::try_from(-value).ok().filter(|it| *it != 0),
-        false => i64::try_from(value).ok(),
     }
 }

@@ -13,6 +13,7 @@ pub type Place = ArrayVec<usize, { MAX_NESTING + 2 }>;
 
 /// Why a formula has no value, in words that follow it.
 pub type Undefined = &'static str;
+pub const TOO_LARGE: Undefined = "gives too large a number";
 
 /// Lists are nested as the field's axes are.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -247,7 +248,7 @@ pub fn apply(operator: Operator, left: i128, right: i128) -> Result<i128, Undefi
         Operator::Greater => Some((left > right).into()),
         Operator::AtLeast => Some((left >= right).into()),
     };
-    value.ok_or("gives too large a number")
+    value.ok_or(TOO_LARGE)
 }
 
 /// What a field's `distinct` rules have met in the list at hand.

@@ -53,8 +53,9 @@ fn an_objection_gives_the_line_the_column_and_the_rule() {
             "1\n0\n",
             "do not meet the condition, against `require any(a != 0)` (input.spec:5)",
         ),
-        (GRID, "01\n2\n", "N is `01`"),
-        (GRID, "+1\n2\n", "N is `+1`"),
+        (GRID, "01\n2\n", "N is `01` and not in plain digits"),
+        (GRID, "+1\n2\n", "N is `+1` and not in plain digits"),
+        (GRID, "1.0\n2\n", "N is `1.0` and not a whole number"),
         (GRID, "", "line 1, column 1: the input ends before N"),
         (
             TREE,
@@ -85,8 +86,17 @@ fn an_objection_gives_the_line_the_column_and_the_rule() {
             "column 3: s holds 'a'",
         ),
         ("s: string 2..3 of \"a-z\"", "abcd", "s has 4 characters"),
-        ("x: 0.00..1.00", "0.125", "x is `0.125`"),
-        ("x: 0.00..1.00", "1.01", "x is `1.01`"),
+        (
+            "x: 0.00..1.00",
+            "0.125",
+            "x is `0.125` and has too many decimal places (round it to 2,",
+        ),
+        (
+            "N: 1..9, x: 0.0..N",
+            "2 0.333333333333333333333333",
+            "too many decimal places (round it to 1,",
+        ),
+        ("x: 0.00..1.00", "1.01", "x is `1.01`, against"),
         (
             "repeat 2 as distinct lines\nx: 1..2, y: 1..2\nend",
             "1 2\n1 2",
@@ -114,6 +124,7 @@ fn a_legal_input_is_read_and_written_back() {
         ("N: 0..2\na[N]: 1..2", "0\n", "0\n\n"),
         ("x: -1.00..1", "-0.5", "-0.50\n"),
         ("s: string 1..20 of \"a-z \"", "two words", "two words\n"),
+        ("s: string 3 of \"a-z \"", " a b ", "a b\n"),
         ("N: 1..2\nblank\nM: 1..2", "1\n\n2\n", "1\n\n2\n"),
         (
             "repeat 1..9\na: 1..9, b: 1..9\nend\nc: {0}, d: {0}",
@@ -148,6 +159,22 @@ fn a_mistake_in_a_spec_gets_its_place_and_a_remedy() {
         (
             "N: 1..100,000",
             "1:11: a number cannot start with 0 or hold a comma",
+        ),
+        (
+            "r[2]: 1..9\nrequire r[1] < r[2]",
+            "2:9: a formula cannot pick a value of `r` by its position; give",
+        ),
+        (
+            "op: 1..2\nif op == 1\nx: 1..9\nend",
+            "2:1: there are no `if` blocks; put the condition after",
+        ),
+        (
+            "N: 1..9\nfor i in 1..N",
+            "2:1: there is no `for`; write `repeat N`",
+        ),
+        (
+            "N: 1..10^100",
+            "1:7: this gives too large a number; describe so long a one as a string of digits",
         ),
         ("N: 9..1", "1:4: "),
         ("N: 1..9 M: 1..9", "1:9: put a comma between"),
