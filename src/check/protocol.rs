@@ -92,6 +92,16 @@ pub fn decision(protocol: Protocol, reply: &Reply, rules: &Rules) -> Decision {
     }
 }
 
+/// The name of the protocol in which a reply that `protocol` has no meaning for would have one.
+pub fn likelier(protocol: Protocol, reply: &Reply) -> Option<&'static str> {
+    match (protocol, reply.exit_code, first_number(reply.stdout)) {
+        (Protocol::Testlib | Protocol::Cms, KATTIS_ACCEPTS | KATTIS_REJECTS, _) => Some("kattis"),
+        (Protocol::Kattis, 0, Some(_)) => Some("cms"),
+        (Protocol::Kattis | Protocol::Cms, 0..=3, None) => Some("testlib"),
+        _ => None,
+    }
+}
+
 fn testlib(reply: &Reply, full_points: f64) -> Decision {
     // Debug output may come first. What follows testlib's own line may be a submission's, quoted.
     let openings = ["ok ", "wrong ", "FAIL ", "points ", "partially correct ("];

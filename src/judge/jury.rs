@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::crash;
+use super::crash::{self, Trace};
 use super::data::Data;
 use super::docket::{Docket, save_text};
 use super::halt::Halt;
@@ -20,6 +20,8 @@ use crate::model::{Case, Content, Credit, Juror, Limits, Problem, Protocol, Verd
 use crate::sandbox::{Exit, Input, Measurement};
 
 const FEEDBACK_BYTES: u64 = 64 << 10;
+/// Of the report of an uncaught error, as many as hold the error itself.
+const REPORT_LINES: usize = 20;
 
 /// The problem's jury, ready to be built and run.
 pub struct Bench<'a> {
@@ -34,6 +36,8 @@ pub struct Seat<'a> {
     pub protocol: Protocol,
     /// In C or C++ it cannot: what looks like a report of that is a submission's, quoted.
     can_throw: bool,
+    /// The key of problem.toml that declares the protocol. Other formats leave no choice.
+    setting: Option<&'static str>,
 }
 
 pub struct Finding {
@@ -47,19 +51,28 @@ pub struct Finding {
 
 impl<'a> Bench<'a> {
     pub fn new(judge: Judge<'a>, problem: &'a Problem) -> Result<Self, Halt> {
-        let seat = |juror: &'a Juror| {
+        let seat = |juror: &'a Juror, role| {
             let helper = Helper::new(judge, &juror.source)?;
             Ok::<_, Halt>(Seat {
                 helper,
                 protocol: juror.protocol,
                 can_throw: !["c", "cpp"].contains(&&*juror.source.language),
+                setting: problem.is_native.then_some(role),
             })
         };
         let jury = &problem.jury;
         Ok(Self {
             judge,
-            checkers: jury.checkers.iter().map(seat).collect::<Result<_, _>>()?,
-            interactor: jury.interactor.as_ref().map(seat).transpose()?,
+            checkers: jury
+                .checkers
+                .iter()
+                .map(|it| seat(it, "checker"))
+                .collect::<Result<_, _>>()?,
+            interactor: jury
+                .interactor
+                .as_ref()
+                .map(|it| seat(it, "interactor"))
+                .transpose()?,
             limits: jury.limits,
         })
     }
@@ -178,11 +191,12 @@ impl Seat<'_> {
             measured.passed.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
         let crash = self.helper.failure(measured, call)?;
         let could_throw = self.can_throw && !protocol::is_deliberate(reply.exit_code);
-        let decision =
-            match crash.filter(|_| was_stopped || could_throw && crash::is_announced(measured)) {
-                Some(reason) => Err(reason),
-                None => protocol::decision(self.protocol, &reply, &case.rules),
-            };
+        let has_thrown = could_throw && crash::is_announced(measured);
+        let decision = match crash.filter(|_| was_stopped || has_thrown) {
+            Some(reason) => Err(reason),
+            None => protocol::decision(self.protocol, &reply, &case.rules)
+                .map_err(|cause| self.with_likelier_protocol(cause, &reply)),
+        };
         let ((verdict, credit), fault) = match decision {
             Ok(decision) => (decision, String::new()),
             Err(cause) => (
@@ -191,15 +205,42 @@ impl Seat<'_> {
             ),
         };
         let folder = [docket.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
+        let error = has_thrown.then(|| self.uncaught_error(measured)).flatten();
+        let message = error.unwrap_or_else(|| protocol::message(self.protocol, &reply));
         let message = self
             .helper
             .draft
-            .in_authors_terms(&protocol::message(self.protocol, &reply).replace(folder, ""));
+            .in_authors_terms(&message.replace(folder, ""));
         Ok(Finding {
             verdict,
             credit,
             message,
             fault,
         })
+    }
+
+    fn with_likelier_protocol(&self, cause: String, reply: &Reply) -> String {
+        match self.setting.zip(protocol::likelier(self.protocol, reply)) {
+            Some((key, name)) => format!(
+                "{cause} (if its protocol is {name}, set `{key} = \"{name}\"` in problem.toml)"
+            ),
+            None => cause,
+        }
+    }
+
+    /// The line of a runtime's report that holds the error: the last that is no call or footer.
+    fn uncaught_error(&self, measured: &Measurement) -> Option<Vec<u8>> {
+        let trace = Trace::new(&self.helper.draft, measured);
+        let report = trace.excerpt(REPORT_LINES).ok()?.text;
+        let is_footer = |line: &&str| {
+            ["goroutine ", "note: ", "Node.js v"]
+                .iter()
+                .any(|it| line.starts_with(it))
+        };
+        let lines = report.lines().take_while(|it| !is_footer(it));
+        lines
+            .filter(|it| it.starts_with(char::is_alphabetic))
+            .last()
+            .map(Vec::from)
     }
 }

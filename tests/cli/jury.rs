@@ -87,7 +87,13 @@ fn a_checkers_answer_means_what_its_protocol_says() {
             "on sample/01",
             0.0,
         ),
-        ("testlib", "exit 42", "JE", "exits with 42", 0.0),
+        (
+            "testlib",
+            "exit 42",
+            "JE",
+            "set `checker = \"kattis\"`",
+            0.0,
+        ),
         ("testlib", "kill -SEGV $$", "JE", "segmentation fault", 0.0),
         (
             "cms",
@@ -140,7 +146,8 @@ fn a_checkers_answer_means_what_its_protocol_says() {
             "that it rejects",
             0.0,
         ),
-        ("kattis", "exit 0", "JE", "exits with 0", 0.0),
+        ("kattis", "exit 0", "JE", "set `checker = \"testlib\"`", 0.0),
+        ("kattis", "echo 1", "JE", "set `checker = \"cms\"`", 0.0),
     ] {
         let graded = with_checker(protocol, script).grade("");
         assert_eq!(
@@ -164,7 +171,7 @@ fn a_checker_that_throws_is_not_taken_to_reject() {
     workspace.grade("").gave(
         "mina",
         "JE",
-        "checker.py fails on sample/01: ValueError at line 2",
+        "checker.py fails on sample/01: ValueError at line 2; mend it, or that case (it said: ValueError: invalid literal",
     );
 }
 
@@ -327,7 +334,7 @@ fn an_interactor_at_fault_is_a_judge_error() {
     workspace.grade("").exited(2).gave(
         "mina",
         "JE",
-        "interactor.c fails on sample/01: it exits with 0",
+        "interactor.c fails on sample/01: it exits with 0, where its protocol has 42 or 43 (if its protocol is testlib, set `interactor = ",
     );
 }
 
