@@ -1,11 +1,12 @@
 //! `grader completions` and `grader man`, both made from the definition of the command line.
 
-use std::fs;
 use std::path::PathBuf;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use clap::{Args, Command};
 use clap_complete::Shell;
+use clap_mangen::roff::{Roff, roman};
 
 use super::console;
 use super::outcome::Outcome;
@@ -44,13 +45,18 @@ pub fn completions(arguments: &Completions, mut definition: Command) -> Result<O
 
 pub fn man(arguments: &Man, definition: Command) -> Result<Outcome> {
     let mut definition = definition.disable_help_subcommand(true);
+    // This gives each command its full name.
+    definition.build();
     if let Some(folder) = &arguments.out {
-        (fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(definition, folder)))
+        let write = |command: &Command| {
+            let name = command.get_display_name().unwrap_or(command.get_name());
+            fs::write(folder.join(format!("{name}.1")), page(command)?)
+        };
+        let mut commands = definition.get_subcommands().chain([&definition]);
+        (fs::create_dir_all(folder).and_then(|()| commands.try_for_each(write)))
             .with_context(|| format!("cannot write the man pages to {}", folder.display()))?;
         return Ok(Outcome::AsExpected);
     }
-    // This gives each command its full name.
-    definition.build();
     let described = match &arguments.name {
         None => &definition,
         Some(name) => definition.find_subcommand(name).with_context(|| {
@@ -58,8 +64,25 @@ pub fn man(arguments: &Man, definition: Command) -> Result<Outcome> {
             unknown_word("command", name, &Vec::from_iter(known))
         })?,
     };
-    let mut page = Vec::new();
-    clap_mangen::Man::new(described.clone()).render(&mut page)?;
-    console::print(&String::from_utf8(page)?)?;
+    console::print(&String::from_utf8(page(described)?)?)?;
     Ok(Outcome::AsExpected)
+}
+
+fn page(command: &Command) -> io::Result<Vec<u8>> {
+    let mut page = Vec::new();
+    // Left to clap_mangen, the examples would run together under the heading EXTRA.
+    clap_mangen::Man::new(command.clone().after_help(None::<&str>))
+        // An empty date is left out, and the version would take its place.
+        .date("\"\"")
+        .source(concat!("grader ", env!("CARGO_PKG_VERSION")))
+        .render(&mut page)?;
+    if let Some(examples) = command.get_after_help() {
+        let mut section = Roff::new();
+        section.control("SH", ["EXAMPLES"]).control("nf", []);
+        for line in examples.to_string().lines().skip(1) {
+            section.text([roman(line.trim_start())]);
+        }
+        section.control("fi", []).to_writer(&mut page)?;
+    }
+    Ok(page)
 }

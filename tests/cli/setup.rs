@@ -303,5 +303,11 @@ fn completions_and_man_pages_know_the_commands_and_flags() {
     workspace.run("man --out man/man1").exited(0);
     let page = workspace.read("man/man1/grader-grade.1");
     assert!(page.contains(r"\-\-all\-cases"));
+    let title = format!(
+        ".TH grader-grade 1 \"\" \"grader {}\"",
+        env!("CARGO_PKG_VERSION")
+    );
+    assert!(page.contains(&title), "{page}");
+    assert!(page.contains(".SH EXAMPLES\n.nf\ngrader grade") && !page.contains("EXTRA"));
     assert_eq!(workspace.run("man grade").stdout, page);
 }
