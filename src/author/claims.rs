@@ -1,6 +1,6 @@
 //! Holds a known solution's result against what its setter claims of it.
 
-use crate::model::{CaseReport, Cases, Claim, Problem, SubmissionReport, Verdict};
+use crate::model::{CaseReport, Cases, Claim, Problem, Solution, SubmissionReport, Verdict};
 
 /// Setters round the scores that they declare.
 const SCORE_TOLERANCE: f64 = 1e-3;
@@ -80,4 +80,17 @@ pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Op
 /// Whether only a time-out would bear the claim out.
 pub fn is_of_time_out(claim: &Claim) -> bool {
     matches!(claim, Claim::Verdict(verdicts) | Claim::Some(_, verdicts) if *verdicts == [Verdict::TimeLimitExceeded])
+}
+
+/// Whether it says that every case is passed.
+pub fn is_of_acceptance(claim: &Claim) -> bool {
+    matches!(claim, Claim::Verdict(verdicts) | Claim::Every(None, verdicts) if *verdicts == [Verdict::Accepted])
+}
+
+/// Why the solution has no verdict to get, if it lies where none is named. In another format that
+/// may be meant, as with Polygon's `do-not-run`.
+pub fn misplacement<'a>(solution: &'a Solution, problem: &Problem) -> Option<&'a String> {
+    let names_none = |it: &Claim| matches!(it, Claim::Verdict(verdicts) if verdicts.is_empty());
+    (solution.source.as_ref().err())
+        .filter(|_| problem.is_native && solution.claims.iter().any(names_none))
 }

@@ -11,6 +11,7 @@ use anyhow::{Result, anyhow, ensure};
 use rust_embed::Embed;
 
 use crate::files::{extension, is_litter};
+use crate::model::Problem;
 
 pub const WORKFLOW: &str = ".github/workflows/grade.yml";
 
@@ -79,6 +80,23 @@ pub fn problem(problems: &Path, id: &str) -> Result<PathBuf> {
     let hidden = folder.join("hidden");
     fs::create_dir(&hidden).map_err(|error| unwritable(&hidden, &error))?;
     Ok(folder)
+}
+
+/// A note, if only one of the statement and the reference is still the template's.
+pub(super) fn leftover(problem: &Problem) -> Option<String> {
+    let is_untouched = |name| {
+        let own = fs::read(problem.folder.join(name));
+        Template::get(name).is_some_and(|it| own.is_ok_and(|own| own == *it.data))
+    };
+    let (left, changed) = match ["statement.md", "reference.c"].map(is_untouched) {
+        [true, false] => ("statement.md", "reference"),
+        [false, true] => ("reference.c", "statement"),
+        _ => return None,
+    };
+    Some(format!(
+        "{} is still as `grader new` wrote it, and the {changed} is not; rewrite it to match",
+        problem.folder.join(left).display()
+    ))
 }
 
 fn files_of<Folder: Embed>() -> Vec<(PathBuf, Bytes)> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{claims, regen};
+use super::{claims, regen, scaffold};
 use crate::judge::{Extent, Halt, Judge, Options, Ready, Remake};
 use crate::model::{CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict};
 
@@ -30,6 +30,8 @@ pub struct Checked {
 
 pub struct Outcome {
     pub report: SubmissionReport,
+    /// Whether it is declared to get AC.
+    should_pass: bool,
     /// Each completes "expected …".
     pub broken_claims: Vec<String>,
     /// Its slowest case, as a multiple of its time limit.
@@ -74,18 +76,22 @@ pub fn verify(judge: Judge, problem: &Problem, reveal: bool) -> Result<Verificat
     );
     if problem.is_native {
         faults.extend(outdated_files(judge, problem)?);
+        if !problem.cases.iter().any(|it| it.hidden) {
+            notes.push(format!(
+                "there are no hidden cases, so printing the samples' answers gets AC; put inputs in {}, and run `grader regen`",
+                problem.folder.join("hidden").display()
+            ));
+        }
+        notes.extend(scaffold::leftover(problem));
     }
+    faults.extend(problem.solutions.iter().filter_map(|it| {
+        let cause = claims::misplacement(it, problem)?;
+        Some(format!("solutions/{} is not run: {cause}", it.name))
+    }));
 
     let ready = ready.with_time_limit()?;
     let solutions = check_solutions(&ready, reveal)?;
-    let is_proof = |it: &Checked| {
-        it.result
-            .as_ref()
-            .is_ok_and(|it| it.report.verdict == Verdict::Accepted)
-    };
-    if !solutions.iter().any(is_proof) {
-        notes.push("no accepted solution was run, so nothing bears the outputs out".into());
-    }
+    notes.extend(note_on_answers(problem, &solutions));
     Ok(Verification {
         cases: problem.cases.len(),
         time_limit: ready.limits.time,
@@ -98,10 +104,25 @@ pub fn verify(judge: Judge, problem: &Problem, reveal: bool) -> Result<Verificat
     })
 }
 
+/// What the solutions that should be right, or the lack of one, say of the expected outputs.
+fn note_on_answers(problem: &Problem, solutions: &[Checked]) -> Option<String> {
+    let run = || (solutions.iter()).filter_map(|it| Some((&it.name, it.result.as_ref().ok()?)));
+    let tries_answers = |it: &Outcome| it.should_pass || it.report.verdict == Verdict::Accepted;
+    if !run().any(|it| tries_answers(it.1)) {
+        return Some("no accepted solution was run, so nothing bears the outputs out".into());
+    }
+    let (name, _) =
+        run().find(|it| it.1.should_pass && it.1.report.verdict == Verdict::WrongAnswer)?;
+    (problem.jury.checkers.is_empty() && problem.jury.interactor.is_none()).then(|| {
+        format!("if the answer of {name} is right too, the problem needs a checker, or for rounded numbers a tolerance")
+    })
+}
+
 fn outdated_files(judge: Judge, problem: &Problem) -> Result<Vec<String>, Halt> {
-    let survey = match Ready::new(judge, problem, regen::remake_for(problem)) {
+    let ready = Ready::new(judge, problem, regen::remake_for(problem));
+    let survey = match ready.and_then(|it| regen::compare(&it)) {
         Err(Halt::Fault(reason)) => return Ok(vec![reason]),
-        ready => regen::compare(&ready?)?,
+        survey => survey?,
     };
     let changes = survey.changes.iter().map(|change| {
         let state = if change.missing { "missing" } else { "stale" };
@@ -116,7 +137,9 @@ fn outdated_files(judge: Judge, problem: &Problem) -> Result<Vec<String>, Halt> 
 
 fn check_solutions(ready: &Ready, reveal: bool) -> Result<Vec<Checked>, Halt> {
     let problem = ready.problem;
-    let solutions: Vec<_> = problem.solutions.iter().collect();
+    let solutions: Vec<_> = (problem.solutions.iter())
+        .filter(|it| claims::misplacement(it, problem).is_none())
+        .collect();
     let claims = || solutions.iter().flat_map(|it| &it.claims);
     // A claim about some of the cases could lie beyond where a survey stops.
     let needs_all =
@@ -155,6 +178,7 @@ fn outcome(problem: &Problem, solution: &Solution, report: SubmissionReport) -> 
         || report.verdict == Verdict::TimeLimitExceeded
         || solution.claims.iter().any(claims::is_of_time_out);
     Outcome {
+        should_pass: solution.claims.iter().any(claims::is_of_acceptance),
         broken_claims: broken.collect(),
         load: load(&report).filter(|_| tells_of_time),
         caught_only_by: only_failure(problem, &report)

@@ -94,6 +94,9 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         warnings: strays::warnings(found.strays),
         ..Problem::default()
     };
+    if is_native {
+        problem.warnings.extend(stray_classes(&loader.entries));
+    }
     problem.jury.checkers = Vec::from_iter(loader.juror("checker", manifest.checker)?);
     problem.jury.interactor = loader.juror("interactor", manifest.interactor)?;
     loader.add_solutions(&manifest, &mut problem)?;
@@ -179,25 +182,24 @@ impl Loader<'_> {
             .iter()
             .map(|it| Solution::expecting(name_of(&it.path), Ok(it.clone()), &[Accepted]));
         problem.solutions.extend(reference);
-        for folder in entries(&self.folder.join("solutions"))?
-            .into_iter()
-            .filter(|it| it.is_dir())
-        {
-            let class = name_of(&folder);
-            let verdicts = CLASSES.iter().find(|it| it.0 == class).map(|it| it.1);
-            for path in entries(&folder)?
-                .into_iter()
-                .filter(|it| !["md", "h", "hpp"].contains(&&*extension(it)))
-            {
-                let unknown = || unknown_word("folder", &class, &CLASSES.map(|it| it.0));
-                let source = verdicts
-                    .ok_or_else(unknown)
-                    .and_then(|_| self.programs.optional(&path, None));
-                let mut solution = Solution::expecting(
-                    format!("{class}/{}", name_of(&path)),
-                    source,
-                    verdicts.unwrap_or_default(),
-                );
+        for entry in programs_in(&self.folder.join("solutions"))? {
+            let class = name_of(&entry);
+            if !entry.is_dir() {
+                let cause =
+                    "it has no verdict; move it to the folder of one, such as solutions/accepted/";
+                (problem.solutions).push(self.misplaced(&entry, class, cause));
+                continue;
+            }
+            for path in programs_in(&entry)? {
+                let name = format!("{class}/{}", name_of(&path));
+                let Some((_, verdicts)) = CLASSES.iter().find(|it| it.0 == class) else {
+                    let unknown = unknown_word("verdict", &class, &CLASSES.map(|it| it.0));
+                    let cause = format!("its folder must be renamed: {unknown}");
+                    (problem.solutions).push(self.misplaced(&path, name, &cause));
+                    continue;
+                };
+                let mut solution =
+                    Solution::expecting(name, self.programs.optional(&path, None), verdicts);
                 solution
                     .claims
                     .extend((class == "partially_accepted").then_some(Claim::Partial));
@@ -217,4 +219,29 @@ impl Loader<'_> {
         }
         Ok(())
     }
+
+    /// A program there gets a claim that no verdict meets, which is a fault. Another file gets none.
+    fn misplaced(&self, path: &Path, name: String, cause: &str) -> Solution {
+        let mut solution = Solution::expecting(name, Err(cause.into()), &[]);
+        if self.programs.optional(path, None).is_err() {
+            solution.claims.clear();
+        }
+        solution
+    }
+}
+
+/// The entries of a folder, less notes and headers.
+fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = entries(folder)?;
+    paths.retain(|it| !["md", "h", "hpp"].contains(&&*extension(it)));
+    Ok(paths)
+}
+
+/// A warning for each folder of a verdict that lies in another than `solutions/`.
+fn stray_classes(entries: &[PathBuf]) -> impl Iterator<Item = String> {
+    let is_other = |it: &&PathBuf| !["solutions", "sample", "hidden"].contains(&&*name_of(it));
+    (entries.iter().filter(is_other))
+        .flat_map(|folder| CLASSES.map(|it| folder.join(it.0)))
+        .filter(|it| it.is_dir())
+        .map(|it| format!("{} is not run; move it to solutions/", it.display()))
 }

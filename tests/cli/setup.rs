@@ -97,7 +97,8 @@ fn a_new_problem_verifies_and_can_be_stressed_from_a_subfolder() {
         .run("verify")
         .exited(0)
         .never_said("warning")
-        .never_said("note");
+        .said("note: there are no hidden cases")
+        .never_said("is still as");
     workspace.run("regen --check").exited(0);
     run_in(&workspace, "problems/second", "grade reference.c")
         .exited(0)

@@ -156,3 +156,96 @@ fn regen_writes_nothing_while_an_input_is_invalid() {
         .said("hidden/03.in is rejected by validator: 0 is too small");
     assert!(!workspace.path("problems/sum/hidden/02.out").exists());
 }
+
+#[test]
+fn a_solution_outside_the_folder_of_a_verdict_is_named() {
+    needs!();
+    for (file, code, message) in [
+        (
+            "solutions/wrong/a",
+            1,
+            "solutions/wrong/a is not run: its folder must be renamed: unknown verdict `wrong`; did you mean `wrong_answer`?",
+        ),
+        (
+            "solutions/loose",
+            1,
+            "solutions/loose is not run: it has no verdict; move it",
+        ),
+        (
+            "solution/accepted/a",
+            0,
+            "sum/solution/accepted is not run; move it to solutions/",
+        ),
+    ] {
+        let workspace = problem();
+        workspace.write(format!("problems/sum/{file}"), SCRIPT);
+        workspace.write("problems/sum/solutions/README.md", "");
+        workspace.write("problems/sum/solutions/ideas.txt", "Try negatives.");
+        workspace
+            .run("verify")
+            .exited(code)
+            .said(message)
+            .said("ideas.txt")
+            .never_said("README");
+        workspace.submit("mina", "", SCRIPT);
+        workspace.grade("").gave("mina", "AC", "");
+    }
+}
+
+#[test]
+fn what_is_left_of_the_template_is_noted() {
+    needs!("gcc");
+    for (changed, left) in [
+        ("statement.md", "reference.c"),
+        ("reference.c", "statement.md"),
+    ] {
+        let workspace = Workspace::new();
+        workspace.run("new add").exited(0);
+        let path = format!("problems/add/{changed}");
+        workspace.write(&path, workspace.read(&path) + "// Mine\n");
+        workspace
+            .run("verify add")
+            .exited(0)
+            .said(&format!("add/{left} is still as `grader new` wrote it"));
+    }
+}
+
+#[test]
+fn a_checker_is_suggested_only_where_there_is_none() {
+    needs!();
+    let workspace = problem();
+    workspace
+        .run("verify")
+        .never_said("needs a checker")
+        .never_said("no hidden cases");
+    workspace.write("problems/sum/solutions/accepted/other", "#!/bin/sh\necho 4");
+    workspace
+        .run("verify")
+        .exited(1)
+        .said("accepted/other is right too, the problem needs a checker");
+    workspace.configure("checker = 'testlib'");
+    workspace.write(
+        "problems/sum/checker",
+        "#!/bin/sh\nread x < $2; read y < $3; [ \"$x\" = $y ]",
+    );
+    workspace
+        .run("verify")
+        .exited(1)
+        .said("accepted/other gets WA")
+        .never_said("needs a checker");
+}
+
+#[test]
+fn a_failing_checker_is_not_taken_for_a_lack_of_accepted_solutions() {
+    needs!();
+    let (workspace, note) = (Workspace::new(), "no accepted solution was run");
+    workspace.run("verify").exited(0).said(note);
+    workspace.configure("checker = 'testlib'");
+    workspace.write("problems/sum/checker", "#!/bin/sh\nexit 42");
+    workspace.write("problems/sum/reference", SCRIPT);
+    workspace
+        .run("verify")
+        .exited(2)
+        .said("reference could not be judged")
+        .never_said(note);
+}
