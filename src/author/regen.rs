@@ -73,13 +73,20 @@ pub(super) fn complaints(validation: &Validation, reveal: bool) -> Vec<String> {
 
 pub(super) fn compare(ready: &Ready) -> Result<Survey, Halt> {
     let (problem, mut changes) = (ready.problem, Vec::new());
+    let mut stale = Vec::new();
     for (case, made) in problem.cases.iter().zip(ready.files()) {
         let is_verbatim = case.rules.comparison.is_verbatim;
-        changes.extend(change(&case.input, &made.input, is_verbatim)?);
+        let input = change(&case.input, &made.input, is_verbatim)?;
+        if input.as_ref().is_some_and(|it| !it.missing) {
+            stale.push((case, &*made.input));
+        }
+        changes.extend(input);
         if !made.is_blank {
             changes.extend(change(&case.answer, &made.answer, is_verbatim)?);
         }
     }
+    // Rewriting what a random generator made would leave it stale for ever.
+    ready.require_repeatable(&stale)?;
     Ok(Survey {
         cases: problem.cases.len(),
         changes,

@@ -1,6 +1,8 @@
 //! `grader regen`.
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
@@ -10,6 +12,7 @@ use super::{actions, console};
 use crate::author::regen::{self, Survey};
 use crate::judge::{Halt, Judge};
 use crate::model::Problem;
+use crate::problem::Catalog;
 use crate::report::{self, Progress};
 
 const FOREIGN: &str =
@@ -21,9 +24,9 @@ const FOREIGN: &str =
   grader regen 12100
   grader regen --check")]
 pub struct Arguments {
-    /// Problems to regenerate [default: all]
+    /// Problems to regenerate, by id or by folder [default: all]
     #[arg(value_name = "ID")]
-    ids: Vec<String>,
+    ids: Vec<PathBuf>,
 
     /// Write nothing, and exit 1 if a file is stale, missing or orphaned
     #[arg(long)]
@@ -41,10 +44,20 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     let mut ids = catalog.ids();
-    for id in &arguments.ids {
-        catalog.require(id)?;
+    let mut given = Vec::new();
+    for target in &arguments.ids {
+        let id = id_of(&catalog, target);
+        ensure!(
+            id.is_some() || !target.exists(),
+            "{} is not one of the problems in {}; give an id, or name the folder of problems with --problems",
+            target.display(),
+            workspace.problems.display()
+        );
+        let id = id.map_or(target.to_string_lossy(), Into::into);
+        catalog.require(&id)?;
+        given.push(id);
     }
-    ids.retain(|id| arguments.ids.is_empty() || arguments.ids.iter().any(|given| given == id));
+    ids.retain(|id| given.is_empty() || given.iter().any(|it| it == id));
     let problems: Vec<Result<Problem, Halt>> = (ids.iter())
         .map(|id| {
             let problem = catalog.load(id, &workspace.languages)?;
@@ -101,6 +114,20 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     actions::announce_errors(errors);
     Ok(outcome)
+}
+
+/// The problem that `target` names: by its id, or by its folder as a shell completes it.
+pub(super) fn id_of<'a>(catalog: &'a Catalog, target: &Path) -> Option<&'a str> {
+    let (ids, real) = (catalog.ids(), target.canonicalize().ok());
+    let is_meant = |id: &&str| match &real {
+        Some(real) => {
+            (catalog.require(id)).is_ok_and(|it| it.canonicalize().is_ok_and(|it| it == *real))
+        }
+        // Paths are equal whatever slashes they end in.
+        None => target == Path::new(id),
+    };
+    let exact = ids.iter().copied().find(|id| target.as_os_str() == *id);
+    exact.or_else(|| ids.into_iter().find(is_meant))
 }
 
 fn regenerate(

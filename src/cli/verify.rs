@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::outcome::Outcome;
 use super::runtime::Common;
-use super::{actions, console};
+use super::{actions, console, regen};
 use crate::author::verify::verify;
 use crate::judge::Halt;
 use crate::model::Problem;
@@ -36,12 +36,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = arguments.common.place.open()?;
     let own = workspace.catalog();
-    let id_of = |target: &'_ Path| {
-        target
-            .to_str()
-            .filter(|id| own.as_ref().is_ok_and(|it| it.require(id).is_ok()))
-            .map(String::from)
-    };
+    let id_of = |target: &'_ Path| regen::id_of(own.as_ref().ok()?, target).map(String::from);
     // A catalog keeps what it has unpacked, so all must last until the end.
     let paths: Vec<_> = arguments
         .targets
@@ -61,7 +56,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     };
     if let Some(own) = &own {
         let given = arguments.targets.iter().filter(|it| !paths.contains(it));
-        let given: Vec<_> = given.map(|it| it.to_string_lossy()).collect();
+        let given: Vec<_> = given
+            .map(|it| regen::id_of(own, it).map_or(it.to_string_lossy(), Into::into))
+            .collect();
         given.iter().try_for_each(|id| own.require(id).map(drop))?;
         let ids = own
             .ids()

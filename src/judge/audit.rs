@@ -1,14 +1,23 @@
-//! Looks for weak spots in a problem: a jury that takes junk, and cases that repeat one another.
+//! Looks for weak spots in a problem: a jury that takes junk, cases that repeat one another, and a
+//! generator that does not repeat itself.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use super::data::save;
 use super::docket::Docket;
 use super::halt::Halt;
+use super::helper::Helper;
+use super::prepare::GENEROUS;
 use super::ready::Ready;
 use super::results::Prepared;
 use crate::cache::Key;
+use crate::check::same_bytes;
 use crate::model::{Case, Credit, Verdict};
+use crate::sandbox::Input;
 
 /// Outputs that no problem wants, tried on its first few cases.
 const JUNK: [(&str, &[u8]); 3] = [
@@ -20,6 +29,8 @@ const JUNK: [(&str, &[u8]); 3] = [
     ("junk bytes", b"\x00\xff\xfe\x01\x80\n"),
 ];
 const JUNK_CASES: usize = 3;
+/// A generator that is seeded by `time(0)` repeats itself for this long.
+const CLOCK_TICK: Duration = Duration::from_secs(1);
 
 impl<'a> Ready<'a> {
     /// What is wrong with how the checker or the interactor takes outputs that make no sense.
@@ -67,6 +78,34 @@ impl<'a> Ready<'a> {
             }
         }
         Ok(faults)
+    }
+
+    /// Generates the cases again. Each comes with the file that was just made for it.
+    pub fn require_repeatable(&self, made: &[(&Case, &Path)]) -> Result<(), Halt> {
+        let generators = &self.problem.generators;
+        let helpers = Vec::from_iter(
+            generators
+                .iter()
+                .map(|it| Helper::new(self.bench.judge, it)),
+        );
+        for (case, path) in made {
+            let Some(how) = &case.generated else { continue };
+            let first = File::open(path).map_err(Halt::work_folder)?;
+            let written = first.metadata().and_then(|it| it.modified());
+            let age = written.ok().and_then(|it| it.elapsed().ok());
+            thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
+            let helper = helpers[how.generator].as_ref().map_err(Halt::clone)?;
+            let nothing = Input::empty().map_err(Halt::work_folder)?;
+            let second = helper.output(&how.arguments, GENEROUS, &nothing, &case.name)?;
+            if !same_bytes(first, second.reader()).map_err(Halt::work_folder)? {
+                return Err(Halt::Fault(format!(
+                    "{} gives different output on the same arguments, for {}; it must take all its randomness from a seed among them",
+                    generators[how.generator].path.display(),
+                    case.name
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Each case whose input an earlier one has too, after that one. A link is meant to be so.

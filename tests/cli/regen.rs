@@ -169,3 +169,51 @@ fn grading_makes_missing_generated_cases_without_storing_them() {
     assert_eq!(graded["cases"][2]["name"], "hidden/large/v1.5");
     assert_eq!(snapshot(&workspace), before);
 }
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_named() {
+    needs!("gcc");
+    let workspace = outdated();
+    workspace.remove("problems/sum/generator");
+    workspace.write(
+        "problems/sum/generator.c",
+        "#include <stdio.h>\n#include <time.h>\nint main(void) { printf(\"1 %ld\\n\", (long) time(0)); }",
+    );
+    workspace.case("hidden/large/v1.5", "1 1\n", "2\n");
+    let before = snapshot(&workspace);
+    for (command, code) in [("regen --check", 2), ("regen", 2), ("verify", 1)] {
+        workspace
+            .run(command)
+            .exited(code)
+            .said("generator.c gives different output on the same arguments, for hidden/large/v1.5")
+            .never_said("run `grader regen`");
+    }
+    assert_eq!(snapshot(&workspace), before);
+}
+
+#[test]
+fn a_problem_is_named_by_its_folder_too() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write("problems/broken/problem.toml", "?");
+    for command in ["regen", "verify"] {
+        for (folder, target) in [
+            ("", "sum/"),
+            ("", "problems/sum"),
+            ("", "./problems/sum/"),
+            ("problems", "sum/"),
+            ("problems/sum", "."),
+        ] {
+            let mut command = workspace.command(&format!("{command} {target}"));
+            finish(command.current_dir(workspace.path(folder)))
+                .exited(0)
+                .said("sum: 2 cases");
+        }
+    }
+    workspace.write("other/sum/sample/1.in", "1 1");
+    workspace
+        .run("regen other/sum")
+        .exited(2)
+        .said("other/sum is not one of the problems in problems");
+}
