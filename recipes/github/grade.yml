@@ -17,5 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: OWNER/grader@main
+        # `grade` fails when there is nothing to grade. If you give it another folder, name that here.
+        if: matrix.arguments != 'grade' || hashFiles('submissions/**') != ''
         with:
           arguments: ${{ matrix.arguments }}

@@ -21,6 +21,7 @@ regen:
 verify:
   script: .grader/bin/grader verify
 
+# Without a submissions folder, delete this job and `grade`: they fail when there is nothing to grade.
 shard:
   # Raise it for a large class.
   parallel: 2
