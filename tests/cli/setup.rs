@@ -97,7 +97,8 @@ fn a_new_problem_verifies_and_can_be_stressed_from_a_subfolder() {
         .run("verify")
         .exited(0)
         .never_said("warning")
-        .never_said("note");
+        .said("note: there are no hidden cases")
+        .never_said("is still as");
     workspace.run("regen --check").exited(0);
     run_in(&workspace, "problems/second", "grade reference.c")
         .exited(0)
@@ -303,5 +304,11 @@ fn completions_and_man_pages_know_the_commands_and_flags() {
     workspace.run("man --out man/man1").exited(0);
     let page = workspace.read("man/man1/grader-grade.1");
     assert!(page.contains(r"\-\-all\-cases"));
+    let title = format!(
+        ".TH grader-grade 1 \"\" \"grader {}\"",
+        env!("CARGO_PKG_VERSION")
+    );
+    assert!(page.contains(&title), "{page}");
+    assert!(page.contains(".SH EXAMPLES\n.nf\ngrader grade") && !page.contains("EXTRA"));
     assert_eq!(workspace.run("man grade").stdout, page);
 }
