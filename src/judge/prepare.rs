@@ -154,8 +154,12 @@ impl<'a> Maker<'a> {
                 }
                 if let Some(how) = made.contradiction(self.bench, case)? {
                     let path = case.answer.display();
+                    let or = match self.bench.has_checker() {
+                        true => "",
+                        false => ", or add a checker if both are right",
+                    };
                     return Err(Halt::Fault(format!(
-                        "the reference contradicts {path}{how}; a sample is official, so mend the reference"
+                        "the reference contradicts {path}{how}; a sample is official, so mend the reference{or}"
                     )));
                 }
             }
