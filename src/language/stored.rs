@@ -47,7 +47,9 @@ pub fn keep_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle) {
         {
             let file = file?;
             let name = file.path().strip_prefix(folder).map_err(io::Error::other)?;
-            if file.file_type().is_file() && !bundle.files.iter().any(|it| *name == *it.name) {
+            if file.file_type().is_file()
+                && !bundle.files.iter().any(|it| name == Path::new(&it.name))
+            {
                 files.push((name.to_owned(), file.metadata()?.len()));
             }
         }

@@ -34,7 +34,7 @@ pub fn installation(tool: &Path) -> Vec<PathBuf> {
     let prefixes =
         [tool, &real].map(|path| path.parent().filter(|it| it.ends_with("bin"))?.parent());
     let is_own = |prefix: &&Path| {
-        real.starts_with(prefix) && !SYSTEM_PREFIXES.iter().any(|system| prefix == system)
+        real.starts_with(prefix) && !SYSTEM_PREFIXES.iter().any(|it| *prefix == Path::new(it))
     };
     let mut paths: Vec<_> = (prefixes.into_iter().flatten().filter(is_own))
         .flat_map(parts_of)

@@ -27,7 +27,7 @@ pub struct Feedback {
 impl Feedback {
     /// Makes the folder, and refuses one that cannot be written now, not after the grading.
     pub fn open(folder: &Path) -> Result<Self> {
-        if folder == "-" {
+        if folder == Path::new("-") {
             bail!("--feedback writes a page for each author, so not to `-`; give it a folder");
         }
         let feedback = Self {
