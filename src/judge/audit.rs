@@ -10,14 +10,12 @@ use std::time::Duration;
 use super::data::save;
 use super::docket::Docket;
 use super::halt::Halt;
-use super::helper::Helper;
-use super::prepare::GENEROUS;
+use super::prepare::Generators;
 use super::ready::Ready;
 use super::results::Prepared;
 use crate::cache::Key;
 use crate::check::same_bytes;
 use crate::model::{Case, Credit, Verdict};
-use crate::sandbox::Input;
 
 /// Outputs that no problem wants, tried on its first few cases.
 const JUNK: [(&str, &[u8]); 3] = [
@@ -82,25 +80,21 @@ impl<'a> Ready<'a> {
 
     /// Generates the cases again. Each comes with the file that was just made for it.
     pub fn require_repeatable(&self, made: &[(&Case, &Path)]) -> Result<(), Halt> {
-        let generators = &self.problem.generators;
-        let helpers = Vec::from_iter(
-            generators
-                .iter()
-                .map(|it| Helper::new(self.bench.judge, it)),
-        );
+        if made.iter().all(|it| it.0.generated.is_none()) {
+            return Ok(());
+        }
+        let generators = Generators::new(self.bench.judge, self.problem);
         for (case, path) in made {
             let Some(how) = &case.generated else { continue };
             let first = File::open(path).map_err(Halt::work_folder)?;
             let written = first.metadata().and_then(|it| it.modified());
             let age = written.ok().and_then(|it| it.elapsed().ok());
             thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
-            let helper = helpers[how.generator].as_ref().map_err(Halt::clone)?;
-            let nothing = Input::empty().map_err(Halt::work_folder)?;
-            let second = helper.output(&how.arguments, GENEROUS, &nothing, &case.name)?;
+            let second = generators.output(how, &case.name)?;
             if !same_bytes(first, second.reader()).map_err(Halt::work_folder)? {
                 return Err(Halt::Fault(format!(
                     "{} gives different output on the same arguments, for {}; it must take all its randomness from a seed among them",
-                    generators[how.generator].path.display(),
+                    self.problem.generators[how.generator].path.display(),
                     case.name
                 )));
             }

@@ -7,7 +7,7 @@ use super::case::Trial;
 use super::data::{Data, bytes_of};
 use super::halt::Halt;
 use super::helper::Helper;
-use super::prepare::{GENEROUS, answer_in_dialogue, reference_limits};
+use super::prepare::{Generators, answer_in_dialogue, reference_limits};
 use super::ready::Ready;
 use super::validate::objection;
 use crate::check::excerpt;
@@ -24,7 +24,7 @@ pub struct Oracle<'a> {
     reference: Helper<'a>,
     /// Each with its place among the problem's.
     validators: Vec<(usize, Helper<'a>)>,
-    generators: Vec<Result<Helper<'a>, Halt>>,
+    generators: Generators<'a>,
     /// The last one, whose rules are as a rule the widest, under another name and not hidden.
     case: Case,
     pub warnings: Vec<String>,
@@ -82,11 +82,7 @@ impl<'a> Oracle<'a> {
             ready,
             reference: Helper::new(judge, reference)?,
             validators,
-            generators: problem
-                .generators
-                .iter()
-                .map(|it| Helper::new(judge, it))
-                .collect(),
+            generators: Generators::new(judge, problem),
             case: Case {
                 name: "a generated input".into(),
                 hidden: false,
@@ -115,12 +111,8 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn generate(&self, how: &Generated) -> Result<Vec<u8>, Halt> {
-        let generator = self.generators[how.generator]
-            .as_ref()
-            .map_err(Halt::clone)?;
         let name = format!("the arguments {}", how.arguments.join(" "));
-        let nothing = Input::empty().map_err(Halt::work_folder)?;
-        let output = generator.output(&how.arguments, GENEROUS, &nothing, &name)?;
+        let output = self.generators.output(how, &name)?;
         bytes_of(self.as_input(&bytes_of(output.reader())?)?.reader())
     }
 
@@ -201,6 +193,7 @@ impl<'a> Oracle<'a> {
         self.validators
             .iter()
             .try_for_each(|it| it.1.program().map(drop))?;
+        self.reference.program()?;
         let samples = self
             .ready
             .cases

@@ -17,8 +17,8 @@ use super::schedule;
 use crate::cache::Key;
 use crate::check::Mismatch;
 use crate::language::Call;
-use crate::model::{Case, Limits, MIB, Problem, Verdict};
-use crate::sandbox::Input;
+use crate::model::{Case, Generated, Limits, MIB, Problem, Verdict};
+use crate::sandbox::{Input, Output};
 
 /// For generators and validators, and for the reference of a package that is not the user's to mend.
 pub const GENEROUS: Limits = Limits {
@@ -71,12 +71,7 @@ impl<'a> Maker<'a> {
         let reference = reference
             .map(|it| Helper::new(self.judge, it))
             .transpose()?;
-        // One that no case needs may be broken.
-        let generators: Vec<_> = problem
-            .generators
-            .iter()
-            .map(|it| Helper::new(self.judge, it))
-            .collect();
+        let generators = Generators::new(self.judge, problem);
 
         let make = |index: usize| self.case(index, &generators, reference.as_ref());
         // A case of each generator's first, so that they are built side by side.
@@ -86,7 +81,7 @@ impl<'a> Maker<'a> {
                 .iter()
                 .position(|it| it.generated.as_ref().is_some_and(|it| it.generator == at))
         };
-        let firsts: Vec<_> = (0..generators.len()).filter_map(first_of).collect();
+        let firsts: Vec<_> = (0..problem.generators.len()).filter_map(first_of).collect();
         let early: Vec<_> = firsts
             .par_iter()
             .with_max_len(1)
@@ -113,7 +108,7 @@ impl<'a> Maker<'a> {
     fn case(
         &self,
         index: usize,
-        generators: &[Result<Helper, Halt>],
+        generators: &Generators,
         reference: Option<&Helper>,
     ) -> Result<CaseFiles, Halt> {
         let case = &self.problem.cases[index];
@@ -125,7 +120,7 @@ impl<'a> Maker<'a> {
         if let Some(how) = &case.generated
             && (self.remake == Remake::Everything || !case.input.exists())
         {
-            let generator = generators[how.generator].as_ref().map_err(Halt::clone)?;
+            let generator = generators.of(how)?;
             files.input = self.folder.join(format!("{index}.in"));
             let nothing = Input::empty().map_err(Halt::work_folder)?;
             self.capture(
@@ -211,6 +206,32 @@ impl<'a> Maker<'a> {
             cache.store(key, |entry| io::copy(&mut output.reader(), entry).map(drop));
         }
         save(output.reader(), to)
+    }
+}
+
+/// A problem's generators. One that is broken is a fault only when it is needed.
+pub struct Generators<'a>(Vec<Result<Helper<'a>, Halt>>);
+
+impl<'a> Generators<'a> {
+    pub fn new(judge: Judge<'a>, problem: &'a Problem) -> Self {
+        Self(
+            problem
+                .generators
+                .iter()
+                .map(|it| Helper::new(judge, it))
+                .collect(),
+        )
+    }
+
+    fn of(&self, how: &Generated) -> Result<&Helper<'a>, Halt> {
+        self.0[how.generator].as_ref().map_err(Halt::clone)
+    }
+
+    /// It is really run, whatever the cache holds.
+    pub fn output(&self, how: &Generated, case: &str) -> Result<Output, Halt> {
+        let nothing = Input::empty().map_err(Halt::work_folder)?;
+        self.of(how)?
+            .output(&how.arguments, GENEROUS, &nothing, case)
     }
 }
 

@@ -274,6 +274,19 @@ fn a_fault_of_the_problem_is_never_a_counterexample() {
 }
 
 #[test]
+fn a_reference_that_does_not_compile_blames_no_input_where_there_are_no_samples() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.remove("problems/sum/sample");
+    workspace.write("problems/sum/reference.c", "not C");
+    let (finished, _) = stress(&workspace, ANSWER, "");
+    finished
+        .exited(2)
+        .said("reference.c")
+        .never_said("not legal");
+}
+
+#[test]
 fn what_cannot_be_stressed_is_refused_with_the_cause() {
     needs!("gcc");
     let workspace = with_spec();
