@@ -37,25 +37,11 @@ pub fn discover(
             && (problem.is_some() || is_id())
     };
     let are_plain = paths.iter().all(is_plain);
-    let titles = |id: &&str| {
-        if are_plain {
-            Ok(Vec::new())
-        } else {
-            catalog.titles(id)
-        }
+    let titles = match are_plain {
+        true => ids.iter().map(|_| Ok(Vec::new())).collect(),
+        false => titles_of(&ids, catalog),
     };
-    let (mut names, mut unread) = (Names::default(), Vec::new());
-    for (id, titles) in ids
-        .iter()
-        .zip(ids.par_iter().map(titles).collect::<Vec<_>>())
-    {
-        names.add(
-            id,
-            &titles
-                .map_err(|error| unread.push(format!("{error:#}")))
-                .unwrap_or_default(),
-        );
-    }
+    let names = names_of(&ids, &titles);
     let search = Search {
         languages: &workspace.languages,
         names: &names,
@@ -66,7 +52,8 @@ pub fn discover(
     let mut found = search.run(paths);
     // A file may have been skipped for want of a title that could not be read.
     if !found.skipped.is_empty() && problem.is_none() {
-        found.errors.extend(unread);
+        let unread = titles.iter().filter_map(|it| it.as_ref().err());
+        found.errors.extend(unread.map(|it| format!("{it:#}")));
     }
     if found.submissions.is_empty() && found.errors.is_empty() {
         let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
@@ -79,20 +66,31 @@ pub fn discover(
     Ok(found)
 }
 
+fn titles_of(ids: &[&str], catalog: &Catalog) -> Vec<Result<Vec<String>>> {
+    ids.par_iter().map(|id| catalog.titles(id)).collect()
+}
+
+/// A problem whose titles could not be read goes by its id alone.
+fn names_of(ids: &[&str], titles: &[Result<Vec<String>>]) -> Names {
+    let mut names = Names::default();
+    for (id, titles) in ids.iter().zip(titles) {
+        names.add(id, titles.as_deref().unwrap_or_default());
+    }
+    names
+}
+
 /// By its id, or else as a file's name is read.
 fn problem_called(name: &str, catalog: &Catalog) -> Result<String> {
     let Err(unknown) = catalog.require(name) else {
         return Ok(name.into());
     };
-    let (ids, mut names) = (catalog.ids(), Names::default());
-    let titles = |id: &&str| catalog.titles(id).unwrap_or_default();
-    let titles: Vec<_> = ids.par_iter().map(titles).collect();
-    (ids.iter().zip(&titles)).for_each(|(id, titles)| names.add(id, titles));
-    if let Some(id) = names.read(name, "").whole() {
+    let ids = catalog.ids();
+    let titles = titles_of(&ids, catalog);
+    if let Some(id) = names_of(&ids, &titles).read(name, "").whole() {
         return Ok(id.into());
     }
-    let mut titled =
-        (ids.iter().zip(&titles)).flat_map(|(id, titles)| titles.iter().map(move |it| (id, it)));
+    let mut titled = (ids.iter().zip(&titles))
+        .flat_map(|(id, titles)| titles.iter().flatten().map(move |it| (id, it)));
     match titled.find(|it| it.1.to_lowercase().contains(&name.to_lowercase())) {
         Some((id, title)) => bail!("unknown problem `{name}`; did you mean `{id}`, {title}?"),
         None => Err(unknown),

@@ -1,10 +1,9 @@
 //! `grader regen`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use rayon::prelude::*;
 
 use super::outcome::Outcome;
 use super::runtime::Common;
@@ -12,8 +11,7 @@ use super::{actions, console};
 use crate::author::regen::{self, Survey};
 use crate::judge::{Halt, Judge};
 use crate::model::Problem;
-use crate::problem::Catalog;
-use crate::report::{self, Progress};
+use crate::report;
 
 const FOREIGN: &str =
     "in another format or a zip, which is never written; `grader verify` checks it";
@@ -43,21 +41,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
-    let mut ids = catalog.ids();
-    let mut given = Vec::new();
     for target in &arguments.ids {
-        let id = id_of(&catalog, target);
         ensure!(
-            id.is_some() || !target.exists(),
+            !target.exists() || catalog.id_of(target).is_some(),
             "{} is not one of the problems in {}; give an id, or name the folder of problems with --problems",
             target.display(),
             workspace.problems.display()
         );
-        let id = id.map_or(target.to_string_lossy(), Into::into);
-        catalog.require(&id)?;
-        given.push(id);
     }
-    ids.retain(|id| given.is_empty() || given.iter().any(|it| it == id));
+    let ids = catalog.chosen(&arguments.ids)?;
     let problems: Vec<Result<Problem, Halt>> = (ids.iter())
         .map(|id| {
             let problem = catalog.load(id, &workspace.languages)?;
@@ -73,21 +65,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .collect();
 
     let write = !arguments.check;
-    let loaded = problems.iter().flatten();
+    let verb = if write { "Regenerating" } else { "Checking" };
+    let work = |judge: Judge, problem: &Problem| regenerate(judge, problem, arguments);
     let (surveys, mut outcome) =
-        arguments
-            .common
-            .runtime
-            .with_judge(&workspace, loaded, &[], |judge| {
-                let verb = if write { "Regenerating" } else { "Checking" };
-                let progress = Progress::start(verb, ids.len(), "problem", ids.len() as u64);
-                let surveys = problems.par_iter().with_max_len(1).map(|problem| {
-                    let survey = regenerate(judge, problem, arguments);
-                    progress.step();
-                    survey
-                });
-                surveys.collect::<Vec<_>>()
-            })?;
+        (arguments.common.runtime).on_each_problem(&workspace, &problems, &[], verb, work)?;
 
     let mut errors = Vec::new();
     for (id, survey) in ids.iter().zip(surveys) {
@@ -116,26 +97,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(outcome)
 }
 
-/// The problem that `target` names: by its id, or by its folder as a shell completes it.
-pub(super) fn id_of<'a>(catalog: &'a Catalog, target: &Path) -> Option<&'a str> {
-    let (ids, real) = (catalog.ids(), target.canonicalize().ok());
-    let is_meant = |id: &&str| match &real {
-        Some(real) => {
-            (catalog.require(id)).is_ok_and(|it| it.canonicalize().is_ok_and(|it| it == *real))
-        }
-        // Paths are equal whatever slashes they end in.
-        None => target == Path::new(id),
-    };
-    let exact = ids.iter().copied().find(|id| target.as_os_str() == *id);
-    exact.or_else(|| ids.into_iter().find(is_meant))
-}
-
 fn regenerate(
     judge: Judge,
-    problem: &Result<Problem, Halt>,
+    problem: &Problem,
     arguments: &Arguments,
 ) -> Result<Option<Survey>, Halt> {
-    let problem = problem.as_ref().map_err(Halt::clone)?;
     if !problem.is_native {
         return Ok(None);
     }

@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use rayon::prelude::*;
 
 use super::cache::Location;
 use super::outcome::Outcome;
 use super::workspace::{Place, Workspace};
 use super::{console, jobs, signals};
 use crate::cache::Cache;
-use crate::judge::Judge;
+use crate::judge::{Halt, Judge};
 use crate::language::Builder;
 use crate::model::Problem;
+use crate::report::Progress;
 use crate::sandbox::{self, Sandbox};
 
 #[derive(Args)]
@@ -65,6 +67,30 @@ impl Runtime {
             no_cache: true,
             no_sandbox: !is_confined,
         }
+    }
+
+    /// Does `work` on the problems side by side, and shows `verb` meanwhile. One that could not be
+    /// loaded keeps its fault.
+    pub fn on_each_problem<T: Send>(
+        &self,
+        workspace: &Workspace,
+        problems: &[Result<Problem, Halt>],
+        private: &[PathBuf],
+        verb: &'static str,
+        work: impl Fn(Judge, &Problem) -> Result<T, Halt> + Sync,
+    ) -> Result<(Vec<Result<T, Halt>>, Outcome)> {
+        self.with_judge(workspace, problems.iter().flatten(), private, |judge| {
+            let progress = Progress::start(verb, problems.len(), "problem", problems.len() as u64);
+            let results = problems.par_iter().with_max_len(1).map(|problem| {
+                let result = problem
+                    .as_ref()
+                    .map_err(Halt::clone)
+                    .and_then(|it| work(judge, it));
+                progress.step();
+                result
+            });
+            results.collect()
+        })
     }
 
     /// Does `work` on a pool of threads. An interrupt cancels the sandbox, so that `work` returns

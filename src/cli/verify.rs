@@ -1,19 +1,18 @@
 //! `grader verify`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use rayon::prelude::*;
 
 use super::outcome::Outcome;
 use super::runtime::Common;
-use super::{actions, console, regen};
+use super::{actions, console};
 use crate::author::verify::verify;
-use crate::judge::Halt;
+use crate::judge::{Halt, Judge};
 use crate::model::Problem;
 use crate::problem::Catalog;
-use crate::report::{self, Progress};
+use crate::report;
 
 /// Check problems: inputs are valid, outputs are fresh, and known solutions get their verdicts
 #[derive(Args)]
@@ -36,35 +35,24 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = arguments.common.place.open()?;
     let own = workspace.catalog();
-    let id_of = |target: &'_ Path| regen::id_of(own.as_ref().ok()?, target).map(String::from);
+    let is_elsewhere = |target: &PathBuf| {
+        target.exists() && !own.as_ref().is_ok_and(|it| it.id_of(target).is_some())
+    };
+    let (paths, given): (Vec<_>, Vec<_>) =
+        arguments.targets.iter().cloned().partition(is_elsewhere);
     // A catalog keeps what it has unpacked, so all must last until the end.
-    let paths: Vec<_> = arguments
-        .targets
-        .iter()
-        .filter(|it| id_of(it).is_none() && it.exists())
-        .cloned()
-        .collect();
     let others: Vec<_> = paths
         .iter()
         .map(|it| Catalog::open(it))
         .collect::<Result<_>>()?;
 
     let mut wanted = Vec::new();
-    let own = match arguments.targets.is_empty() || paths.len() < arguments.targets.len() {
+    let own = match paths.is_empty() || !given.is_empty() {
         true => Some(own?),
         false => None,
     };
     if let Some(own) = &own {
-        let given = arguments.targets.iter().filter(|it| !paths.contains(it));
-        let given: Vec<_> = given
-            .map(|it| regen::id_of(own, it).map_or(it.to_string_lossy(), Into::into))
-            .collect();
-        given.iter().try_for_each(|id| own.require(id).map(drop))?;
-        let ids = own
-            .ids()
-            .into_iter()
-            .filter(|id| given.is_empty() || given.iter().any(|it| it == id));
-        wanted.extend(ids.map(|id| (id, own)));
+        wanted.extend(own.chosen(&given)?.into_iter().map(|id| (id, own)));
     }
     wanted.extend(
         others
@@ -76,27 +64,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .map(|(id, catalog)| Ok(catalog.load(id, &workspace.languages)?)))
     .collect();
 
-    let (results, mut outcome) = arguments.common.runtime.with_judge(
+    let work = |judge: Judge, problem: &Problem| verify(judge, problem, arguments.reveal);
+    let (results, mut outcome) = (arguments.common.runtime).on_each_problem(
         &workspace,
-        problems.iter().flatten(),
+        &problems,
         &paths,
-        |judge| {
-            let progress = Progress::start(
-                "Verifying",
-                problems.len(),
-                "problem",
-                problems.len() as u64,
-            );
-            let results = problems.par_iter().with_max_len(1).map(|problem| {
-                let result = problem
-                    .as_ref()
-                    .map_err(Halt::clone)
-                    .and_then(|it| verify(judge, it, arguments.reveal));
-                progress.step();
-                result
-            });
-            results.collect::<Vec<_>>()
-        },
+        "Verifying",
+        work,
     )?;
 
     let mut errors = Vec::new();

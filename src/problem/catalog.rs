@@ -86,7 +86,35 @@ impl Catalog {
     /// An error, with the nearest id, unless the problem is there.
     pub fn require(&self, id: &str) -> Result<&Path> {
         let found = self.places.get(id).map(PathBuf::as_path);
-        found.ok_or_else(|| anyhow!(unknown_word("problem", id, &self.ids())))
+        found.ok_or_else(|| self.unknown(id))
+    }
+
+    /// The problem that `target` names: by its id, or by its folder as a shell completes it.
+    pub fn id_of(&self, target: &Path) -> Option<&str> {
+        let (ids, real) = (self.ids(), target.canonicalize().ok());
+        let is_meant = |id: &&str| match &real {
+            Some(real) => self.places[*id].canonicalize().is_ok_and(|it| it == *real),
+            // Paths are equal whatever slashes they end in.
+            None => target == Path::new(id),
+        };
+        let exact = ids.iter().copied().find(|id| target.as_os_str() == *id);
+        exact.or_else(|| ids.into_iter().find(is_meant))
+    }
+
+    /// The ids that `targets` name, in order and once each. With no targets, all.
+    pub fn chosen(&self, targets: &[PathBuf]) -> Result<Vec<&str>> {
+        let id_of = |it: &PathBuf| {
+            self.id_of(it)
+                .ok_or_else(|| self.unknown(&it.to_string_lossy()))
+        };
+        let given = targets.iter().map(id_of).collect::<Result<Vec<_>>>()?;
+        let mut ids = self.ids();
+        ids.retain(|id| given.is_empty() || given.contains(id));
+        Ok(ids)
+    }
+
+    fn unknown(&self, id: &str) -> anyhow::Error {
+        anyhow!(unknown_word("problem", id, &self.ids()))
     }
 
     /// A zip goes by its name alone.
