@@ -6,7 +6,9 @@ mod cli;
 
 mod report;
 
-mod author;
+mod shard;
+
+mod setter;
 
 mod stress;
 

@@ -1,31 +1,23 @@
 //! The command line: flags in, exit code out. One file for each command.
 
-mod actions;
-mod cache;
+mod commands;
 mod console;
 mod discover;
-mod doctor;
-mod grade;
-mod init;
+mod github_actions;
 mod jobs;
-mod manual;
-mod merge;
-mod new;
-mod outcome;
 mod outputs;
-mod regen;
 mod runtime;
-mod search;
+mod search_flags;
 mod signals;
-mod stress;
-mod verify;
+mod status;
 mod workspace;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::outcome::Outcome;
+use self::commands::{cache, doctor, grade, init, manual, merge, new, regen, stress, verify};
+use self::status::Outcome;
 use crate::report::text::plain;
 
 /// Grades programs against problems, as an online judge does.
@@ -72,7 +64,7 @@ pub fn run() -> ExitCode {
     let outcome = outcome.unwrap_or_else(|error| {
         let message = format!("{error:#}");
         console::error(&message);
-        actions::announce_errors([("The grader stopped".into(), plain(&message))]);
+        github_actions::announce_errors([("The grader stopped".into(), plain(&message))]);
         Outcome::Incomplete
     });
     ExitCode::from(outcome.exit_code(exit_zero))

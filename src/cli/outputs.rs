@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::outcome::Outcome;
-use super::{actions, console};
+use super::status::Outcome;
+use super::{console, github_actions};
 use crate::model::Report;
+use crate::report::export::{csv, gradescope, json, junit};
 use crate::report::github::Page;
 use crate::report::html::Feedback;
-use crate::report::mapping::Mapping;
-use crate::report::{Destination, csv, gradescope, html, json, junit, terminal};
+use crate::report::terminal::dry_run::Mapping;
+use crate::report::{Destination, html, terminal};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports (`-` is standard output, which then holds nothing else)")]
@@ -138,9 +139,9 @@ impl Outputs {
             }
             Some(shard) => {
                 text += &format!("{shard}; save it with --json to merge it.\n");
-                text += &actions::announce(|| Page::of(report));
+                text += &github_actions::announce(|| Page::of(report));
             }
-            None => text += &actions::announce(|| Page::of(report)),
+            None => text += &github_actions::announce(|| Page::of(report)),
         }
         self.show(&text, &report.errors)?;
         faults

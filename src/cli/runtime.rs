@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::cache::Location;
-use super::outcome::Outcome;
+use super::commands::cache::Location;
+use super::status::Outcome;
 use super::workspace::{Place, Workspace};
 use super::{console, jobs, signals};
 use crate::cache::Cache;

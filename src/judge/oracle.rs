@@ -3,17 +3,18 @@
 
 use std::path::Path;
 
-use super::case::Trial;
-use super::data::{Data, bytes_of};
-use super::halt::Halt;
-use super::helper::Helper;
-use super::prepare::{Generators, answer_in_dialogue, reference_limits};
-use super::ready::Ready;
-use super::validate::objection;
+use super::case::data::{Data, bytes_of};
+use super::case::program::Helper;
+use super::case::runner::Trial;
+use super::error::Halt;
+use super::prepare::Ready;
+use super::prepare::case_files::{Generators, answer_in_dialogue, reference_limits};
+use super::prepare::validate::objection;
 use crate::check::excerpt;
-use crate::language::{BuildError, Draft, NEAR_MISS, Program};
+use crate::language::{BuildError, Draft, Program};
 use crate::model::{Case, CaseReport, Excerpt, Generated, Limits, Problem, Source, Verdict};
 use crate::sandbox::Input;
+use crate::sandbox::rerun::NEAR_MISS;
 
 /// So many samples must bear the reference out before it is trusted.
 const SAMPLES_CHECKED: usize = 10;

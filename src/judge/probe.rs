@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::means::Judge;
-use super::verdict;
+use super::case::verdict;
+use super::context::Judge;
 use crate::language::{BuildError, Call};
 use crate::model::{Content, Limits, MIB, Source, SourceFile};
 use crate::sandbox::{self, Input};

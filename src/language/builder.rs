@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::at_work::Language;
 use super::bundle::Bundle;
 use super::config::Languages;
-use super::draft::Draft;
 use super::error::BuildError;
 use super::program::Program;
 use super::recipe::Recipe;
+use super::recipe_runner::Language;
+use super::source_info::Draft;
 use crate::cache::{Cache, Key};
 use crate::model::{Limits, Source};
 use crate::sandbox::Sandbox;

@@ -7,10 +7,10 @@ use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
 use super::error::BuildError;
-use super::fair;
 use super::program::Program;
 use super::recipe::Recipe;
 use crate::model::{Limits, MIB};
+use crate::sandbox::rerun;
 use crate::sandbox::{Bound, Children, Input, Job, Measurement, RunError, Sandbox};
 
 const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
@@ -72,13 +72,13 @@ impl Compiler<'_> {
                 children: Children::Supervised,
                 ..(self.program).job_of(
                     self.command(step, attempt).into_iter(),
-                    fair::bounds(limits, fair::NEAR_MISS, BUILD_FOLDER_BYTES),
+                    rerun::bounds(limits, rerun::NEAR_MISS, BUILD_FOLDER_BYTES),
                 )
             };
             job.readable
                 .extend(attempt.header.map(|it| it.folder.clone()));
             let run =
-                fair::run(self.sandbox, &job, limits, &input).map_err(|error| match error {
+                rerun::run(self.sandbox, &job, limits, &input).map_err(|error| match error {
                     RunError::Cancelled => BuildError::Cancelled,
                     RunError::NotExecutable(_) => self.recipe.unusable(&error.to_string()),
                     RunError::Host(message) => BuildError::Fault(message),

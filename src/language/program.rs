@@ -12,11 +12,11 @@ use object::elf::FileHeader64;
 use object::read::elf::FileHeader;
 
 use super::bundle::Step;
-use super::fair;
 use super::recipe::Allowance;
 use super::toolchain::Toolchain;
 use crate::files::content;
 use crate::model::{Content, Limits, MIB};
+use crate::sandbox::rerun;
 use crate::sandbox::{self, Bounds, Children, Input, Job, Measurement, Run, RunError, Sandbox};
 
 /// What a run may keep in its scratch folder.
@@ -57,7 +57,7 @@ impl Call {
         Self {
             arguments: Vec::new(),
             limits,
-            patience: fair::NEAR_MISS,
+            patience: rerun::NEAR_MISS,
             readable: None,
             folder: None,
         }
@@ -71,7 +71,7 @@ impl Program {
     }
 
     pub fn run(&self, sandbox: &Sandbox, call: &Call, input: &Input) -> Result<Run, RunError> {
-        let Run { measured, stdout } = fair::run(sandbox, &self.job(call), call.limits, input)?;
+        let Run { measured, stdout } = rerun::run(sandbox, &self.job(call), call.limits, input)?;
         Ok(Run {
             measured: self.tidied(measured),
             stdout,
@@ -84,7 +84,7 @@ impl Program {
         let words = words.chain(call.arguments.iter().map(OsString::from));
         // A folder that is given holds a whole output already.
         let files = SCRATCH_BYTES + call.folder.as_ref().map_or(0, |_| MAX_OUTPUT_BYTES);
-        let mut job = self.job_of(words, fair::bounds(call.limits, call.patience, files));
+        let mut job = self.job_of(words, rerun::bounds(call.limits, call.patience, files));
         job.readable.extend(call.readable.clone());
         job.folder.clone_from(&call.folder);
         job

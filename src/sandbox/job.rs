@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::memfile::Output;
+use super::linux::memfile::Output;
 
 #[derive(Debug, Clone)]
 pub struct Job {

@@ -10,27 +10,16 @@
 //! the kernel counts the parent's resident size into a child's peak.
 
 mod access;
-mod dialogue;
-mod filter;
-mod host;
 mod job;
-mod kernel;
-mod launcher;
-mod link;
-mod memfile;
-mod pool;
-mod procfs;
-mod ruleset;
+mod linux;
+pub mod rerun;
 mod scratch;
-mod spawn;
-mod supervise;
-mod wire;
 
 pub use access::installation;
-pub use dialogue::{Dialogue, Exchange};
-pub use host::{host_memory, host_traits, host_warning, work_folder_fault};
 pub use job::{Bound, Bounds, Children, Exit, Job, Measurement, Run, RunError};
-pub use kernel::Kernel;
-pub use launcher::serve_if_asked;
-pub use memfile::{Input, Output};
-pub use pool::Sandbox;
+pub use linux::dialogue::{Dialogue, Exchange};
+pub use linux::host::{host_memory, host_traits, host_warning, work_folder_fault};
+pub use linux::kernel::Kernel;
+pub use linux::launcher::serve_if_asked;
+pub use linux::memfile::{Input, Output};
+pub use linux::pool::Sandbox;

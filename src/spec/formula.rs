@@ -1,7 +1,7 @@
 //! Parses the formulas of bounds, counts and conditions, and checks their names and kinds.
 
+use super::input_values::{TOO_LARGE, apply};
 use super::lexer::{Cursor, MAX_PLACES, Mistake, Token};
-use super::sheet::{TOO_LARGE, apply};
 use super::syntax::Operator::{self, *};
 use super::syntax::{Expr, FIRST_WORD, Fold, Kind, Spec, Total};
 use crate::files::unknown_word;

@@ -4,11 +4,11 @@ mod declare;
 mod domain;
 mod formula;
 mod graph;
+mod input_values;
 mod lexer;
 mod number;
 mod parse;
 mod read;
-mod sheet;
 mod syntax;
 mod write;
 
@@ -16,5 +16,5 @@ mod write;
 mod tests;
 
 pub use domain::Domain;
-pub use sheet::{Node, Place, Seen, Sheet, Undefined};
+pub use input_values::{Node, Place, Seen, Sheet, Undefined};
 pub use syntax::{Condition, Expr, Fold, Graph, Operator, Order, Spec, Total, Values};

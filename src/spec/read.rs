@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::str::Split;
 
 use super::domain::Domain;
+use super::input_values::{Node, Place, Seen, Sheet, Undefined};
 use super::lexer::quotation;
 use super::number;
-use super::sheet::{Node, Place, Seen, Sheet, Undefined};
 use super::syntax::{Expr, Kind, Order, Rule, Spec, Statement, Values};
 
 /// Numbers, words, characters and lines together.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::sheet::{Node, Place, Sheet};
+use super::input_values::{Node, Place, Sheet};
 use super::syntax::{FIRST_WORD, Field, Kind, Spec, Statement};
 
 impl Sheet<'_> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::hunt::{Effort, Stress};
+use super::search::{Effort, Stress};
 use crate::files::spelled;
 use crate::judge::{Entry, Halt, Judge, Ready, Remake};
 use crate::model::{Problem, Source, SubmissionReport, Verdict};

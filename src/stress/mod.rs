@@ -1,19 +1,12 @@
 //! Finds an input that a submission fails on, and shrinks it. Never prints.
 
-mod cut;
-mod edges;
 mod explain;
 mod generate;
-mod hunt;
-mod loose;
-mod palette;
-mod repair;
-mod room;
+mod hidden_inputs;
+mod input_source;
 mod save;
-mod secrets;
-mod shaped;
+mod search;
 mod shrink;
-mod supply;
 
 #[cfg(test)]
 mod test_specs;
@@ -21,6 +14,6 @@ mod test_specs;
 mod tests;
 
 pub use explain::{Remarks, explain, is_due};
-pub use hunt::{Effort, Event, Hunt, Stress};
 pub use save::{Keeper, Kept};
+pub use search::{Effort, Event, Hunt, Stress};
 pub use shrink::Shrunk;

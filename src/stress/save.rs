@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::hunt::Found;
-use super::secrets::key;
+use super::hidden_inputs::key;
+use super::search::Found;
 use crate::files::atomic::Staged;
 use crate::judge::{Halt, Oracle};
 use crate::model::{Part, Problem};

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::generate::distribution::OPENING;
 use super::generate::generate;
-use super::loose::Loose;
-use super::palette::OPENING;
-use super::shaped::Shaped;
+use super::shrink::with_spec::Shaped;
+use super::shrink::without_spec::Loose;
 use super::shrink::{Shrinkable, Shrinker};
 use super::test_specs::{SHAPES, is_legal, spec};
 use crate::spec::Spec;

@@ -8,6 +8,7 @@ mod archive;
 mod choose;
 mod discover;
 mod expected;
+mod imports;
 mod item;
 mod listing;
 mod naming;
@@ -17,7 +18,6 @@ mod platform;
 mod programs;
 mod single;
 mod texts;
-mod ties;
 mod words;
 
 pub use discover::Search;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::item::{Discovery, Item, Kind, Mention, folder_name};
 use super::naming::Names;
 use super::pattern::Pattern;
-use super::{platform, ties, words};
+use super::{imports, platform, words};
 use crate::model::Author;
 
 /// The folders in which BaekjoonHub keeps each site's solutions.
@@ -270,7 +270,7 @@ impl Divider<'_> {
 }
 
 fn has_main(item: &Item) -> bool {
-    item.is_runnable() && ties::outline(item).is_none_or(|it| it.has_main)
+    item.is_runnable() && imports::outline(item).is_none_or(|it| it.has_main)
 }
 
 pub fn is_project_part(name: &str) -> bool {

@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use super::imports::Ties;
 use super::item::{Item, Kind, Mention};
-use super::ties::Ties;
 use crate::language::syntax::Syntax;
 use crate::language::{EXECUTABLE, MAX_FILES};
 use crate::model::{Source, SourceFile};

@@ -3,7 +3,7 @@
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::gradebook::{Gradebook, Mark};
 use crate::report::text::{counted, plain, score, uncoloured};
-use crate::report::{account, terminal};
+use crate::report::{plain_text, terminal};
 
 /// All of its text is [`plain`], line by line.
 #[derive(Default)]
@@ -52,15 +52,17 @@ impl Page {
             .filter(|it| it.verdict != Verdict::JudgeError)
         {
             let (level, title) = match (it.is_as_expected(), it.hole()) {
-                (false, _) => (Level::Error, account::headline(it)),
+                (false, _) => (Level::Error, plain_text::headline(it)),
                 (true, Some(_)) => (
                     Level::Warning,
                     format!("A hole in the cases of {}", it.problem),
                 ),
-                (true, None) if it.counterexample.is_some() => (Level::Note, account::headline(it)),
+                (true, None) if it.counterexample.is_some() => {
+                    (Level::Note, plain_text::headline(it))
+                }
                 (true, None) => continue,
             };
-            page.add(level, Some(&it.path), &title, &account::full(it));
+            page.add(level, Some(&it.path), &title, &plain_text::full(it));
         }
         for it in &report.skipped {
             let text = plain(&format!("{}: {}", it.path, it.reason));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::model::Diff;
-use crate::report::diff::lines;
+use crate::report::terminal::diff::lines;
 
 #[derive(Serialize)]
 pub struct SideBySide<'a> {

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::index::Index;
 use super::markdown::escaped;
 use super::work::Work;
-use crate::report::json;
+use crate::report::export::json;
 use crate::report::text::{plain, uncoloured};
 
 macro_rules! joined {

@@ -13,8 +13,9 @@ use super::file_names;
 use super::index::{self, Index, Problem, Reader};
 use crate::files::atomic::Staged;
 use crate::model::{Report, SubmissionReport, Verdict};
+use crate::report::Destination;
+use crate::report::terminal::{explain, stress};
 use crate::report::text::{counted, plain, score};
-use crate::report::{Destination, explain, stress};
 
 /// The real reason can quote the reference or a checker, or name the host's folders.
 const NOT_JUDGED: &str = "the grader or the problem failed, through no fault of yours";

@@ -17,7 +17,7 @@ pub use feedback::Feedback;
 
 use self::document::{CLASS, Document};
 use self::index::Index;
-use super::scoreboard;
+use super::terminal::scoreboard;
 use crate::model::Report;
 
 pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {

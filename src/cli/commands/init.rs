@@ -1,0 +1,26 @@
+//! `grader init`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::cli::console;
+use crate::cli::status::Outcome;
+use crate::report;
+use crate::setter::scaffold;
+
+/// Write a workspace with two problems, an example class and a CI workflow
+#[derive(Args)]
+#[command(after_help = "Example:\n  grader init course")]
+pub struct Arguments {
+    /// Where to write it. What is there already is kept
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+}
+
+pub fn run(Arguments { folder }: &Arguments) -> Result<Outcome> {
+    let pieces = scaffold::workspace(folder)?;
+    console::print(&report::terminal::scaffold::workspace(folder, &pieces))?;
+    Ok(Outcome::AsExpected)
+}

@@ -1,0 +1,88 @@
+//! `grader completions` and `grader man`, both made from the definition of the command line.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+use clap::{Args, Command};
+use clap_complete::Shell;
+use clap_mangen::roff::{Roff, roman};
+
+use crate::cli::console;
+use crate::cli::status::Outcome;
+use crate::files::unknown_word;
+
+/// Print a script that completes commands and flags in a shell
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grader completions bash > ~/.local/share/bash-completion/completions/grader
+  grader completions fish > ~/.config/fish/completions/grader.fish")]
+pub struct Completions {
+    shell: Shell,
+}
+
+/// Print a man page, or write them all to a folder
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grader man grade | man -l -
+  grader man --out ~/.local/share/man/man1")]
+pub struct Man {
+    /// The command to describe [default: the grader as a whole]
+    #[arg(value_name = "COMMAND", conflicts_with = "out")]
+    name: Option<String>,
+
+    /// Write grader.1, and a page for each command, to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn completions(arguments: &Completions, mut definition: Command) -> Result<Outcome> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut definition, "grader", &mut script);
+    console::print(&String::from_utf8(script)?)?;
+    Ok(Outcome::AsExpected)
+}
+
+pub fn man(arguments: &Man, definition: Command) -> Result<Outcome> {
+    let mut definition = definition.disable_help_subcommand(true);
+    // This gives each command its full name.
+    definition.build();
+    if let Some(folder) = &arguments.out {
+        let write = |command: &Command| {
+            let name = command.get_display_name().unwrap_or(command.get_name());
+            fs::write(folder.join(format!("{name}.1")), page(command)?)
+        };
+        let mut commands = definition.get_subcommands().chain([&definition]);
+        (fs::create_dir_all(folder).and_then(|()| commands.try_for_each(write)))
+            .with_context(|| format!("cannot write the man pages to {}", folder.display()))?;
+        return Ok(Outcome::AsExpected);
+    }
+    let described = match &arguments.name {
+        None => &definition,
+        Some(name) => definition.find_subcommand(name).with_context(|| {
+            let known = definition.get_subcommands().map(Command::get_name);
+            unknown_word("command", name, &Vec::from_iter(known))
+        })?,
+    };
+    console::print(&String::from_utf8(page(described)?)?)?;
+    Ok(Outcome::AsExpected)
+}
+
+fn page(command: &Command) -> io::Result<Vec<u8>> {
+    let mut page = Vec::new();
+    // Left to clap_mangen, the examples would run together under the heading EXTRA.
+    clap_mangen::Man::new(command.clone().after_help(None::<&str>))
+        // An empty date is left out, and the version would take its place.
+        .date("\"\"")
+        .source(concat!("grader ", env!("CARGO_PKG_VERSION")))
+        .render(&mut page)?;
+    if let Some(examples) = command.get_after_help() {
+        let mut section = Roff::new();
+        section.control("SH", ["EXAMPLES"]).control("nf", []);
+        for line in examples.to_string().lines().skip(1) {
+            section.text([roman(line.trim_start())]);
+        }
+        section.control("fi", []).to_writer(&mut page)?;
+    }
+    Ok(page)
+}

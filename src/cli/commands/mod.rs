@@ -1,0 +1,12 @@
+//! One file for each command: its flags, and what it prints.
+
+pub mod cache;
+pub mod doctor;
+pub mod grade;
+pub mod init;
+pub mod manual;
+pub mod merge;
+pub mod new;
+pub mod regen;
+pub mod stress;
+pub mod verify;

@@ -1,0 +1,64 @@
+//! Prepares the problems that a list of submissions needs, and grades the list.
+
+pub mod attempts;
+pub mod plan;
+pub mod run;
+pub mod solutions;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use self::plan::Entry;
+pub use self::run::{Event, Options};
+use super::context::Judge;
+use super::error::Halt;
+use super::prepare::Ready;
+use super::prepare::case_files::Remake;
+use crate::model::{Problem, ProblemReport, SubmissionReport};
+
+pub struct Graded {
+    /// In the order given, less any that an interrupt left unfinished.
+    pub submissions: Vec<SubmissionReport>,
+    /// Those that could be prepared, without their titles and statements.
+    pub problems: Vec<ProblemReport>,
+    pub warnings: Vec<String>,
+}
+
+/// `problems` has each entry's problem, or why it could not be loaded.
+pub fn grade(
+    judge: Judge,
+    entries: &[Entry],
+    problems: &BTreeMap<String, Result<Problem, Halt>>,
+    options: Options,
+    on_event: &(dyn Fn(Event) + Sync),
+) -> Graded {
+    let remake = match options.against_reference {
+        true => Remake::Answers,
+        false => Remake::Nothing,
+    };
+    let ready: Vec<_> = (problems.par_iter())
+        .map(|(id, loaded)| {
+            let problem = loaded.as_ref().map_err(Halt::clone);
+            (
+                &**id,
+                problem.and_then(|it| Ready::new(judge, it, remake)?.with_time_limit()),
+            )
+        })
+        .collect();
+    let problems = ready
+        .iter()
+        .map(|(id, ready)| (*id, ready.as_ref()))
+        .collect();
+    Graded {
+        submissions: run::grade(judge, entries, &problems, options, on_event),
+        problems: (problems.iter())
+            .filter_map(|(id, ready)| Some(ready.ok()?.report(id)))
+            .collect(),
+        warnings: (ready
+            .iter()
+            .flat_map(|it| &it.1)
+            .flat_map(|it| it.warnings.clone()))
+        .collect(),
+    }
+}

@@ -1,0 +1,248 @@
+//! Has a problem's checkers judge an output.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use bstr::ByteSlice;
+use rayon::prelude::*;
+
+use super::checker_dir::{Docket, save_text};
+use super::data::Data;
+use super::program::Helper;
+use crate::cache::Key;
+use crate::check::protocol;
+use crate::check::protocol::Reply;
+use crate::files::content;
+use crate::judge::context::Judge;
+use crate::judge::error::Halt;
+use crate::language::Call;
+use crate::language::crash;
+use crate::language::crash::Trace;
+use crate::model::{Case, Content, Credit, Juror, Limits, Problem, Protocol, Verdict};
+use crate::sandbox::{Exit, Input, Measurement};
+
+const FEEDBACK_BYTES: u64 = 64 << 10;
+/// Of the report of an uncaught error, as many as hold the error itself.
+const REPORT_LINES: usize = 20;
+
+/// The problem's jury, ready to be built and run.
+pub struct Bench<'a> {
+    pub judge: Judge<'a>,
+    checkers: Vec<Seat<'a>>,
+    pub interactor: Option<Seat<'a>>,
+    limits: Limits,
+}
+
+pub struct Seat<'a> {
+    pub helper: Helper<'a>,
+    pub protocol: Protocol,
+    /// In C or C++ it cannot: what looks like a report of that is a submission's, quoted.
+    can_throw: bool,
+    /// The key of problem.toml that declares the protocol. Other formats leave no choice.
+    setting: Option<&'static str>,
+}
+
+pub struct Finding {
+    pub verdict: Verdict,
+    pub credit: Option<Credit>,
+    /// It may quote hidden data.
+    pub message: Vec<u8>,
+    /// For JE: what is wrong with the juror.
+    pub fault: String,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(judge: Judge<'a>, problem: &'a Problem) -> Result<Self, Halt> {
+        let seat = |juror: &'a Juror, role| {
+            let helper = Helper::new(judge, &juror.source)?;
+            Ok::<_, Halt>(Seat {
+                helper,
+                protocol: juror.protocol,
+                can_throw: !["c", "cpp"].contains(&&*juror.source.language),
+                setting: problem.is_native.then_some(role),
+            })
+        };
+        let jury = &problem.jury;
+        Ok(Self {
+            judge,
+            checkers: jury
+                .checkers
+                .iter()
+                .map(|it| seat(it, "checker"))
+                .collect::<Result<_, _>>()?,
+            interactor: jury
+                .interactor
+                .as_ref()
+                .map(|it| seat(it, "interactor"))
+                .transpose()?,
+            limits: jury.limits,
+        })
+    }
+
+    pub fn has_checker(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
+    pub fn key(&self) -> Key {
+        let key = |seat: &Seat| (seat.helper.draft.run_key, seat.protocol);
+        let checkers: Vec<_> = self.checkers.iter().map(key).collect();
+        Key::of(&(checkers, self.interactor.as_ref().map(key), self.limits))
+    }
+
+    pub fn build(&self) -> Result<(), Halt> {
+        let seats: Vec<_> = self.checkers.iter().chain(&self.interactor).collect();
+        let built: Vec<_> = seats
+            .par_iter()
+            .map(|it| it.helper.program().map(drop))
+            .collect();
+        built.into_iter().collect()
+    }
+
+    pub fn check(&self, case: &Case, files: [Data; 2], output: impl Read) -> Result<Finding, Halt> {
+        let docket = Docket::new(self.judge, case, files)?;
+        save_text(output, &docket.output(), case)?;
+        self.check_docket(case, &docket, None)
+    }
+
+    /// `earlier` is an interactor's acceptance. The first checker that does not accept decides.
+    pub fn check_docket(
+        &self,
+        case: &Case,
+        docket: &Docket,
+        earlier: Option<Finding>,
+    ) -> Result<Finding, Halt> {
+        let mut finding = earlier;
+        for seat in &self.checkers {
+            let mut next = self.ask(
+                seat,
+                case,
+                docket,
+                protocol::reads_output_from_stdin(seat.protocol),
+            )?;
+            next.credit = next.credit.or(finding
+                .and_then(|it| it.credit)
+                .filter(|_| next.verdict == Verdict::Accepted));
+            let goes_on = next.verdict == Verdict::Accepted;
+            finding = Some(next);
+            if !goes_on {
+                break;
+            }
+        }
+        finding.ok_or_else(|| Halt::Fault("the problem has no checker".into()))
+    }
+
+    /// Runs one juror on its own, with the docket's output as its input if `is_fed`.
+    pub fn ask(
+        &self,
+        seat: &Seat,
+        case: &Case,
+        docket: &Docket,
+        is_fed: bool,
+    ) -> Result<Finding, Halt> {
+        let stdin = Input::written_by(|input| match is_fed {
+            true => io::copy(&mut File::open(docket.output())?, input).map(drop),
+            false => Ok(()),
+        });
+        let call = self.call(seat, case, docket)?;
+        let run = seat
+            .helper
+            .run(&call, &stdin.map_err(Halt::work_folder)?, &case.name)?;
+        let mut stdout = Vec::new();
+        (run.stdout
+            .reader()
+            .take(FEEDBACK_BYTES)
+            .read_to_end(&mut stdout))
+        .map_err(Halt::work_folder)?;
+        seat.finding(case, &call, docket, &run.measured, &stdout)
+    }
+
+    pub fn call(&self, seat: &Seat, case: &Case, docket: &Docket) -> Result<Call, Halt> {
+        Ok(Call {
+            arguments: protocol::arguments(seat.protocol, &docket.paths(), &case.rules),
+            readable: Some(docket.folder().to_owned()),
+            folder: Some(docket.feedback()),
+            ..Call::under(seat.helper.program()?.limits(self.limits, true))
+        })
+    }
+}
+
+impl Seat<'_> {
+    pub fn finding(
+        &self,
+        case: &Case,
+        call: &Call,
+        docket: &Docket,
+        measured: &Measurement,
+        stdout: &[u8],
+    ) -> Result<Finding, Halt> {
+        let feedback = |name: &str| {
+            content::read(&Content::File(docket.feedback().join(name)), FEEDBACK_BYTES).ok()
+        };
+        let reply = Reply {
+            exit_code: if let Exit::Code(code) = measured.exit {
+                code
+            } else {
+                -1
+            },
+            stdout,
+            stderr: &measured.stderr_start,
+            feedback: &feedback,
+        };
+        // Python and Java exit with 1 on an exception, and so does testlib on a wrong answer.
+        let was_stopped =
+            measured.passed.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
+        let crash = self.helper.failure(measured, call)?;
+        let could_throw = self.can_throw && !protocol::is_deliberate(reply.exit_code);
+        let has_thrown = could_throw && crash::is_announced(measured);
+        let decision = match crash.filter(|_| was_stopped || has_thrown) {
+            Some(reason) => Err(reason),
+            None => protocol::decision(self.protocol, &reply, &case.rules)
+                .map_err(|cause| self.with_likelier_protocol(cause, &reply)),
+        };
+        let ((verdict, credit), fault) = match decision {
+            Ok(decision) => (decision, String::new()),
+            Err(cause) => (
+                (Verdict::JudgeError, None),
+                self.helper.fails(&case.name, &cause).to_string(),
+            ),
+        };
+        let folder = [docket.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
+        let error = has_thrown.then(|| self.uncaught_error(measured)).flatten();
+        let message = error.unwrap_or_else(|| protocol::message(self.protocol, &reply));
+        let message = self
+            .helper
+            .draft
+            .in_authors_terms(&message.replace(folder, ""));
+        Ok(Finding {
+            verdict,
+            credit,
+            message,
+            fault,
+        })
+    }
+
+    fn with_likelier_protocol(&self, cause: String, reply: &Reply) -> String {
+        match self.setting.zip(protocol::likelier(self.protocol, reply)) {
+            Some((key, name)) => format!(
+                "{cause} (if its protocol is {name}, set `{key} = \"{name}\"` in problem.toml)"
+            ),
+            None => cause,
+        }
+    }
+
+    /// The line of a runtime's report that holds the error: the last that is no call or footer.
+    fn uncaught_error(&self, measured: &Measurement) -> Option<Vec<u8>> {
+        let trace = Trace::new(&self.helper.draft, measured);
+        let report = trace.excerpt(REPORT_LINES).ok()?.text;
+        let is_footer = |line: &&str| {
+            ["goroutine ", "note: ", "Node.js v"]
+                .iter()
+                .any(|it| line.starts_with(it))
+        };
+        let lines = report.lines().take_while(|it| !is_footer(it));
+        lines
+            .filter(|it| it.starts_with(char::is_alphabetic))
+            .last()
+            .map(Vec::from)
+    }
+}

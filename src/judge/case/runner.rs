@@ -1,0 +1,194 @@
+//! Runs one program on one case, and records the result.
+
+use std::time::Duration;
+
+use super::checkers::{Bench, Finding, Seat};
+use super::data::Data;
+use super::evidence::Evidence;
+use super::interact::Partners;
+use super::verdict;
+use super::verdict::Ruling;
+use crate::judge::error::Halt;
+use crate::language::{Call, Draft, Program};
+use crate::model::{Case, CaseReport, Limits, Verdict};
+use crate::sandbox::rerun::is_doubtful;
+use crate::sandbox::{Bound, Measurement, RunError};
+
+pub struct Trial<'a> {
+    pub bench: &'a Bench<'a>,
+    pub program: &'a Program,
+    pub draft: &'a Draft,
+    /// With the language's allowance.
+    pub limits: Limits,
+    pub patience: f64,
+    pub reveal: bool,
+}
+
+/// A result, and whether it is the program's alone, owing nothing to the host or its load.
+pub type Settled = (CaseReport, bool);
+
+impl Trial<'_> {
+    /// `files` are the input and the answer. `None` if the grading was interrupted.
+    pub fn run(&self, case: &Case, files: [Data; 2]) -> Option<Settled> {
+        let call = Call {
+            arguments: case.rules.program_arguments.clone(),
+            patience: self.patience,
+            ..Call::under(self.limits)
+        };
+        let result = match &self.bench.interactor {
+            Some(interactor) => self.in_dialogue(case, files, &call, interactor),
+            None => self.on_input(case, files, &call),
+        };
+        let ruling = match result {
+            Ok(Ok((report, is_settled))) => {
+                let is_settled = is_settled && report.verdict != Verdict::JudgeError;
+                return Some((report, is_settled));
+            }
+            Err(Halt::Cancelled) | Ok(Err(RunError::Cancelled)) => return None,
+            Ok(Err(error @ RunError::NotExecutable(_))) if self.program.starts_itself() => (
+                Verdict::RuntimeError,
+                format!(
+                    "{error}; it may be for another machine, or have a #! line that ends in CRLF or names no program"
+                ),
+            ),
+            Ok(Err(error)) => (Verdict::JudgeError, error.to_string()),
+            Err(Halt::Fault(reason)) => (Verdict::JudgeError, reason),
+        };
+        Some((record(case, &Measurement::default(), ruling), false))
+    }
+
+    fn on_input(
+        &self,
+        case: &Case,
+        files: [Data; 2],
+        call: &Call,
+    ) -> Result<Result<Settled, RunError>, Halt> {
+        let rule = case.rules.comparison;
+        let input = files[0].as_input(rule)?;
+        let run = match self.program.run(self.bench.judge.sandbox, call, &input) {
+            Ok(run) => run,
+            Err(error) => return Ok(Err(error)),
+        };
+        let measured = &run.measured;
+        let mut evidence = self.evidence(case, files, measured);
+        (evidence.output, evidence.left_input_unread) = (Some(&run.stdout), input.is_unread());
+
+        let mut ruling = verdict::broken_limit(measured, self.limits);
+        let mut credit = None;
+        if ruling.is_none() {
+            let mut by_output = None;
+            if !self.bench.has_checker() {
+                let difference = files[1].compare(|| run.stdout.reader(), rule)?;
+                by_output = Some(evidence.of_difference(difference)?);
+            } else if measured.succeeded() {
+                let finding = self.bench.check(case, files, run.stdout.reader())?;
+                credit = finding.credit;
+                by_output = Some(evidence.of_finding(finding));
+            }
+            evidence.right_answer = by_output
+                .as_ref()
+                .is_some_and(|it| it.0 == Verdict::Accepted);
+            let crash = self.failure(measured, evidence.right_answer);
+            credit = credit.filter(|_| crash.is_none());
+            ruling = crash.or(by_output);
+        }
+        let ruling = ruling.unwrap_or((Verdict::JudgeError, "the output was not judged".into()));
+        let report = evidence.explained(CaseReport {
+            credit,
+            ..record(case, measured, ruling)
+        })?;
+        Ok(Ok((report, !is_doubtful(measured, self.limits))))
+    }
+
+    fn in_dialogue(
+        &self,
+        case: &Case,
+        files: [Data; 2],
+        call: &Call,
+        interactor: &Seat,
+    ) -> Result<Result<Settled, RunError>, Halt> {
+        let (bench, program) = (self.bench, self.program);
+        let partners = Partners {
+            bench,
+            interactor,
+            program,
+            call,
+            case,
+            files,
+        };
+        let interaction = match partners.interact(false)? {
+            Ok(interaction) => interaction,
+            Err(error) => return Ok(Err(error)),
+        };
+        let measured = &interaction.measured;
+        let mut evidence = self.evidence(case, files, measured);
+        let finding = match interaction.finding {
+            Some(
+                accepted @ Finding {
+                    verdict: Verdict::Accepted,
+                    ..
+                },
+            ) => Some(bench.check_docket(case, &interaction.docket, Some(accepted))?),
+            other => other,
+        };
+        let credit = finding.as_ref().and_then(|it| it.credit);
+        let mut ruling = match finding {
+            Some(finding) => evidence.of_finding(finding),
+            None => (self.failure(measured, false))
+                .unwrap_or((Verdict::JudgeError, "the dialogue was not judged".into())),
+        };
+        if ruling.0 == Verdict::TimeLimitExceeded && measured.passed == Some(Bound::Wall) {
+            ruling.1 += "; flush the output after every line that the interactor waits for";
+        }
+        // Only a second run is recorded, so that showing a dialogue cannot change its verdict.
+        if evidence.is_shown && !matches!(ruling.0, Verdict::Accepted | Verdict::JudgeError) {
+            evidence.dialogue = partners.interact(true)?.ok().map(|it| it.transcript);
+        }
+        let report = evidence.explained(CaseReport {
+            credit,
+            ..record(case, measured, ruling)
+        })?;
+        Ok(Ok((report, !interaction.is_doubtful)))
+    }
+
+    fn failure(&self, measured: &Measurement, right_answer: bool) -> Option<Ruling> {
+        verdict::failure(
+            self.program,
+            self.draft,
+            measured,
+            self.limits,
+            right_answer,
+        )
+    }
+
+    fn evidence<'a>(
+        &'a self,
+        case: &'a Case,
+        files: [Data<'a>; 2],
+        measured: &'a Measurement,
+    ) -> Evidence<'a> {
+        Evidence::new(
+            self.draft,
+            case,
+            files,
+            measured,
+            self.reveal || !case.hidden,
+        )
+    }
+}
+
+fn record(case: &Case, measured: &Measurement, (verdict, reason): Ruling) -> CaseReport {
+    let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+    CaseReport {
+        name: case.name.clone(),
+        verdict,
+        cpu_ms: milliseconds(measured.cpu),
+        wall_ms: milliseconds(measured.wall),
+        memory_kib: measured.memory >> 10,
+        cached: false,
+        hidden: case.hidden,
+        reason,
+        credit: None,
+        detail: None,
+    }
+}

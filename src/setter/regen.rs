@@ -1,0 +1,147 @@
+//! Remakes a problem's generated inputs and expected outputs.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::check::same_bytes;
+use crate::files::atomic::Staged;
+use crate::files::text;
+use crate::judge::{Halt, Judge, Ready, Remake, Validation};
+use crate::model::Problem;
+
+/// How a problem's files differ from what its programs make.
+#[derive(Default)]
+pub struct Survey {
+    pub cases: usize,
+    pub changes: Vec<Change>,
+    pub orphans: Vec<PathBuf>,
+    /// With no reference, the outputs are the setter's own and cannot be checked.
+    pub has_reference: bool,
+}
+
+pub struct Change {
+    pub path: PathBuf,
+    /// Otherwise it is there, and stale.
+    pub missing: bool,
+    fresh: PathBuf,
+}
+
+/// Writes nothing in the problem's folder. An invalid input leaves nothing to write.
+pub fn survey(judge: Judge, problem: &Problem, reveal: bool) -> Result<Survey, Halt> {
+    let ready = Ready::new(judge, problem, remake_for(problem))?;
+    let validation = ready.validate()?;
+    if let Some((name, reason)) = validation.not_run.first() {
+        return Err(Halt::Fault(format!(
+            "{name} cannot be run: {reason}; install that, or remove it"
+        )));
+    }
+    match &complaints(&validation, reveal)[..] {
+        [] => compare(&ready),
+        [only] => Err(Halt::Fault(only.clone())),
+        [first, others @ ..] => Err(Halt::Fault(format!(
+            "{first} ({} more are invalid; `grader verify` lists them)",
+            others.len()
+        ))),
+    }
+}
+
+pub(super) fn remake_for(problem: &Problem) -> Remake {
+    match problem.reference.is_some() || problem.cases.iter().any(|case| case.generated.is_some()) {
+        true => Remake::Everything,
+        false => Remake::Nothing,
+    }
+}
+
+pub(super) fn complaints(validation: &Validation, reveal: bool) -> Vec<String> {
+    let complaints = validation.invalid.iter().map(|invalid| {
+        let is_told = (reveal || !invalid.case.hidden) && !invalid.message.is_empty();
+        let message = if is_told {
+            format!(": {}", invalid.message)
+        } else if !invalid.message.is_empty() {
+            "; --reveal says why".into()
+        } else {
+            String::new()
+        };
+        let name = if invalid.case.generated.is_some() {
+            invalid.case.name.clone()
+        } else {
+            invalid.case.input.display().to_string()
+        };
+        format!("{name} is rejected by {}{message}", invalid.validator)
+    });
+    complaints.collect()
+}
+
+pub(super) fn compare(ready: &Ready) -> Result<Survey, Halt> {
+    let (problem, mut changes) = (ready.problem, Vec::new());
+    let mut stale = Vec::new();
+    for (case, made) in problem.cases.iter().zip(ready.files()) {
+        let is_verbatim = case.rules.comparison.is_verbatim;
+        let input = change(&case.input, &made.input, is_verbatim)?;
+        if input.as_ref().is_some_and(|it| !it.missing) {
+            stale.push((case, &*made.input));
+        }
+        changes.extend(input);
+        if !made.is_blank {
+            changes.extend(change(&case.answer, &made.answer, is_verbatim)?);
+        }
+    }
+    // Rewriting what a random generator made would leave it stale for ever.
+    ready.require_repeatable(&stale)?;
+    Ok(Survey {
+        cases: problem.cases.len(),
+        changes,
+        orphans: problem.orphans.clone(),
+        has_reference: problem.reference.is_some(),
+    })
+}
+
+impl Survey {
+    /// Every file is written beside its place first, so a full disk changes none of them.
+    pub fn apply(&self) -> Result<(), Halt> {
+        let fault = |change: &Change, error: io::Error| {
+            let path = change.path.display();
+            Halt::Fault(format!(
+                "cannot write {path}: {error}; check its folder and the disk"
+            ))
+        };
+        let stage = |change: &Change| {
+            fs::create_dir_all(change.path.parent().unwrap_or(Path::new(".")))?;
+            let mut fresh = fs::File::open(&change.fresh)?;
+            Staged::new(&change.path, |file| io::copy(&mut fresh, file).map(drop))
+        };
+        let staged = (self.changes.iter())
+            .map(|change| stage(change).map_err(|error| fault(change, error)))
+            .collect::<Result<Vec<_>, _>>()?;
+        for (change, file) in self.changes.iter().zip(staged) {
+            file.commit().map_err(|error| fault(change, error))?;
+        }
+        Ok(())
+    }
+}
+
+fn change(path: &Path, fresh: &Path, is_verbatim: bool) -> Result<Option<Change>, Halt> {
+    let missing = !path.exists();
+    let is_current = path == fresh
+        || !missing
+            && same_text(path, fresh, is_verbatim)
+                .map_err(|error| Halt::Fault(format!("cannot read {}: {error}", path.display())))?;
+    Ok((!is_current).then(|| Change {
+        path: path.to_owned(),
+        missing,
+        fresh: fresh.to_owned(),
+    }))
+}
+
+/// A checkout with CRLF line ends is not stale, unless the problem compares bytes.
+fn same_text(left: &Path, right: &Path, is_verbatim: bool) -> io::Result<bool> {
+    if same_bytes(text::open(left)?, text::open(right)?)? {
+        return Ok(true);
+    }
+    let clean = |path| -> io::Result<Vec<u8>> {
+        let mut clean = Vec::new();
+        text::copy_with_unix_lines(text::decoded(text::open(path)?), &mut clean)?;
+        Ok(clean)
+    };
+    Ok(!is_verbatim && clean(left)? == clean(right)?)
+}
