@@ -13,7 +13,7 @@ pub struct Usage {
     pub bytes: u64,
 }
 
-struct Entry {
+struct CacheFile {
     path: PathBuf,
     bytes: u64,
     last_used: (i64, i64),
@@ -50,14 +50,14 @@ pub(super) fn trim(folder: &Path, size_limit: u64) {
     }
 }
 
-fn total(entries: &[Entry]) -> Usage {
+fn total(entries: &[CacheFile]) -> Usage {
     Usage {
         entries: entries.len(),
         bytes: entries.iter().map(|entry| entry.bytes).sum(),
     }
 }
 
-fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
+fn entries(folder: &Path) -> io::Result<Vec<CacheFile>> {
     let listing = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         other => other?,
@@ -66,7 +66,7 @@ fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
         let name = entry.file_name().into_string().ok()?;
         let is_digest = name.len() == 64 && name.bytes().all(|it| it.is_ascii_hexdigit());
         let file = entry.metadata().ok()?;
-        (file.is_file() && (is_digest || name.starts_with(PARTIAL))).then(|| Entry {
+        (file.is_file() && (is_digest || name.starts_with(PARTIAL))).then(|| CacheFile {
             path: entry.path(),
             bytes: file.len().next_multiple_of(4096),
             last_used: (file.mtime(), file.mtime_nsec()),

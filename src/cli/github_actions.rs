@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::console;
-use crate::files::spelled;
+use crate::files::display_name;
 use crate::report::github::Page;
 
 /// Adds to the step's summary, and returns the lines to print as annotations. Elsewhere, nothing.
@@ -20,7 +20,7 @@ pub fn announce(page: impl FnOnce() -> Page) -> String {
     {
         console::warning(&format!(
             "cannot add the step summary to {}: {error}; check GITHUB_STEP_SUMMARY",
-            spelled(path)
+            display_name(path)
         ));
     }
     page.annotations(|path| in_repository(path).unwrap_or_else(|| path.to_owned()))
@@ -57,5 +57,5 @@ fn in_repository(path: &str) -> Option<String> {
             other => whole.push(other),
         }
     }
-    Some(spelled(whole.strip_prefix(top).ok()?))
+    Some(display_name(whole.strip_prefix(top).ok()?))
 }

@@ -17,8 +17,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::commands::{cache, doctor, grade, init, manual, merge, new, regen, stress, verify};
-use self::status::Outcome;
-use crate::report::text::plain;
+use self::status::CommandStatus;
+use crate::report::text::sanitize;
 
 /// Grades programs against problems, as an online judge does.
 #[derive(Parser)]
@@ -48,7 +48,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let (outcome, exit_zero) = match Cli::parse().command {
+    let (status, exit_zero) = match Cli::parse().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
         Command::Stress(arguments) => (stress::run(&arguments), arguments.common.exit_zero),
         Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
@@ -61,13 +61,13 @@ pub fn run() -> ExitCode {
         Command::Completions(arguments) => (manual::completions(&arguments, Cli::command()), false),
         Command::Man(arguments) => (manual::man(&arguments, Cli::command()), false),
     };
-    let outcome = outcome.unwrap_or_else(|error| {
+    let status = status.unwrap_or_else(|error| {
         let message = format!("{error:#}");
         console::error(&message);
-        github_actions::announce_errors([("The grader stopped".into(), plain(&message))]);
-        Outcome::Incomplete
+        github_actions::announce_errors([("The grader stopped".into(), sanitize(&message))]);
+        CommandStatus::Incomplete
     });
-    ExitCode::from(outcome.exit_code(exit_zero))
+    ExitCode::from(status.exit_code(exit_zero))
 }
 
 #[cfg(test)]

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::status::Outcome;
+use super::status::CommandStatus;
 use super::{console, github_actions};
 use crate::model::Report;
 use crate::report::export::{csv, gradescope, json, junit};
 use crate::report::github::Page;
 use crate::report::html::Feedback;
-use crate::report::terminal::dry_run::Mapping;
+use crate::report::terminal::dry_run::DryRun;
 use crate::report::{Destination, html, terminal};
 
 #[derive(Args)]
@@ -124,7 +124,7 @@ impl Outputs {
     }
 
     /// One report that cannot be written does not keep back the others.
-    pub fn publish(&self, report: &Report) -> Result<Outcome> {
+    pub fn publish(&self, report: &Report) -> Result<CommandStatus> {
         report.warnings.iter().for_each(|it| console::warning(it));
         // The files first: they must not depend on a reader of the terminal report.
         let faults: Vec<_> = (self.files.iter())
@@ -147,7 +147,7 @@ impl Outputs {
         faults
             .iter()
             .for_each(|it| console::error(&format!("{it:#}")));
-        Ok(Outcome::of(
+        Ok(CommandStatus::of(
             report.is_complete() && faults.is_empty(),
             report.is_as_expected(),
         ))
@@ -168,7 +168,7 @@ impl Outputs {
     }
 
     /// Only JSON has a form for a dry run.
-    pub fn publish_dry_run(&self, mapping: &Mapping, errors: &[String]) -> Result<()> {
+    pub fn publish_dry_run(&self, mapping: &DryRun, errors: &[String]) -> Result<()> {
         for Output { flag, .. } in self.files.iter().filter(|it| it.flag != JSON) {
             console::warning(&format!("{flag} is not written in a dry run"));
         }

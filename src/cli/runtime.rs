@@ -7,11 +7,11 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::commands::cache::Location;
-use super::status::Outcome;
-use super::workspace::{Place, Workspace};
+use super::status::CommandStatus;
+use super::workspace::{Workspace, WorkspaceArgs};
 use super::{console, jobs, signals};
 use crate::cache::Cache;
-use crate::judge::{Halt, Judge};
+use crate::judge::{Abort, JudgeContext};
 use crate::language::Builder;
 use crate::model::Problem;
 use crate::report::Progress;
@@ -20,7 +20,7 @@ use crate::sandbox::{self, Sandbox};
 #[derive(Args)]
 pub struct Common {
     #[command(flatten)]
-    pub place: Place,
+    pub place: WorkspaceArgs,
 
     /// Exit 0 in place of 1
     #[arg(long)]
@@ -74,17 +74,17 @@ impl Runtime {
     pub fn on_each_problem<T: Send>(
         &self,
         workspace: &Workspace,
-        problems: &[Result<Problem, Halt>],
+        problems: &[Result<Problem, Abort>],
         private: &[PathBuf],
         verb: &'static str,
-        work: impl Fn(Judge, &Problem) -> Result<T, Halt> + Sync,
-    ) -> Result<(Vec<Result<T, Halt>>, Outcome)> {
+        work: impl Fn(JudgeContext, &Problem) -> Result<T, Abort> + Sync,
+    ) -> Result<(Vec<Result<T, Abort>>, CommandStatus)> {
         self.with_judge(workspace, problems.iter().flatten(), private, |judge| {
             let progress = Progress::start(verb, problems.len(), "problem", problems.len() as u64);
             let results = problems.par_iter().with_max_len(1).map(|problem| {
                 let result = problem
                     .as_ref()
-                    .map_err(Halt::clone)
+                    .map_err(Abort::clone)
                     .and_then(|it| work(judge, it));
                 progress.step();
                 result
@@ -100,8 +100,8 @@ impl Runtime {
         workspace: &Workspace,
         problems: impl Iterator<Item = &'a Problem>,
         private: &[PathBuf],
-        work: impl FnOnce(Judge) -> T + Send,
-    ) -> Result<(T, Outcome)> {
+        work: impl FnOnce(JudgeContext) -> T + Send,
+    ) -> Result<(T, CommandStatus)> {
         let root = workspace.absolute_root()?;
         let mut private = private.to_vec();
         private.extend([workspace.problems.clone(), workspace.submissions()]);
@@ -139,7 +139,7 @@ impl Runtime {
             &root,
             self.time_factor,
         );
-        let judge = Judge {
+        let judge = JudgeContext {
             sandbox: &sandbox,
             builder: &builder,
             cache: &cache,
@@ -149,7 +149,7 @@ impl Runtime {
         if let Some(error) = cache.close() {
             self.cache.warn(&error);
         }
-        let interrupted = signals::caught().map(|signal| Outcome::Interrupted { signal });
-        Ok((result, interrupted.unwrap_or(Outcome::AsExpected)))
+        let interrupted = signals::caught().map(|signal| CommandStatus::Interrupted { signal });
+        Ok((result, interrupted.unwrap_or(CommandStatus::AsExpected)))
     }
 }

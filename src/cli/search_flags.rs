@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use crate::stress::Effort;
+use crate::stress::SearchBudget;
 
 #[derive(Args)]
 pub struct SearchFlags {
@@ -26,16 +26,16 @@ impl SearchFlags {
         self.seed.is_some() || self.inputs.is_some() || self.seconds.is_some()
     }
 
-    pub fn for_each_of_a_class(&self) -> Effort {
+    pub fn for_each_of_a_class(&self) -> SearchBudget {
         self.or(2_000, 10)
     }
 
-    pub fn for_one_file(&self) -> Effort {
+    pub fn for_one_file(&self) -> SearchBudget {
         self.or(10_000, 60)
     }
 
-    fn or(&self, inputs: u32, seconds: u64) -> Effort {
-        Effort {
+    fn or(&self, inputs: u32, seconds: u64) -> SearchBudget {
+        SearchBudget {
             seed: self.seed.unwrap_or(1),
             inputs: self.inputs.unwrap_or(inputs),
             time: Duration::from_secs(self.seconds.unwrap_or(seconds)),

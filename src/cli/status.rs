@@ -2,7 +2,7 @@
 
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum CommandStatus {
     AsExpected,
     /// The job was done, and found something wrong.
     Findings,
@@ -13,7 +13,7 @@ pub enum Outcome {
     },
 }
 
-impl Outcome {
+impl CommandStatus {
     pub fn of(is_complete: bool, is_as_expected: bool) -> Self {
         match (is_complete, is_as_expected) {
             (false, _) => Self::Incomplete,

@@ -12,7 +12,7 @@ use crate::problem::Catalog;
 const CONFIGURATION: &str = "grader.toml";
 
 #[derive(Args)]
-pub struct Place {
+pub struct WorkspaceArgs {
     /// Where the problems are [default: the nearest `problems` at or above this folder]
     #[arg(long, value_name = "DIR")]
     problems: Option<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Workspace {
     pub languages: Languages,
 }
 
-impl Place {
+impl WorkspaceArgs {
     pub fn open(&self) -> Result<Workspace> {
         let found = match &self.problems {
             // It is a workspace.

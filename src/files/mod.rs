@@ -7,5 +7,5 @@ pub mod text;
 pub mod toml;
 mod wording;
 
-pub use names::{extension, is_litter, natural_order, readable_entries, spelled};
-pub use wording::{shortened, unknown_word};
+pub use names::{display_name, extension, is_junk_file, natural_order, readable_entries};
+pub use wording::{shortened, unknown_name_message};

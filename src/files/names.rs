@@ -36,7 +36,7 @@ pub fn extension(path: impl AsRef<Path>) -> String {
 }
 
 /// A name as text. Bytes that are not UTF-8 become `\xNN`, so that two names never look alike.
-pub fn spelled(name: impl AsRef<OsStr>) -> String {
+pub fn display_name(name: impl AsRef<OsStr>) -> String {
     let mut text = String::new();
     for chunk in name.as_ref().as_encoded_bytes().utf8_chunks() {
         text += chunk.valid();
@@ -54,7 +54,7 @@ pub fn readable_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBu
 }
 
 /// Files that editors and systems leave about, which are no one's work.
-pub fn is_litter(name: &OsStr) -> bool {
+pub fn is_junk_file(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.')
         || name.ends_with('~')

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::names::spelled;
+use super::names::display_name;
 
 /// Drops a byte order mark, and turns UTF-16 that has one into UTF-8. Other bytes pass unchanged.
 pub fn decoded(bytes: impl Read) -> impl Read {
@@ -60,7 +60,7 @@ pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
 }
 
 pub fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> String {
-    let path = spelled(path);
+    let path = display_name(path);
     format!("cannot read {path}: {cause}; check the path and its permissions")
 }
 

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::text::{self, line_at};
-use super::wording::{shortened, unknown_word};
+use super::wording::{shortened, unknown_name_message};
 
 pub struct TomlFile {
     path: PathBuf,
@@ -49,7 +49,7 @@ fn reworded(message: &str) -> String {
     };
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted.next().unwrap_or_default();
-    unknown_word(kind, unknown, &quoted.collect::<Vec<_>>())
+    unknown_name_message(kind, unknown, &quoted.collect::<Vec<_>>())
 }
 
 /// Reads an integer or a float within `range`. `what` completes "expected …".

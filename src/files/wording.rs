@@ -1,7 +1,7 @@
 //! Pieces of the messages that quote what a user wrote.
 
 /// A message that offers the nearest of the `known` words, or all of them if none is near.
-pub fn unknown_word(kind: &str, word: &str, known: &[&str]) -> String {
+pub fn unknown_name_message(kind: &str, word: &str, known: &[&str]) -> String {
     let lower = word.to_lowercase();
     let nearest = (known.iter().rev())
         .map(|known| (strsim::jaro_winkler(&lower, &known.to_lowercase()), known))

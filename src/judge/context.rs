@@ -6,13 +6,13 @@ use crate::model::Source;
 use crate::sandbox::Sandbox;
 
 #[derive(Clone, Copy)]
-pub struct Judge<'a> {
+pub struct JudgeContext<'a> {
     pub sandbox: &'a Sandbox,
     pub builder: &'a Builder<'a>,
     pub cache: &'a Cache,
 }
 
-impl Judge<'_> {
+impl JudgeContext<'_> {
     /// One of a problem's own programs, or why it cannot be run on this machine.
     pub(super) fn runnable<'s>(
         &self,

@@ -6,12 +6,12 @@ use crate::language::BuildError;
 use crate::model::{Case, Problem};
 
 #[derive(Debug, Clone)]
-pub enum Halt {
+pub enum Abort {
     Fault(String),
     Cancelled,
 }
 
-impl Halt {
+impl Abort {
     pub fn no_reference(problem: &Problem) -> Self {
         let folder = problem.folder.display();
         Self::Fault(format!(
@@ -36,13 +36,13 @@ impl Halt {
     }
 }
 
-impl From<anyhow::Error> for Halt {
+impl From<anyhow::Error> for Abort {
     fn from(error: anyhow::Error) -> Self {
         Self::Fault(format!("{error:#}"))
     }
 }
 
-impl fmt::Display for Halt {
+impl fmt::Display for Abort {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Fault(reason) => formatter.write_str(reason),
@@ -51,11 +51,11 @@ impl fmt::Display for Halt {
     }
 }
 
-impl From<Halt> for BuildError {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Fault(reason) => Self::Fault(reason),
-            Halt::Cancelled => Self::Cancelled,
+impl From<Abort> for BuildError {
+    fn from(abort: Abort) -> Self {
+        match abort {
+            Abort::Fault(reason) => Self::Fault(reason),
+            Abort::Cancelled => Self::Cancelled,
         }
     }
 }

@@ -4,27 +4,27 @@
 use std::path::Path;
 
 use super::case::data::{Data, bytes_of};
-use super::case::program::Helper;
-use super::case::runner::Trial;
-use super::error::Halt;
-use super::prepare::Ready;
+use super::case::program::ProblemProgram;
+use super::case::runner::CaseRunner;
+use super::error::Abort;
+use super::prepare::PreparedProblem;
 use super::prepare::case_files::{Generators, answer_in_dialogue, reference_limits};
-use super::prepare::validate::objection;
+use super::prepare::validate::validation_error;
 use crate::check::excerpt;
-use crate::language::{BuildError, Draft, Program};
+use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{Case, CaseReport, Excerpt, Generated, Limits, Problem, Source, Verdict};
 use crate::sandbox::Input;
-use crate::sandbox::rerun::NEAR_MISS;
+use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
 /// So many samples must bear the reference out before it is trusted.
 const SAMPLES_CHECKED: usize = 10;
 const QUOTED_LINES: usize = 5;
 
 pub struct Oracle<'a> {
-    ready: &'a Ready<'a>,
-    reference: Helper<'a>,
+    ready: &'a PreparedProblem<'a>,
+    reference: ProblemProgram<'a>,
     /// Each with its place among the problem's.
-    validators: Vec<(usize, Helper<'a>)>,
+    validators: Vec<(usize, ProblemProgram<'a>)>,
     generators: Generators<'a>,
     /// The last one, whose rules are as a rule the widest, under another name and not hidden.
     case: Case,
@@ -32,9 +32,9 @@ pub struct Oracle<'a> {
 }
 
 /// A submission, built.
-pub struct Contender<'a> {
+pub struct BuiltSubmission<'a> {
     oracle: &'a Oracle<'a>,
-    draft: Draft,
+    source_info: SourceInfo,
     program: Program,
 }
 
@@ -56,23 +56,23 @@ fn references(problem: &Problem) -> impl Iterator<Item = &Source> {
 }
 
 impl<'a> Oracle<'a> {
-    pub fn lack(problem: &Problem) -> Option<String> {
+    pub fn missing_requirement(problem: &Problem) -> Option<String> {
         references(problem)
             .next()
             .is_none()
-            .then(|| Halt::no_reference(problem).to_string())
+            .then(|| Abort::no_reference(problem).to_string())
     }
 
-    pub fn new(ready: &'a Ready<'a>) -> Result<Self, Halt> {
-        let (judge, problem) = (ready.bench.judge, ready.problem);
+    pub fn new(ready: &'a PreparedProblem<'a>) -> Result<Self, Abort> {
+        let (judge, problem) = (ready.checkers.judge, ready.problem);
         let installed = references(problem).find(|it| judge.builder.require(&it.language).is_ok());
         let reference = installed
             .or(references(problem).next())
-            .ok_or_else(|| Halt::no_reference(problem))?;
+            .ok_or_else(|| Abort::no_reference(problem))?;
         let (mut validators, mut warnings) = (Vec::new(), Vec::new());
         for (at, validator) in problem.validators.iter().enumerate() {
             match judge.runnable(&validator.source) {
-                Ok(source) => validators.push((at, Helper::new(judge, source)?)),
+                Ok(source) => validators.push((at, ProblemProgram::new(judge, source)?)),
                 Err(reason) => warnings.push(format!(
                     "the validator {} was not run: {reason}",
                     validator.name
@@ -81,7 +81,7 @@ impl<'a> Oracle<'a> {
         }
         Ok(Self {
             ready,
-            reference: Helper::new(judge, reference)?,
+            reference: ProblemProgram::new(judge, reference)?,
             validators,
             generators: Generators::new(judge, problem),
             case: Case {
@@ -101,7 +101,7 @@ impl<'a> Oracle<'a> {
     pub fn stored_inputs(
         &self,
         is_wanted: impl Fn(&Case) -> bool,
-    ) -> impl Iterator<Item = Result<(&Case, Vec<u8>), Halt>> {
+    ) -> impl Iterator<Item = Result<(&Case, Vec<u8>), Abort>> {
         let wanted = self.ready.cases.iter().filter(move |it| is_wanted(it.case));
         wanted.map(|it| {
             Ok((
@@ -111,17 +111,19 @@ impl<'a> Oracle<'a> {
         })
     }
 
-    pub fn generate(&self, how: &Generated) -> Result<Vec<u8>, Halt> {
+    pub fn generate(&self, how: &Generated) -> Result<Vec<u8>, Abort> {
         let name = format!("the arguments {}", how.arguments.join(" "));
         let output = self.generators.output(how, &name)?;
         bytes_of(self.as_input(&bytes_of(output.reader())?)?.reader())
     }
 
     /// What a validator program has against the input, if any has.
-    pub fn objection(&self, input: &[u8]) -> Result<Option<String>, Halt> {
+    pub fn validation_error(&self, input: &[u8]) -> Result<Option<String>, Abort> {
         for (at, helper) in &self.validators {
             let validator = &self.ready.problem.validators[*at];
-            if let Some(message) = objection(helper, validator, *at, &self.case, held(input))? {
+            if let Some(message) =
+                validation_error(helper, validator, *at, &self.case, held(input))?
+            {
                 let said = if message.is_empty() {
                     message
                 } else {
@@ -133,13 +135,13 @@ impl<'a> Oracle<'a> {
         Ok(None)
     }
 
-    pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>, Halt> {
-        let (bench, case) = (&self.ready.bench, &self.case);
+    pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>, Abort> {
+        let (checkers, case) = (&self.ready.checkers, &self.case);
         let limits = reference_limits(self.ready.problem);
-        let answer = match &bench.interactor {
-            Some(_) if !bench.has_checker() => Ok(Vec::new()),
+        let answer = match &checkers.interactor {
+            Some(_) if !checkers.has_checker() => Ok(Vec::new()),
             Some(interactor) => answer_in_dialogue(
-                bench,
+                checkers,
                 interactor,
                 &self.reference,
                 limits,
@@ -154,42 +156,45 @@ impl<'a> Oracle<'a> {
             ))
             .and_then(|it| bytes_of(it.reader())),
         };
-        answer.map_err(|halt| quoting(halt, input))
+        answer.map_err(|abort| quoting(abort, input))
     }
 
-    fn as_input(&self, input: &[u8]) -> Result<Input, Halt> {
+    fn as_input(&self, input: &[u8]) -> Result<Input, Abort> {
         Ok(held(input).as_input(self.case.rules.comparison)?)
     }
 
     /// Builds the problem's own programs beside it.
-    pub fn contender(&'a self, source: &Source) -> Result<Result<Contender<'a>, Uncompiled>, Halt> {
-        let builder = self.ready.bench.judge.builder;
+    pub fn contender(
+        &'a self,
+        source: &Source,
+    ) -> Result<Result<BuiltSubmission<'a>, Uncompiled>, Abort> {
+        let builder = self.ready.checkers.judge.builder;
         let build = || {
-            let draft = builder.draft(source).map_err(|error| (error, None))?;
-            match builder.build(&draft, &[source]) {
-                Ok(program) => Ok(Contender {
+            let source_info = builder.inspect(source).map_err(|error| (error, None))?;
+            match builder.build(&source_info, &[source]) {
+                Ok(program) => Ok(BuiltSubmission {
                     oracle: self,
-                    draft,
+                    source_info,
                     program,
                 }),
-                Err(error) => Err((error, Some(Box::new(draft)))),
+                Err(error) => Err((error, Some(Box::new(source_info)))),
             }
         };
         let (built, checked) = rayon::join(build, || self.check_reference());
         checked?;
         match built {
             Ok(contender) => Ok(Ok(contender)),
-            Err((BuildError::Cancelled, _)) => Err(Halt::Cancelled),
-            Err((BuildError::Fault(reason), _)) => Err(Halt::Fault(reason)),
-            Err((BuildError::Rejected { reason, message }, draft)) => Ok(Err(Uncompiled {
+            Err((BuildError::Cancelled, _)) => Err(Abort::Cancelled),
+            Err((BuildError::Fault(reason), _)) => Err(Abort::Fault(reason)),
+            Err((BuildError::Rejected { reason, message }, source_info)) => Ok(Err(Uncompiled {
                 reason,
-                message: draft.and_then(|it| it.compiler_message(&message)),
+                message: source_info.and_then(|it| it.compiler_message(&message)),
             })),
         }
     }
 
-    fn check_reference(&self) -> Result<(), Halt> {
-        self.ready.bench.build()?;
+    fn check_reference(&self) -> Result<(), Abort> {
+        self.ready.checkers.build()?;
         // Built here, and not by whichever thread first needs one while the others wait.
         self.validators
             .iter()
@@ -207,24 +212,24 @@ impl<'a> Oracle<'a> {
     }
 
     /// A checker or an interactor that rejects the reference too shows nothing of a submission.
-    pub fn check_jury(&self, input: &[u8], answer: &[u8]) -> Result<(), Halt> {
-        let bench = &self.ready.bench;
-        if !bench.has_checker() && bench.interactor.is_none() {
+    pub fn check_jury(&self, input: &[u8], answer: &[u8]) -> Result<(), Abort> {
+        let checkers = &self.ready.checkers;
+        if !checkers.has_checker() && checkers.interactor.is_none() {
             return Ok(());
         }
         (self.check_reference_on(&self.case, [held(input), held(answer)]))
-            .map_err(|halt| quoting(halt, input))
+            .map_err(|abort| quoting(abort, input))
     }
 
-    fn check_reference_on(&self, case: &Case, data: [Data; 2]) -> Result<(), Halt> {
+    fn check_reference_on(&self, case: &Case, data: [Data; 2]) -> Result<(), Abort> {
         let limits = reference_limits(self.ready.problem);
         let trial = self.trial(
             self.reference.program()?,
-            &self.reference.draft,
+            &self.reference.source_info,
             limits,
             true,
         );
-        let (report, _) = trial.run(case, data).ok_or(Halt::Cancelled)?;
+        let (report, _) = trial.run(case, data).ok_or(Abort::Cancelled)?;
         match report.verdict {
             Verdict::Accepted => Ok(()),
             _ => Err(self.reference.fails(&case.name, &report.reason)),
@@ -234,37 +239,37 @@ impl<'a> Oracle<'a> {
     fn trial(
         &'a self,
         program: &'a Program,
-        draft: &'a Draft,
+        source_info: &'a SourceInfo,
         limits: Limits,
         has_allowance: bool,
-    ) -> Trial<'a> {
-        Trial {
-            bench: &self.ready.bench,
+    ) -> CaseRunner<'a> {
+        CaseRunner {
+            checkers: &self.ready.checkers,
             program,
-            draft,
+            source_info,
             limits: program.limits(limits, has_allowance),
-            patience: NEAR_MISS,
+            kill_factor: NEAR_MISS_FACTOR,
             reveal: false,
         }
     }
 }
 
-impl Contender<'_> {
-    pub fn run(&self, input: &[u8], answer: &[u8]) -> Result<CaseReport, Halt> {
+impl BuiltSubmission<'_> {
+    pub fn run(&self, input: &[u8], answer: &[u8]) -> Result<CaseReport, Abort> {
         let Oracle { ready, case, .. } = self.oracle;
         let trial = self.oracle.trial(
             &self.program,
-            &self.draft,
+            &self.source_info,
             ready.limits,
             ready.problem.has_allowances,
         );
         match trial
             .run(case, [held(input), held(answer)])
-            .ok_or(Halt::Cancelled)?
+            .ok_or(Abort::Cancelled)?
             .0
         {
             report if report.verdict == Verdict::JudgeError => {
-                Err(quoting(Halt::Fault(report.reason), input))
+                Err(quoting(Abort::Fault(report.reason), input))
             }
             report => Ok(report),
         }
@@ -279,13 +284,13 @@ fn held(bytes: &[u8]) -> Data<'_> {
 }
 
 /// The input is in no file, so the message has to show it.
-fn quoting(halt: Halt, input: &[u8]) -> Halt {
-    match (halt, excerpt::start(input, QUOTED_LINES)) {
-        (Halt::Fault(reason), Ok(start)) => Halt::Fault(format!(
+fn quoting(abort: Abort, input: &[u8]) -> Abort {
+    match (abort, excerpt::start(input, QUOTED_LINES)) {
+        (Abort::Fault(reason), Ok(start)) => Abort::Fault(format!(
             "{reason}. If that input is not legal, rule it out in input.spec or a validator. It {}: {}",
             if start.truncated { "starts" } else { "is" },
             start.text.trim_end().replace('\n', " / ")
         )),
-        (halt, _) => halt,
+        (abort, _) => abort,
     }
 }

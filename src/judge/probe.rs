@@ -8,8 +8,8 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::case::verdict;
-use super::context::Judge;
-use crate::language::{BuildError, Call};
+use super::context::JudgeContext;
+use crate::language::{BuildError, RunOptions};
 use crate::model::{Content, Limits, MIB, Source, SourceFile};
 use crate::sandbox::{self, Input};
 
@@ -29,7 +29,7 @@ pub enum Probe {
     Broken(String),
 }
 
-pub fn try_language(judge: Judge, language: &str) -> Probe {
+pub fn try_language(judge: JudgeContext, language: &str) -> Probe {
     let recipe = judge.builder.recipe(language);
     let tool = match judge.builder.first_tool(language) {
         Ok(tool) => tool,
@@ -42,7 +42,7 @@ pub fn try_language(judge: Judge, language: &str) -> Probe {
     }
 }
 
-fn run(judge: Judge, language: &str, text: &str) -> Result<(), String> {
+fn run(judge: JudgeContext, language: &str, text: &str) -> Result<(), String> {
     let unusable = |cause: &str| format!("{cause}; {}", judge.builder.recipe(language).remedy());
     let unbuilt = |error| match error {
         BuildError::Fault(fault) => fault,
@@ -50,14 +50,18 @@ fn run(judge: Judge, language: &str, text: &str) -> Result<(), String> {
         BuildError::Cancelled => "interrupted".into(),
     };
     let source = source_of(language, text).map_err(|error| sandbox::work_folder_fault(&error))?;
-    let draft = judge.builder.draft(&source).map_err(unbuilt)?;
-    let program = judge.builder.build(&draft, &[&source]).map_err(unbuilt)?;
+    let source_info = judge.builder.inspect(&source).map_err(unbuilt)?;
+    let program = judge
+        .builder
+        .build(&source_info, &[&source])
+        .map_err(unbuilt)?;
 
-    let call = Call::under(program.limits(LIMITS, true));
+    let call = RunOptions::under(program.limits(LIMITS, true));
     let input = Input::empty().map_err(|error| error.to_string())?;
     let ran =
         (program.run(judge.sandbox, &call, &input)).map_err(|it| unusable(&it.to_string()))?;
-    if let Some((_, reason)) = verdict::failure(&program, &draft, &ran.measured, call.limits, false)
+    if let Some((_, reason)) =
+        verdict::failure(&program, &source_info, &ran.measured, call.limits, false)
     {
         let said = ran.measured.stderr_start.trim().lines().next();
         let said = said.map_or(String::new(), |it| format!(" ({})", it.as_bstr()));

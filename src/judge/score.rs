@@ -21,10 +21,10 @@ const SEVERITY: [Verdict; 6] = [
 
 /// Which cases to run beyond those that the verdict and the score need.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
+pub enum CaseSelection {
     Needed,
     /// All, but no further than the second time-out, since those are slow.
-    Survey,
+    UntilSecondTimeout,
     All,
 }
 
@@ -46,7 +46,7 @@ pub fn max_score(problem: &Problem) -> Option<f64> {
 /// `None` as soon as `result_of` gives that for a case that counts.
 pub fn assess(
     problem: &Problem,
-    extent: Extent,
+    selection: CaseSelection,
     result_of: &(dyn Fn(usize) -> Option<CaseReport> + Sync),
 ) -> Option<Assessment> {
     let all = Vec::from_iter(0..problem.cases.len());
@@ -60,17 +60,17 @@ pub fn assess(
         groups: Vec::new(),
         fault: None,
     };
-    match extent {
-        Extent::Needed => {}
-        Extent::All => drop(walk.run(&all, |_| false)?),
-        Extent::Survey => {
+    match selection {
+        CaseSelection::Needed => {}
+        CaseSelection::All => drop(walk.run(&all, |_| false)?),
+        CaseSelection::UntilSecondTimeout => {
             let times_out = |it: &CaseReport| it.verdict == Verdict::TimeLimitExceeded;
             let done = walk.run(&all, times_out)?.len();
             walk.run(&all[done..], times_out)?;
         }
     }
     let scoring = problem.scoring.as_ref();
-    let mut outcome = Outcome::default();
+    let mut outcome = GroupScore::default();
     if scoring.is_none_or(|it| !it.gives_verdict) {
         outcome.failure = walk.first_failure(&all)?;
     }
@@ -157,7 +157,7 @@ struct Walk<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Outcome {
+struct GroupScore {
     /// The case that gives it a verdict other than AC.
     failure: Option<usize>,
     score: f64,
@@ -189,11 +189,11 @@ impl Walk<'_> {
         Some(done.into_iter().find(|it| !it.1).map(|it| it.0))
     }
 
-    fn group(&mut self, group: &Group) -> Option<Outcome> {
+    fn group(&mut self, group: &Group) -> Option<GroupScore> {
         let place = self.groups.len();
         let blocker = self.first_failure(&group.requires)?;
         let outcome = match blocker {
-            Some(_) => Outcome {
+            Some(_) => GroupScore {
                 failure: blocker,
                 score: 0.0,
             },
@@ -235,7 +235,7 @@ impl Walk<'_> {
     }
 
     /// Those that are run. Cases that stand together run side by side.
-    fn parts(&mut self, group: &Group) -> Option<Vec<Outcome>> {
+    fn parts(&mut self, group: &Group) -> Option<Vec<GroupScore>> {
         let stops = |failed: bool, earns_nothing: bool| {
             let is_settled =
                 group.total == Total::AllOrNothing || group.total == Total::Min && earns_nothing;
@@ -273,7 +273,7 @@ impl Walk<'_> {
                     self.fault.get_or_insert(reason);
                     0.0
                 });
-                outcomes.push(Outcome {
+                outcomes.push(GroupScore {
                     failure: (!is_accepted).then_some(index),
                     score,
                 });
@@ -298,10 +298,10 @@ impl Walk<'_> {
         }
     }
 
-    fn combine(&self, group: &Group, parts: &[Outcome]) -> Outcome {
+    fn combine(&self, group: &Group, parts: &[GroupScore]) -> GroupScore {
         let mut failures = parts.iter().filter(|it| it.failure.is_some());
         let all_passed = failures.clone().next().is_none();
-        let severity = |it: &&Outcome| {
+        let severity = |it: &&GroupScore| {
             SEVERITY
                 .iter()
                 .position(|verdict| *verdict == self.verdict(**it))
@@ -316,13 +316,13 @@ impl Walk<'_> {
             Total::AllOrNothing => group.max_score.filter(|_| all_passed).unwrap_or(0.0),
             total => total.of(&parts.iter().map(|it| it.score).collect::<Vec<_>>()),
         };
-        Outcome {
+        GroupScore {
             failure: failure.and_then(|it| it.failure),
             score,
         }
     }
 
-    fn verdict(&self, outcome: Outcome) -> Verdict {
+    fn verdict(&self, outcome: GroupScore) -> Verdict {
         let case = outcome.failure.and_then(|index| self.results.get(index));
         case.map_or(Verdict::Accepted, |it| it.verdict)
     }

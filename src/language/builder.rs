@@ -10,14 +10,14 @@ use super::config::Languages;
 use super::error::BuildError;
 use super::program::Program;
 use super::recipe::Recipe;
-use super::recipe_runner::Language;
-use super::source_info::Draft;
+use super::recipe_runner::RecipeRunner;
+use super::source_info::SourceInfo;
 use crate::cache::{Cache, Key};
 use crate::model::{Limits, Source};
 use crate::sandbox::Sandbox;
 
 pub struct Builder<'a> {
-    languages: BTreeMap<&'a str, Language<'a>>,
+    languages: BTreeMap<&'a str, RecipeRunner<'a>>,
     /// What about this machine can change a run's result.
     host: Key,
 }
@@ -31,7 +31,7 @@ impl<'a> Builder<'a> {
         time_factor: f64,
     ) -> Self {
         let at_work = |recipe| {
-            Language::new(
+            RecipeRunner::new(
                 recipe,
                 languages.build_limits,
                 sandbox,
@@ -74,13 +74,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Reads the source, and builds nothing.
-    pub fn draft(&self, source: &Source) -> Result<Draft, BuildError> {
+    pub fn inspect(&self, source: &Source) -> Result<SourceInfo, BuildError> {
         let language = &self.languages[&*source.language];
         let bundle = Bundle::read(source, language.recipe)?;
         let conditions = format!("{:?}", (language.recipe, language.time_factor));
         let conditions = Key::of(&(conditions, self.host));
         let build_key = language.key(&bundle)?;
-        Ok(Draft::new(
+        Ok(SourceInfo::new(
             source,
             &bundle,
             language.recipe,
@@ -89,29 +89,35 @@ impl<'a> Builder<'a> {
         ))
     }
 
-    /// The program that `draft` stands for, from the first of `sources` that still is that.
-    pub fn build(&self, draft: &Draft, sources: &[&Source]) -> Result<Program, BuildError> {
+    /// The program that `source_info` stands for, from the first of `sources` that still is that.
+    pub fn build(
+        &self,
+        source_info: &SourceInfo,
+        sources: &[&Source],
+    ) -> Result<Program, BuildError> {
         for source in sources {
             let language = &self.languages[&*source.language];
             if let Ok(bundle) = Bundle::read(source, language.recipe)
-                && language.key(&bundle)? == draft.build_key
+                && language.key(&bundle)? == source_info.build_key
             {
                 return language
-                    .build(&bundle, draft)
-                    .map_err(|error| with_advice(error, &bundle, draft));
+                    .build(&bundle, source_info)
+                    .map_err(|error| with_advice(error, &bundle, source_info));
             }
         }
         let changed = "the source changed while it was being graded; grade it again";
         Err(BuildError::Fault(changed.into()))
     }
 
-    /// Whether precompiling a language's header saves time on the sources of `drafts`.
+    /// Whether precompiling a language's header saves time on the sources of `source_infos`.
     ///
     /// It takes as long as two plain builds, and saves two thirds of each later one. The sources
     /// that the other jobs take up meanwhile gain nothing.
-    pub fn header_pays(&self, language: &str, drafts: &[&Draft], jobs: usize) -> bool {
+    pub fn header_pays(&self, language: &str, source_infos: &[&SourceInfo], jobs: usize) -> bool {
         let language = &self.languages[language];
-        let unbuilt = drafts.iter().filter(|it| !language.cache.has(it.build_key));
+        let unbuilt = source_infos
+            .iter()
+            .filter(|it| !language.cache.has(it.build_key));
         unbuilt.count() >= 2 * jobs + 2 && !language.has_stored_header()
     }
 
@@ -120,10 +126,10 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn with_advice(mut error: BuildError, bundle: &Bundle, draft: &Draft) -> BuildError {
+fn with_advice(mut error: BuildError, bundle: &Bundle, source_info: &SourceInfo) -> BuildError {
     if let BuildError::Rejected { reason, message } = &mut error {
-        let blamed =
-            (draft.habits.windows_only).filter(|it| message.to_ascii_lowercase().contains_str(it));
+        let blamed = (source_info.pitfalls.windows_only)
+            .filter(|it| message.to_ascii_lowercase().contains_str(it));
         let advice = blamed.map(|it| format!("{it} exists only on Windows"));
         if let Some(advice) = advice.as_ref().or(bundle.advice.as_ref()) {
             *reason += &format!("; {advice}");

@@ -11,7 +11,7 @@ use super::cargo;
 use super::error::BuildError;
 use super::recipe::Recipe;
 use super::syntax::{JavaFile, Syntax, is_es_module};
-use crate::files::{content, extension, shortened, spelled, text};
+use crate::files::{content, display_name, extension, shortened, text};
 use crate::model::{MIB, Source};
 
 pub const MAX_FILES: usize = 500;
@@ -160,7 +160,7 @@ impl Bundle {
         recipe: &Recipe,
     ) -> Option<String> {
         let own = extension(name);
-        let renamed = |file: String| Some(spelled(Path::new(name).with_file_name(file)));
+        let renamed = |file: String| Some(display_name(Path::new(name).with_file_name(file)));
         match (recipe.syntax, recipe.extensions.first()) {
             (Some(Syntax::Java), _) => {
                 let java = JavaFile::of(&content.to_str_lossy());
@@ -172,9 +172,10 @@ impl Bundle {
                     java.public_type.as_deref().unwrap_or("Main")
                 ))
             }
-            (Some(Syntax::C), Some(usual)) if index > 0 => {
-                renamed(format!("{}.{usual}", spelled(Path::new(name).file_stem()?)))
-            }
+            (Some(Syntax::C), Some(usual)) if index > 0 => renamed(format!(
+                "{}.{usual}",
+                display_name(Path::new(name).file_stem()?)
+            )),
             _ if index > 0 => None,
             // The extension tells Node which kind of module it is.
             (Some(Syntax::JavaScript), _) if ["mjs", "cjs"].contains(&&*own) => {

@@ -32,13 +32,13 @@ pub struct Attempt<'a> {
     pub header: Option<&'a Program>,
 }
 
-pub struct Failure {
+pub struct CompileFailure {
     /// The limit that the compiler passed, if it did.
     pub limit: Option<String>,
     pub message: Vec<u8>,
 }
 
-impl Failure {
+impl CompileFailure {
     /// Whether the host may have ended the compiler, or a part of it. A source can make a compiler
     /// say anything, so this is no ground for JE, only for trying again another time.
     pub fn may_be_hosts(&self) -> bool {
@@ -58,7 +58,7 @@ impl Failure {
 }
 
 impl Compiler<'_> {
-    pub fn attempt(&self, attempt: &Attempt) -> Result<Option<Failure>, BuildError> {
+    pub fn attempt(&self, attempt: &Attempt) -> Result<Option<CompileFailure>, BuildError> {
         // A strict factor is for the programs, and must not turn a right one into CE.
         let time = self.limits.time.mul_f64(self.program.time_factor.max(1.0));
         let limits = Limits {
@@ -72,7 +72,7 @@ impl Compiler<'_> {
                 children: Children::Supervised,
                 ..(self.program).job_of(
                     self.command(step, attempt).into_iter(),
-                    rerun::bounds(limits, rerun::NEAR_MISS, BUILD_FOLDER_BYTES),
+                    rerun::bounds(limits, rerun::NEAR_MISS_FACTOR, BUILD_FOLDER_BYTES),
                 )
             };
             job.readable
@@ -89,7 +89,7 @@ impl Compiler<'_> {
                 let mut stdout = run.stdout.reader().take(8 << 10);
                 (stdout.read_to_end(&mut said)).map_err(BuildError::work_folder)?;
                 let message = without_temporary_names(self.program.without_folder(&said));
-                return Ok(Some(Failure { limit, message }));
+                return Ok(Some(CompileFailure { limit, message }));
             }
         }
         Ok(None)
@@ -142,7 +142,7 @@ fn without_temporary_names(mut message: Vec<u8>) -> Vec<u8> {
 }
 
 fn passed_limit(measured: &Measurement, limits: Limits) -> Option<String> {
-    Some(match measured.passed {
+    Some(match measured.exceeded {
         None if measured.cpu <= limits.time => return None,
         None | Some(Bound::Cpu | Bound::Wall) => {
             format!("time limit of {} s", limits.time.as_secs_f64())

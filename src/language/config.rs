@@ -10,7 +10,7 @@ use toml::Spanned;
 use super::recipe::Recipe;
 use super::syntax::Syntax;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
-use crate::files::{extension, unknown_word};
+use crate::files::{extension, unknown_name_message};
 use crate::model::{Limits, MIB};
 
 pub const EXECUTABLE: &str = "executable";
@@ -167,7 +167,7 @@ impl Languages {
                 return Err(file.error_at(name.span().start, "`run` is empty; give it a command"));
             } else if recipe.run.is_empty() {
                 let known: Vec<_> = self.recipes.keys().map(String::as_str).collect();
-                let unknown = unknown_word("language", name.get_ref(), &known);
+                let unknown = unknown_name_message("language", name.get_ref(), &known);
                 let cause = format!("a language of your own needs a `run` command; {unknown}");
                 return Err(file.error_at(name.span().start, &cause));
             }
@@ -229,7 +229,7 @@ fn check_placeholders(command: &Words) -> Result<(), String> {
     let mut names = after_braces.filter_map(|rest| Some(rest.split_once('}')?.0));
     let is_name = |text: &str| !text.is_empty() && text.chars().all(char::is_alphabetic);
     match names.find(|name| is_name(name) && !PLACEHOLDERS.contains(name)) {
-        Some(name) => Err(unknown_word("placeholder", name, &PLACEHOLDERS)),
+        Some(name) => Err(unknown_name_message("placeholder", name, &PLACEHOLDERS)),
         None => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ use std::io;
 
 use bstr::ByteSlice;
 
-use super::Draft;
+use super::SourceInfo;
 use crate::check::excerpt;
 use crate::model::Excerpt;
 use crate::sandbox::{Exit, Measurement};
@@ -146,15 +146,15 @@ const ABORTS_OUT_OF_MEMORY: [&str; 4] = [
 ];
 
 impl<'a> Trace<'a> {
-    pub fn new(draft: &'a Draft, measured: &Measurement) -> Self {
+    pub fn new(source_info: &'a SourceInfo, measured: &Measurement) -> Self {
         let (start, end) = (&measured.stderr_start, &measured.stderr_end);
         // A list of calls can be long enough to push its own opening out of the end.
         let said = match opening(end).is_none() && opening(start).is_some() {
             true => start,
             false => end,
         };
-        let files = draft.files.iter().map(|it| (&*it.name, it.lines));
-        Self::of(&draft.in_authors_terms(said), files.collect())
+        let files = source_info.files.iter().map(|it| (&*it.name, it.lines));
+        Self::of(&source_info.with_original_file_names(said), files.collect())
     }
 
     fn of(stderr: &[u8], files: Vec<(&'a str, u64)>) -> Self {

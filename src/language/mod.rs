@@ -22,5 +22,5 @@ pub use bundle::{MAX_FILES, MAX_SOURCE_BYTES};
 pub use cargo::{LIBRARY as CARGO_LIBRARY, MANIFEST as CARGO_MANIFEST};
 pub use config::{EXECUTABLE, Languages};
 pub use error::BuildError;
-pub use program::{Call, Program};
-pub use source_info::Draft;
+pub use program::{Program, RunOptions};
+pub use source_info::SourceInfo;

@@ -41,23 +41,23 @@ pub struct Program {
 }
 
 /// How a program is to be run once.
-pub struct Call {
+pub struct RunOptions {
     pub arguments: Vec<String>,
     /// Taken as they are: see [`Program::limits`].
     pub limits: Limits,
     /// How many times its time limit it is let run.
-    pub patience: f64,
+    pub kill_factor: f64,
     pub readable: Option<PathBuf>,
     /// To work in, in place of an empty scratch folder.
     pub folder: Option<PathBuf>,
 }
 
-impl Call {
+impl RunOptions {
     pub fn under(limits: Limits) -> Self {
         Self {
             arguments: Vec::new(),
             limits,
-            patience: rerun::NEAR_MISS,
+            kill_factor: rerun::NEAR_MISS_FACTOR,
             readable: None,
             folder: None,
         }
@@ -70,7 +70,12 @@ impl Program {
         self.allowance.on(limits, with_allowance, self.time_factor)
     }
 
-    pub fn run(&self, sandbox: &Sandbox, call: &Call, input: &Input) -> Result<Run, RunError> {
+    pub fn run(
+        &self,
+        sandbox: &Sandbox,
+        call: &RunOptions,
+        input: &Input,
+    ) -> Result<Run, RunError> {
         let Run { measured, stdout } = rerun::run(sandbox, &self.job(call), call.limits, input)?;
         Ok(Run {
             measured: self.tidied(measured),
@@ -78,13 +83,13 @@ impl Program {
         })
     }
 
-    pub fn job(&self, call: &Call) -> Job {
+    pub fn job(&self, call: &RunOptions) -> Job {
         let values = [("source", &*self.source), ("output", Step::PROGRAM)];
         let words = (self.command.iter()).map(|word| self.expanded(word, &values, call.limits));
         let words = words.chain(call.arguments.iter().map(OsString::from));
         // A folder that is given holds a whole output already.
         let files = SCRATCH_BYTES + call.folder.as_ref().map_or(0, |_| MAX_OUTPUT_BYTES);
-        let mut job = self.job_of(words, rerun::bounds(call.limits, call.patience, files));
+        let mut job = self.job_of(words, rerun::bounds(call.limits, call.kill_factor, files));
         job.readable.extend(call.readable.clone());
         job.folder.clone_from(&call.folder);
         job

@@ -10,11 +10,11 @@ use std::sync::{Arc, OnceLock};
 use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
-use super::compile::{Attempt, Compiler, Failure};
+use super::compile::{Attempt, CompileFailure, Compiler};
 use super::error::BuildError;
 use super::program::Program;
 use super::recipe::Recipe;
-use super::source_info::Draft;
+use super::source_info::SourceInfo;
 use super::stored;
 use super::stored::Stored;
 use super::toolchain::Toolchain;
@@ -23,7 +23,7 @@ use crate::model::Limits;
 use crate::sandbox::Sandbox;
 
 /// A recipe at work. What is in a `OnceLock` is found out only when it is first needed.
-pub struct Language<'a> {
+pub struct RecipeRunner<'a> {
     pub recipe: &'a Recipe,
     limits: Limits,
     sandbox: &'a Sandbox,
@@ -36,7 +36,7 @@ pub struct Language<'a> {
     header: OnceLock<Option<Program>>,
 }
 
-impl<'a> Language<'a> {
+impl<'a> RecipeRunner<'a> {
     /// `limits` are the compiler's.
     pub fn new(
         recipe: &'a Recipe,
@@ -81,11 +81,11 @@ impl<'a> Language<'a> {
         )))
     }
 
-    pub fn build(&self, bundle: &Bundle, draft: &Draft) -> Result<Program, BuildError> {
+    pub fn build(&self, bundle: &Bundle, source_info: &SourceInfo) -> Result<Program, BuildError> {
         self.through_cache(bundle, |compiler| {
             // A header that is still being made is not waited for.
             let is_ready = || self.header.get().is_some() || self.has_stored_header();
-            let header = (draft.wants_header && is_ready()).then(|| self.header());
+            let header = (source_info.wants_header && is_ready()).then(|| self.header());
             let failure = self.compile(compiler, header.flatten())?;
             let folder = &compiler.program.folder;
             let made_nothing =
@@ -100,7 +100,7 @@ impl<'a> Language<'a> {
     fn through_cache(
         &self,
         bundle: &Bundle,
-        compile: impl FnOnce(&Compiler) -> Result<Option<Failure>, BuildError>,
+        compile: impl FnOnce(&Compiler) -> Result<Option<CompileFailure>, BuildError>,
     ) -> Result<Program, BuildError> {
         let program = self.lay_out(bundle)?;
         let (cache, folder) = (self.cache, &program.folder);
@@ -109,7 +109,7 @@ impl<'a> Language<'a> {
             let failure =
                 match stored::restore(cache, key, folder).map_err(BuildError::work_folder)? {
                     Some(Stored::Built(_)) => None,
-                    Some(Stored::Rejected { message }) => Some(Failure {
+                    Some(Stored::Rejected { message }) => Some(CompileFailure {
                         limit: None,
                         message,
                     }),
@@ -126,7 +126,7 @@ impl<'a> Language<'a> {
                         failure
                     }
                 };
-            if let Some(Failure { limit, message }) = failure {
+            if let Some(CompileFailure { limit, message }) = failure {
                 let passed = limit.map(|limit| format!("the compiler passed its {limit}"));
                 let reason = passed.unwrap_or("does not compile".into());
                 return Err(BuildError::Rejected { reason, message });
@@ -150,7 +150,7 @@ impl<'a> Language<'a> {
         &self,
         compiler: &Compiler,
         header: Option<&Program>,
-    ) -> Result<Option<Failure>, BuildError> {
+    ) -> Result<Option<CompileFailure>, BuildError> {
         let standards = self
             .recipe
             .standards_for(compiler.bundle.standard.as_deref());
@@ -194,7 +194,7 @@ impl<'a> Language<'a> {
                 .recipe
                 .unusable("`build` does not write the {program} that `run` starts"));
         }
-        let Some(Failure { limit, message }) = self.probe(false)? else {
+        let Some(CompileFailure { limit, message }) = self.probe(false)? else {
             return Ok(());
         };
         let said = message.to_str_lossy();
@@ -206,7 +206,7 @@ impl<'a> Language<'a> {
         Err(self.recipe.unusable(&cause))
     }
 
-    fn probe(&self, is_static: bool) -> Result<Option<Failure>, BuildError> {
+    fn probe(&self, is_static: bool) -> Result<Option<CompileFailure>, BuildError> {
         let Some(probe) = &self.recipe.probe else {
             return Ok(None);
         };

@@ -6,22 +6,22 @@ use bstr::ByteSlice;
 
 use super::bundle::Bundle;
 use super::recipe::Recipe;
-use super::syntax::{Habits, first_header};
+use super::syntax::{Pitfalls, first_header};
 use crate::cache::Key;
 use crate::check::excerpt;
-use crate::files::spelled;
+use crate::files::display_name;
 use crate::model::{Excerpt, Source};
 
 const MESSAGE_LINES: usize = 20;
 
 /// It holds none of the source's text, so there can be one for each of many thousands.
-pub struct Draft {
+pub struct SourceInfo {
     /// Equal for sources that build to the same program.
     pub build_key: Key,
     /// Equal if they are also run and explained alike.
     pub run_key: Key,
     pub files: Vec<Named>,
-    pub habits: Habits,
+    pub pitfalls: Pitfalls,
     /// Whether it starts with the header that its recipe precompiles.
     pub wants_header: bool,
 }
@@ -34,7 +34,7 @@ pub struct Named {
     pub lines: u64,
 }
 
-impl Draft {
+impl SourceInfo {
     pub(super) fn new(
         source: &Source,
         bundle: &Bundle,
@@ -42,7 +42,7 @@ impl Draft {
         build_key: Key,
         conditions: Key,
     ) -> Self {
-        let last_part = |name: &str| spelled(Path::new(name).file_name().unwrap_or_default());
+        let last_part = |name: &str| display_name(Path::new(name).file_name().unwrap_or_default());
         let files: Vec<_> = (source.files.iter().zip(&bundle.files))
             .map(|(file, placed)| Named {
                 built_as: last_part(&placed.name),
@@ -62,16 +62,16 @@ impl Draft {
             wants_header: files.len() == 1
                 && header.is_some()
                 && header == recipe.precompile.as_deref(),
-            habits: first
+            pitfalls: first
                 .as_ref()
-                .map(|(text, syntax)| Habits::of(text, *syntax))
+                .map(|(text, syntax)| Pitfalls::of(text, *syntax))
                 .unwrap_or_default(),
             files,
         }
     }
 
     /// A compiler's or a runtime's message, with the author's names for files in place of ours.
-    pub fn in_authors_terms(&self, message: &[u8]) -> Vec<u8> {
+    pub fn with_original_file_names(&self, message: &[u8]) -> Vec<u8> {
         // An executable's copy is plain `main`, which is a common word.
         let is_renamed = |file: &&Named| file.built_as != file.name && file.built_as.contains('.');
         let renamed: Vec<_> = self.files.iter().filter(is_renamed).collect();
@@ -92,7 +92,7 @@ impl Draft {
     }
 
     pub fn compiler_message(&self, message: &[u8]) -> Option<Excerpt> {
-        let message = self.in_authors_terms(message);
+        let message = self.with_original_file_names(message);
         let excerpt = excerpt::start(message.trim_end(), MESSAGE_LINES).ok()?;
         (!excerpt.text.is_empty()).then_some(excerpt)
     }

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::bundle::Bundle;
 use crate::cache::{Cache, Key};
-use crate::files::is_litter;
+use crate::files::is_junk_file;
 
 #[derive(Serialize, Deserialize)]
 pub enum Stored {
@@ -43,7 +43,8 @@ pub fn keep_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle) {
         let mut files = Vec::new();
         // The folder is the compiler's home too, where it may keep a cache of its own.
         let walk = WalkDir::new(folder).min_depth(1).into_iter();
-        for file in walk.filter_entry(|it| !(it.file_type().is_dir() && is_litter(it.file_name())))
+        for file in
+            walk.filter_entry(|it| !(it.file_type().is_dir() && is_junk_file(it.file_name())))
         {
             let file = file?;
             let name = file.path().strip_prefix(folder).map_err(io::Error::other)?;

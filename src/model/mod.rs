@@ -9,15 +9,15 @@ mod submission;
 mod verdict;
 
 pub use problem::{
-    Case, Comparison, Generated, Inference, Juror, Jury, Layout, Limits, MIB, Problem, Protocol,
-    Rules, SPEC_NAME, Validator,
+    Case, CheckerConfig, CheckerSpec, Comparison, Generated, Inference, Layout, Limits, MIB,
+    Problem, Protocol, Rules, SPEC_NAME, Validator,
 };
 pub use report::{
     CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, GroupReport, Position,
     ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,
 };
 pub use scoring::{Credit, Group, GroupVerdict, Part, Scoring, Total, Worth};
-pub use shard::{Counted, Place, Shard};
+pub use shard::{AttemptPolicy, Shard, ShardPosition};
 pub use solution::{Cases, Claim, Solution};
 pub use submission::{Author, Content, Source, SourceFile, Submission};
 pub use verdict::Verdict;

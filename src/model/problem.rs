@@ -26,7 +26,7 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// With none, a submission gets all or nothing.
     pub scoring: Option<Scoring>,
-    pub jury: Jury,
+    pub jury: CheckerConfig,
     pub reference: Option<Source>,
     pub generators: Vec<Source>,
     /// The ways to call those for fresh inputs. A seed goes before the arguments.
@@ -116,14 +116,14 @@ pub struct Inference {
 
 /// The problem's own programs that decide whether an answer is right.
 #[derive(Debug, Clone)]
-pub struct Jury {
+pub struct CheckerConfig {
     /// All must accept. With none and no interactor, the built-in comparison decides.
-    pub checkers: Vec<Juror>,
-    pub interactor: Option<Juror>,
+    pub checkers: Vec<CheckerSpec>,
+    pub interactor: Option<CheckerSpec>,
     pub limits: Limits,
 }
 
-impl Default for Jury {
+impl Default for CheckerConfig {
     fn default() -> Self {
         Self {
             checkers: Vec::new(),
@@ -138,7 +138,7 @@ impl Default for Jury {
 }
 
 #[derive(Debug, Clone)]
-pub struct Juror {
+pub struct CheckerSpec {
     pub source: Source,
     pub protocol: Protocol,
 }

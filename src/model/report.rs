@@ -37,7 +37,10 @@ pub struct Report {
 impl Report {
     /// Whether all of the job was done.
     pub fn is_complete(&self) -> bool {
-        let has_fault = self.submissions.iter().any(|it| it.fault().is_some());
+        let has_fault = self
+            .submissions
+            .iter()
+            .any(|it| it.first_judge_error().is_some());
         self.errors.is_empty() && self.unfinished == 0 && !has_fault
     }
 
@@ -53,10 +56,10 @@ impl Report {
 
     /// The paths of the submissions with a JE, by its reason: one broken problem can fail a whole
     /// class, and is told of once.
-    pub fn faults(&self) -> BTreeMap<&str, Vec<&str>> {
+    pub fn judge_errors(&self) -> BTreeMap<&str, Vec<&str>> {
         let mut affected = BTreeMap::<_, Vec<_>>::new();
         for submission in &self.submissions {
-            if let Some(reason) = submission.fault() {
+            if let Some(reason) = submission.first_judge_error() {
                 affected.entry(reason).or_default().push(&*submission.path);
             }
         }
@@ -162,7 +165,7 @@ impl SubmissionReport {
     }
 
     /// The reason for its first JE, which need not be its verdict.
-    pub fn fault(&self) -> Option<&str> {
+    pub fn first_judge_error(&self) -> Option<&str> {
         let of_cases = self.cases.iter().map(|case| (case.verdict, &*case.reason));
         let mut rulings = of_cases.chain([(self.verdict, &*self.reason)]);
         rulings
@@ -171,12 +174,12 @@ impl SubmissionReport {
     }
 
     /// An input that it fails on, though the problem's cases let it pass.
-    pub fn hole(&self) -> Option<&Counterexample> {
-        (self.counterexample.as_deref()).filter(|_| self.shows_hole())
+    pub fn missed_by_cases(&self) -> Option<&Counterexample> {
+        (self.counterexample.as_deref()).filter(|_| self.is_missed_by_cases())
     }
 
     /// Greater for the better of two attempts.
-    pub fn merit(&self, lower_is_better: bool) -> (bool, f64, Reverse<Verdict>) {
+    pub fn attempt_rank(&self, lower_is_better: bool) -> (bool, f64, Reverse<Verdict>) {
         let verdict = Reverse(self.verdict);
         match lower_is_better {
             true => (self.verdict == Verdict::Accepted, -self.score, verdict),
@@ -219,7 +222,7 @@ impl SubmissionReport {
     }
 
     /// Whether it passed every case and is wrong nonetheless.
-    pub fn shows_hole(&self) -> bool {
+    pub fn is_missed_by_cases(&self) -> bool {
         let has_passed = self.verdict == Verdict::Accepted && self.failed_cases().next().is_none();
         has_passed && self.counterexample.is_some()
     }

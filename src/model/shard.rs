@@ -18,9 +18,9 @@ pub struct Shard {
     pub problems: BTreeMap<String, String>,
     /// The flags and the configuration that results depend on.
     pub settings: BTreeMap<String, String>,
-    pub attempt: Counted,
+    pub attempt: AttemptPolicy,
     /// One for each submission in the report.
-    pub places: Vec<Place>,
+    pub places: Vec<ShardPosition>,
 }
 
 impl fmt::Display for Shard {
@@ -41,7 +41,7 @@ impl fmt::Display for Shard {
 
 /// Where a submission stands among those of the whole run. Both count from 0.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Place {
+pub struct ShardPosition {
     pub listed: usize,
     pub handed_in: usize,
 }
@@ -49,7 +49,7 @@ pub struct Place {
 /// Which of an author's attempts at a problem counts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Counted {
+pub enum AttemptPolicy {
     #[default]
     Best,
     Last,

@@ -42,7 +42,7 @@ impl Verdict {
     ];
 
     /// Such as "WA or PE", with each named once.
-    pub fn listed(verdicts: &[Self]) -> String {
+    pub fn join_codes(verdicts: &[Self]) -> String {
         let firsts = (verdicts.iter().enumerate()).filter(|(at, it)| !verdicts[..*at].contains(it));
         Vec::from_iter(firsts.map(|(_, it)| it.code())).join(" or ")
     }
@@ -95,6 +95,6 @@ mod tests {
             RuntimeError,
             OutputLimitExceeded,
         ];
-        assert_eq!(Verdict::listed(&verdicts), "WA or OLE or RE");
+        assert_eq!(Verdict::join_codes(&verdicts), "WA or OLE or RE");
     }
 }

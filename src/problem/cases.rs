@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
 use super::strays;
-use crate::files::{extension, is_litter, natural_order, spelled};
+use crate::files::{display_name, extension, is_junk_file, natural_order};
 use crate::model::{Case, Generated};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +85,7 @@ impl Found {
                 path.push(ending);
                 PathBuf::from(path)
             };
-            let (name, hidden) = describe(&spelled(&stem));
+            let (name, hidden) = describe(&display_name(&stem));
             self.cases.push(Case {
                 name,
                 hidden,
@@ -106,7 +106,7 @@ impl Found {
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
         for entry in walk
             .into_iter()
-            .filter_entry(|it| !is_litter(it.file_name()))
+            .filter_entry(|it| !is_junk_file(it.file_name()))
         {
             let entry = entry.map_err(|error| anyhow!("cannot list the cases: {error}"))?;
             let path = entry.path();
@@ -148,7 +148,7 @@ pub fn lie_directly_in(folder: &Path) -> bool {
         .into_iter()
         .flatten()
         .flatten()
-        .filter(|it| !is_litter(&it.file_name()))
+        .filter(|it| !is_junk_file(&it.file_name()))
     {
         if entry.path().is_dir() {
             return false;
@@ -179,7 +179,7 @@ fn by_any_custom(file: &Path) -> Option<(OsString, Side)> {
         ("i.", Side::Input),
         ("o.", Side::Answer),
     ];
-    let name = spelled(file.file_name()?).to_lowercase();
+    let name = display_name(file.file_name()?).to_lowercase();
     let by_word = WORDS.into_iter().find_map(|(word, side)| {
         let rest = name.strip_prefix(word)?;
         let number = if word.ends_with('.') {

@@ -11,7 +11,7 @@ use zip::read::root_dir_common_filter;
 
 use super::cases;
 use super::format::Format;
-use crate::files::{extension, is_litter, natural_order, spelled, unknown_word};
+use crate::files::{display_name, extension, is_junk_file, natural_order, unknown_name_message};
 use crate::language::Languages;
 use crate::model::{MIB, Problem};
 
@@ -58,7 +58,7 @@ impl Catalog {
             let entry = entry.map_err(unreadable)?;
             let (path, kind) = (entry.path(), entry.file_type().map_err(unreadable)?);
             let is_folder = kind.is_dir() || kind.is_symlink() && path.is_dir();
-            if is_litter(&entry.file_name()) || !is_folder && !is_zip(&path) {
+            if is_junk_file(&entry.file_name()) || !is_folder && !is_zip(&path) {
                 continue;
             }
             // A zip is often left beside what it was unpacked to.
@@ -114,7 +114,7 @@ impl Catalog {
     }
 
     fn unknown(&self, id: &str) -> anyhow::Error {
-        anyhow!(unknown_word("problem", id, &self.ids()))
+        anyhow!(unknown_name_message("problem", id, &self.ids()))
     }
 
     /// A zip goes by its name alone.
@@ -133,8 +133,9 @@ impl Catalog {
             .unpack(place, id)
             .with_context(|| format!("cannot unpack {}", place.display()))?;
         let loaded = Format::of(&folder).load(&folder, languages);
-        let in_zip =
-            |error| anyhow!(format!("{error:#}").replace(&spelled(&folder), &spelled(place)));
+        let in_zip = |error| {
+            anyhow!(format!("{error:#}").replace(&display_name(&folder), &display_name(place)))
+        };
         Ok(Problem {
             is_native: false,
             ..loaded.map_err(in_zip)?
@@ -178,7 +179,7 @@ fn is_zip(path: &Path) -> bool {
 
 /// Polygon names a package as `sum-7$linux.zip`, with its revision.
 fn id_of(place: &Path) -> String {
-    let name = spelled(
+    let name = display_name(
         if is_zip(place) {
             place.file_stem()
         } else {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::scores::{Groups, Points, Rule};
-use crate::files::is_litter;
+use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
 use crate::model::{Comparison, Generated, Layout, Limits, Protocol};
 
@@ -155,7 +155,7 @@ pub fn read(folder: &Path) -> Result<Manifest> {
 }
 
 fn check_case_name(name: &str) -> Result<(), String> {
-    let is_plain = |part: &str| !part.is_empty() && !is_litter(part.as_ref());
+    let is_plain = |part: &str| !part.is_empty() && !is_junk_file(part.as_ref());
     if TOP_LEVEL_KEYS.contains(&name) {
         Err(format!(
             "`{name}` would name a case here; move it above [generate]"

@@ -10,10 +10,10 @@ use super::listing::{entries, name_of};
 use super::manifest::{self, Manifest};
 use super::programs::Programs;
 use super::{scores, strays};
-use crate::files::{extension, unknown_word};
+use crate::files::{extension, unknown_name_message};
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
-use crate::model::{Claim, Generated, Juror, Problem, Protocol, Solution, Source, Validator};
+use crate::model::{CheckerSpec, Claim, Generated, Problem, Protocol, Solution, Source, Validator};
 
 /// The folders of `solutions/`, and the verdicts that each stands for.
 const CLASSES: [(&str, &[Verdict]); 10] = [
@@ -151,11 +151,11 @@ impl Loader<'_> {
         paths.pop().map(|it| self.programs.required(it)).transpose()
     }
 
-    fn juror(&self, role: &str, protocol: Option<Protocol>) -> Result<Option<Juror>> {
+    fn juror(&self, role: &str, protocol: Option<Protocol>) -> Result<Option<CheckerSpec>> {
         let manifest = self.folder.join(manifest::NAME);
         match (self.program(role)?, protocol) {
             (None, None) => Ok(None),
-            (Some(source), Some(protocol)) => Ok(Some(Juror { source, protocol })),
+            (Some(source), Some(protocol)) => Ok(Some(CheckerSpec { source, protocol })),
             (Some(source), None) => {
                 let others = if role == "checker" {
                     "\"kattis\" or \"cms\""
@@ -193,7 +193,7 @@ impl Loader<'_> {
             for path in programs_in(&entry)? {
                 let name = format!("{class}/{}", name_of(&path));
                 let Some((_, verdicts)) = CLASSES.iter().find(|it| it.0 == class) else {
-                    let unknown = unknown_word("verdict", &class, &CLASSES.map(|it| it.0));
+                    let unknown = unknown_name_message("verdict", &class, &CLASSES.map(|it| it.0));
                     let cause = format!("its folder must be renamed: {unknown}");
                     (problem.solutions).push(self.misplaced(&path, name, &cause));
                     continue;

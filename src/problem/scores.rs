@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::files::toml::{TomlFile, Words, number_in};
-use crate::files::unknown_word;
+use crate::files::unknown_name_message;
 use crate::model::{Case, FULL_SCORE, Group, Scoring, Total};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -120,7 +120,7 @@ pub fn scoring(
             keys.points.0,
         );
         group.requires = required_cases(name, &requires, &cases_of)
-            .map_err(|other| at(&unknown_word("group", &other, &names)))?;
+            .map_err(|other| at(&unknown_name_message("group", &other, &names)))?;
         built.push(group);
     }
     let folders: Vec<_> = names.iter().map(|it| folder_of(it)).collect();

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::manifest::NAME as MANIFEST;
-use crate::files::is_litter;
+use crate::files::is_junk_file;
 
 const OTHER_FORMATS: [(&str, &str); 3] = [
     ("init.yml", "DMOJ"),
@@ -45,7 +45,9 @@ pub fn check(folder: &Path, entries: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         if !holds_cases {
             let walk = WalkDir::new(path).max_depth(2).into_iter();
-            let files = walk.filter_entry(|it| !is_litter(it.file_name())).flatten();
+            let files = walk
+                .filter_entry(|it| !is_junk_file(it.file_name()))
+                .flatten();
             strays.extend(
                 files
                     .map(|it| it.into_path())

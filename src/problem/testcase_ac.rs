@@ -10,7 +10,8 @@ use super::programs::Programs;
 use super::yaml::Yaml;
 use crate::language::Languages;
 use crate::model::{
-    Case, Generated, Juror, Layout, MIB, Problem, Protocol, Solution, Source, Validator, Verdict,
+    Case, CheckerSpec, Generated, Layout, MIB, Problem, Protocol, Solution, Source, Validator,
+    Verdict,
 };
 
 pub const MANIFEST: &str = "metadata.yaml";
@@ -109,7 +110,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
             });
         } else if name == "checker.cpp" {
             let source = as_declared(programs.required(&path)?, codes.text(&name).as_deref());
-            problem.jury.checkers.push(Juror {
+            problem.jury.checkers.push(CheckerSpec {
                 source,
                 protocol: Protocol::Testlib,
             });

@@ -75,10 +75,13 @@ impl<'a> Gradebook<'a> {
 impl<'a> Mark<'a> {
     /// Of one author's attempts at one problem.
     pub fn of(attempts: &[&'a SubmissionReport]) -> Self {
-        let has_fault = attempts.iter().any(|it| it.fault().is_some());
+        let has_fault = attempts.iter().any(|it| it.first_judge_error().is_some());
         match attempts.iter().find(|it| it.counted) {
             None => Self::Absent,
-            Some(it) if it.fault().is_some() || has_fault && it.verdict != Verdict::Accepted => {
+            Some(it)
+                if it.first_judge_error().is_some()
+                    || has_fault && it.verdict != Verdict::Accepted =>
+            {
                 Self::Unjudged
             }
             Some(it) => Self::Earned(it),

@@ -1,7 +1,7 @@
 //! A submission's result in words without colour, for the reports that other programs display.
 
 use super::terminal::{explain, stress};
-use super::text::{counted, plain, score_out_of, uncoloured};
+use super::text::{pluralize, sanitize, score_out_of, uncoloured};
 use crate::model::{SubmissionReport, Verdict};
 
 /// One line, such as "WA on sample/01: expected 7, got 6".
@@ -14,17 +14,17 @@ pub fn headline(submission: &SubmissionReport) -> String {
         line += &format!(": {}", submission.reason);
     }
     if !submission.is_as_expected() && submission.expected != [Verdict::Accepted] {
-        line += &format!(" (expected {})", Verdict::listed(&submission.expected));
+        line += &format!(" (expected {})", Verdict::join_codes(&submission.expected));
     }
-    plain(&line)
+    sanitize(&line)
 }
 
 /// What the terminal says of it, with its score and any counterexample.
 pub fn full(submission: &SubmissionReport) -> String {
     let mut text = match submission.verdict {
         Verdict::Accepted if submission.failed_cases().next().is_none() => {
-            let cases = counted(submission.cases.len(), "case");
-            format!("{}: AC on {cases}\n", plain(&submission.path))
+            let cases = pluralize(submission.cases.len(), "case");
+            format!("{}: AC on {cases}\n", sanitize(&submission.path))
         }
         _ => explain::render(submission),
     };
@@ -32,7 +32,7 @@ pub fn full(submission: &SubmissionReport) -> String {
         let score = score_out_of(submission.score, submission.max_score);
         text += &format!("  score: {score}\n");
     }
-    text += &match submission.shows_hole() {
+    text += &match submission.is_missed_by_cases() {
         true => stress::hole(submission),
         false => stress::attached(submission),
     };

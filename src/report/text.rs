@@ -32,7 +32,7 @@ pub fn uncoloured(text: &str) -> String {
 }
 
 /// One line that can move no cursor, reorder no text and give a CI runner no command.
-pub fn plain(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
         match character {
@@ -43,7 +43,7 @@ pub fn plain(text: &str) -> String {
     defused(shown)
 }
 
-/// Like [`plain`], with every kind of white space drawn too.
+/// Like [`sanitize`], with every kind of white space drawn too.
 pub fn visible(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
@@ -86,18 +86,18 @@ fn defused(text: String) -> String {
 /// As it would be typed in a command.
 pub fn shell_word(text: &str) -> String {
     let quoted = shlex::try_quote(text).unwrap_or(text.into());
-    plain(&quoted)
+    sanitize(&quoted)
 }
 
 pub fn error_line(message: &str) -> String {
-    format!("{} {}\n", painted(RED.bold(), "error:"), plain(message))
+    format!("{} {}\n", painted(RED.bold(), "error:"), sanitize(message))
 }
 
 pub fn warning_line(message: &str) -> String {
     format!(
         "{} {}\n",
         painted(YELLOW.bold(), "warning:"),
-        plain(message)
+        sanitize(message)
     )
 }
 
@@ -115,7 +115,7 @@ pub fn score_out_of(points: f64, most: Option<f64>) -> String {
 }
 
 /// Such as "1 case" or "2 cases".
-pub fn counted(count: usize, noun: &str) -> String {
+pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -126,10 +126,13 @@ mod tests {
     #[test]
     fn text_stays_text() {
         assert_eq!(
-            plain("\x1b[2J\r\n\u{9b}\u{202e}민"),
+            sanitize("\x1b[2J\r\n\u{9b}\u{202e}민"),
             "␛[2J␍␊<U+009B><U+202E>민"
         );
-        assert_eq!(plain(" ::error::x ##[group]"), "\\ ::error::x ##\\[group]");
+        assert_eq!(
+            sanitize(" ::error::x ##[group]"),
+            "\\ ::error::x ##\\[group]"
+        );
         assert_eq!(visible("1 \t\u{a0}\u{feff}\0"), "1·→<U+00A0><U+FEFF>␀");
     }
 }

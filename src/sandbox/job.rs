@@ -71,7 +71,7 @@ impl Default for Exit {
 pub struct Measurement {
     pub exit: Exit,
     /// The bound that the program was seen to pass. It may have ended before it could be stopped.
-    pub passed: Option<Bound>,
+    pub exceeded: Option<Bound>,
     pub cpu: Duration,
     pub wall: Duration,
     /// The part of `wall` spent waiting for a core. Measured only once `wall` passes its bound,
@@ -90,7 +90,7 @@ pub struct Measurement {
 
 impl Measurement {
     pub fn succeeded(&self) -> bool {
-        self.exit == Exit::Code(0) && self.passed.is_none()
+        self.exit == Exit::Code(0) && self.exceeded.is_none()
     }
 }
 

@@ -7,15 +7,15 @@ use crate::model::Limits;
 
 /// A busy machine makes the same work take more CPU time, through shared caches and cores.
 /// A program is let run this far past its limit, to tell a near miss from a clear one.
-pub const NEAR_MISS: f64 = 1.5;
+pub const NEAR_MISS_FACTOR: f64 = 1.5;
 
 const TASKS: u64 = 2048;
 const TERMINATED_JVM: Exit = Exit::Code(128 + libc::SIGTERM);
 
-pub fn bounds(limits: Limits, patience: f64, files: u64) -> Bounds {
+pub fn bounds(limits: Limits, kill_factor: f64, files: u64) -> Bounds {
     Bounds {
-        cpu: limits.time.mul_f64(patience),
-        wall: limits.time.mul_f64(patience + 0.5) + Duration::from_secs(1),
+        cpu: limits.time.mul_f64(kill_factor),
+        wall: limits.time.mul_f64(kill_factor + 0.5) + Duration::from_secs(1),
         memory: limits.memory,
         output: limits.output,
         files,
@@ -26,7 +26,7 @@ pub fn bounds(limits: Limits, patience: f64, files: u64) -> Bounds {
 /// A failure that contention may explain is run again alone, and that run stands.
 pub fn run(sandbox: &Sandbox, job: &Job, limits: Limits, input: &Input) -> Result<Run, RunError> {
     let first = sandbox.run(job, input, false)?;
-    if !is_doubtful(&first.measured, limits) {
+    if !needs_rerun(&first.measured, limits) {
         return Ok(first);
     }
     drop(first);
@@ -34,15 +34,15 @@ pub fn run(sandbox: &Sandbox, job: &Job, limits: Limits, input: &Input) -> Resul
 }
 
 /// Whether the run may have failed only because the machine was busy, or wanted back.
-pub fn is_doubtful(measured: &Measurement, limits: Limits) -> bool {
-    match measured.passed {
+pub fn needs_rerun(measured: &Measurement, limits: Limits) -> bool {
+    match measured.exceeded {
         // One that hardly wanted a core was asleep or blocked, and would be again. The bar is low,
         // because what threads that have ended waited is not known.
         Some(Bound::Wall) => {
             (measured.starved).is_none_or(|starved| starved + measured.cpu > measured.wall / 50)
         }
         Some(_) => false,
-        None if measured.cpu > limits.time => measured.cpu <= limits.time.mul_f64(NEAR_MISS),
+        None if measured.cpu > limits.time => measured.cpu <= limits.time.mul_f64(NEAR_MISS_FACTOR),
         // SIGKILL that was not ours may be the kernel's, when the machine is out of memory.
         // SIGTERM may be a scheduler's, which can reach a program before it reaches the grader.
         None => matches!(
@@ -79,13 +79,13 @@ mod tests {
         ] {
             let measured = Measurement {
                 exit,
-                passed,
+                exceeded: passed,
                 cpu: Duration::from_millis(cpu_ms),
                 wall: Duration::from_secs(3),
                 starved: starved_ms.map(Duration::from_millis),
                 ..Measurement::default()
             };
-            assert_eq!(is_doubtful(&measured, limits), doubtful, "{measured:?}");
+            assert_eq!(needs_rerun(&measured, limits), doubtful, "{measured:?}");
         }
     }
 }

@@ -13,7 +13,7 @@ pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Op
     };
     match claim {
         Claim::Verdict(verdicts) => {
-            (!verdicts.contains(&report.verdict)).then(|| Verdict::listed(verdicts))
+            (!verdicts.contains(&report.verdict)).then(|| Verdict::join_codes(verdicts))
         }
         _ if report.verdict == Verdict::CompileError => Some("it to compile".into()),
         Claim::Every(cases, verdicts) => {
@@ -22,14 +22,14 @@ pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Op
                 .find(|it| !verdicts.contains(&it.verdict))?;
             Some(format!(
                 "only {}, but {} is {}",
-                Verdict::listed(verdicts),
+                Verdict::join_codes(verdicts),
                 other.name,
                 other.verdict
             ))
         }
         Claim::Some(cases, verdicts) => {
             (!among(cases).iter().any(|it| verdicts.contains(&it.verdict)))
-                .then(|| format!("{} on some case", Verdict::listed(verdicts)))
+                .then(|| format!("{} on some case", Verdict::join_codes(verdicts)))
         }
         // What a checker says of an accepted case is not kept.
         Claim::Message(cases, _)

@@ -6,7 +6,7 @@ use std::{fs, io};
 use crate::check::same_bytes;
 use crate::files::atomic::Staged;
 use crate::files::text;
-use crate::judge::{Halt, Judge, Ready, Remake, Validation};
+use crate::judge::{Abort, JudgeContext, PreparedProblem, Remake, Validation};
 use crate::model::Problem;
 
 /// How a problem's files differ from what its programs make.
@@ -27,18 +27,18 @@ pub struct Change {
 }
 
 /// Writes nothing in the problem's folder. An invalid input leaves nothing to write.
-pub fn survey(judge: Judge, problem: &Problem, reveal: bool) -> Result<Survey, Halt> {
-    let ready = Ready::new(judge, problem, remake_for(problem))?;
+pub fn survey(judge: JudgeContext, problem: &Problem, reveal: bool) -> Result<Survey, Abort> {
+    let ready = PreparedProblem::new(judge, problem, remake_for(problem))?;
     let validation = ready.validate()?;
     if let Some((name, reason)) = validation.not_run.first() {
-        return Err(Halt::Fault(format!(
+        return Err(Abort::Fault(format!(
             "{name} cannot be run: {reason}; install that, or remove it"
         )));
     }
     match &complaints(&validation, reveal)[..] {
         [] => compare(&ready),
-        [only] => Err(Halt::Fault(only.clone())),
-        [first, others @ ..] => Err(Halt::Fault(format!(
+        [only] => Err(Abort::Fault(only.clone())),
+        [first, others @ ..] => Err(Abort::Fault(format!(
             "{first} ({} more are invalid; `grader verify` lists them)",
             others.len()
         ))),
@@ -72,7 +72,7 @@ pub(super) fn complaints(validation: &Validation, reveal: bool) -> Vec<String> {
     complaints.collect()
 }
 
-pub(super) fn compare(ready: &Ready) -> Result<Survey, Halt> {
+pub(super) fn compare(ready: &PreparedProblem) -> Result<Survey, Abort> {
     let (problem, mut changes) = (ready.problem, Vec::new());
     let mut stale = Vec::new();
     for (case, made) in problem.cases.iter().zip(ready.files()) {
@@ -98,10 +98,10 @@ pub(super) fn compare(ready: &Ready) -> Result<Survey, Halt> {
 
 impl Survey {
     /// Every file is written beside its place first, so a full disk changes none of them.
-    pub fn apply(&self) -> Result<(), Halt> {
+    pub fn apply(&self) -> Result<(), Abort> {
         let fault = |change: &Change, error: io::Error| {
             let path = change.path.display();
-            Halt::Fault(format!(
+            Abort::Fault(format!(
                 "cannot write {path}: {error}; check its folder and the disk"
             ))
         };
@@ -120,12 +120,13 @@ impl Survey {
     }
 }
 
-fn change(path: &Path, fresh: &Path, is_verbatim: bool) -> Result<Option<Change>, Halt> {
+fn change(path: &Path, fresh: &Path, is_verbatim: bool) -> Result<Option<Change>, Abort> {
     let missing = !path.exists();
     let is_current = path == fresh
         || !missing
-            && same_text(path, fresh, is_verbatim)
-                .map_err(|error| Halt::Fault(format!("cannot read {}: {error}", path.display())))?;
+            && same_text(path, fresh, is_verbatim).map_err(|error| {
+                Abort::Fault(format!("cannot read {}: {error}", path.display()))
+            })?;
     Ok((!is_current).then(|| Change {
         path: path.to_owned(),
         missing,

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use rust_embed::Embed;
 
-use crate::files::{extension, is_litter};
+use crate::files::{extension, is_junk_file};
 use crate::model::Problem;
 
 pub const WORKFLOW: &str = ".github/workflows/grade.yml";
@@ -67,7 +67,7 @@ pub fn problem(problems: &Path, id: &str) -> Result<PathBuf> {
             && id.trim() == id
             && !id.contains(|it: char| it == '/' || it.is_control())
             && id.contains(char::is_alphanumeric)
-            && !is_litter(id.as_ref())
+            && !is_junk_file(id.as_ref())
             && extension(id) != "zip",
         "`{id}` cannot be a problem's id; give a plain name for its folder, such as 1000 or two-sum"
     );

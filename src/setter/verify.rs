@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::{claims, regen, scaffold};
-use crate::judge::{Extent, Halt, Judge, Options, Ready, Remake};
+use crate::judge::{Abort, CaseSelection, JudgeContext, Options, PreparedProblem, Remake};
 use crate::model::{CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict};
 
 /// Too-slow solutions are let run this many times the limit, to show how slow they are.
-pub const PATIENCE: f64 = 3.0;
+pub const KILL_FACTOR: f64 = 3.0;
 
 pub struct Verification {
     pub cases: usize,
@@ -25,10 +25,10 @@ pub struct Verification {
 pub struct Checked {
     pub name: String,
     /// Or why it was not run.
-    pub result: Result<Outcome, String>,
+    pub result: Result<SolutionResult, String>,
 }
 
-pub struct Outcome {
+pub struct SolutionResult {
     pub report: SubmissionReport,
     /// Whether it is declared to get AC.
     should_pass: bool,
@@ -41,7 +41,7 @@ pub struct Outcome {
 }
 
 impl Verification {
-    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+    fn outcomes(&self) -> impl Iterator<Item = &SolutionResult> {
         self.solutions.iter().flat_map(|it| &it.result)
     }
 
@@ -54,13 +54,14 @@ impl Verification {
     }
 
     pub fn has_judge_error(&self) -> bool {
-        self.outcomes().any(|it| it.report.fault().is_some())
+        self.outcomes()
+            .any(|it| it.report.first_judge_error().is_some())
     }
 }
 
 /// Without `reveal`, nothing in the result quotes a hidden case.
-pub fn verify(judge: Judge, problem: &Problem, reveal: bool) -> Result<Verification, Halt> {
-    let ready = Ready::new(judge, problem, Remake::Nothing)?;
+pub fn verify(judge: JudgeContext, problem: &Problem, reveal: bool) -> Result<Verification, Abort> {
+    let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?;
     let (validation, junk) = rayon::join(|| ready.validate(), || ready.try_junk());
     let (validation, mut notes) = (validation?, ready.warnings.clone());
     let mut faults = regen::complaints(&validation, reveal);
@@ -107,7 +108,8 @@ pub fn verify(judge: Judge, problem: &Problem, reveal: bool) -> Result<Verificat
 /// What the solutions that should be right, or the lack of one, say of the expected outputs.
 fn note_on_answers(problem: &Problem, solutions: &[Checked]) -> Option<String> {
     let run = || (solutions.iter()).filter_map(|it| Some((&it.name, it.result.as_ref().ok()?)));
-    let tries_answers = |it: &Outcome| it.should_pass || it.report.verdict == Verdict::Accepted;
+    let tries_answers =
+        |it: &SolutionResult| it.should_pass || it.report.verdict == Verdict::Accepted;
     if !run().any(|it| tries_answers(it.1)) {
         return Some("no accepted solution was run, so nothing bears the outputs out".into());
     }
@@ -118,10 +120,10 @@ fn note_on_answers(problem: &Problem, solutions: &[Checked]) -> Option<String> {
     })
 }
 
-fn outdated_files(judge: Judge, problem: &Problem) -> Result<Vec<String>, Halt> {
-    let ready = Ready::new(judge, problem, regen::remake_for(problem));
+fn outdated_files(judge: JudgeContext, problem: &Problem) -> Result<Vec<String>, Abort> {
+    let ready = PreparedProblem::new(judge, problem, regen::remake_for(problem));
     let survey = match ready.and_then(|it| regen::compare(&it)) {
-        Err(Halt::Fault(reason)) => return Ok(vec![reason]),
+        Err(Abort::Fault(reason)) => return Ok(vec![reason]),
         survey => survey?,
     };
     let changes = survey.changes.iter().map(|change| {
@@ -135,7 +137,7 @@ fn outdated_files(judge: Judge, problem: &Problem) -> Result<Vec<String>, Halt> 
     Ok(changes.chain(orphans).collect())
 }
 
-fn check_solutions(ready: &Ready, reveal: bool) -> Result<Vec<Checked>, Halt> {
+fn check_solutions(ready: &PreparedProblem, reveal: bool) -> Result<Vec<Checked>, Abort> {
     let problem = ready.problem;
     let solutions: Vec<_> = (problem.solutions.iter())
         .filter(|it| claims::misplacement(it, problem).is_none())
@@ -145,13 +147,13 @@ fn check_solutions(ready: &Ready, reveal: bool) -> Result<Vec<Checked>, Halt> {
     let needs_all =
         claims().any(|it| matches!(it, Claim::Every(Some(_), _) | Claim::Some(Some(_), _)));
     let options = Options {
-        extent: if needs_all {
-            Extent::All
+        selection: if needs_all {
+            CaseSelection::All
         } else {
-            Extent::Survey
+            CaseSelection::UntilSecondTimeout
         },
         reveal: reveal || claims().any(|it| matches!(it, Claim::Message(..))),
-        patience: PATIENCE,
+        kill_factor: KILL_FACTOR,
         ..Options::default()
     };
     let check = |(solution, result): (&&Solution, Result<_, _>)| {
@@ -171,13 +173,13 @@ fn check_solutions(ready: &Ready, reveal: bool) -> Result<Vec<Checked>, Halt> {
     Ok(solutions.iter().zip(results).map(check).collect())
 }
 
-fn outcome(problem: &Problem, solution: &Solution, report: SubmissionReport) -> Outcome {
+fn outcome(problem: &Problem, solution: &Solution, report: SubmissionReport) -> SolutionResult {
     let broken = (solution.claims.iter()).filter_map(|it| claims::broken(it, &report, problem));
     let is_accepted = report.verdict == Verdict::Accepted;
     let tells_of_time = is_accepted
         || report.verdict == Verdict::TimeLimitExceeded
         || solution.claims.iter().any(claims::is_of_time_out);
-    Outcome {
+    SolutionResult {
         should_pass: solution.claims.iter().any(claims::is_of_acceptance),
         broken_claims: broken.collect(),
         load: load(&report).filter(|_| tells_of_time),

@@ -7,7 +7,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::files::{content, text};
-use crate::judge::batch::plan::Entry;
+use crate::judge::batch::plan::GradeItem;
 use crate::model::{Content, Problem, Source, SourceFile, Submission};
 
 /// By `Debug`, since what `Hash` feeds differs between processors.
@@ -16,21 +16,21 @@ pub fn digest(value: &impl Debug) -> String {
 }
 
 /// Without the times of its files, which a checkout does not keep.
-pub fn of_entry(entry: &Entry) -> String {
+pub fn of_entry(item: &GradeItem) -> String {
     let Submission {
         source,
         author,
         late,
         problem,
         ..
-    } = &entry.submission;
+    } = &item.submission;
     digest(&(
         &source.path,
         of_source(source),
         author,
         late,
         problem,
-        &entry.expected,
+        &item.expected,
     ))
 }
 

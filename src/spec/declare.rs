@@ -3,7 +3,7 @@
 use super::formula::{Formulas, scaled};
 use super::lexer::{Cursor, MAX_PLACES, Mistake, Token};
 use super::syntax::{Axis, Distinct, Expr, Field, Kind, Order, Spec, Values};
-use crate::files::unknown_word;
+use crate::files::unknown_name_message;
 
 const MAX_FIELDS: usize = 200;
 const MAX_ALPHABET: usize = 1 << 16;
@@ -62,7 +62,7 @@ pub fn field(spec: &mut Spec, cursor: &mut Cursor, repeats: &[usize]) -> Result<
                 return Err(cursor.mistake(at, "put a comma between the values of one line"));
             }
             _ if !TRAITS.contains(&word) => {
-                return Err(cursor.mistake(at, unknown_word("word", word, &TRAITS)));
+                return Err(cursor.mistake(at, unknown_name_message("word", word, &TRAITS)));
             }
             _ if depth == 0 => {
                 return Err(cursor.mistake(

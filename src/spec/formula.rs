@@ -4,7 +4,7 @@ use super::input_values::{TOO_LARGE, apply};
 use super::lexer::{Cursor, MAX_PLACES, Mistake, Token};
 use super::syntax::Operator::{self, *};
 use super::syntax::{Expr, FIRST_WORD, Fold, Kind, Spec, Total};
-use crate::files::unknown_word;
+use crate::files::unknown_name_message;
 
 const MAX_DEPTH: usize = 32;
 const FUNCTIONS: [&str; 8] = ["min", "max", "abs", "sum", "len", "count", "any", "all"];
@@ -183,7 +183,7 @@ impl<'a, 'b> Formulas<'a, 'b> {
             None if fields.is_empty() => {
                 format!("`{name}` is not known yet; a name is used only after its own line")
             }
-            None => unknown_word(
+            None => unknown_name_message(
                 "name",
                 name,
                 &Vec::from_iter(fields.iter().map(|it| &*it.name)),
@@ -196,7 +196,7 @@ impl<'a, 'b> Formulas<'a, 'b> {
         if !FUNCTIONS.contains(&name) {
             return Err(self
                 .cursor
-                .mistake(start, unknown_word("function", name, &FUNCTIONS)));
+                .mistake(start, unknown_name_message("function", name, &FUNCTIONS)));
         }
         let mut value = self.level(0)?;
         let mut is_fold = true;

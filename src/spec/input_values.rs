@@ -9,7 +9,7 @@ use super::domain::Domain;
 use super::syntax::{Expr, Fold, MAX_NESTING, Operator, Spec, Total, Values};
 
 /// A position on each axis so far, from 0. Repeats are followed by an array and a string at most.
-pub type Place = ArrayVec<usize, { MAX_NESTING + 2 }>;
+pub type IndexPath = ArrayVec<usize, { MAX_NESTING + 2 }>;
 
 /// Why a formula has no value, in words that follow it.
 pub type Undefined = &'static str;
@@ -51,7 +51,12 @@ impl Node {
     }
 
     /// Visits what lies at `depth`, where this lies at `place`.
-    fn visit(&self, place: &mut Place, depth: usize, visitor: &mut impl FnMut(&Place, &Self)) {
+    fn visit(
+        &self,
+        place: &mut IndexPath,
+        depth: usize,
+        visitor: &mut impl FnMut(&IndexPath, &Self),
+    ) {
         if place.len() < depth {
             for (index, item) in self.items().iter().enumerate() {
                 place.push(index);
@@ -64,14 +69,14 @@ impl Node {
     }
 }
 
-pub struct Sheet<'a> {
+pub struct InputValues<'a> {
     pub spec: &'a Spec,
     columns: Vec<Node>,
     /// The last result of each fold. Without it, `b[N]: 1..max(a)` would take N² steps.
-    totals: RefCell<Vec<Option<(Place, i128)>>>,
+    totals: RefCell<Vec<Option<(IndexPath, i128)>>>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> InputValues<'a> {
     pub fn new(spec: &'a Spec, mut columns: Vec<Node>) -> Self {
         columns.resize(spec.fields.len(), Node::Absent);
         Self {
@@ -111,14 +116,14 @@ impl<'a> Sheet<'a> {
         field: usize,
         within: &[usize],
         depth: usize,
-        mut visitor: impl FnMut(&Place, &Node),
+        mut visitor: impl FnMut(&IndexPath, &Node),
     ) {
         let mut place = within.iter().copied().collect();
         self.node(field, within)
             .visit(&mut place, depth, &mut visitor);
     }
 
-    pub fn places(&self, field: usize, within: &[usize], depth: usize) -> Vec<Place> {
+    pub fn places(&self, field: usize, within: &[usize], depth: usize) -> Vec<IndexPath> {
         let mut places = Vec::new();
         self.visit(field, within, depth, |place, _| places.push(place.clone()));
         places
@@ -253,13 +258,13 @@ pub fn apply(operator: Operator, left: i128, right: i128) -> Result<i128, Undefi
 
 /// What a field's `distinct` rules have met in the list at hand.
 #[derive(Default)]
-pub struct Seen([(Place, HashSet<Vec<Node>>); 2]);
+pub struct Seen([(IndexPath, HashSet<Vec<Node>>); 2]);
 
 impl Seen {
     /// Notes `node`, and gives the position of the field's rule that it breaks, if any.
     pub fn repeats(
         &mut self,
-        sheet: &Sheet,
+        sheet: &InputValues,
         field: usize,
         place: &[usize],
         node: &Node,

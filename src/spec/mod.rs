@@ -16,5 +16,5 @@ mod write;
 mod tests;
 
 pub use domain::Domain;
-pub use input_values::{Node, Place, Seen, Sheet, Undefined};
+pub use input_values::{IndexPath, InputValues, Node, Seen, Undefined};
 pub use syntax::{Condition, Expr, Fold, Graph, Operator, Order, Spec, Total, Values};

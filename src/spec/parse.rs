@@ -10,7 +10,7 @@ use super::lexer::{Cursor, Mistake, Token};
 use super::syntax::{
     Condition, Distinct, Expr, Graph, Kind, MAX_NESTING, Operator, Rule, Spec, Statement,
 };
-use crate::files::{text, unknown_word};
+use crate::files::{text, unknown_name_message};
 
 const MAX_BYTES: usize = 64 << 10;
 const KEYWORDS: [&str; 4] = ["repeat", "end", "require", "blank"];
@@ -194,7 +194,9 @@ impl Parser {
         if cursor.eat("as") {
             while let Token::Name(word) = cursor.peek() {
                 if !SHAPES.contains(&word) {
-                    return Err(cursor.mistake(cursor.at, unknown_word("word", word, &SHAPES)));
+                    return Err(
+                        cursor.mistake(cursor.at, unknown_name_message("word", word, &SHAPES))
+                    );
                 }
                 words.push(word);
                 cursor.at += 1;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::str::Split;
 
 use super::domain::Domain;
-use super::input_values::{Node, Place, Seen, Sheet, Undefined};
+use super::input_values::{IndexPath, InputValues, Node, Seen, Undefined};
 use super::lexer::quotation;
 use super::number;
 use super::syntax::{Expr, Kind, Order, Rule, Spec, Statement, Values};
@@ -37,11 +37,11 @@ impl fmt::Display for Objection {
 
 impl Spec {
     /// Extra spaces, and blank lines at the end, are let pass.
-    pub fn read<'a>(&'a self, input: &str) -> Result<Sheet<'a>, Objection> {
+    pub fn read<'a>(&'a self, input: &str) -> Result<InputValues<'a>, Objection> {
         let input = input.trim_end_matches(|it| it == '\n' || BLANKS.contains(&it));
         let mut reader = Reader {
             spec: self,
-            sheet: Sheet::new(self, Vec::new()),
+            sheet: InputValues::new(self, Vec::new()),
             lines: input.split('\n'),
             line_count: input.lines().count(),
             number: 0,
@@ -51,7 +51,7 @@ impl Spec {
             seen: self.fields.iter().map(|_| Seen::default()).collect(),
             previous: vec![None; self.fields.len()],
         };
-        reader.statements(&self.body, &mut Place::new())?;
+        reader.statements(&self.body, &mut IndexPath::new())?;
         while reader.number < reader.line_count {
             reader.next_line();
             if let (Some(_), Some(last)) = (reader.next_word(false), self.fields.last()) {
@@ -66,7 +66,7 @@ impl Spec {
 
 struct Reader<'a, 'b> {
     spec: &'a Spec,
-    sheet: Sheet<'a>,
+    sheet: InputValues<'a>,
     lines: Split<'b, char>,
     line_count: usize,
     /// The line at hand, its number, and the bytes of the last word that was read in it.
@@ -76,11 +76,15 @@ struct Reader<'a, 'b> {
     values: usize,
     seen: Vec<Seen>,
     /// The last value of each sorted field.
-    previous: Vec<Option<(Place, Node)>>,
+    previous: Vec<Option<(IndexPath, Node)>>,
 }
 
 impl<'b> Reader<'_, 'b> {
-    fn statements(&mut self, statements: &[Statement], place: &mut Place) -> Result<(), Objection> {
+    fn statements(
+        &mut self,
+        statements: &[Statement],
+        place: &mut IndexPath,
+    ) -> Result<(), Objection> {
         for (at, statement) in statements.iter().enumerate() {
             match statement {
                 Statement::Line(fields) => self.line(fields.clone(), place)?,
@@ -110,7 +114,7 @@ impl<'b> Reader<'_, 'b> {
         &mut self,
         at: usize,
         body: &[Statement],
-        place: &mut Place,
+        place: &mut IndexPath,
         lines_after: usize,
     ) -> Result<(), Objection> {
         let (axis, start) = (&self.spec.axes[at], self.number);
@@ -139,7 +143,7 @@ impl<'b> Reader<'_, 'b> {
             })
     }
 
-    fn line(&mut self, fields: Range<usize>, place: &mut Place) -> Result<(), Objection> {
+    fn line(&mut self, fields: Range<usize>, place: &mut IndexPath) -> Result<(), Objection> {
         self.next_line();
         for at in fields.clone() {
             let field = &self.spec.fields[at];
@@ -166,7 +170,7 @@ impl<'b> Reader<'_, 'b> {
         })
     }
 
-    fn array(&mut self, at: usize, place: &mut Place) -> Result<Vec<Node>, Objection> {
+    fn array(&mut self, at: usize, place: &mut IndexPath) -> Result<Vec<Node>, Objection> {
         let field = &self.spec.fields[at];
         let (least, most) = self.defined(
             self.sheet.lengths(field.axes[place.len()], place),
@@ -194,7 +198,7 @@ impl<'b> Reader<'_, 'b> {
     }
 
     /// One number, word or string.
-    fn item(&mut self, at: usize, place: &Place) -> Result<Node, Objection> {
+    fn item(&mut self, at: usize, place: &IndexPath) -> Result<Node, Objection> {
         let field = &self.spec.fields[at];
         let (name, rule) = (&field.name, &field.rule);
         let word = self.next_word(field.has_spaces()).unwrap_or_default();
@@ -266,7 +270,12 @@ impl<'b> Reader<'_, 'b> {
     }
 
     /// Passes `node` on, if it is as distinct and as sorted as it must be.
-    fn among_siblings(&mut self, at: usize, place: &Place, node: Node) -> Result<Node, Objection> {
+    fn among_siblings(
+        &mut self,
+        at: usize,
+        place: &IndexPath,
+        node: Node,
+    ) -> Result<Node, Objection> {
         let field = &self.spec.fields[at];
         if let Some(broken) = self.seen[at].repeats(&self.sheet, at, place, &node) {
             let broken = &field.distinct[broken];
@@ -281,7 +290,7 @@ impl<'b> Reader<'_, 'b> {
             .order
             .filter(|_| place.len() == field.depth() && node != Node::Absent)
         {
-            let list = Place::from_iter(place[..place.len() - 1].iter().copied());
+            let list = IndexPath::from_iter(place[..place.len() - 1].iter().copied());
             let previous = self.previous[at].replace((list.clone(), node.clone()));
             let is_broken = previous
                 .filter(|it| it.0 == list)

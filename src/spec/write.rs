@@ -2,17 +2,17 @@
 
 use std::fmt::Write;
 
-use super::input_values::{Node, Place, Sheet};
+use super::input_values::{IndexPath, InputValues, Node};
 use super::syntax::{FIRST_WORD, Field, Kind, Spec, Statement};
 
-impl Sheet<'_> {
+impl InputValues<'_> {
     pub fn text(&self) -> String {
         let mut text = String::new();
-        self.write_all(&self.spec.body, &mut Place::new(), &mut text);
+        self.write_all(&self.spec.body, &mut IndexPath::new(), &mut text);
         text
     }
 
-    fn write_all(&self, statements: &[Statement], place: &mut Place, text: &mut String) {
+    fn write_all(&self, statements: &[Statement], place: &mut IndexPath, text: &mut String) {
         for statement in statements {
             match statement {
                 Statement::Require(_) => {}

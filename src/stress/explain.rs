@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::search::{Effort, Stress};
-use crate::files::spelled;
-use crate::judge::{Entry, Halt, Judge, Ready, Remake};
+use super::search::{SearchBudget, Stress};
+use crate::files::display_name;
+use crate::judge::{Abort, GradeItem, JudgeContext, PreparedProblem, Remake};
 use crate::model::{Problem, Source, SubmissionReport, Verdict};
 
 #[derive(Default)]
@@ -15,15 +15,20 @@ pub struct Remarks {
 
 /// `reports` are those to try. `on_done` is called once for each, unless there is an interrupt.
 pub fn explain(
-    judge: Judge,
+    judge: JudgeContext,
     reports: Vec<&mut SubmissionReport>,
-    entries: &[Entry],
-    problems: &BTreeMap<String, Result<Problem, Halt>>,
-    effort: Effort,
+    items: &[GradeItem],
+    problems: &BTreeMap<String, Result<Problem, Abort>>,
+    effort: SearchBudget,
     on_done: &dyn Fn(),
 ) -> Remarks {
-    let sources: BTreeMap<_, _> = (entries.iter().map(|it| &it.submission))
-        .map(|it| ((spelled(&it.source.path), it.problem.clone()), &it.source))
+    let sources: BTreeMap<_, _> = (items.iter().map(|it| &it.submission))
+        .map(|it| {
+            (
+                (display_name(&it.source.path), it.problem.clone()),
+                &it.source,
+            )
+        })
         .collect();
     let mut by_problem = BTreeMap::<_, Vec<_>>::new();
     for report in reports {
@@ -39,11 +44,11 @@ pub fn explain(
         let Some(Ok(problem)) = problems.get(&id) else {
             continue;
         };
-        if let Some(lack) = Stress::lack(problem) {
+        if let Some(missing_requirement) = Stress::missing_requirement(problem) {
             submissions.iter().for_each(|_| on_done());
-            remarks
-                .warnings
-                .push(format!("no counterexamples for {id}: {lack}"));
+            remarks.warnings.push(format!(
+                "no counterexamples for {id}: {missing_requirement}"
+            ));
             continue;
         }
         match of_problem(judge, problem, submissions, effort, on_done) {
@@ -51,10 +56,10 @@ pub fn explain(
                 remarks.warnings.extend(warnings);
                 remarks.errors.extend(errors);
             }
-            Err(Halt::Fault(reason)) => remarks.errors.push(format!(
+            Err(Abort::Fault(reason)) => remarks.errors.push(format!(
                 "the search for counterexamples to {id} stopped: {reason}"
             )),
-            Err(Halt::Cancelled) => {
+            Err(Abort::Cancelled) => {
                 // Every verdict may be in, so nothing else in a saved report would tell.
                 let error = "the search for counterexamples was interrupted; grade again";
                 remarks.errors.push(error.into());
@@ -67,13 +72,13 @@ pub fn explain(
 
 /// One at a time, each on all cores, so that its time is its own.
 fn of_problem(
-    judge: Judge,
+    judge: JudgeContext,
     problem: &Problem,
     submissions: Vec<(&mut SubmissionReport, &Source)>,
-    effort: Effort,
+    effort: SearchBudget,
     on_done: &dyn Fn(),
-) -> Result<Remarks, Halt> {
-    let ready = Ready::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
+) -> Result<Remarks, Abort> {
+    let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
     // Never with hidden inputs: a counterexample goes to its author.
     let stress = Stress::new(&ready, effort, false)?;
     let mut faults = BTreeMap::<_, Vec<_>>::new();
@@ -85,8 +90,8 @@ fn of_problem(
                     report.counterexample = hunt.found.map(|it| Box::new(it.counterexample));
                 }
                 // The next submission may fail before the input at fault comes up.
-                Err(Halt::Fault(reason)) => faults.entry(reason).or_default().push(&report.path),
-                Err(Halt::Cancelled) => return Err(Halt::Cancelled),
+                Err(Abort::Fault(reason)) => faults.entry(reason).or_default().push(&report.path),
+                Err(Abort::Cancelled) => return Err(Abort::Cancelled),
             }
         }
         on_done();

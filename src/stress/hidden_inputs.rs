@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 
 use crate::cache::Key;
-use crate::judge::{Halt, Oracle};
+use crate::judge::{Abort, Oracle};
 
 #[derive(Default)]
-pub struct Secrets(HashSet<Key>);
+pub struct HiddenInputs(HashSet<Key>);
 
-impl Secrets {
+impl HiddenInputs {
     /// A hidden case that repeats a sample is no secret.
-    pub fn of(oracle: &Oracle) -> Result<Self, Halt> {
+    pub fn of(oracle: &Oracle) -> Result<Self, Abort> {
         let keys = |hidden: bool| {
             let stored = oracle.stored_inputs(move |case| case.hidden == hidden);
-            (stored.map(|it| Ok(key(&it?.1)))).collect::<Result<HashSet<_>, Halt>>()
+            (stored.map(|it| Ok(key(&it?.1)))).collect::<Result<HashSet<_>, Abort>>()
         };
         Ok(Self(&keys(true)? - &keys(false)?))
     }

@@ -2,14 +2,14 @@
 
 use super::generate::distribution::{OPENING, rng_for};
 use super::generate::generate;
-use crate::judge::{Halt, Oracle};
+use crate::judge::{Abort, Oracle};
 use crate::model::{Generated, Problem};
 use crate::spec::Spec;
 
 /// Far above those that a setter would type, and still a C `int`.
 const GENERATOR_SEEDS: std::ops::Range<u32> = 1_000_000..i32::MAX as u32;
 
-pub enum Supply {
+pub enum InputSource {
     Spec(Spec),
     Generators {
         /// The inputs of the cases that anyone may see, smallest first.
@@ -17,9 +17,9 @@ pub enum Supply {
     },
 }
 
-impl Supply {
+impl InputSource {
     /// What to add, if the problem has no source of inputs.
-    pub fn lack(problem: &Problem) -> Option<String> {
+    pub fn missing_requirement(problem: &Problem) -> Option<String> {
         let folder = problem.folder.display();
         let or = match problem.is_native {
             true => format!(
@@ -32,10 +32,10 @@ impl Supply {
         })
     }
 
-    pub fn new(problem: &Problem, oracle: &Oracle) -> Result<Self, Halt> {
+    pub fn new(problem: &Problem, oracle: &Oracle) -> Result<Self, Abort> {
         let Some(path) = &problem.spec else {
             let stored = oracle.stored_inputs(|case| !case.hidden);
-            let mut public = (stored.map(|it| Ok(it?.1))).collect::<Result<Vec<_>, Halt>>()?;
+            let mut public = (stored.map(|it| Ok(it?.1))).collect::<Result<Vec<_>, Abort>>()?;
             public.sort_by_key(Vec::len);
             return Ok(Self::Generators { public });
         };
@@ -45,7 +45,7 @@ impl Supply {
             let (case, input) = stored?;
             if let Err(objection) = spec.read(&String::from_utf8_lossy(&input)) {
                 let (path, case) = (path.display(), case.input.display());
-                return Err(Halt::Fault(format!(
+                return Err(Abort::Fault(format!(
                     "{path} rejects {case}: {objection}; mend one of them"
                 )));
             }
@@ -60,7 +60,7 @@ impl Supply {
         oracle: &Oracle,
         seed: u32,
         index: u32,
-    ) -> Result<Result<Vec<u8>, String>, Halt> {
+    ) -> Result<Result<Vec<u8>, String>, Abort> {
         let public = match self {
             Self::Spec(spec) => return Ok(generate(spec, seed, index).map(String::into_bytes)),
             Self::Generators { public } => public,

@@ -14,6 +14,6 @@ mod test_specs;
 mod tests;
 
 pub use explain::{Remarks, explain, is_due};
-pub use save::{Keeper, Kept};
-pub use search::{Effort, Event, Hunt, Stress};
+pub use save::{CounterexampleWriter, Kept};
+pub use search::{Event, SearchBudget, SearchResult, Stress};
 pub use shrink::Shrunk;

@@ -9,11 +9,11 @@ use anyhow::{Context, Result, ensure};
 use super::hidden_inputs::key;
 use super::search::Found;
 use crate::files::atomic::Staged;
-use crate::judge::{Halt, Oracle};
+use crate::judge::{Abort, Oracle};
 use crate::model::{Part, Problem};
 
 /// A place that was found to be writable before the search.
-pub struct Keeper {
+pub struct CounterexampleWriter {
     /// Its `.out` goes beside it.
     input: PathBuf,
     is_case: bool,
@@ -26,7 +26,7 @@ pub enum Kept {
     Known(String),
 }
 
-impl Keeper {
+impl CounterexampleWriter {
     pub fn in_folder(folder: &Path) -> Result<Self> {
         Self {
             input: folder.join("counterexample.in"),
@@ -94,7 +94,7 @@ impl Keeper {
         )
     }
 
-    pub fn keep(&self, found: &Found, oracle: &Oracle) -> Result<Kept, Halt> {
+    pub fn keep(&self, found: &Found, oracle: &Oracle) -> Result<Kept, Abort> {
         let wanted = key(&found.input);
         for stored in oracle.stored_inputs(|_| self.is_case) {
             let (case, input) = stored?;

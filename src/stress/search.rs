@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::generate::distribution::OPENING;
-use super::hidden_inputs::Secrets;
-use super::input_source::Supply;
-use super::shrink::with_spec::Shaped;
-use super::shrink::without_spec::Loose;
+use super::hidden_inputs::HiddenInputs;
+use super::input_source::InputSource;
+use super::shrink::with_spec::SpecInput;
+use super::shrink::without_spec::RawInput;
 use super::shrink::{SMALL_BYTES, Shrinker, Shrunk};
 use crate::check::excerpt;
-use crate::judge::{Contender, Halt, Oracle, Ready, in_order};
+use crate::judge::{Abort, BuiltSubmission, Oracle, PreparedProblem, in_order};
 use crate::model::{CaseReport, Counterexample, Excerpt, Problem, Verdict};
 
 /// So many examples, if small, are kept for the next submission.
@@ -25,7 +25,7 @@ const INPUT_LINES: usize = 200;
 const ANSWER_LINES: usize = 7;
 
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct SearchBudget {
     pub seed: u32,
     pub inputs: u32,
     /// For the search, and as much again for the shrinking.
@@ -37,7 +37,7 @@ pub enum Event {
     Shrinking { bytes: usize },
 }
 
-pub struct Hunt {
+pub struct SearchResult {
     /// Legal inputs that were run, up to the first failure.
     pub tried: u32,
     pub ran_out_of_time: bool,
@@ -60,13 +60,13 @@ struct Example {
     answer: Vec<u8>,
 }
 
-struct Failure(Arc<Example>, CaseReport);
+struct FailingInput(Arc<Example>, CaseReport);
 
 enum Attempt {
     Passed,
     /// With why there was no legal input.
     Skipped(String),
-    Failed(Failure),
+    Failed(FailingInput),
     FailedInSecret,
     TooLate,
 }
@@ -75,29 +75,33 @@ enum Attempt {
 pub struct Stress<'a> {
     problem: &'a Problem,
     pub oracle: Oracle<'a>,
-    supply: Supply,
-    secrets: Secrets,
-    effort: Effort,
+    supply: InputSource,
+    secrets: HiddenInputs,
+    effort: SearchBudget,
     examples: Vec<OnceLock<Arc<Example>>>,
 }
 
 impl<'a> Stress<'a> {
     /// What must be added to the problem first, if anything.
-    pub fn lack(problem: &Problem) -> Option<String> {
-        Supply::lack(problem).or_else(|| Oracle::lack(problem))
+    pub fn missing_requirement(problem: &Problem) -> Option<String> {
+        InputSource::missing_requirement(problem).or_else(|| Oracle::missing_requirement(problem))
     }
 
-    pub fn new(ready: &'a Ready<'a>, effort: Effort, reveal: bool) -> Result<Self, Halt> {
+    pub fn new(
+        ready: &'a PreparedProblem<'a>,
+        effort: SearchBudget,
+        reveal: bool,
+    ) -> Result<Self, Abort> {
         let problem = ready.problem;
-        Self::lack(problem).map_or(Ok(()), |it| Err(Halt::Fault(it)))?;
+        Self::missing_requirement(problem).map_or(Ok(()), |it| Err(Abort::Fault(it)))?;
         let oracle = Oracle::new(ready)?;
         Ok(Self {
             problem,
-            supply: Supply::new(problem, &oracle)?,
+            supply: InputSource::new(problem, &oracle)?,
             secrets: if reveal {
-                Secrets::default()
+                HiddenInputs::default()
             } else {
-                Secrets::of(&oracle)?
+                HiddenInputs::of(&oracle)?
             },
             oracle,
             effort,
@@ -107,9 +111,9 @@ impl<'a> Stress<'a> {
 
     pub fn hunt(
         &self,
-        contender: &Contender,
+        contender: &BuiltSubmission,
         on_event: &(dyn Fn(Event) + Sync),
-    ) -> Result<Hunt, Halt> {
+    ) -> Result<SearchResult, Abort> {
         let deadline = Instant::now() + self.effort.time;
         let attempt = |index: u32| {
             if index > 0 && Instant::now() > deadline {
@@ -124,10 +128,10 @@ impl<'a> Stress<'a> {
                 Err(obstacle) => Attempt::Skipped(obstacle),
             };
             on_event(Event::Tried);
-            Ok::<_, Halt>(attempt)
+            Ok::<_, Abort>(attempt)
         };
         let (mut hunt, mut obstacle) = (
-            Hunt {
+            SearchResult {
                 tried: 0,
                 ran_out_of_time: false,
                 failed_in_secret: false,
@@ -148,7 +152,7 @@ impl<'a> Stress<'a> {
                     Attempt::TooLate => hunt.ran_out_of_time = true,
                     Attempt::Failed(failure) => {
                         let found = Some(self.minimise(contender, failure, on_event)?);
-                        return Ok(Hunt {
+                        return Ok(SearchResult {
                             tried: hunt.tried + 1,
                             found,
                             ..hunt
@@ -163,7 +167,7 @@ impl<'a> Stress<'a> {
                     .as_ref()
                     .unwrap_or(&self.problem.folder)
                     .display();
-                return Err(Halt::Fault(format!(
+                return Err(Abort::Fault(format!(
                     "{source} gave no legal input: {obstacle}; mend that, or narrow the ranges in input.spec"
                 )));
             }
@@ -174,12 +178,12 @@ impl<'a> Stress<'a> {
         Ok(hunt)
     }
 
-    fn input(&self, index: u32) -> Result<Result<Vec<u8>, String>, Halt> {
+    fn input(&self, index: u32) -> Result<Result<Vec<u8>, String>, Abort> {
         self.supply
             .input(self.problem, &self.oracle, self.effort.seed, index)
     }
 
-    fn example(&self, index: u32) -> Result<Result<Arc<Example>, String>, Halt> {
+    fn example(&self, index: u32) -> Result<Result<Arc<Example>, String>, Abort> {
         let kept = self.examples.get(index as usize);
         if let Some(example) = kept.and_then(OnceLock::get) {
             return Ok(Ok(Arc::clone(example)));
@@ -195,9 +199,9 @@ impl<'a> Stress<'a> {
         Ok(example)
     }
 
-    fn answered(&self, input: Vec<u8>) -> Result<Result<Arc<Example>, String>, Halt> {
-        if let Some(objection) = self.oracle.objection(&input)? {
-            return Ok(Err(objection));
+    fn answered(&self, input: Vec<u8>) -> Result<Result<Arc<Example>, String>, Abort> {
+        if let Some(validation_error) = self.oracle.validation_error(&input)? {
+            return Ok(Err(validation_error));
         }
         let answer = self.oracle.answer(&input)?;
         Ok(Ok(Arc::new(Example { input, answer })))
@@ -205,23 +209,23 @@ impl<'a> Stress<'a> {
 
     fn failure(
         &self,
-        contender: &Contender,
+        contender: &BuiltSubmission,
         example: Arc<Example>,
-    ) -> Result<Option<Failure>, Halt> {
+    ) -> Result<Option<FailingInput>, Abort> {
         let report = contender.run(&example.input, &example.answer)?;
         if report.verdict == Verdict::Accepted {
             return Ok(None);
         }
         self.oracle.check_jury(&example.input, &example.answer)?;
-        Ok(Some(Failure(example, report)))
+        Ok(Some(FailingInput(example, report)))
     }
 
     fn minimise(
         &self,
-        contender: &Contender,
-        first: Failure,
+        contender: &BuiltSubmission,
+        first: FailingInput,
         on_event: &(dyn Fn(Event) + Sync),
-    ) -> Result<Found, Halt> {
+    ) -> Result<Found, Abort> {
         let (first_bytes, way) = (first.0.input.len(), way_of(&first.1));
         on_event(Event::Shrinking { bytes: first_bytes });
         let fails = |input: &[u8]| {
@@ -233,7 +237,7 @@ impl<'a> Stress<'a> {
                 .and_then(|it| it.map_or(Ok(None), |it| self.failure(contender, it)));
             match failure {
                 // What the problem's own programs cannot take is no counterexample.
-                Err(Halt::Fault(_)) => Ok(None),
+                Err(Abort::Fault(_)) => Ok(None),
                 other => Ok(other?.filter(|it| way_of(&it.1) == way)),
             }
         };
@@ -276,11 +280,11 @@ impl<'a> Stress<'a> {
 
     fn small_input(&self, at: u32) -> Option<Vec<u8>> {
         let (seed, index) = match self.supply {
-            Supply::Spec(_) => (
+            InputSource::Spec(_) => (
                 self.effort.seed.wrapping_add(1 + at / OPENING),
                 at % OPENING,
             ),
-            Supply::Generators { .. } => (self.effort.seed, at),
+            InputSource::Generators { .. } => (self.effort.seed, at),
         };
         self.supply
             .input(self.problem, &self.oracle, seed, index)
@@ -288,18 +292,22 @@ impl<'a> Stress<'a> {
             .ok()
     }
 
-    fn shrink(&self, shrinker: &Shrinker<Failure>, best: &mut Failure) -> Result<Shrunk, Halt> {
+    fn shrink(
+        &self,
+        shrinker: &Shrinker<FailingInput>,
+        best: &mut FailingInput,
+    ) -> Result<Shrunk, Abort> {
         let Ok(text) = String::from_utf8(best.0.input.clone()) else {
             return Ok(Shrunk::Not);
         };
         match &self.supply {
-            Supply::Spec(spec) => {
-                Shaped::new(spec, text).map_or(Ok(Shrunk::Not), |it| shrinker.shrink(it, best))
+            InputSource::Spec(spec) => {
+                SpecInput::new(spec, text).map_or(Ok(Shrunk::Not), |it| shrinker.shrink(it, best))
             }
-            Supply::Generators { .. } if self.oracle.has_validator() => {
-                shrinker.shrink(Loose(text), best)
+            InputSource::Generators { .. } if self.oracle.has_validator() => {
+                shrinker.shrink(RawInput(text), best)
             }
-            Supply::Generators { .. } => Ok(Shrunk::Not),
+            InputSource::Generators { .. } => Ok(Shrunk::Not),
         }
     }
 }
@@ -316,11 +324,11 @@ fn way_of(report: &CaseReport) -> (Verdict, String) {
 }
 
 fn found(
-    Failure(example, report): Failure,
+    FailingInput(example, report): FailingInput,
     seed: u32,
     first_bytes: usize,
     shrunk: Shrunk,
-) -> Result<Found, Halt> {
+) -> Result<Found, Abort> {
     let start = |text: &[u8], lines| excerpt::start(text, lines).map_err(anyhow::Error::from);
     let mut detail = report.detail.map(|it| *it).unwrap_or_default();
     detail.input = match example.input.len() {

@@ -8,8 +8,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::generate::distribution::OPENING;
 use super::generate::generate;
-use super::shrink::with_spec::Shaped;
-use super::shrink::without_spec::Loose;
+use super::shrink::with_spec::SpecInput;
+use super::shrink::without_spec::RawInput;
 use super::shrink::{Shrinkable, Shrinker};
 use super::test_specs::{SHAPES, is_legal, spec};
 use crate::spec::Spec;
@@ -63,7 +63,7 @@ proptest! {
         for (name, _) in SHAPES {
             let spec = spec(name);
             let first = generate(&spec, seed, index).unwrap();
-            shrunk(Shaped::new(&spec, first.clone()).unwrap(), |input| {
+            shrunk(SpecInput::new(&spec, first.clone()).unwrap(), |input| {
                 assert!(is_legal(name, input), "{name}: {input}");
                 input == first || blake3::hash(input.as_bytes()).as_bytes()[0] < 40
             });
@@ -73,7 +73,7 @@ proptest! {
     #[test]
     fn no_text_upsets_the_shrinker_that_has_no_spec(text in "([0-4]{1,2}[ \n]|[aé]{1,3}[ \n]|-1 |\n){1,30}") {
         let has_three = |input: &str| input.contains('3') || input == text;
-        prop_assert!(shrunk(Loose(text.clone()), has_three).len() <= text.len());
+        prop_assert!(shrunk(RawInput(text.clone()), has_three).len() <= text.len());
     }
 }
 
@@ -216,7 +216,7 @@ fn a_fault_is_shrunk_to_its_simplest_input() {
             fault(&Vec::from_iter(input.lines()))
         });
         let failing = middling_inputs(&spec).filter(|it| it.len() > 100 && fails(it));
-        let shrink = |first| shrunk(Shaped::new(&spec, first).unwrap(), fails);
+        let shrink = |first| shrunk(SpecInput::new(&spec, first).unwrap(), fails);
         let mut results: Vec<_> = failing.take(3).map(shrink).collect();
         results.sort_by_key(String::len);
         // One may stop a little short, where only two edits at once would help.
@@ -232,7 +232,7 @@ fn a_fault_is_shrunk_to_its_simplest_input() {
 fn one_value_that_fails_alone_is_found_though_every_step_there_passes() {
     let spec = Spec::parse(Path::new("input.spec"), "a[8]: 0..1").unwrap();
     let (first, alone) = ("1 1 1 1 1 1 1 1\n", "0 0 1 0 0 0 0 0\n");
-    let input = Shaped::new(&spec, first.into()).unwrap();
+    let input = SpecInput::new(&spec, first.into()).unwrap();
     assert_eq!(shrunk(input, |it| it == first || it == alone), alone);
 }
 
@@ -248,7 +248,7 @@ fn without_a_spec_counts_drop_with_what_they_count() {
         ("maze", "3 4\n....\n.SE#\n#...\n", "SE", "2 2\n..\nSE\n"),
     ] {
         let fails = |input: &str| is_legal(name, input) && input.contains(mark);
-        assert_eq!(shrunk(Loose(input.into()), fails), simplest);
+        assert_eq!(shrunk(RawInput(input.into()), fails), simplest);
     }
 }
 
@@ -345,7 +345,7 @@ fn odd_specs_give_legal_inputs_or_none() {
         let Ok(spec) = parse(&lines) else { continue };
         if let Ok(first) = generate(&spec, rng.u32(..), 71) {
             inputs += 1;
-            let simplest = shrunk(Shaped::new(&spec, first).unwrap(), |_| true);
+            let simplest = shrunk(SpecInput::new(&spec, first).unwrap(), |_| true);
             assert!(spec.read(&simplest).is_ok(), "{lines:?}");
         }
     }

@@ -14,7 +14,7 @@ use zip::result::ZipError;
 use super::item::{
     Discovery, Item, Kind, MAX_DEPTH, Mention, TELLING_BYTES, is_executable, is_tools_folder, part,
 };
-use crate::files::{extension, is_litter, text};
+use crate::files::{extension, is_junk_file, text};
 use crate::language::{Languages, MAX_SOURCE_BYTES};
 use crate::model::{Content, MIB};
 
@@ -26,7 +26,7 @@ const MAX_NOTE_BYTES: u64 = 64 << 10;
 
 /// What may still be taken from a zip, and from all those inside it.
 #[derive(Clone, Copy)]
-struct Room {
+struct UnpackBudget {
     entries: u64,
     bytes: u64,
 }
@@ -39,13 +39,13 @@ enum Holds {
 }
 
 impl Holds {
-    fn limit(self) -> Room {
+    fn limit(self) -> UnpackBudget {
         match self {
-            Self::Class => Room {
+            Self::Class => UnpackBudget {
                 entries: 1_000_000,
                 bytes: 1024 * MIB,
             },
-            Self::OneAuthor => Room {
+            Self::OneAuthor => UnpackBudget {
                 entries: 20_000,
                 bytes: 128 * MIB,
             },
@@ -72,7 +72,7 @@ pub struct Unpacker<'a> {
     spool: Option<Arc<File>>,
 }
 
-struct Entry {
+struct ZipEntry {
     index: usize,
     item: Item,
     size: u64,
@@ -134,7 +134,7 @@ impl<'a> Unpacker<'a> {
         zip: &Item,
         nesting: usize,
         holds: Holds,
-        room: &mut Room,
+        room: &mut UnpackBudget,
         found: &mut Discovery,
     ) -> Result<Vec<Item>, Trouble> {
         let limit = holds.limit();
@@ -178,7 +178,7 @@ impl<'a> Unpacker<'a> {
         archive: &ZipArchive<impl Read + Seek>,
         zip: &Item,
         found: &mut Discovery,
-    ) -> Result<Vec<Entry>, Trouble> {
+    ) -> Result<Vec<ZipEntry>, Trouble> {
         let mut listed = Vec::new();
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index)?;
@@ -200,7 +200,7 @@ impl<'a> Unpacker<'a> {
                     &path,
                     format!("lies more than {MAX_DEPTH} folders deep, the limit"),
                 );
-            } else if !names.iter().any(|name| is_litter(name)) {
+            } else if !names.iter().any(|name| is_junk_file(name)) {
                 listed.push((index, path, names.into_iter().map(part).collect::<Vec<_>>()));
             }
         }
@@ -248,7 +248,7 @@ impl<'a> Unpacker<'a> {
                 is_link: false,
                 mention: Mention::InFolder,
             };
-            entries.push(Entry {
+            entries.push(ZipEntry {
                 index,
                 item,
                 size,
@@ -261,15 +261,15 @@ impl<'a> Unpacker<'a> {
     fn take(
         &mut self,
         archive: &mut ZipArchive<impl Read + Seek>,
-        Entry {
+        ZipEntry {
             index,
             mut item,
             size,
             mut cost,
-        }: Entry,
+        }: ZipEntry,
         nesting: usize,
-        limit: Room,
-        room: &mut Room,
+        limit: UnpackBudget,
+        room: &mut UnpackBudget,
         found: &mut Discovery,
     ) -> Result<Vec<Item>, Trouble> {
         if item.kind == Kind::Other {
@@ -305,7 +305,7 @@ impl<'a> Unpacker<'a> {
             let inner = tempfile::tempfile().map_err(Trouble::WorkFolder)?;
             copy(entry, size, &inner)?;
             let most = Holds::OneAuthor.limit();
-            let share = Room {
+            let share = UnpackBudget {
                 entries: room.entries.min(most.entries),
                 bytes: room.bytes.min(most.bytes),
             };
@@ -335,7 +335,7 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-fn too_large(limit: Room) -> Trouble {
+fn too_large(limit: UnpackBudget) -> Trouble {
     Trouble::Refused(format!(
         "takes a zip past {} MiB of unpacked programs, the limit",
         limit.bytes / MIB

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::item::{Discovery, Item, Kind, Mention, folder_name};
 use super::naming::Names;
-use super::owners::{Context, Desk, HUB_SITES, Origin};
-use super::programs::{self, Billing, Program, Standing};
+use super::owners::{AuthorFiles, Context, HUB_SITES, Origin};
+use super::programs::{self, EntryRank, Program, Standing};
 use super::words;
 use crate::files::extension;
 use crate::model::{Author, Source, Submission};
@@ -44,7 +44,7 @@ const SIDE_FOLDERS: [&str; 12] = [
     "examples",
 ];
 
-pub fn choose(desk: &Desk, names: &Names, found: &mut Discovery) {
+pub fn choose(desk: &AuthorFiles, names: &Names, found: &mut Discovery) {
     let chooser = Chooser { desk, names };
     let before = (found.submissions.len(), found.skipped.len());
     let mut programs = programs::group(&desk.items, |item| chooser.standing(item));
@@ -165,7 +165,7 @@ enum Doubt {
 }
 
 struct Chooser<'a> {
-    desk: &'a Desk,
+    desk: &'a AuthorFiles,
     names: &'a Names,
 }
 
@@ -179,13 +179,13 @@ impl<'a> Chooser<'a> {
                 .is_empty()
         };
         let billing = match item.stem().trim_matches('_') {
-            _ if !item.is_runnable() => Billing::Plain,
-            _ if self.is_aside(item) => Billing::Aside,
+            _ if !item.is_runnable() => EntryRank::Plain,
+            _ if self.is_aside(item) => EntryRank::Aside,
             stem if stem.eq_ignore_ascii_case("main") || stem == "index" || names_problem() => {
-                Billing::Headline
+                EntryRank::Headline
             }
-            stem if words::is_generic(stem) => Billing::Generic,
-            _ => Billing::Plain,
+            stem if words::is_generic(stem) => EntryRank::Generic,
+            _ => EntryRank::Plain,
         };
         Standing {
             billing,

@@ -9,7 +9,7 @@ use super::expected::identity;
 use super::item::{Discovery, Item, Kind, Mention, folder_name, part};
 use super::listing::Lister;
 use super::naming::Names;
-use super::owners::{self, Context, Desk, Divider, Origin};
+use super::owners::{self, AuthorFiles, Context, Divider, Origin};
 use super::pattern::Pattern;
 use super::platform;
 use crate::files::natural_order;
@@ -131,7 +131,7 @@ impl Search<'_> {
 }
 
 /// A link must stay in its author's own folder, and a named pipe would never end.
-fn drop_unsafe_files(desk: &mut Desk, problems: Option<&Path>, found: &mut Discovery) {
+fn drop_unsafe_files(desk: &mut AuthorFiles, problems: Option<&Path>, found: &mut Discovery) {
     let has_home = desk.origin == Origin::Own;
     desk.items.retain(|item| {
         let Some(Content::File(path)) = &item.content else {

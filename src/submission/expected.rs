@@ -7,7 +7,7 @@ use anyhow::Result;
 use toml::{Spanned, Value};
 
 use crate::files::toml::{TomlFile, Words};
-use crate::files::{extension, unknown_word};
+use crate::files::{extension, unknown_name_message};
 use crate::model::{Source, Verdict};
 
 #[derive(Default)]
@@ -79,7 +79,7 @@ fn verdicts(value: Value) -> Result<Vec<Verdict>, String> {
             .iter()
             .position(|code| code.eq_ignore_ascii_case(word));
         (index.map(|index| Verdict::EARNABLE[index]))
-            .ok_or_else(|| unknown_word("verdict", word, &codes))
+            .ok_or_else(|| unknown_name_message("verdict", word, &codes))
     };
     words.iter().map(parse).collect()
 }

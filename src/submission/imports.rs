@@ -14,7 +14,7 @@ use crate::model::MIB;
 /// Of a longer file only the start is looked at.
 const OUTLINED_BYTES: u64 = MIB;
 
-pub struct Ties<'a> {
+pub struct ImportGraph<'a> {
     items: &'a [Item],
     /// None for a file that is all alone.
     pub outlines: Vec<Option<Outline>>,
@@ -39,7 +39,7 @@ pub fn outline(item: &Item) -> Option<Outline> {
     Some(Outline::of(&text.to_str_lossy(), syntax))
 }
 
-impl<'a> Ties<'a> {
+impl<'a> ImportGraph<'a> {
     pub fn new(items: &'a [Item]) -> Self {
         let mut ties = Self {
             items,

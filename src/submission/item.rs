@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::files::{extension, spelled, text};
+use crate::files::{display_name, extension, text};
 use crate::language::syntax::Syntax;
 use crate::language::{CARGO_MANIFEST, Languages};
 use crate::model::{Author, Content, Skipped, Submission};
@@ -109,7 +109,7 @@ impl Item {
 
 /// One name of a path, composed as it would be typed: macOS stores Hangul letter by letter.
 pub fn part(name: impl AsRef<std::ffi::OsStr>) -> String {
-    spelled(name).nfc().collect()
+    display_name(name).nfc().collect()
 }
 
 /// A zip stands for the folder that it would unpack to.
@@ -151,7 +151,7 @@ pub struct Discovery {
 impl Discovery {
     pub(super) fn skip(&mut self, path: &Path, reason: impl Into<String>) {
         self.skipped.push(Skipped {
-            path: spelled(path),
+            path: display_name(path),
             reason: reason.into(),
             author: None,
             author_id: None,
@@ -160,7 +160,7 @@ impl Discovery {
 
     pub(super) fn skip_work_of(&mut self, author: Author, path: &Path, reason: impl Into<String>) {
         self.skipped.push(Skipped {
-            path: spelled(path),
+            path: display_name(path),
             reason: reason.into(),
             author: Some(author.name),
             author_id: author.id,

@@ -11,7 +11,7 @@ use super::archive::Unpacker;
 use super::item::{
     Discovery, Item, Kind, MAX_DEPTH, Mention, TELLING_BYTES, is_executable, is_tools_folder, part,
 };
-use crate::files::{content, is_litter};
+use crate::files::{content, is_junk_file};
 use crate::language::Languages;
 use crate::model::Content;
 
@@ -32,7 +32,7 @@ impl Lister<'_> {
                     path.join(inside).exists()
                 }) || path.canonicalize().ok() == self.problems_folder
             };
-            !(is_litter(entry.file_name()) || entry.file_type().is_dir() && is_foreign())
+            !(is_junk_file(entry.file_name()) || entry.file_type().is_dir() && is_foreign())
         };
         let walk = WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH);
         let entries: Vec<_> =
@@ -93,7 +93,7 @@ impl Lister<'_> {
             );
             if is_code
                 && !named.contains(&Some(&*name))
-                && !is_litter(&name)
+                && !is_junk_file(&name)
                 && let Some(file) = entry.metadata().ok().filter(Metadata::is_file)
             {
                 let item = self.item(&folder.join(name), 1, &file, Mention::Beside);

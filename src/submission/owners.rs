@@ -27,7 +27,7 @@ const PROJECT_FOLDERS: [&str; 3] = ["src", "include", "lib"];
 
 /// Files that may form programs together. No program reaches from one desk to another.
 #[derive(Default)]
-pub struct Desk {
+pub struct AuthorFiles {
     pub author: Author,
     pub late: bool,
     /// Their `parts` start below whatever named the author.
@@ -64,7 +64,7 @@ pub enum Context {
 
 pub struct Divider<'a> {
     pub names: &'a Names,
-    pub desks: Vec<Desk>,
+    pub desks: Vec<AuthorFiles>,
 }
 
 impl Divider<'_> {
@@ -120,7 +120,7 @@ impl Divider<'_> {
         context: &Context,
         found: &mut Discovery,
     ) {
-        let mut desks = BTreeMap::<_, Desk>::new();
+        let mut desks = BTreeMap::<_, AuthorFiles>::new();
         for mut item in items {
             let Some(matched) = pattern.apply(&item.parts) else {
                 if item.is_runnable() && item.mention != Mention::Beside {
@@ -133,14 +133,14 @@ impl Divider<'_> {
                 ..pattern.depth,
                 [matched.rest].into_iter().filter(|it| !it.is_empty()),
             );
-            let desk = desks.entry(key).or_insert_with(|| Desk {
+            let desk = desks.entry(key).or_insert_with(|| AuthorFiles {
                 author: matched.author,
                 origin: Origin::Gathered,
                 context: match (context, matched.problem) {
                     (Context::Given(_), _) | (_, None) => context.clone(),
                     (_, Some(name)) => Context::Given(name),
                 },
-                ..Desk::default()
+                ..AuthorFiles::default()
             });
             if item.parts.is_empty() {
                 item.parts.push("main".into());
@@ -190,7 +190,7 @@ impl Divider<'_> {
     fn take_uploads(&mut self, items: Vec<Item>, context: &Context) -> Vec<Item> {
         let is_problem = |name: &str| self.names.read(name, "").is_whole;
         let uploads = platform::uploads(&entries(&items, 0), 1, is_problem);
-        let (mut desks, mut rest) = (BTreeMap::<_, Desk>::new(), Vec::new());
+        let (mut desks, mut rest) = (BTreeMap::<_, AuthorFiles>::new(), Vec::new());
         for mut item in items {
             let Some(upload) = uploads.get(&item.parts[0]) else {
                 rest.push(item);
@@ -207,11 +207,11 @@ impl Divider<'_> {
             item.saved.insert(0, upload.serial);
             let desk = desks
                 .entry((&upload.author, upload.attempt))
-                .or_insert_with(|| Desk {
+                .or_insert_with(|| AuthorFiles {
                     author: upload.author.clone(),
                     origin: Origin::Gathered,
                     context: self.context_of(&upload.assignment, context),
-                    ..Desk::default()
+                    ..AuthorFiles::default()
                 });
             desk.late |= upload.late;
             if matches!(item.kind, Kind::Other) && item.name() == crate::language::CARGO_MANIFEST {
@@ -253,9 +253,9 @@ impl Divider<'_> {
         items: Vec<Item>,
         origin: Origin,
         context: Context,
-    ) -> &mut Desk {
+    ) -> &mut AuthorFiles {
         let at = self.desks.len();
-        self.desks.push(Desk {
+        self.desks.push(AuthorFiles {
             author: Author {
                 name: author.into(),
                 id: None,
@@ -263,7 +263,7 @@ impl Divider<'_> {
             items,
             origin,
             context,
-            ..Desk::default()
+            ..AuthorFiles::default()
         });
         &mut self.desks[at]
     }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use regex_lite::Regex;
 
 use super::item::part;
-use crate::files::unknown_word;
+use crate::files::unknown_name_message;
 use crate::model::Author;
 
 const PLACEHOLDERS: [&str; 4] = ["author", "problem", "id", "ext"];
@@ -45,7 +45,7 @@ impl FromStr for Pattern {
                             ));
                         }
                         _ if PLACEHOLDERS.contains(&name) => format!("(?P<{name}>[^/]+?)"),
-                        _ => return Err(unknown_word("placeholder", name, &PLACEHOLDERS)),
+                        _ => return Err(unknown_name_message("placeholder", name, &PLACEHOLDERS)),
                     }
                 }
                 other => regex_lite::escape(&other.to_string()),

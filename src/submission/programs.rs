@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::imports::Ties;
+use super::imports::ImportGraph;
 use super::item::{Item, Kind, Mention};
 use crate::language::syntax::Syntax;
 use crate::language::{EXECUTABLE, MAX_FILES};
@@ -86,14 +86,14 @@ impl Program {
 /// What a file's name and place say of it.
 #[derive(Clone, Copy, Default)]
 pub struct Standing {
-    pub billing: Billing,
+    pub billing: EntryRank,
     /// It is named after a person, and so may be another's work than its neighbours are.
     pub is_signed: bool,
 }
 
 /// How much a file's name marks it as where a program starts.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Billing {
+pub enum EntryRank {
     /// A test, or a tool's product.
     Aside,
     #[default]
@@ -107,7 +107,7 @@ pub enum Billing {
 pub fn group(items: &[Item], standing: impl Fn(&Item) -> Standing) -> Vec<Program> {
     let grouping = Grouping {
         items,
-        ties: Ties::new(items),
+        ties: ImportGraph::new(items),
         standings: items.iter().map(standing).collect(),
     };
     let billing = |file: usize| grouping.standings[file].billing;
@@ -126,12 +126,12 @@ pub fn group(items: &[Item], standing: impl Fn(&Item) -> Standing) -> Vec<Progra
         // A file with a `main` of its own stays a program, unless one that is better named uses it.
         let yields = |file: usize| {
             program.has_main
-                && billing(start) > billing(file).max(Billing::Plain)
+                && billing(start) > billing(file).max(EntryRank::Plain)
                 && !grouping.standings[file].is_signed
         };
         let used = program.files[1..].iter().map(|it| it.0);
         helpers.extend(used.filter(|&it| {
-            billing(start) != Billing::Aside && !grouping.has_main(it) || yields(it)
+            billing(start) != EntryRank::Aside && !grouping.has_main(it) || yields(it)
         }));
         programs.push(program);
     }
@@ -141,7 +141,7 @@ pub fn group(items: &[Item], standing: impl Fn(&Item) -> Standing) -> Vec<Progra
 
 struct Grouping<'a> {
     items: &'a [Item],
-    ties: Ties<'a>,
+    ties: ImportGraph<'a>,
     standings: Vec<Standing>,
 }
 
@@ -151,7 +151,7 @@ impl Grouping<'_> {
             self.items[file].syntax(),
             Some(Syntax::JavaScript | Syntax::Python)
         );
-        self.ties.has_main(file) || is_script && self.standings[file].billing == Billing::Headline
+        self.ties.has_main(file) || is_script && self.standings[file].billing == EntryRank::Headline
     }
 
     /// It stops one file past `most`, which is enough to have it refused.
@@ -222,7 +222,7 @@ impl Grouping<'_> {
                 > functions().count();
             // No classmate could have handed in both a source and its header.
             let is_allowed = self.may_use(start, other) || self.ties.is_named_alike(other, file);
-            if is_allowed && !is_rival && self.standings[other].billing != Billing::Aside {
+            if is_allowed && !is_rival && self.standings[other].billing != EntryRank::Aside {
                 found.functions.extend(functions().map(String::as_str));
                 found.defined.extend(
                     self.ties.outlines[other]

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::archive::Unpacker;
 use super::item::{Discovery, Item, Kind, Mention};
 use super::listing::Lister;
-use super::programs::{self, Billing, Standing};
+use super::programs::{self, EntryRank, Standing};
 use super::words;
 use crate::files::natural_order;
 use crate::language::Languages;
@@ -41,9 +41,9 @@ pub fn program_at(
     };
     let standing = |item: &Item| Standing {
         billing: if is_entry(item) {
-            Billing::Headline
+            EntryRank::Headline
         } else {
-            Billing::Plain
+            EntryRank::Plain
         },
         is_signed: false,
     };

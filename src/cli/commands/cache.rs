@@ -9,9 +9,9 @@ use clap::Args;
 use crate::cache;
 use crate::cache::{Cache, Usage};
 use crate::cli::console;
-use crate::cli::status::Outcome;
+use crate::cli::status::CommandStatus;
 use crate::model::MIB;
-use crate::report::text::plain;
+use crate::report::text::sanitize;
 
 /// Show where the cache of builds and results is and what it holds, or clear it
 #[derive(Args)]
@@ -55,10 +55,10 @@ impl Location {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let folder =
         (arguments.location.folder()).context("there is no home folder; give --cache-dir")?;
-    let shown = plain(&folder.to_string_lossy());
+    let shown = sanitize(&folder.to_string_lossy());
     let (verb, done, usage) = match arguments.clear {
         true => ("clear", "removed ", cache::clear(&folder)),
         false => ("read", "", cache::usage(&folder)),
@@ -68,5 +68,5 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let noun = if entries == 1 { "entry" } else { "entries" };
     let size = bytes as f64 / MIB as f64;
     console::print(&format!("{shown}: {done}{entries} {noun}, {size:.1} MiB\n"))?;
-    Ok(Outcome::AsExpected)
+    Ok(CommandStatus::AsExpected)
 }

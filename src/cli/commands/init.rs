@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::cli::console;
-use crate::cli::status::Outcome;
+use crate::cli::status::CommandStatus;
 use crate::report;
 use crate::setter::scaffold;
 
@@ -19,8 +19,8 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-pub fn run(Arguments { folder }: &Arguments) -> Result<Outcome> {
+pub fn run(Arguments { folder }: &Arguments) -> Result<CommandStatus> {
     let pieces = scaffold::workspace(folder)?;
     console::print(&report::terminal::scaffold::workspace(folder, &pieces))?;
-    Ok(Outcome::AsExpected)
+    Ok(CommandStatus::AsExpected)
 }

@@ -9,8 +9,8 @@ use clap_complete::Shell;
 use clap_mangen::roff::{Roff, roman};
 
 use crate::cli::console;
-use crate::cli::status::Outcome;
-use crate::files::unknown_word;
+use crate::cli::status::CommandStatus;
+use crate::files::unknown_name_message;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(Args)]
@@ -36,14 +36,14 @@ pub struct Man {
     out: Option<PathBuf>,
 }
 
-pub fn completions(arguments: &Completions, mut definition: Command) -> Result<Outcome> {
+pub fn completions(arguments: &Completions, mut definition: Command) -> Result<CommandStatus> {
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut definition, "grader", &mut script);
     console::print(&String::from_utf8(script)?)?;
-    Ok(Outcome::AsExpected)
+    Ok(CommandStatus::AsExpected)
 }
 
-pub fn man(arguments: &Man, definition: Command) -> Result<Outcome> {
+pub fn man(arguments: &Man, definition: Command) -> Result<CommandStatus> {
     let mut definition = definition.disable_help_subcommand(true);
     // This gives each command its full name.
     definition.build();
@@ -55,17 +55,17 @@ pub fn man(arguments: &Man, definition: Command) -> Result<Outcome> {
         let mut commands = definition.get_subcommands().chain([&definition]);
         (fs::create_dir_all(folder).and_then(|()| commands.try_for_each(write)))
             .with_context(|| format!("cannot write the man pages to {}", folder.display()))?;
-        return Ok(Outcome::AsExpected);
+        return Ok(CommandStatus::AsExpected);
     }
     let described = match &arguments.name {
         None => &definition,
         Some(name) => definition.find_subcommand(name).with_context(|| {
             let known = definition.get_subcommands().map(Command::get_name);
-            unknown_word("command", name, &Vec::from_iter(known))
+            unknown_name_message("command", name, &Vec::from_iter(known))
         })?,
     };
     console::print(&String::from_utf8(page(described)?)?)?;
-    Ok(Outcome::AsExpected)
+    Ok(CommandStatus::AsExpected)
 }
 
 fn page(command: &Command) -> io::Result<Vec<u8>> {

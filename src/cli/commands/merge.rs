@@ -7,8 +7,8 @@ use clap::Args;
 use rayon::prelude::*;
 
 use crate::cli::outputs;
-use crate::cli::status::Outcome;
-use crate::files::spelled;
+use crate::cli::status::CommandStatus;
+use crate::files::display_name;
 use crate::report::export::json;
 use crate::shard::merge::{Saved, merge};
 
@@ -30,7 +30,7 @@ pub struct Arguments {
     reports: outputs::Flags,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let outputs = arguments.reports.open()?;
     let read_from: Vec<_> = arguments
         .paths
@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     })?;
     let read = |path: &PathBuf| {
         Ok(Saved {
-            name: spelled(path),
+            name: display_name(path),
             report: json::read(path)?,
         })
     };

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::cli::console;
-use crate::cli::status::Outcome;
-use crate::cli::workspace::Place;
+use crate::cli::status::CommandStatus;
+use crate::cli::workspace::WorkspaceArgs;
 use crate::report;
 use crate::setter::scaffold;
 
@@ -18,10 +18,10 @@ pub struct Arguments {
     id: String,
 
     #[command(flatten)]
-    place: Place,
+    place: WorkspaceArgs,
 }
 
-pub fn run(Arguments { id, place }: &Arguments) -> Result<Outcome> {
+pub fn run(Arguments { id, place }: &Arguments) -> Result<CommandStatus> {
     let workspace = place.open()?;
     // An empty or missing folder has no catalog, and no id is taken there.
     if let Ok(catalog) = workspace.catalog() {
@@ -37,5 +37,5 @@ pub fn run(Arguments { id, place }: &Arguments) -> Result<Outcome> {
     }
     let folder = scaffold::problem(&workspace.problems, id)?;
     console::print(&report::terminal::scaffold::problem(&folder, id))?;
-    Ok(Outcome::AsExpected)
+    Ok(CommandStatus::AsExpected)
 }

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::cli::runtime::Common;
-use crate::cli::status::Outcome;
+use crate::cli::status::CommandStatus;
 use crate::cli::{console, github_actions};
-use crate::judge::{Halt, Judge};
+use crate::judge::{Abort, JudgeContext};
 use crate::model::Problem;
 use crate::report;
 use crate::setter::regen;
@@ -39,7 +39,7 @@ pub struct Arguments {
     pub common: Common,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     for target in &arguments.ids {
@@ -51,15 +51,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         );
     }
     let ids = catalog.chosen(&arguments.ids)?;
-    let problems: Vec<Result<Problem, Halt>> = (ids.iter())
+    let problems: Vec<Result<Problem, Abort>> = (ids.iter())
         .map(|id| {
             let problem = catalog.load(id, &workspace.languages)?;
             // One that was asked for by name is not passed over for want of a reference.
             if !problem.is_native && !arguments.ids.is_empty() {
-                return Err(Halt::Fault(format!("it is {FOREIGN}")));
+                return Err(Abort::Fault(format!("it is {FOREIGN}")));
             }
             if problem.reference.is_none() && !arguments.ids.is_empty() {
-                return Err(Halt::no_reference(&problem));
+                return Err(Abort::no_reference(&problem));
             }
             Ok(problem)
         })
@@ -67,42 +67,42 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
     let write = !arguments.check;
     let verb = if write { "Regenerating" } else { "Checking" };
-    let work = |judge: Judge, problem: &Problem| regenerate(judge, problem, arguments);
-    let (surveys, mut outcome) =
+    let work = |judge: JudgeContext, problem: &Problem| regenerate(judge, problem, arguments);
+    let (surveys, mut status) =
         (arguments.common.runtime).on_each_problem(&workspace, &problems, &[], verb, work)?;
 
     let mut errors = Vec::new();
     for (id, survey) in ids.iter().zip(surveys) {
         match survey {
-            Ok(None) => console::print(&format!("{}: {FOREIGN}\n", report::text::plain(id)))?,
+            Ok(None) => console::print(&format!("{}: {FOREIGN}\n", report::text::sanitize(id)))?,
             Ok(Some(survey)) => {
                 let text = report::terminal::regen::render(id, &survey, write);
                 console::print(&text)?;
                 if arguments.check && !(survey.changes.is_empty() && survey.orphans.is_empty()) {
-                    outcome = outcome.max(Outcome::Findings);
+                    status = status.max(CommandStatus::Findings);
                     errors.push((format!("{id} is out of date"), text));
                 }
             }
-            Err(Halt::Cancelled) => {
+            Err(Abort::Cancelled) => {
                 console::warning(&format!("{id}: interrupted, nothing written"))
             }
-            Err(Halt::Fault(reason)) => {
+            Err(Abort::Fault(reason)) => {
                 let title = format!("{id} was not regenerated");
                 console::error(&format!("{title}: {reason}"));
-                errors.push((title, report::text::plain(&reason)));
-                outcome = outcome.max(Outcome::Incomplete);
+                errors.push((title, report::text::sanitize(&reason)));
+                status = status.max(CommandStatus::Incomplete);
             }
         }
     }
     github_actions::announce_errors(errors);
-    Ok(outcome)
+    Ok(status)
 }
 
 fn regenerate(
-    judge: Judge,
+    judge: JudgeContext,
     problem: &Problem,
     arguments: &Arguments,
-) -> Result<Option<Survey>, Halt> {
+) -> Result<Option<Survey>, Abort> {
     if !problem.is_native {
         return Ok(None);
     }

@@ -9,14 +9,14 @@ use crate::cli::console;
 use crate::cli::discover::discover;
 use crate::cli::runtime::Common;
 use crate::cli::search_flags::SearchFlags;
-use crate::cli::status::Outcome;
-use crate::files::spelled;
-use crate::judge::{Halt, Judge, Ready, Remake};
+use crate::cli::status::CommandStatus;
+use crate::files::display_name;
+use crate::judge::{Abort, JudgeContext, PreparedProblem, Remake};
 use crate::model::{Problem, Source};
 use crate::problem::add_included;
 use crate::report;
 use crate::report::Progress;
-use crate::stress::{Event, Keeper, Stress};
+use crate::stress::{CounterexampleWriter, Event, Stress};
 
 /// Find a small input that a submission fails on
 #[derive(Args)]
@@ -51,7 +51,7 @@ pub struct Arguments {
     pub common: Common,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     let paths = [arguments.path.clone()];
@@ -84,36 +84,42 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     };
     let problem = catalog.load(&submission.problem, &workspace.languages)?;
     add_included(&problem, &mut submission.source, &workspace.languages);
-    if let Some(lack) = Stress::lack(&problem) {
-        bail!(lack);
+    if let Some(missing_requirement) = Stress::missing_requirement(&problem) {
+        bail!(missing_requirement);
     }
-    let out = arguments.out.as_deref().map(Keeper::in_folder);
-    let keepers = out
-        .into_iter()
-        .chain(arguments.save.then(|| Keeper::among_cases(&problem)));
+    let out = arguments
+        .out
+        .as_deref()
+        .map(CounterexampleWriter::in_folder);
+    let keepers = out.into_iter().chain(
+        arguments
+            .save
+            .then(|| CounterexampleWriter::among_cases(&problem)),
+    );
     let keepers = keepers.collect::<Result<Vec<_>>>()?;
 
-    let work = |judge: Judge| search(judge, &problem, &submission.source, arguments, &keepers);
+    let work =
+        |judge: JudgeContext| search(judge, &problem, &submission.source, arguments, &keepers);
     let (result, interrupted) =
         (arguments.common.runtime).with_judge(&workspace, [&problem].into_iter(), &paths, work)?;
     match result {
-        Ok(outcome) => Ok(outcome.max(interrupted)),
-        Err(Halt::Cancelled) => Ok(interrupted.max(Outcome::Incomplete)),
-        Err(Halt::Fault(reason)) => bail!(reason),
+        Ok(status) => Ok(status.max(interrupted)),
+        Err(Abort::Cancelled) => Ok(interrupted.max(CommandStatus::Incomplete)),
+        Err(Abort::Fault(reason)) => bail!(reason),
     }
 }
 
 fn search(
-    judge: Judge,
+    judge: JudgeContext,
     problem: &Problem,
     source: &Source,
     arguments: &Arguments,
-    keepers: &[Keeper],
-) -> Result<Outcome, Halt> {
+    keepers: &[CounterexampleWriter],
+) -> Result<CommandStatus, Abort> {
     let effort = arguments.search.for_one_file();
-    let (path, inputs) = (spelled(&source.path), effort.inputs);
+    let (path, inputs) = (display_name(&source.path), effort.inputs);
     let progress = Progress::start("Trying", inputs as usize, "input", inputs.into());
-    let ready = Ready::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
+    let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
     let stress = Stress::new(&ready, effort, arguments.reveal || arguments.save)?;
     let hunt = stress.oracle.contender(source)?.map(|contender| {
         stress.hunt(&contender, &|event| match event {
@@ -131,7 +137,7 @@ fn search(
         Ok(hunt) => hunt?,
         Err(uncompiled) => {
             console::print(&report::terminal::stress::uncompiled(&path, &uncompiled))?;
-            return Ok(Outcome::Incomplete);
+            return Ok(CommandStatus::Incomplete);
         }
     };
     // The files first: they must not depend on a reader of the terminal.
@@ -144,7 +150,7 @@ fn search(
     for kept in kept {
         console::print(&report::terminal::stress::kept(&kept?))?;
     }
-    Ok(Outcome::of(
+    Ok(CommandStatus::of(
         true,
         hunt.found.is_none() && !hunt.failed_in_secret,
     ))

@@ -6,9 +6,9 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::cli::runtime::Common;
-use crate::cli::status::Outcome;
+use crate::cli::status::CommandStatus;
 use crate::cli::{console, github_actions};
-use crate::judge::{Halt, Judge};
+use crate::judge::{Abort, JudgeContext};
 use crate::model::Problem;
 use crate::problem::Catalog;
 use crate::report;
@@ -32,7 +32,7 @@ pub struct Arguments {
     pub common: Common,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let workspace = arguments.common.place.open()?;
     let own = workspace.catalog();
     let is_elsewhere = |target: &PathBuf| {
@@ -59,13 +59,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             .iter()
             .flat_map(|catalog| catalog.ids().into_iter().map(move |id| (id, catalog))),
     );
-    let problems: Vec<Result<Problem, Halt>> = (wanted
+    let problems: Vec<Result<Problem, Abort>> = (wanted
         .iter()
         .map(|(id, catalog)| Ok(catalog.load(id, &workspace.languages)?)))
     .collect();
 
-    let work = |judge: Judge, problem: &Problem| verify(judge, problem, arguments.reveal);
-    let (results, mut outcome) = (arguments.common.runtime).on_each_problem(
+    let work = |judge: JudgeContext, problem: &Problem| verify(judge, problem, arguments.reveal);
+    let (results, mut status) = (arguments.common.runtime).on_each_problem(
         &workspace,
         &problems,
         &paths,
@@ -75,28 +75,28 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
     let mut errors = Vec::new();
     for ((id, _), result) in wanted.iter().zip(results) {
-        outcome = outcome.max(match result {
+        status = status.max(match result {
             Ok(found) => {
                 let text = report::terminal::verify::render(id, &found);
                 console::print(&text)?;
-                let outcome = Outcome::of(!found.has_judge_error(), found.fault_count() == 0);
-                if outcome != Outcome::AsExpected {
+                let status = CommandStatus::of(!found.has_judge_error(), found.fault_count() == 0);
+                if status != CommandStatus::AsExpected {
                     errors.push((format!("{id} does not verify"), text));
                 }
-                outcome
+                status
             }
-            Err(Halt::Cancelled) => {
+            Err(Abort::Cancelled) => {
                 console::warning(&format!("{id}: interrupted, not verified"));
-                Outcome::Incomplete
+                CommandStatus::Incomplete
             }
-            Err(halt) => {
+            Err(abort) => {
                 let title = format!("{id} was not verified");
-                console::error(&format!("{title}: {halt}"));
-                errors.push((title, report::text::plain(&halt.to_string())));
-                Outcome::Incomplete
+                console::error(&format!("{title}: {abort}"));
+                errors.push((title, report::text::sanitize(&abort.to_string())));
+                CommandStatus::Incomplete
             }
         });
     }
     github_actions::announce_errors(errors);
-    Ok(outcome)
+    Ok(status)
 }

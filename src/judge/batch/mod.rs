@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use self::plan::Entry;
+use self::plan::GradeItem;
 pub use self::run::{Event, Options};
-use super::context::Judge;
-use super::error::Halt;
-use super::prepare::Ready;
+use super::context::JudgeContext;
+use super::error::Abort;
+use super::prepare::PreparedProblem;
 use super::prepare::case_files::Remake;
 use crate::model::{Problem, ProblemReport, SubmissionReport};
 
@@ -27,9 +27,9 @@ pub struct Graded {
 
 /// `problems` has each entry's problem, or why it could not be loaded.
 pub fn grade(
-    judge: Judge,
-    entries: &[Entry],
-    problems: &BTreeMap<String, Result<Problem, Halt>>,
+    judge: JudgeContext,
+    items: &[GradeItem],
+    problems: &BTreeMap<String, Result<Problem, Abort>>,
     options: Options,
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Graded {
@@ -39,10 +39,10 @@ pub fn grade(
     };
     let ready: Vec<_> = (problems.par_iter())
         .map(|(id, loaded)| {
-            let problem = loaded.as_ref().map_err(Halt::clone);
+            let problem = loaded.as_ref().map_err(Abort::clone);
             (
                 &**id,
-                problem.and_then(|it| Ready::new(judge, it, remake)?.with_time_limit()),
+                problem.and_then(|it| PreparedProblem::new(judge, it, remake)?.with_time_limit()),
             )
         })
         .collect();
@@ -51,7 +51,7 @@ pub fn grade(
         .map(|(id, ready)| (*id, ready.as_ref()))
         .collect();
     Graded {
-        submissions: run::grade(judge, entries, &problems, options, on_event),
+        submissions: run::grade(judge, items, &problems, options, on_event),
         problems: (problems.iter())
             .filter_map(|(id, ready)| Some(ready.ok()?.report(id)))
             .collect(),

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use crate::files::spelled;
-use crate::language::{Builder, Draft};
+use crate::files::display_name;
+use crate::language::{Builder, SourceInfo};
 use crate::model::{FULL_SCORE, Submission, SubmissionReport, Verdict};
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct GradeItem {
     pub submission: Submission,
     pub expected: Vec<Verdict>,
 }
@@ -17,8 +17,8 @@ pub struct Entry {
 #[derive(Clone, Copy)]
 pub struct Planned<'a> {
     pub index: usize,
-    pub entry: &'a Entry,
-    pub draft: &'a Draft,
+    pub item: &'a GradeItem,
+    pub source_info: &'a SourceInfo,
 }
 
 pub enum Task<'a> {
@@ -29,20 +29,23 @@ pub enum Task<'a> {
 }
 
 pub fn tasks<'a>(planned: Vec<Planned<'a>>, builder: &Builder) -> Vec<Task<'a>> {
-    let mut groups = grouped(planned, |it| it.draft.build_key);
+    let mut groups = grouped(planned, |it| it.source_info.build_key);
     let mut want_header = BTreeMap::<&str, Vec<_>>::new();
     for first in groups
         .iter()
         .map(|it| it[0])
-        .filter(|it| it.draft.wants_header)
+        .filter(|it| it.source_info.wants_header)
     {
-        let language = &first.entry.submission.source.language;
-        want_header.entry(language).or_default().push(first.draft);
+        let language = &first.item.submission.source.language;
+        want_header
+            .entry(language)
+            .or_default()
+            .push(first.source_info);
     }
     let jobs = rayon::current_num_threads();
-    want_header.retain(|language, drafts| builder.header_pays(language, drafts, jobs));
+    want_header.retain(|language, source_infos| builder.header_pays(language, source_infos, jobs));
     // Sources with that header are the slowest to build, so they go first, unless it is on its way.
-    groups.sort_by_key(|it| it[0].draft.wants_header != want_header.is_empty());
+    groups.sort_by_key(|it| it[0].source_info.wants_header != want_header.is_empty());
     let headers = want_header.into_keys().map(Task::Header);
     headers
         .chain(groups.into_iter().map(Task::Program))
@@ -60,11 +63,11 @@ pub fn grouped<T, K: Eq + Hash>(items: Vec<T>, key: impl Fn(&T) -> K) -> Vec<Vec
     groups
 }
 
-impl Entry {
+impl GradeItem {
     pub(in crate::judge) fn report(&self, verdict: Verdict, reason: &str) -> SubmissionReport {
         let submission = &self.submission;
         SubmissionReport {
-            path: spelled(&submission.source.path),
+            path: display_name(&submission.source.path),
             author: submission.author.name.clone(),
             author_id: submission.author.id.clone(),
             late: submission.late,

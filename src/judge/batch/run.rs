@@ -7,39 +7,39 @@ use rayon::prelude::*;
 
 use super::attempts;
 use super::plan;
-use super::plan::{Entry, Planned, Task};
+use super::plan::{GradeItem, Planned, Task};
 use crate::cache::Key;
 use crate::files::content;
 use crate::judge::case::cache::Results;
-use crate::judge::case::runner::Trial;
-use crate::judge::context::Judge;
-use crate::judge::error::Halt;
-use crate::judge::prepare::Ready;
+use crate::judge::case::runner::CaseRunner;
+use crate::judge::context::JudgeContext;
+use crate::judge::error::Abort;
+use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
 use crate::judge::score;
-use crate::judge::score::{Assessment, Extent};
-use crate::language::{BuildError, Draft, Program};
-use crate::model::{Counted, Problem, Source, SubmissionReport, Verdict};
-use crate::sandbox::rerun::NEAR_MISS;
+use crate::judge::score::{Assessment, CaseSelection};
+use crate::language::{BuildError, Program, SourceInfo};
+use crate::model::{AttemptPolicy, Problem, Source, SubmissionReport, Verdict};
+use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
 #[derive(Clone, Copy)]
 pub struct Options {
-    pub extent: Extent,
+    pub selection: CaseSelection,
     pub against_reference: bool,
     pub reveal: bool,
-    pub counted: Counted,
+    pub counted: AttemptPolicy,
     /// How many times its time limit a program is let run.
-    pub patience: f64,
+    pub kill_factor: f64,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            extent: Extent::Needed,
+            selection: CaseSelection::Needed,
             against_reference: false,
             reveal: false,
-            counted: Counted::Best,
-            patience: NEAR_MISS,
+            counted: AttemptPolicy::Best,
+            kill_factor: NEAR_MISS_FACTOR,
         }
     }
 }
@@ -50,12 +50,12 @@ pub enum Event {
     SubmissionDone,
 }
 
-type Problems<'a> = BTreeMap<&'a str, Result<&'a Ready<'a>, &'a Halt>>;
+type Problems<'a> = BTreeMap<&'a str, Result<&'a PreparedProblem<'a>, &'a Abort>>;
 
 /// In the order given, less any that an interrupt left unfinished.
 pub fn grade(
-    judge: Judge,
-    entries: &[Entry],
+    judge: JudgeContext,
+    items: &[GradeItem],
     problems: &Problems,
     options: Options,
     on_event: &(dyn Fn(Event) + Sync),
@@ -66,17 +66,17 @@ pub fn grade(
         options,
         on_event,
     };
-    let drafts: Vec<_> = entries.par_iter().map(|it| grading.draft(it)).collect();
+    let source_infos: Vec<_> = items.par_iter().map(|it| grading.inspect(it)).collect();
     let (mut reports, mut planned) = (Vec::new(), Vec::new());
-    for (index, (entry, draft)) in entries.iter().zip(&drafts).enumerate() {
-        match draft {
-            Ok(draft) => planned.push(Planned {
+    for (index, (item, source_info)) in items.iter().zip(&source_infos).enumerate() {
+        match source_info {
+            Ok(source_info) => planned.push(Planned {
                 index,
-                entry,
-                draft,
+                item,
+                source_info,
             }),
             Err(error) => {
-                reports.extend(unbuilt(entry, None, error).map(|it| (index, grading.done(it, 0))))
+                reports.extend(unbuilt(item, None, error).map(|it| (index, grading.done(it, 0))))
             }
         }
     }
@@ -86,7 +86,7 @@ pub fn grade(
     reports.sort_by_key(|(index, _)| *index);
 
     let (indices, mut reports): (Vec<_>, Vec<_>) = reports.into_iter().unzip();
-    let handed_in = |at: usize| &entries[indices[at]].submission.handed_in;
+    let handed_in = |at: usize| &items[indices[at]].submission.handed_in;
     let scoring = |id: &str| problems[id].ok().and_then(|it| it.problem.scoring.as_ref());
     attempts::mark(&mut reports, options.counted, handed_in, |id| {
         scoring(id).is_some_and(|it| it.lower_is_better)
@@ -95,20 +95,20 @@ pub fn grade(
 }
 
 struct Grading<'a> {
-    judge: Judge<'a>,
+    judge: JudgeContext<'a>,
     problems: &'a Problems<'a>,
     options: Options,
     on_event: &'a (dyn Fn(Event) + Sync),
 }
 
 impl Grading<'_> {
-    fn draft(&self, entry: &Entry) -> Result<Draft, BuildError> {
-        let source = &entry.submission.source;
-        match self.problems[&*entry.submission.problem] {
+    fn inspect(&self, item: &GradeItem) -> Result<SourceInfo, BuildError> {
+        let source = &item.submission.source;
+        match self.problems[&*item.submission.problem] {
             _ if self.judge.sandbox.is_cancelled() => Err(BuildError::Cancelled),
-            Err(halt) => Err(halt.clone().into()),
+            Err(abort) => Err(abort.clone().into()),
             Ok(ready) => {
-                check_size(source, ready.problem).and_then(|()| self.judge.builder.draft(source))
+                check_size(source, ready.problem).and_then(|()| self.judge.builder.inspect(source))
             }
         }
     }
@@ -125,21 +125,21 @@ impl Grading<'_> {
         };
         let (mut reports, mut pending) = (Vec::new(), Vec::new());
         // Twins share one result, as they would through the cache. With that off, each is run.
-        let twins = plan::grouped(members.clone(), |it| {
+        let duplicates = plan::grouped(members.clone(), |it| {
             let alone = (!self.judge.cache.is_on()).then_some(it.index);
-            (it.draft.run_key, &it.entry.submission.problem, alone)
+            (it.source_info.run_key, &it.item.submission.problem, alone)
         });
-        for twins in twins {
-            let Ok(ready) = self.problems[&*twins[0].entry.submission.problem] else {
+        for duplicates in duplicates {
+            let Ok(ready) = self.problems[&*duplicates[0].item.submission.problem] else {
                 continue;
             };
-            let results = self.results(twins[0].draft, ready);
-            match score::assess(ready.problem, self.options.extent, &|index| {
+            let results = self.results(duplicates[0].source_info, ready);
+            match score::assess(ready.problem, self.options.selection, &|index| {
                 results.find(&ready.cases[index])
             }) {
                 Some(assessment) => reports
-                    .extend(self.for_each(&twins, 0, |it| Some(judged(it.entry, &assessment)))),
-                None => pending.push((twins, ready, results)),
+                    .extend(self.for_each(&duplicates, 0, |it| Some(judged(it.item, &assessment)))),
+                None => pending.push((duplicates, ready, results)),
             }
         }
         if pending.is_empty() {
@@ -148,44 +148,44 @@ impl Grading<'_> {
 
         let sources: Vec<_> = members
             .iter()
-            .map(|it| &it.entry.submission.source)
+            .map(|it| &it.item.submission.source)
             .collect();
         let (built, benches): (_, Vec<_>) = rayon::join(
-            || self.judge.builder.build(members[0].draft, &sources),
+            || self.judge.builder.build(members[0].source_info, &sources),
             || {
                 pending
                     .iter()
-                    .map(|it| it.1.bench.build().map_err(BuildError::from))
+                    .map(|it| it.1.checkers.build().map_err(BuildError::from))
                     .collect()
             },
         );
         let runs = pending.par_iter().zip(&benches).with_max_len(1).map(
-            |((twins, ready, results), bench)| match bench.as_ref().and(built.as_ref()) {
+            |((duplicates, ready, results), checkers)| match checkers.as_ref().and(built.as_ref()) {
                 Ok(program) => {
                     let (assessment, steps) =
-                        self.judge_cases(twins[0].draft, program, ready, results)?;
-                    Some(self.for_each(twins, steps, |it| Some(judged(it.entry, &assessment))))
+                        self.judge_cases(duplicates[0].source_info, program, ready, results)?;
+                    Some(self.for_each(duplicates, steps, |it| Some(judged(it.item, &assessment))))
                 }
-                Err(error) => {
-                    Some(self.for_each(twins, 0, |it| unbuilt(it.entry, Some(it.draft), error)))
-                }
+                Err(error) => Some(self.for_each(duplicates, 0, |it| {
+                    unbuilt(it.item, Some(it.source_info), error)
+                })),
             },
         );
         reports.par_extend(runs.flatten_iter().flatten_iter());
         reports
     }
 
-    fn results(&self, draft: &Draft, ready: &Ready) -> Results<'_> {
+    fn results(&self, source_info: &SourceInfo, ready: &PreparedProblem) -> Results<'_> {
         let problem = ready.problem;
         let rules = (
             ready.limits,
             problem.has_allowances,
-            self.options.patience.to_bits(),
-            ready.bench.key(),
+            self.options.kill_factor.to_bits(),
+            ready.checkers.key(),
         );
         // With the problem's name, no two parts of one run share a log, and so what is `cached`
         // does not depend on their order.
-        let key = Key::of(&(draft.run_key, problem.folder.file_name(), rules));
+        let key = Key::of(&(source_info.run_key, problem.folder.file_name(), rules));
         Results::open(
             self.judge.cache,
             key,
@@ -197,17 +197,17 @@ impl Grading<'_> {
     /// With the number of steps that were told.
     fn judge_cases(
         &self,
-        draft: &Draft,
+        source_info: &SourceInfo,
         program: &Program,
-        ready: &Ready,
+        ready: &PreparedProblem,
         results: &Results,
     ) -> Option<(Assessment, usize)> {
-        let trial = Trial {
-            bench: &ready.bench,
+        let trial = CaseRunner {
+            checkers: &ready.checkers,
             program,
-            draft,
+            source_info,
             limits: program.limits(ready.limits, ready.problem.has_allowances),
-            patience: self.options.patience,
+            kill_factor: self.options.kill_factor,
             reveal: self.options.reveal,
         };
         let steps = AtomicUsize::new(0);
@@ -216,7 +216,7 @@ impl Grading<'_> {
             (self.on_event)(Event::Advanced(1));
         };
         step();
-        let assessment = score::assess(ready.problem, self.options.extent, &|index| {
+        let assessment = score::assess(ready.problem, self.options.selection, &|index| {
             let prepared = &ready.cases[index];
             let run = || trial.run(prepared.case, prepared.data());
             results
@@ -230,13 +230,13 @@ impl Grading<'_> {
     /// Of the first twin's steps, `told` have been told already.
     fn for_each(
         &self,
-        twins: &[Planned],
+        duplicates: &[Planned],
         mut told: usize,
         report: impl Fn(&Planned) -> Option<SubmissionReport>,
     ) -> Vec<(usize, SubmissionReport)> {
         let finish =
             |it: &Planned| Some((it.index, self.done(report(it)?, std::mem::take(&mut told))));
-        twins.iter().filter_map(finish).collect()
+        duplicates.iter().filter_map(finish).collect()
     }
 
     fn done(&self, mut report: SubmissionReport, told: usize) -> SubmissionReport {
@@ -276,23 +276,27 @@ fn check_size(source: &Source, problem: &Problem) -> Result<(), BuildError> {
     }
 }
 
-fn judged(entry: &Entry, assessment: &Assessment) -> SubmissionReport {
+fn judged(item: &GradeItem, assessment: &Assessment) -> SubmissionReport {
     SubmissionReport {
         score: assessment.score,
         case: assessment.case.clone(),
         groups: assessment.groups.clone(),
         cases: assessment.cases.clone(),
-        ..entry.report(assessment.verdict, &assessment.reason)
+        ..item.report(assessment.verdict, &assessment.reason)
     }
 }
 
-fn unbuilt(entry: &Entry, draft: Option<&Draft>, error: &BuildError) -> Option<SubmissionReport> {
+fn unbuilt(
+    item: &GradeItem,
+    source_info: Option<&SourceInfo>,
+    error: &BuildError,
+) -> Option<SubmissionReport> {
     match error {
         BuildError::Cancelled => None,
-        BuildError::Fault(reason) => Some(entry.report(Verdict::JudgeError, reason)),
+        BuildError::Fault(reason) => Some(item.report(Verdict::JudgeError, reason)),
         BuildError::Rejected { reason, message } => Some(SubmissionReport {
-            compiler_message: draft.and_then(|it| it.compiler_message(message)),
-            ..entry.report(Verdict::CompileError, reason)
+            compiler_message: source_info.and_then(|it| it.compiler_message(message)),
+            ..item.report(Verdict::CompileError, reason)
         }),
     }
 }

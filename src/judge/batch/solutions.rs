@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::plan::Entry;
+use super::plan::GradeItem;
 use super::run;
 use super::run::Options;
-use crate::judge::error::Halt;
-use crate::judge::prepare::Ready;
+use crate::judge::error::Abort;
+use crate::judge::prepare::PreparedProblem;
 use crate::judge::prepare::case_files::GENEROUS;
-use crate::judge::score::Extent;
+use crate::judge::score::CaseSelection;
 use crate::model::{Author, Inference, Solution, Submission, SubmissionReport, Verdict};
 
-impl Ready<'_> {
+impl PreparedProblem<'_> {
     /// The runs that it is inferred from are cached, so it stays the same from one run to the next.
-    pub fn with_time_limit(mut self) -> Result<Self, Halt> {
+    pub fn with_time_limit(mut self) -> Result<Self, Abort> {
         let Some(Inference { factor, step }) = self.problem.inferred_time else {
             return Ok(self);
         };
@@ -29,7 +29,7 @@ impl Ready<'_> {
             .judge_solutions(
                 &solutions,
                 Options {
-                    extent: Extent::Survey,
+                    selection: CaseSelection::UntilSecondTimeout,
                     ..Options::default()
                 },
             )?
@@ -37,7 +37,7 @@ impl Ready<'_> {
             .flatten()
             .collect();
         if let Some(fault) = reports.iter().find(|it| it.verdict == Verdict::JudgeError) {
-            return Err(Halt::Fault(fault.reason.clone()));
+            return Err(Abort::Fault(fault.reason.clone()));
         }
         let runs = reports
             .iter()
@@ -48,7 +48,7 @@ impl Ready<'_> {
             slowest.filter(|_| reports.iter().any(|it| it.verdict == Verdict::Accepted))
         else {
             let folder = self.problem.folder.display();
-            return Err(Halt::Fault(format!(
+            return Err(Abort::Fault(format!(
                 "{folder} states no time limit, and has no accepted solution that passes here to infer one from; write the seconds in {folder}/.timelimit"
             )));
         };
@@ -64,9 +64,9 @@ impl Ready<'_> {
         &self,
         solutions: &[&Solution],
         options: Options,
-    ) -> Result<Vec<Result<SubmissionReport, String>>, Halt> {
-        let judge = self.bench.judge;
-        let entry = |solution: &&Solution| {
+    ) -> Result<Vec<Result<SubmissionReport, String>>, Abort> {
+        let judge = self.checkers.judge;
+        let item = |solution: &&Solution| {
             let source = judge.runnable(&solution.source)?.clone();
             let author = Author {
                 name: solution.name.clone(),
@@ -79,22 +79,22 @@ impl Ready<'_> {
                 problem: String::new(),
                 handed_in: Vec::new(),
             };
-            Ok(Entry {
+            Ok(GradeItem {
                 submission,
                 expected: Vec::new(),
             })
         };
-        let entries: Vec<Result<Entry, String>> = solutions.iter().map(entry).collect();
-        let runnable: Vec<_> = entries.iter().flatten().cloned().collect();
+        let items: Vec<Result<GradeItem, String>> = solutions.iter().map(item).collect();
+        let runnable: Vec<_> = items.iter().flatten().cloned().collect();
         let problems = BTreeMap::from([("", Ok(self))]);
         let reports = run::grade(judge, &runnable, &problems, options, &|_| {});
         if reports.len() < runnable.len() {
-            return Err(Halt::Cancelled);
+            return Err(Abort::Cancelled);
         }
         let mut reports = reports.into_iter();
-        Ok((entries
+        Ok((items
             .into_iter()
-            .map(|entry| entry.and_then(|_| reports.next().ok_or_else(String::new))))
+            .map(|item| item.and_then(|_| reports.next().ok_or_else(String::new))))
         .collect())
     }
 }

@@ -15,7 +15,7 @@ use crate::model::{Case, CaseReport, Verdict};
 const MAX_HELD_BYTES: u64 = 2 << 10;
 
 /// A case, with its content digested when that is first needed.
-pub struct Prepared<'a> {
+pub struct PreparedCase<'a> {
     pub case: &'a Case,
     pub files: CaseFiles,
     digest: OnceLock<Option<Digest>>,
@@ -40,7 +40,7 @@ fn stamp(file: &Metadata) -> Stamp {
     (file.ino(), file.len(), file.ctime(), file.ctime_nsec())
 }
 
-impl<'a> Prepared<'a> {
+impl<'a> PreparedCase<'a> {
     pub fn new(case: &'a Case, files: CaseFiles) -> Self {
         let digest = OnceLock::new();
         Self {
@@ -117,7 +117,7 @@ impl<'a> Results<'a> {
         Self { log, reveal }
     }
 
-    pub fn find(&self, prepared: &Prepared) -> Option<CaseReport> {
+    pub fn find(&self, prepared: &PreparedCase) -> Option<CaseReport> {
         let log = self.log.as_ref().filter(|log| !log.is_empty())?;
         let Case { name, hidden, .. } = prepared.case;
         let shown = self.reveal || !hidden;
@@ -133,19 +133,19 @@ impl<'a> Results<'a> {
     /// `run` says whether its result would be the same another time.
     pub fn keeping(
         &self,
-        prepared: &Prepared,
+        prepared: &PreparedCase,
         run: impl FnOnce() -> Option<(CaseReport, bool)>,
     ) -> Option<CaseReport> {
         let before = self
             .log
             .as_ref()
             .and_then(|log| Some((log, prepared.digest()?)));
-        let (report, is_settled) = run()?;
+        let (report, cacheable) = run()?;
         let shown = self.reveal || !prepared.case.hidden;
         let record = Record { shown, report };
         // A file that was edited meanwhile may not have been judged as it was digested.
         if let Some((log, digest)) = before
-            && is_settled
+            && cacheable
             && prepared.is_still(digest)
         {
             log.add(digest.key, &record);

@@ -8,25 +8,29 @@ use bstr::io::BufReadExt;
 
 use super::data::{Data, save};
 use crate::check::protocol::Paths;
-use crate::judge::context::Judge;
-use crate::judge::error::Halt;
+use crate::judge::context::JudgeContext;
+use crate::judge::error::Abort;
 use crate::model::Case;
 
 /// A folder with one case's files, for jurors alone to see. Removed with it.
-pub struct Docket(PathBuf);
+pub struct CheckerDir(PathBuf);
 
-impl Docket {
-    pub fn new(judge: Judge, case: &Case, [input, answer]: [Data; 2]) -> Result<Self, Halt> {
-        let docket = Self(judge.sandbox.new_folder().map_err(Halt::work_folder)?);
+impl CheckerDir {
+    pub fn new(
+        judge: JudgeContext,
+        case: &Case,
+        [input, answer]: [Data; 2],
+    ) -> Result<Self, Abort> {
+        let checker_dir = Self(judge.sandbox.new_folder().map_err(Abort::work_folder)?);
         for (name, data) in [("input", input), ("answer", answer)] {
             save_text(
                 data.as_input(case.rules.comparison)?.reader(),
-                &docket.0.join(name),
+                &checker_dir.0.join(name),
                 case,
             )?;
         }
-        fs::create_dir(docket.feedback()).map_err(Halt::work_folder)?;
-        Ok(docket)
+        fs::create_dir(checker_dir.feedback()).map_err(Abort::work_folder)?;
+        Ok(checker_dir)
     }
 
     pub fn folder(&self) -> &Path {
@@ -53,13 +57,13 @@ impl Docket {
     }
 }
 
-impl Drop for Docket {
+impl Drop for CheckerDir {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.0);
     }
 }
 
-pub fn save_text(text: impl Read, to: &Path, case: &Case) -> Result<(), Halt> {
+pub fn save_text(text: impl Read, to: &Path, case: &Case) -> Result<(), Abort> {
     if !case.rules.trims_for_checker {
         return save(text, to);
     }
@@ -70,5 +74,5 @@ pub fn save_text(text: impl Read, to: &Path, case: &Case) -> Result<(), Halt> {
         })?;
         file.flush()
     });
-    saved.map_err(Halt::work_folder)
+    saved.map_err(Abort::work_folder)
 }

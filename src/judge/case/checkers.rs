@@ -6,19 +6,19 @@ use std::io::{self, Read};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::checker_dir::{Docket, save_text};
+use super::checker_dir::{CheckerDir, save_text};
 use super::data::Data;
-use super::program::Helper;
+use super::program::ProblemProgram;
 use crate::cache::Key;
 use crate::check::protocol;
 use crate::check::protocol::Reply;
 use crate::files::content;
-use crate::judge::context::Judge;
-use crate::judge::error::Halt;
-use crate::language::Call;
+use crate::judge::context::JudgeContext;
+use crate::judge::error::Abort;
+use crate::language::RunOptions;
 use crate::language::crash;
 use crate::language::crash::Trace;
-use crate::model::{Case, Content, Credit, Juror, Limits, Problem, Protocol, Verdict};
+use crate::model::{Case, CheckerSpec, Content, Credit, Limits, Problem, Protocol, Verdict};
 use crate::sandbox::{Exit, Input, Measurement};
 
 const FEEDBACK_BYTES: u64 = 64 << 10;
@@ -26,15 +26,15 @@ const FEEDBACK_BYTES: u64 = 64 << 10;
 const REPORT_LINES: usize = 20;
 
 /// The problem's jury, ready to be built and run.
-pub struct Bench<'a> {
-    pub judge: Judge<'a>,
-    checkers: Vec<Seat<'a>>,
-    pub interactor: Option<Seat<'a>>,
+pub struct Checkers<'a> {
+    pub judge: JudgeContext<'a>,
+    checkers: Vec<Checker<'a>>,
+    pub interactor: Option<Checker<'a>>,
     limits: Limits,
 }
 
-pub struct Seat<'a> {
-    pub helper: Helper<'a>,
+pub struct Checker<'a> {
+    pub helper: ProblemProgram<'a>,
     pub protocol: Protocol,
     /// In C or C++ it cannot: what looks like a report of that is a submission's, quoted.
     can_throw: bool,
@@ -42,7 +42,7 @@ pub struct Seat<'a> {
     setting: Option<&'static str>,
 }
 
-pub struct Finding {
+pub struct CheckerResult {
     pub verdict: Verdict,
     pub credit: Option<Credit>,
     /// It may quote hidden data.
@@ -51,11 +51,11 @@ pub struct Finding {
     pub fault: String,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(judge: Judge<'a>, problem: &'a Problem) -> Result<Self, Halt> {
-        let seat = |juror: &'a Juror, role| {
-            let helper = Helper::new(judge, &juror.source)?;
-            Ok::<_, Halt>(Seat {
+impl<'a> Checkers<'a> {
+    pub fn new(judge: JudgeContext<'a>, problem: &'a Problem) -> Result<Self, Abort> {
+        let seat = |juror: &'a CheckerSpec, role| {
+            let helper = ProblemProgram::new(judge, &juror.source)?;
+            Ok::<_, Abort>(Checker {
                 helper,
                 protocol: juror.protocol,
                 can_throw: !["c", "cpp"].contains(&&*juror.source.language),
@@ -84,12 +84,12 @@ impl<'a> Bench<'a> {
     }
 
     pub fn key(&self) -> Key {
-        let key = |seat: &Seat| (seat.helper.draft.run_key, seat.protocol);
+        let key = |seat: &Checker| (seat.helper.source_info.run_key, seat.protocol);
         let checkers: Vec<_> = self.checkers.iter().map(key).collect();
         Key::of(&(checkers, self.interactor.as_ref().map(key), self.limits))
     }
 
-    pub fn build(&self) -> Result<(), Halt> {
+    pub fn build(&self) -> Result<(), Abort> {
         let seats: Vec<_> = self.checkers.iter().chain(&self.interactor).collect();
         let built: Vec<_> = seats
             .par_iter()
@@ -98,25 +98,30 @@ impl<'a> Bench<'a> {
         built.into_iter().collect()
     }
 
-    pub fn check(&self, case: &Case, files: [Data; 2], output: impl Read) -> Result<Finding, Halt> {
-        let docket = Docket::new(self.judge, case, files)?;
-        save_text(output, &docket.output(), case)?;
-        self.check_docket(case, &docket, None)
+    pub fn check(
+        &self,
+        case: &Case,
+        files: [Data; 2],
+        output: impl Read,
+    ) -> Result<CheckerResult, Abort> {
+        let checker_dir = CheckerDir::new(self.judge, case, files)?;
+        save_text(output, &checker_dir.output(), case)?;
+        self.check_docket(case, &checker_dir, None)
     }
 
     /// `earlier` is an interactor's acceptance. The first checker that does not accept decides.
     pub fn check_docket(
         &self,
         case: &Case,
-        docket: &Docket,
-        earlier: Option<Finding>,
-    ) -> Result<Finding, Halt> {
+        checker_dir: &CheckerDir,
+        earlier: Option<CheckerResult>,
+    ) -> Result<CheckerResult, Abort> {
         let mut finding = earlier;
         for seat in &self.checkers {
             let mut next = self.ask(
                 seat,
                 case,
-                docket,
+                checker_dir,
                 protocol::reads_output_from_stdin(seat.protocol),
             )?;
             next.credit = next.credit.or(finding
@@ -128,55 +133,64 @@ impl<'a> Bench<'a> {
                 break;
             }
         }
-        finding.ok_or_else(|| Halt::Fault("the problem has no checker".into()))
+        finding.ok_or_else(|| Abort::Fault("the problem has no checker".into()))
     }
 
     /// Runs one juror on its own, with the docket's output as its input if `is_fed`.
     pub fn ask(
         &self,
-        seat: &Seat,
+        seat: &Checker,
         case: &Case,
-        docket: &Docket,
+        checker_dir: &CheckerDir,
         is_fed: bool,
-    ) -> Result<Finding, Halt> {
+    ) -> Result<CheckerResult, Abort> {
         let stdin = Input::written_by(|input| match is_fed {
-            true => io::copy(&mut File::open(docket.output())?, input).map(drop),
+            true => io::copy(&mut File::open(checker_dir.output())?, input).map(drop),
             false => Ok(()),
         });
-        let call = self.call(seat, case, docket)?;
+        let call = self.call(seat, case, checker_dir)?;
         let run = seat
             .helper
-            .run(&call, &stdin.map_err(Halt::work_folder)?, &case.name)?;
+            .run(&call, &stdin.map_err(Abort::work_folder)?, &case.name)?;
         let mut stdout = Vec::new();
         (run.stdout
             .reader()
             .take(FEEDBACK_BYTES)
             .read_to_end(&mut stdout))
-        .map_err(Halt::work_folder)?;
-        seat.finding(case, &call, docket, &run.measured, &stdout)
+        .map_err(Abort::work_folder)?;
+        seat.finding(case, &call, checker_dir, &run.measured, &stdout)
     }
 
-    pub fn call(&self, seat: &Seat, case: &Case, docket: &Docket) -> Result<Call, Halt> {
-        Ok(Call {
-            arguments: protocol::arguments(seat.protocol, &docket.paths(), &case.rules),
-            readable: Some(docket.folder().to_owned()),
-            folder: Some(docket.feedback()),
-            ..Call::under(seat.helper.program()?.limits(self.limits, true))
+    pub fn call(
+        &self,
+        seat: &Checker,
+        case: &Case,
+        checker_dir: &CheckerDir,
+    ) -> Result<RunOptions, Abort> {
+        Ok(RunOptions {
+            arguments: protocol::arguments(seat.protocol, &checker_dir.paths(), &case.rules),
+            readable: Some(checker_dir.folder().to_owned()),
+            folder: Some(checker_dir.feedback()),
+            ..RunOptions::under(seat.helper.program()?.limits(self.limits, true))
         })
     }
 }
 
-impl Seat<'_> {
+impl Checker<'_> {
     pub fn finding(
         &self,
         case: &Case,
-        call: &Call,
-        docket: &Docket,
+        call: &RunOptions,
+        checker_dir: &CheckerDir,
         measured: &Measurement,
         stdout: &[u8],
-    ) -> Result<Finding, Halt> {
+    ) -> Result<CheckerResult, Abort> {
         let feedback = |name: &str| {
-            content::read(&Content::File(docket.feedback().join(name)), FEEDBACK_BYTES).ok()
+            content::read(
+                &Content::File(checker_dir.feedback().join(name)),
+                FEEDBACK_BYTES,
+            )
+            .ok()
         };
         let reply = Reply {
             exit_code: if let Exit::Code(code) = measured.exit {
@@ -190,7 +204,7 @@ impl Seat<'_> {
         };
         // Python and Java exit with 1 on an exception, and so does testlib on a wrong answer.
         let was_stopped =
-            measured.passed.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
+            measured.exceeded.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
         let crash = self.helper.failure(measured, call)?;
         let could_throw = self.can_throw && !protocol::is_deliberate(reply.exit_code);
         let has_thrown = could_throw && crash::is_announced(measured);
@@ -206,14 +220,14 @@ impl Seat<'_> {
                 self.helper.fails(&case.name, &cause).to_string(),
             ),
         };
-        let folder = [docket.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
+        let folder = [checker_dir.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
         let error = has_thrown.then(|| self.uncaught_error(measured)).flatten();
         let message = error.unwrap_or_else(|| protocol::message(self.protocol, &reply));
         let message = self
             .helper
-            .draft
-            .in_authors_terms(&message.replace(folder, ""));
-        Ok(Finding {
+            .source_info
+            .with_original_file_names(&message.replace(folder, ""));
+        Ok(CheckerResult {
             verdict,
             credit,
             message,
@@ -232,7 +246,7 @@ impl Seat<'_> {
 
     /// The line of a runtime's report that holds the error: the last that is no call or footer.
     fn uncaught_error(&self, measured: &Measurement) -> Option<Vec<u8>> {
-        let trace = Trace::new(&self.helper.draft, measured);
+        let trace = Trace::new(&self.helper.source_info, measured);
         let report = trace.excerpt(REPORT_LINES).ok()?.text;
         let is_footer = |line: &&str| {
             ["goroutine ", "note: ", "Node.js v"]

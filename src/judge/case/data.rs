@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use crate::check;
 use crate::check::Difference;
 use crate::files::text;
-use crate::judge::error::Halt;
+use crate::judge::error::Abort;
 use crate::model::Comparison;
 use crate::sandbox::Input;
 
@@ -73,13 +73,13 @@ fn unreadable(path: &Path, error: &io::Error) -> anyhow::Error {
 }
 
 /// To a file in the work folder.
-pub fn save(mut content: impl Read, to: &Path) -> Result<(), Halt> {
+pub fn save(mut content: impl Read, to: &Path) -> Result<(), Abort> {
     let saved = File::create(to).and_then(|mut file| io::copy(&mut content, &mut file));
-    saved.map(drop).map_err(Halt::work_folder)
+    saved.map(drop).map_err(Abort::work_folder)
 }
 
-pub fn bytes_of(mut source: impl Read) -> Result<Vec<u8>, Halt> {
+pub fn bytes_of(mut source: impl Read) -> Result<Vec<u8>, Abort> {
     let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes).map_err(Halt::work_folder)?;
+    source.read_to_end(&mut bytes).map_err(Abort::work_folder)?;
     Ok(bytes)
 }

@@ -5,14 +5,14 @@ use std::io::{self, Read};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::checkers::Finding;
+use super::checkers::CheckerResult;
 use super::data::Data;
 use super::hint;
-use super::hint::Conduct;
+use super::hint::RunFacts;
 use super::verdict;
 use super::verdict::Ruling;
 use crate::check::{Difference, excerpt};
-use crate::language::Draft;
+use crate::language::SourceInfo;
 use crate::language::crash::Trace;
 use crate::model::{Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, Layout, Verdict};
 use crate::sandbox::{Measurement, Output};
@@ -23,7 +23,7 @@ const MESSAGE_LINES: usize = 8;
 const DIALOGUE_LINES: usize = 20;
 
 pub struct Evidence<'a> {
-    draft: &'a Draft,
+    source_info: &'a SourceInfo,
     rule: Comparison,
     input: Data<'a>,
     answer: Data<'a>,
@@ -40,14 +40,14 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn new(
-        draft: &'a Draft,
+        source_info: &'a SourceInfo,
         case: &Case,
         [input, answer]: [Data<'a>; 2],
         measured: &'a Measurement,
         is_shown: bool,
     ) -> Self {
         Self {
-            draft,
+            source_info,
             rule: case.rules.comparison,
             input,
             answer,
@@ -80,7 +80,7 @@ impl<'a> Evidence<'a> {
         ))
     }
 
-    pub fn of_finding(&mut self, finding: Finding) -> Ruling {
+    pub fn of_finding(&mut self, finding: CheckerResult) -> Ruling {
         let said = excerpt::start(finding.message.trim(), 1)
             .ok()
             .filter(|it| self.is_shown && !it.text.is_empty());
@@ -125,14 +125,14 @@ impl<'a> Evidence<'a> {
             .map(|it| whole_if_short(it.reader()))
             .transpose()?)
         .flatten();
-        let conduct = Conduct {
+        let conduct = RunFacts {
             verdict,
             left_input_unread: self.left_input_unread,
             printed_nothing: output.as_ref().is_some_and(Vec::is_empty),
             right_answer: self.right_answer,
             stderr: &self.measured.stderr_end,
         };
-        let mut hint = hint::from_source(&self.draft.habits, &conduct);
+        let mut hint = hint::from_source(&self.source_info.pitfalls, &conduct);
         // Where a checker decides, the answer on file is only one of many.
         if let (None, None, Verdict::WrongAnswer, Some(output)) =
             (&hint, &self.message, verdict, output)
@@ -162,7 +162,9 @@ impl<'a> Evidence<'a> {
                 DIALOGUE_LINES,
             )?),
             checker_message: unless_empty(excerpt::start(message.trim(), MESSAGE_LINES)?),
-            stderr: unless_empty(Trace::new(self.draft, self.measured).excerpt(MESSAGE_LINES)?),
+            stderr: unless_empty(
+                Trace::new(self.source_info, self.measured).excerpt(MESSAGE_LINES)?,
+            ),
             diff,
         })
     }

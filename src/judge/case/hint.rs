@@ -3,14 +3,14 @@
 
 use bstr::ByteSlice;
 
-use crate::language::syntax::Habits;
+use crate::language::syntax::Pitfalls;
 use crate::model::Verdict;
 
 /// A longer answer or output gets no hint.
 pub const MAX_BYTES: u64 = 1 << 20;
 
 /// What a failed run did.
-pub struct Conduct<'a> {
+pub struct RunFacts<'a> {
     pub verdict: Verdict,
     pub left_input_unread: bool,
     pub printed_nothing: bool,
@@ -19,22 +19,22 @@ pub struct Conduct<'a> {
 }
 
 /// A habit alone proves nothing: it may be switched off on a judge, as by `#ifndef ONLINE_JUDGE`.
-pub fn from_source(habits: &Habits, run: &Conduct) -> Option<String> {
-    if let Some((name, line)) = &habits.input_file
-        && (run.left_input_unread && !habits.opens_stdin || run.stderr.contains_str(name))
+pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
+    if let Some((name, line)) = &pitfalls.input_file
+        && (run.left_input_unread && !pitfalls.opens_stdin || run.stderr.contains_str(name))
     {
         return Some(format!(
             "line {line} opens a local input file: read standard input instead"
         ));
     }
-    match (run.verdict, habits.output_file, habits.pause) {
+    match (run.verdict, pitfalls.output_file, pitfalls.pause) {
         (Verdict::WrongAnswer, Some(line), _) if run.printed_nothing => Some(format!(
             "line {line} opens an output file: print to standard output instead"
         )),
         (Verdict::RuntimeError, _, Some(line)) if run.right_answer => Some(format!(
             "line {line} calls system(\"pause\"), which only Windows has"
         )),
-        (Verdict::MemoryLimitExceeded, ..) if habits.recurses_deeply => {
+        (Verdict::MemoryLimitExceeded, ..) if pitfalls.recurses_deeply => {
             Some("it raises the recursion limit, so this may be a stack overflow".into())
         }
         _ => None,

@@ -1,41 +1,41 @@
 //! Runs a program against a problem's interactor. The side that failed first decides.
 
-use super::checker_dir::Docket;
-use super::checkers::{Bench, Finding, Seat};
+use super::checker_dir::CheckerDir;
+use super::checkers::{Checker, CheckerResult, Checkers};
 use super::data::{Data, save};
 use crate::check::protocol;
-use crate::judge::error::Halt;
-use crate::language::{Call, Program};
+use crate::judge::error::Abort;
+use crate::language::{Program, RunOptions};
 use crate::model::{Case, Verdict};
-use crate::sandbox::rerun::is_doubtful;
+use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Dialogue, Exchange, Exit, Measurement, RunError};
 
 pub struct Interaction {
     pub measured: Measurement,
     /// None if the program's own failure decides.
-    pub finding: Option<Finding>,
-    pub is_doubtful: bool,
+    pub finding: Option<CheckerResult>,
+    pub needs_rerun: bool,
     /// Whether the program spent much of its wall-clock time waiting for the interactor to think.
     interactor_was_slow: bool,
     pub transcript: Vec<u8>,
     /// Holds what a testlib interactor wrote for the checker.
-    pub docket: Docket,
+    pub checker_dir: CheckerDir,
 }
 
-pub struct Partners<'a> {
-    pub bench: &'a Bench<'a>,
-    pub interactor: &'a Seat<'a>,
+pub struct InteractiveRun<'a> {
+    pub checkers: &'a Checkers<'a>,
+    pub interactor: &'a Checker<'a>,
     pub program: &'a Program,
-    pub call: &'a Call,
+    pub call: &'a RunOptions,
     pub case: &'a Case,
     pub files: [Data<'a>; 2],
 }
 
-impl Partners<'_> {
+impl InteractiveRun<'_> {
     /// The inner error is the program's: it could not be started.
-    pub fn interact(&self, is_recorded: bool) -> Result<Result<Interaction, RunError>, Halt> {
+    pub fn interact(&self, is_recorded: bool) -> Result<Result<Interaction, RunError>, Abort> {
         match self.once(is_recorded, None)? {
-            Ok(first) if first.is_doubtful && !is_recorded => self.once(false, Some(&first)),
+            Ok(first) if first.needs_rerun && !is_recorded => self.once(false, Some(&first)),
             other => Ok(other),
         }
     }
@@ -45,11 +45,11 @@ impl Partners<'_> {
         &self,
         is_recorded: bool,
         doubted: Option<&Interaction>,
-    ) -> Result<Result<Interaction, RunError>, Halt> {
+    ) -> Result<Result<Interaction, RunError>, Abort> {
         let (seat, case, limits) = (self.interactor, self.case, self.call.limits);
-        let docket = Docket::new(self.bench.judge, case, self.files)?;
-        save(std::io::empty(), &docket.output())?;
-        let partner_call = self.bench.call(seat, case, &docket)?;
+        let checker_dir = CheckerDir::new(self.checkers.judge, case, self.files)?;
+        save(std::io::empty(), &checker_dir.output())?;
+        let partner_call = self.checkers.call(seat, case, &checker_dir)?;
         // Each side also waits for the other.
         let (mut program, mut partner) = (
             self.program.job(self.call),
@@ -77,7 +77,7 @@ impl Partners<'_> {
             program_failed_first,
             transcript,
         } = (self
-            .bench
+            .checkers
             .judge
             .sandbox
             .converse(&dialogue, doubted.is_some()))
@@ -88,10 +88,10 @@ impl Partners<'_> {
             Err(error) => return Ok(Err(error)),
         };
 
-        let finding = seat.finding(case, &partner_call, &docket, &partner, b"")?;
-        let was_kept_waiting = measured.passed == Some(Bound::Wall);
+        let finding = seat.finding(case, &partner_call, &checker_dir, &partner, b"")?;
+        let was_kept_waiting = measured.exceeded == Some(Bound::Wall);
         let interactor_decides = match program_failed_first {
-            true => was_kept_waiting && partner.passed.is_some(),
+            true => was_kept_waiting && partner.exceeded.is_some(),
             // It cannot have used all that time while the interactor dealt with its last words.
             false if measured.cpu > limits.time + partner.cpu => {
                 finding.verdict == Verdict::JudgeError
@@ -101,18 +101,18 @@ impl Partners<'_> {
         let partner_was_busy =
             partner.cpu + partner.starved.unwrap_or_default() > measured.wall / 50;
         Ok(Ok(Interaction {
-            is_doubtful: match interactor_decides {
+            needs_rerun: match interactor_decides {
                 true => {
                     finding.verdict == Verdict::JudgeError
-                        && is_doubtful(&partner, partner_call.limits)
+                        && needs_rerun(&partner, partner_call.limits)
                 }
-                false => is_doubtful(&measured, limits) || was_kept_waiting && partner_was_busy,
+                false => needs_rerun(&measured, limits) || was_kept_waiting && partner_was_busy,
             },
             interactor_was_slow: was_kept_waiting && partner.cpu > measured.wall / 4,
             finding: interactor_decides.then_some(finding),
             measured,
             transcript,
-            docket,
+            checker_dir,
         }))
     }
 }

@@ -4,41 +4,42 @@
 use std::sync::OnceLock;
 
 use super::verdict;
-use crate::judge::context::Judge;
-use crate::judge::error::Halt;
-use crate::language::{BuildError, Call, Draft, Program};
+use crate::judge::context::JudgeContext;
+use crate::judge::error::Abort;
+use crate::language::{BuildError, Program, RunOptions, SourceInfo};
 use crate::model::{Limits, Source};
 use crate::sandbox::{Input, Measurement, Output, Run, RunError};
 
-pub struct Helper<'a> {
-    judge: Judge<'a>,
+pub struct ProblemProgram<'a> {
+    judge: JudgeContext<'a>,
     source: &'a Source,
-    pub draft: Draft,
-    program: OnceLock<Result<Program, Halt>>,
+    pub source_info: SourceInfo,
+    program: OnceLock<Result<Program, Abort>>,
 }
 
-impl<'a> Helper<'a> {
-    pub fn new(judge: Judge<'a>, source: &'a Source) -> Result<Self, Halt> {
+impl<'a> ProblemProgram<'a> {
+    pub fn new(judge: JudgeContext<'a>, source: &'a Source) -> Result<Self, Abort> {
         Ok(Self {
             judge,
             source,
-            draft: (judge.builder.draft(source)).map_err(|error| unbuilt(source, None, error))?,
+            source_info: (judge.builder.inspect(source))
+                .map_err(|error| unbuilt(source, None, error))?,
             program: OnceLock::new(),
         })
     }
 
-    pub fn program(&self) -> Result<&Program, Halt> {
+    pub fn program(&self) -> Result<&Program, Abort> {
         let build = || {
-            let built = self.judge.builder.build(&self.draft, &[self.source]);
-            built.map_err(|error| unbuilt(self.source, Some(&self.draft), error))
+            let built = self.judge.builder.build(&self.source_info, &[self.source]);
+            built.map_err(|error| unbuilt(self.source, Some(&self.source_info), error))
         };
         self.program
             .get_or_init(build)
             .as_ref()
-            .map_err(Halt::clone)
+            .map_err(Abort::clone)
     }
 
-    pub fn run(&self, call: &Call, input: &Input, case: &str) -> Result<Run, Halt> {
+    pub fn run(&self, call: &RunOptions, input: &Input, case: &str) -> Result<Run, Abort> {
         let run = self.program()?.run(self.judge.sandbox, call, input);
         run.map_err(|error| self.unable(case, error))
     }
@@ -50,10 +51,10 @@ impl<'a> Helper<'a> {
         limits: Limits,
         input: &Input,
         case: &str,
-    ) -> Result<Output, Halt> {
-        let call = Call {
+    ) -> Result<Output, Abort> {
+        let call = RunOptions {
             arguments: arguments.to_vec(),
-            ..Call::under(self.program()?.limits(limits, true))
+            ..RunOptions::under(self.program()?.limits(limits, true))
         };
         let run = self.run(&call, input, case)?;
         match self.failure(&run.measured, &call)? {
@@ -63,33 +64,43 @@ impl<'a> Helper<'a> {
     }
 
     /// Why a run of it counts as failed, if it does.
-    pub fn failure(&self, measured: &Measurement, call: &Call) -> Result<Option<String>, Halt> {
-        let ruling = verdict::failure(self.program()?, &self.draft, measured, call.limits, false);
+    pub fn failure(
+        &self,
+        measured: &Measurement,
+        call: &RunOptions,
+    ) -> Result<Option<String>, Abort> {
+        let ruling = verdict::failure(
+            self.program()?,
+            &self.source_info,
+            measured,
+            call.limits,
+            false,
+        );
         Ok(ruling.map(|(_, reason)| reason))
     }
 
-    pub fn unable(&self, case: &str, error: RunError) -> Halt {
+    pub fn unable(&self, case: &str, error: RunError) -> Abort {
         match error {
-            RunError::Cancelled => Halt::Cancelled,
+            RunError::Cancelled => Abort::Cancelled,
             other => self.fails(case, &other.to_string()),
         }
     }
 
-    pub fn fails(&self, case: &str, reason: &str) -> Halt {
+    pub fn fails(&self, case: &str, reason: &str) -> Abort {
         let path = self.source.path.display();
-        Halt::Fault(format!(
+        Abort::Fault(format!(
             "{path} fails on {case}: {reason}; mend it, or that case"
         ))
     }
 }
 
-fn unbuilt(source: &Source, draft: Option<&Draft>, error: BuildError) -> Halt {
+fn unbuilt(source: &Source, source_info: Option<&SourceInfo>, error: BuildError) -> Abort {
     match error {
-        BuildError::Cancelled => Halt::Cancelled,
-        BuildError::Fault(message) => Halt::Fault(message),
+        BuildError::Cancelled => Abort::Cancelled,
+        BuildError::Fault(message) => Abort::Fault(message),
         BuildError::Rejected { reason, message } => {
             // One line names the fault. Indented ones quote a source that students must not see.
-            let text = draft
+            let text = source_info
                 .and_then(|it| it.compiler_message(&message))
                 .map(|it| it.text);
             let names_fault = |line: &&str| {
@@ -108,7 +119,7 @@ fn unbuilt(source: &Source, draft: Option<&Draft>, error: BuildError) -> Halt {
                 false => "mend it",
             };
             let first = first.map_or(String::new(), |line| format!(" ({line})"));
-            Halt::Fault(format!(
+            Abort::Fault(format!(
                 "{}: {reason}{first}; {remedy}",
                 source.path.display()
             ))

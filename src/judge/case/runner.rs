@@ -2,49 +2,49 @@
 
 use std::time::Duration;
 
-use super::checkers::{Bench, Finding, Seat};
+use super::checkers::{Checker, CheckerResult, Checkers};
 use super::data::Data;
 use super::evidence::Evidence;
-use super::interact::Partners;
+use super::interact::InteractiveRun;
 use super::verdict;
 use super::verdict::Ruling;
-use crate::judge::error::Halt;
-use crate::language::{Call, Draft, Program};
+use crate::judge::error::Abort;
+use crate::language::{Program, RunOptions, SourceInfo};
 use crate::model::{Case, CaseReport, Limits, Verdict};
-use crate::sandbox::rerun::is_doubtful;
+use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Measurement, RunError};
 
-pub struct Trial<'a> {
-    pub bench: &'a Bench<'a>,
+pub struct CaseRunner<'a> {
+    pub checkers: &'a Checkers<'a>,
     pub program: &'a Program,
-    pub draft: &'a Draft,
+    pub source_info: &'a SourceInfo,
     /// With the language's allowance.
     pub limits: Limits,
-    pub patience: f64,
+    pub kill_factor: f64,
     pub reveal: bool,
 }
 
 /// A result, and whether it is the program's alone, owing nothing to the host or its load.
 pub type Settled = (CaseReport, bool);
 
-impl Trial<'_> {
+impl CaseRunner<'_> {
     /// `files` are the input and the answer. `None` if the grading was interrupted.
     pub fn run(&self, case: &Case, files: [Data; 2]) -> Option<Settled> {
-        let call = Call {
+        let call = RunOptions {
             arguments: case.rules.program_arguments.clone(),
-            patience: self.patience,
-            ..Call::under(self.limits)
+            kill_factor: self.kill_factor,
+            ..RunOptions::under(self.limits)
         };
-        let result = match &self.bench.interactor {
+        let result = match &self.checkers.interactor {
             Some(interactor) => self.in_dialogue(case, files, &call, interactor),
             None => self.on_input(case, files, &call),
         };
         let ruling = match result {
-            Ok(Ok((report, is_settled))) => {
-                let is_settled = is_settled && report.verdict != Verdict::JudgeError;
-                return Some((report, is_settled));
+            Ok(Ok((report, cacheable))) => {
+                let cacheable = cacheable && report.verdict != Verdict::JudgeError;
+                return Some((report, cacheable));
             }
-            Err(Halt::Cancelled) | Ok(Err(RunError::Cancelled)) => return None,
+            Err(Abort::Cancelled) | Ok(Err(RunError::Cancelled)) => return None,
             Ok(Err(error @ RunError::NotExecutable(_))) if self.program.starts_itself() => (
                 Verdict::RuntimeError,
                 format!(
@@ -52,7 +52,7 @@ impl Trial<'_> {
                 ),
             ),
             Ok(Err(error)) => (Verdict::JudgeError, error.to_string()),
-            Err(Halt::Fault(reason)) => (Verdict::JudgeError, reason),
+            Err(Abort::Fault(reason)) => (Verdict::JudgeError, reason),
         };
         Some((record(case, &Measurement::default(), ruling), false))
     }
@@ -61,11 +61,11 @@ impl Trial<'_> {
         &self,
         case: &Case,
         files: [Data; 2],
-        call: &Call,
-    ) -> Result<Result<Settled, RunError>, Halt> {
+        call: &RunOptions,
+    ) -> Result<Result<Settled, RunError>, Abort> {
         let rule = case.rules.comparison;
         let input = files[0].as_input(rule)?;
-        let run = match self.program.run(self.bench.judge.sandbox, call, &input) {
+        let run = match self.program.run(self.checkers.judge.sandbox, call, &input) {
             Ok(run) => run,
             Err(error) => return Ok(Err(error)),
         };
@@ -77,11 +77,11 @@ impl Trial<'_> {
         let mut credit = None;
         if ruling.is_none() {
             let mut by_output = None;
-            if !self.bench.has_checker() {
+            if !self.checkers.has_checker() {
                 let difference = files[1].compare(|| run.stdout.reader(), rule)?;
                 by_output = Some(evidence.of_difference(difference)?);
             } else if measured.succeeded() {
-                let finding = self.bench.check(case, files, run.stdout.reader())?;
+                let finding = self.checkers.check(case, files, run.stdout.reader())?;
                 credit = finding.credit;
                 by_output = Some(evidence.of_finding(finding));
             }
@@ -97,19 +97,19 @@ impl Trial<'_> {
             credit,
             ..record(case, measured, ruling)
         })?;
-        Ok(Ok((report, !is_doubtful(measured, self.limits))))
+        Ok(Ok((report, !needs_rerun(measured, self.limits))))
     }
 
     fn in_dialogue(
         &self,
         case: &Case,
         files: [Data; 2],
-        call: &Call,
-        interactor: &Seat,
-    ) -> Result<Result<Settled, RunError>, Halt> {
-        let (bench, program) = (self.bench, self.program);
-        let partners = Partners {
-            bench,
+        call: &RunOptions,
+        interactor: &Checker,
+    ) -> Result<Result<Settled, RunError>, Abort> {
+        let (checkers, program) = (self.checkers, self.program);
+        let partners = InteractiveRun {
+            checkers,
             interactor,
             program,
             call,
@@ -124,11 +124,11 @@ impl Trial<'_> {
         let mut evidence = self.evidence(case, files, measured);
         let finding = match interaction.finding {
             Some(
-                accepted @ Finding {
+                accepted @ CheckerResult {
                     verdict: Verdict::Accepted,
                     ..
                 },
-            ) => Some(bench.check_docket(case, &interaction.docket, Some(accepted))?),
+            ) => Some(checkers.check_docket(case, &interaction.checker_dir, Some(accepted))?),
             other => other,
         };
         let credit = finding.as_ref().and_then(|it| it.credit);
@@ -137,7 +137,7 @@ impl Trial<'_> {
             None => (self.failure(measured, false))
                 .unwrap_or((Verdict::JudgeError, "the dialogue was not judged".into())),
         };
-        if ruling.0 == Verdict::TimeLimitExceeded && measured.passed == Some(Bound::Wall) {
+        if ruling.0 == Verdict::TimeLimitExceeded && measured.exceeded == Some(Bound::Wall) {
             ruling.1 += "; flush the output after every line that the interactor waits for";
         }
         // Only a second run is recorded, so that showing a dialogue cannot change its verdict.
@@ -148,13 +148,13 @@ impl Trial<'_> {
             credit,
             ..record(case, measured, ruling)
         })?;
-        Ok(Ok((report, !interaction.is_doubtful)))
+        Ok(Ok((report, !interaction.needs_rerun)))
     }
 
     fn failure(&self, measured: &Measurement, right_answer: bool) -> Option<Ruling> {
         verdict::failure(
             self.program,
-            self.draft,
+            self.source_info,
             measured,
             self.limits,
             right_answer,
@@ -168,7 +168,7 @@ impl Trial<'_> {
         measured: &'a Measurement,
     ) -> Evidence<'a> {
         Evidence::new(
-            self.draft,
+            self.source_info,
             case,
             files,
             measured,

@@ -2,7 +2,7 @@
 
 use crate::check::{Difference, Mismatch};
 use crate::language::crash::Trace;
-use crate::language::{Draft, Program};
+use crate::language::{Program, SourceInfo};
 use crate::model::{Limits, MIB, Position, Verdict};
 use crate::sandbox::{Bound, Exit, Measurement};
 
@@ -13,7 +13,7 @@ pub fn broken_limit(measured: &Measurement, limits: Limits) -> Option<Ruling> {
     let seconds = |time: std::time::Duration| (time.as_secs_f64() * 1000.0).round() / 1000.0;
     let mebibytes = |bytes: u64| (bytes as f64 / MIB as f64 * 1000.0).round() / 1000.0;
     let (time, memory) = (seconds(limits.time), mebibytes(limits.memory));
-    Some(match measured.passed {
+    Some(match measured.exceeded {
         Some(Bound::Memory) if measured.stack > limits.memory / 4 => (
             Verdict::MemoryLimitExceeded,
             format!("stack overflow: the stack outgrew the {memory} MiB of memory"),
@@ -46,7 +46,7 @@ pub fn broken_limit(measured: &Measurement, limits: Limits) -> Option<Ruling> {
 /// A broken limit, a signal or a nonzero exit, all of which outrank the output.
 pub fn failure(
     program: &Program,
-    draft: &Draft,
+    source_info: &SourceInfo,
     measured: &Measurement,
     limits: Limits,
     right_answer: bool,
@@ -62,7 +62,7 @@ pub fn failure(
         let reason = "its global arrays are larger than all the memory there is".into();
         return Some((Verdict::MemoryLimitExceeded, reason));
     }
-    let trace = Trace::new(draft, measured);
+    let trace = Trace::new(source_info, measured);
     // Java and Python exit with 0 after an exception in a thread, where many do all their work.
     if exit == Exit::Code(0) && !trace.lost_a_thread() {
         return None;

@@ -7,14 +7,14 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use super::Ready;
+use super::PreparedProblem;
 use super::case_files::Generators;
 use crate::cache::Key;
 use crate::check::same_bytes;
-use crate::judge::case::cache::Prepared;
-use crate::judge::case::checker_dir::Docket;
+use crate::judge::case::cache::PreparedCase;
+use crate::judge::case::checker_dir::CheckerDir;
 use crate::judge::case::data::save;
-use crate::judge::error::Halt;
+use crate::judge::error::Abort;
 use crate::model::{Case, Credit, Verdict};
 
 /// Outputs that no problem wants, tried on its first few cases.
@@ -30,11 +30,11 @@ const JUNK_CASES: usize = 3;
 /// A generator that is seeded by `time(0)` repeats itself for this long.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
 
-impl<'a> Ready<'a> {
+impl<'a> PreparedProblem<'a> {
     /// What is wrong with how the checker or the interactor takes outputs that make no sense.
-    pub fn try_junk(&self) -> Result<Vec<String>, Halt> {
-        let (bench, mut faults) = (&self.bench, Vec::new());
-        if bench.interactor.is_none() && !bench.has_checker() {
+    pub fn try_junk(&self) -> Result<Vec<String>, Abort> {
+        let (checkers, mut faults) = (&self.checkers, Vec::new());
+        if checkers.interactor.is_none() && !checkers.has_checker() {
             return Ok(faults);
         }
         for (what, junk) in JUNK {
@@ -45,21 +45,21 @@ impl<'a> Ready<'a> {
                         .compare(|| &b""[..], Default::default())
                         .is_ok_and(|it| it.is_none())
                 };
-                if junk.is_empty() && bench.interactor.is_none() && wants_nothing() {
+                if junk.is_empty() && checkers.interactor.is_none() && wants_nothing() {
                     continue;
                 }
-                let docket = Docket::new(bench.judge, case, files)?;
-                save(junk, &docket.output())?;
-                let heard = bench
+                let checker_dir = CheckerDir::new(checkers.judge, case, files)?;
+                save(junk, &checker_dir.output())?;
+                let heard = checkers
                     .interactor
                     .as_ref()
-                    .map(|seat| bench.ask(seat, case, &docket, true))
+                    .map(|seat| checkers.ask(seat, case, &checker_dir, true))
                     .transpose()?;
                 let finding = match heard {
                     Some(finding) if finding.verdict != Verdict::Accepted => finding,
-                    accepted => bench.check_docket(case, &docket, accepted)?,
+                    accepted => checkers.check_docket(case, &checker_dir, accepted)?,
                 };
-                let role = if bench.interactor.is_some() {
+                let role = if checkers.interactor.is_some() {
                     "interactor"
                 } else {
                     "checker"
@@ -79,20 +79,20 @@ impl<'a> Ready<'a> {
     }
 
     /// Generates the cases again. Each comes with the file that was just made for it.
-    pub fn require_repeatable(&self, made: &[(&Case, &Path)]) -> Result<(), Halt> {
+    pub fn require_repeatable(&self, made: &[(&Case, &Path)]) -> Result<(), Abort> {
         if made.iter().all(|it| it.0.generated.is_none()) {
             return Ok(());
         }
-        let generators = Generators::new(self.bench.judge, self.problem);
+        let generators = Generators::new(self.checkers.judge, self.problem);
         for (case, path) in made {
             let Some(how) = &case.generated else { continue };
-            let first = File::open(path).map_err(Halt::work_folder)?;
+            let first = File::open(path).map_err(Abort::work_folder)?;
             let written = first.metadata().and_then(|it| it.modified());
             let age = written.ok().and_then(|it| it.elapsed().ok());
             thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
             let second = generators.output(how, &case.name)?;
-            if !same_bytes(first, second.reader()).map_err(Halt::work_folder)? {
-                return Err(Halt::Fault(format!(
+            if !same_bytes(first, second.reader()).map_err(Abort::work_folder)? {
+                return Err(Abort::Fault(format!(
                     "{} gives different output on the same arguments, for {}; it must take all its randomness from a seed among them",
                     self.problem.generators[how.generator].path.display(),
                     case.name
@@ -104,7 +104,7 @@ impl<'a> Ready<'a> {
 
     /// Each case whose input an earlier one has too, after that one. A link is meant to be so.
     pub fn duplicates(&self) -> Vec<(&'a Case, &'a Case)> {
-        let key = |prepared: &Prepared| {
+        let key = |prepared: &PreparedCase| {
             let rules = &prepared.case.rules;
             let input = prepared.data()[0].as_input(rules.comparison).ok()?;
             Some(Key::of(&(

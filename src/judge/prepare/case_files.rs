@@ -9,14 +9,14 @@ use rayon::prelude::*;
 
 use crate::cache::Key;
 use crate::check::Mismatch;
-use crate::judge::case::checkers::{Bench, Seat};
+use crate::judge::case::checkers::{Checker, Checkers};
 use crate::judge::case::data::{CaseFiles, Data, save};
-use crate::judge::case::interact::Partners;
-use crate::judge::case::program::Helper;
-use crate::judge::context::Judge;
-use crate::judge::error::Halt;
+use crate::judge::case::interact::InteractiveRun;
+use crate::judge::case::program::ProblemProgram;
+use crate::judge::context::JudgeContext;
+use crate::judge::error::Abort;
 use crate::judge::schedule;
-use crate::language::Call;
+use crate::language::RunOptions;
 use crate::model::{Case, Generated, Limits, MIB, Problem, Verdict};
 use crate::sandbox::{Input, Output};
 
@@ -36,40 +36,44 @@ pub enum Remake {
     Everything,
 }
 
-pub struct Maker<'a> {
-    judge: Judge<'a>,
+pub struct CaseFileBuilder<'a> {
+    judge: JudgeContext<'a>,
     problem: &'a Problem,
-    bench: &'a Bench<'a>,
+    checkers: &'a Checkers<'a>,
     remake: Remake,
     folder: PathBuf,
 }
 
-impl<'a> Maker<'a> {
-    pub fn new(problem: &'a Problem, bench: &'a Bench<'a>, remake: Remake) -> Result<Self, Halt> {
-        let judge = bench.judge;
-        let folder = judge.sandbox.new_folder().map_err(Halt::work_folder)?;
+impl<'a> CaseFileBuilder<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        checkers: &'a Checkers<'a>,
+        remake: Remake,
+    ) -> Result<Self, Abort> {
+        let judge = checkers.judge;
+        let folder = judge.sandbox.new_folder().map_err(Abort::work_folder)?;
         Ok(Self {
             judge,
             problem,
-            bench,
+            checkers,
             remake,
             folder,
         })
     }
 
     /// The files of each case, in order.
-    pub fn all(&self) -> Result<Vec<CaseFiles>, Halt> {
+    pub fn all(&self) -> Result<Vec<CaseFiles>, Abort> {
         let problem = self.problem;
         let unanswered = problem.cases.iter().find(|case| self.needs_answer(case));
         if let (Some(case), None) = (unanswered, &problem.reference) {
             return Err(match case.has_answer {
-                true => Halt::no_reference(problem),
-                false => Halt::no_answer(problem, case),
+                true => Abort::no_reference(problem),
+                false => Abort::no_answer(problem, case),
             });
         }
         let reference = problem.reference.as_ref().filter(|_| unanswered.is_some());
         let reference = reference
-            .map(|it| Helper::new(self.judge, it))
+            .map(|it| ProblemProgram::new(self.judge, it))
             .transpose()?;
         let generators = Generators::new(self.judge, problem);
 
@@ -100,8 +104,8 @@ impl<'a> Maker<'a> {
 
     /// An interactor needs none, unless a checker compares what it notes down.
     fn needs_answer(&self, case: &Case) -> bool {
-        let is_used = self.bench.interactor.is_none()
-            || self.bench.has_checker() && self.problem.reference.is_some();
+        let is_used = self.checkers.interactor.is_none()
+            || self.checkers.has_checker() && self.problem.reference.is_some();
         is_used && (self.remake != Remake::Nothing || !case.has_answer)
     }
 
@@ -109,8 +113,8 @@ impl<'a> Maker<'a> {
         &self,
         index: usize,
         generators: &Generators,
-        reference: Option<&Helper>,
-    ) -> Result<CaseFiles, Halt> {
+        reference: Option<&ProblemProgram>,
+    ) -> Result<CaseFiles, Abort> {
         let case = &self.problem.cases[index];
         let mut files = CaseFiles {
             input: case.input.clone(),
@@ -122,7 +126,7 @@ impl<'a> Maker<'a> {
         {
             let generator = generators.of(how)?;
             files.input = self.folder.join(format!("{index}.in"));
-            let nothing = Input::empty().map_err(Halt::work_folder)?;
+            let nothing = Input::empty().map_err(Abort::work_folder)?;
             self.capture(
                 generator,
                 &how.arguments,
@@ -147,13 +151,13 @@ impl<'a> Maker<'a> {
                 if case.hidden || !case.has_answer || self.remake == Remake::Answers {
                     return Ok(made);
                 }
-                if let Some(how) = made.contradiction(self.bench, case)? {
+                if let Some(how) = made.contradiction(self.checkers, case)? {
                     let path = case.answer.display();
-                    let or = match self.bench.has_checker() {
+                    let or = match self.checkers.has_checker() {
                         true => "",
                         false => ", or add a checker if both are right",
                     };
-                    return Err(Halt::Fault(format!(
+                    return Err(Abort::Fault(format!(
                         "the reference contradicts {path}{how}; a sample is official, so mend the reference{or}"
                     )));
                 }
@@ -167,15 +171,21 @@ impl<'a> Maker<'a> {
         Ok(files)
     }
 
-    fn answer(&self, reference: &Helper, case: &Case, input: &Path, to: &Path) -> Result<(), Halt> {
+    fn answer(
+        &self,
+        reference: &ProblemProgram,
+        case: &Case,
+        input: &Path,
+        to: &Path,
+    ) -> Result<(), Abort> {
         let limits = reference_limits(self.problem);
         let arguments = &case.rules.program_arguments;
-        let Some(interactor) = &self.bench.interactor else {
+        let Some(interactor) = &self.checkers.interactor else {
             let input = Data::at(input).as_input(case.rules.comparison)?;
             return self.capture(reference, arguments, limits, &input, case, to);
         };
         let answer = answer_in_dialogue(
-            self.bench,
+            self.checkers,
             interactor,
             reference,
             limits,
@@ -188,16 +198,16 @@ impl<'a> Maker<'a> {
     /// Keeps a helper's output in the file `to`.
     fn capture(
         &self,
-        helper: &Helper,
+        helper: &ProblemProgram,
         arguments: &[String],
         limits: Limits,
         input: &Input,
         case: &Case,
         to: &Path,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Abort> {
         let cache = (self.remake != Remake::Everything).then_some(self.judge.cache);
-        let digest = Key::of_stream(input.reader()).map_err(Halt::work_folder)?;
-        let key = Key::of(&(helper.draft.run_key, arguments, limits, digest));
+        let digest = Key::of_stream(input.reader()).map_err(Abort::work_folder)?;
+        let key = Key::of(&(helper.source_info.run_key, arguments, limits, digest));
         if let Some(earlier) = cache.and_then(|it| it.load(key)) {
             return save(earlier, to);
         }
@@ -210,26 +220,26 @@ impl<'a> Maker<'a> {
 }
 
 /// A problem's generators. One that is broken is a fault only when it is needed.
-pub struct Generators<'a>(Vec<Result<Helper<'a>, Halt>>);
+pub struct Generators<'a>(Vec<Result<ProblemProgram<'a>, Abort>>);
 
 impl<'a> Generators<'a> {
-    pub fn new(judge: Judge<'a>, problem: &'a Problem) -> Self {
+    pub fn new(judge: JudgeContext<'a>, problem: &'a Problem) -> Self {
         Self(
             problem
                 .generators
                 .iter()
-                .map(|it| Helper::new(judge, it))
+                .map(|it| ProblemProgram::new(judge, it))
                 .collect(),
         )
     }
 
-    fn of(&self, how: &Generated) -> Result<&Helper<'a>, Halt> {
-        self.0[how.generator].as_ref().map_err(Halt::clone)
+    fn of(&self, how: &Generated) -> Result<&ProblemProgram<'a>, Abort> {
+        self.0[how.generator].as_ref().map_err(Abort::clone)
     }
 
     /// It is really run, whatever the cache holds.
-    pub fn output(&self, how: &Generated, case: &str) -> Result<Output, Halt> {
-        let nothing = Input::empty().map_err(Halt::work_folder)?;
+    pub fn output(&self, how: &Generated, case: &str) -> Result<Output, Abort> {
+        let nothing = Input::empty().map_err(Abort::work_folder)?;
         self.of(how)?
             .output(&how.arguments, GENEROUS, &nothing, case)
     }
@@ -245,17 +255,17 @@ pub fn reference_limits(problem: &Problem) -> Limits {
 
 /// What the interactor notes down of its dialogue with the reference.
 pub fn answer_in_dialogue(
-    bench: &Bench,
-    interactor: &Seat,
-    reference: &Helper,
+    checkers: &Checkers,
+    interactor: &Checker,
+    reference: &ProblemProgram,
     limits: Limits,
     case: &Case,
     input: Data,
-) -> Result<Vec<u8>, Halt> {
+) -> Result<Vec<u8>, Abort> {
     let program = reference.program()?;
-    let call = Call {
+    let call = RunOptions {
         arguments: case.rules.program_arguments.clone(),
-        ..Call::under(program.limits(limits, true))
+        ..RunOptions::under(program.limits(limits, true))
     };
     let files = [
         input,
@@ -264,8 +274,8 @@ pub fn answer_in_dialogue(
             ..input
         },
     ];
-    let partners = Partners {
-        bench,
+    let partners = InteractiveRun {
+        checkers,
         interactor,
         program,
         call: &call,
@@ -277,9 +287,9 @@ pub fn answer_in_dialogue(
         .map_err(|error| reference.unable(&case.name, error))?;
     match interaction.finding {
         Some(finding) if finding.verdict == Verdict::Accepted => {
-            std::fs::read(interaction.docket.output()).map_err(Halt::work_folder)
+            std::fs::read(interaction.checker_dir.output()).map_err(Abort::work_folder)
         }
-        Some(finding) if finding.verdict == Verdict::JudgeError => Err(Halt::Fault(finding.fault)),
+        Some(finding) if finding.verdict == Verdict::JudgeError => Err(Abort::Fault(finding.fault)),
         Some(_) => Err(reference.fails(&case.name, "the interactor does not accept it")),
         None => Err(reference.fails(
             &case.name,
@@ -293,20 +303,20 @@ pub fn answer_in_dialogue(
 impl CaseFiles {
     /// How the answer that was made here differs from the one that `case` has on disk, if it does,
     /// in words that follow that file's name.
-    pub fn contradiction(&self, bench: &Bench, case: &Case) -> Result<Option<String>, Halt> {
+    pub fn contradiction(&self, checkers: &Checkers, case: &Case) -> Result<Option<String>, Abort> {
         if self.answer == case.answer || !case.has_answer {
             return Ok(None);
         }
-        let made = std::fs::read(&self.answer).map_err(Halt::work_folder)?;
-        if bench.has_checker() {
-            let finding = bench.check(
+        let made = std::fs::read(&self.answer).map_err(Abort::work_folder)?;
+        if checkers.has_checker() {
+            let finding = checkers.check(
                 case,
                 [Data::at(&self.input), Data::at(&case.answer)],
                 &made[..],
             )?;
             return match finding.verdict {
                 Verdict::Accepted => Ok(None),
-                Verdict::JudgeError => Err(Halt::Fault(finding.fault)),
+                Verdict::JudgeError => Err(Abort::Fault(finding.fault)),
                 _ => Ok(Some(": the checker does not accept its output".into())),
             };
         }

@@ -4,28 +4,32 @@ pub mod audit;
 pub mod case_files;
 pub mod validate;
 
-use self::case_files::{Maker, Remake};
-use super::case::cache::Prepared;
-use super::case::checkers::Bench;
+use self::case_files::{CaseFileBuilder, Remake};
+use super::case::cache::PreparedCase;
+use super::case::checkers::Checkers;
 use super::case::data::CaseFiles;
-use super::context::Judge;
-use super::error::Halt;
+use super::context::JudgeContext;
+use super::error::Abort;
 use super::score;
 use crate::model::{Limits, Problem, ProblemReport};
 
-pub struct Ready<'a> {
+pub struct PreparedProblem<'a> {
     pub problem: &'a Problem,
     /// The problem's, with any time limit that had to be inferred.
     pub limits: Limits,
     pub warnings: Vec<String>,
-    pub(in crate::judge) bench: Bench<'a>,
-    pub(in crate::judge) cases: Vec<Prepared<'a>>,
+    pub(in crate::judge) checkers: Checkers<'a>,
+    pub(in crate::judge) cases: Vec<PreparedCase<'a>>,
 }
 
-impl<'a> Ready<'a> {
-    /// Its time limit is not yet inferred: see [`Ready::with_time_limit`].
-    pub fn new(judge: Judge<'a>, problem: &'a Problem, remake: Remake) -> Result<Self, Halt> {
-        let bench = Bench::new(judge, problem)?;
+impl<'a> PreparedProblem<'a> {
+    /// Its time limit is not yet inferred: see [`PreparedProblem::with_time_limit`].
+    pub fn new(
+        judge: JudgeContext<'a>,
+        problem: &'a Problem,
+        remake: Remake,
+    ) -> Result<Self, Abort> {
+        let checkers = Checkers::new(judge, problem)?;
         let orphans = problem.orphans.iter().map(|it| it.display());
         let mut warnings: Vec<_> = orphans
             .map(|it| format!("{it} has no input, so it is not judged; add its .in file"))
@@ -35,9 +39,9 @@ impl<'a> Ready<'a> {
         for (case, made) in problem
             .cases
             .iter()
-            .zip(Maker::new(problem, &bench, remake)?.all()?)
+            .zip(CaseFileBuilder::new(problem, &checkers, remake)?.all()?)
         {
-            if remake == Remake::Answers && made.contradiction(&bench, case)?.is_some() {
+            if remake == Remake::Answers && made.contradiction(&checkers, case)?.is_some() {
                 let remedy = match case.hidden {
                     true => "if the reference is right, run `grader regen`",
                     false => "a sample is official, so check the reference",
@@ -47,13 +51,13 @@ impl<'a> Ready<'a> {
                     "{path} differs from the reference's output; {remedy}"
                 ));
             }
-            cases.push(Prepared::new(case, made));
+            cases.push(PreparedCase::new(case, made));
         }
         Ok(Self {
             problem,
             limits: problem.limits,
             warnings,
-            bench,
+            checkers,
             cases,
         })
     }

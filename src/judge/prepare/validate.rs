@@ -5,13 +5,13 @@ use std::path::Path;
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::Ready;
+use super::PreparedProblem;
 use super::case_files::GENEROUS;
 use crate::check::excerpt;
 use crate::judge::case::data::{Data, bytes_of};
-use crate::judge::case::program::Helper;
-use crate::judge::error::Halt;
-use crate::language::Call;
+use crate::judge::case::program::ProblemProgram;
+use crate::judge::error::Abort;
+use crate::language::RunOptions;
 use crate::model::{Case, SPEC_NAME, Validator};
 use crate::sandbox::Exit;
 use crate::spec::Spec;
@@ -30,13 +30,13 @@ pub struct Invalid<'a> {
     pub message: String,
 }
 
-impl<'a> Ready<'a> {
-    pub fn validate(&self) -> Result<Validation<'a>, Halt> {
-        let judge = self.bench.judge;
+impl<'a> PreparedProblem<'a> {
+    pub fn validate(&self) -> Result<Validation<'a>, Abort> {
+        let judge = self.checkers.judge;
         let one = |(at, validator): (usize, &'a Validator)| match judge.runnable(&validator.source)
         {
             Ok(source) => self
-                .validate_with(&Helper::new(judge, source)?, validator, at)
+                .validate_with(&ProblemProgram::new(judge, source)?, validator, at)
                 .map(Ok),
             Err(reason) => Ok(Err((&*validator.name, reason))),
         };
@@ -62,17 +62,17 @@ impl<'a> Ready<'a> {
 
     fn validate_with(
         &self,
-        helper: &Helper,
+        helper: &ProblemProgram,
         validator: &'a Validator,
         at: usize,
-    ) -> Result<Vec<Invalid<'a>>, Halt> {
+    ) -> Result<Vec<Invalid<'a>>, Abort> {
         helper.program()?;
         self.invalid(&validator.name, |case, input| {
-            objection(helper, validator, at, case, input)
+            validation_error(helper, validator, at, case, input)
         })
     }
 
-    fn validate_by_spec(&self, path: &Path) -> Result<Vec<Invalid<'a>>, Halt> {
+    fn validate_by_spec(&self, path: &Path) -> Result<Vec<Invalid<'a>>, Abort> {
         let spec = Spec::load(path)?;
         self.invalid(SPEC_NAME, |case, input| {
             let bytes = bytes_of(input.as_input(case.rules.comparison)?.reader())?;
@@ -86,11 +86,11 @@ impl<'a> Ready<'a> {
     fn invalid(
         &self,
         validator: &'a str,
-        objection: impl Fn(&Case, Data) -> Result<Option<String>, Halt> + Sync,
-    ) -> Result<Vec<Invalid<'a>>, Halt> {
+        validation_error: impl Fn(&Case, Data) -> Result<Option<String>, Abort> + Sync,
+    ) -> Result<Vec<Invalid<'a>>, Abort> {
         let verdicts = self.cases.par_iter().map(|prepared| {
             let case = prepared.case;
-            let message = objection(case, prepared.data()[0])?;
+            let message = validation_error(case, prepared.data()[0])?;
             Ok(message.map(|message| Invalid {
                 case,
                 validator,
@@ -103,24 +103,24 @@ impl<'a> Ready<'a> {
 }
 
 /// What the problem's validator at `at` says against an input, if it rejects it.
-pub(in crate::judge) fn objection(
-    helper: &Helper,
+pub(in crate::judge) fn validation_error(
+    helper: &ProblemProgram,
     validator: &Validator,
     at: usize,
     case: &Case,
     input: Data,
-) -> Result<Option<String>, Halt> {
-    let call = Call {
+) -> Result<Option<String>, Abort> {
+    let call = RunOptions {
         arguments: case
             .validator_arguments
             .get(at)
             .cloned()
             .unwrap_or_default(),
-        ..Call::under(helper.program()?.limits(GENEROUS, true))
+        ..RunOptions::under(helper.program()?.limits(GENEROUS, true))
     };
     let run = helper.run(&call, &input.as_input(case.rules.comparison)?, &case.name)?;
     let measured = &run.measured;
-    if measured.passed.is_some() {
+    if measured.exceeded.is_some() {
         let reason = helper.failure(measured, &call)?.unwrap_or_default();
         return Err(helper.fails(&case.name, &reason));
     }
@@ -133,9 +133,14 @@ pub(in crate::judge) fn objection(
     }
     let said = match measured.stderr_end.trim().is_empty() {
         true => excerpt::start(run.stdout.reader(), 1),
-        false => excerpt::end(&helper.draft.in_authors_terms(&measured.stderr_end), 1),
+        false => excerpt::end(
+            &helper
+                .source_info
+                .with_original_file_names(&measured.stderr_end),
+            1,
+        ),
     };
     Ok(Some(
-        said.map_err(Halt::work_folder)?.text.trim().to_owned(),
+        said.map_err(Abort::work_folder)?.text.trim().to_owned(),
     ))
 }

@@ -1,17 +1,17 @@
 //! What can be told from a source without compiling it.
 
 mod family;
-mod habits;
 mod java;
 mod lexer;
 mod outline;
+mod pitfalls;
 mod scripts;
 
 pub use family::Syntax;
-pub use habits::Habits;
-pub(super) use habits::first_header;
 pub(super) use java::JavaFile;
 pub use outline::Outline;
+pub use pitfalls::Pitfalls;
+pub(super) use pitfalls::first_header;
 pub(super) use scripts::is_es_module;
 
 #[cfg(test)]
@@ -36,7 +36,7 @@ mod tests {
         ) {
             for syntax in [C, Go, Java, JavaScript, Kotlin, Python, Rust] {
                 Outline::of(&source, syntax);
-                let line = Habits::of(&source, syntax).input_file.map_or(0, |it| it.1);
+                let line = Pitfalls::of(&source, syntax).input_file.map_or(0, |it| it.1);
                 prop_assert!(line as usize <= source.lines().count());
             }
         }

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::package::Package;
 use super::tree::{Child, Folder};
-use crate::model::{Group, GroupVerdict, Jury, Part, Scoring, Total, Worth};
+use crate::model::{CheckerConfig, Group, GroupVerdict, Part, Scoring, Total, Worth};
 use crate::problem::scores::required_cases;
 
-pub fn legacy(package: &Package, root: &Folder, jury: &Jury) -> Result<Scoring> {
+pub fn legacy(package: &Package, root: &Folder, jury: &CheckerConfig) -> Result<Scoring> {
     let manifest = &package.manifest;
     let objectives =
         [manifest.map("grading")?, manifest.map("scoring")?].map(|it| it.text("objective"));

@@ -7,8 +7,8 @@ use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::package::{Package, entries, is_beside_programs, languages_of};
-use crate::files::{extension, is_litter, spelled};
-use crate::model::{Juror, Problem, Protocol, Validator};
+use crate::files::{display_name, extension, is_junk_file};
+use crate::model::{CheckerSpec, Problem, Protocol, Validator};
 use crate::problem::listing::name_of;
 use crate::problem::programs;
 
@@ -32,7 +32,7 @@ impl Package<'_> {
             .collect())
     }
 
-    pub fn output_validators(&self) -> Result<Vec<Juror>> {
+    pub fn output_validators(&self) -> Result<Vec<CheckerSpec>> {
         let single = self.folder.join("output_validator");
         let mut paths = entries(&self.folder.join("output_validators"))?;
         paths.retain(|it| !is_beside_programs(it));
@@ -51,7 +51,7 @@ impl Package<'_> {
                     path.display()
                 );
             }
-            Ok(Juror {
+            Ok(CheckerSpec {
                 source: self.programs.required(&path)?,
                 protocol: Protocol::Kattis,
             })
@@ -72,10 +72,10 @@ impl Package<'_> {
                 .sort_by_file_name();
             for entry in walk
                 .into_iter()
-                .filter_entry(|it| !is_litter(it.file_name()))
+                .filter_entry(|it| !is_junk_file(it.file_name()))
             {
                 let path = entry?.into_path();
-                let name = spelled(path.strip_prefix(&folder)?);
+                let name = display_name(path.strip_prefix(&folder)?);
                 let is_data =
                     ["txt", "in", "dat", "csv", "json", "bin"].contains(&&*extension(&path));
                 ensure!(

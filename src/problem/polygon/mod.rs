@@ -17,7 +17,7 @@ use crate::files::text;
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
 use crate::model::{
-    Case, Generated, Juror, Layout, Limits, Problem, Protocol, Solution, Source, Validator,
+    Case, CheckerSpec, Generated, Layout, Limits, Problem, Protocol, Solution, Source, Validator,
 };
 
 pub const MANIFEST: &str = "problem.xml";
@@ -65,7 +65,7 @@ impl Package<'_> {
             all(self.root, "judging/testset").find(|it| it.attribute("name") == Some("tests"));
         let testset = testset.context("it has no testset named `tests`")?;
         let juror = |node| {
-            Ok::<_, anyhow::Error>(Juror {
+            Ok::<_, anyhow::Error>(CheckerSpec {
                 source: self.required(node)?,
                 protocol: Protocol::Testlib,
             })

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Report, Verdict};
 use crate::report::gradebook::{Gradebook, Mark};
-use crate::report::text::{plain, score};
+use crate::report::text::{sanitize, score};
 
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -47,7 +47,7 @@ fn cell(text: &str) -> String {
         let is_formula = matches!(first, Some('=' | '+' | '-' | '@'));
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
-    plain(text).split_inclusive(';').map(defused).collect()
+    sanitize(text).split_inclusive(';').map(defused).collect()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::json;
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::gradebook::sorted;
-use crate::report::text::{counted, plain, uncoloured};
+use crate::report::text::{pluralize, sanitize, uncoloured};
 use crate::report::{plain_text, terminal};
 
 const UNJUDGED: &str =
@@ -24,7 +24,7 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
         .collect();
     let mut output = uncoloured(&terminal::skipped(&report.skipped));
     if tests.is_empty() {
-        output.extend(report.errors.iter().map(|it| plain(it) + "\n"));
+        output.extend(report.errors.iter().map(|it| sanitize(it) + "\n"));
     } else if !report.errors.is_empty() {
         // Once a problem's own programs have run, an error may quote them.
         output += "Part of the grading could not be done. Please tell your teacher.\n";
@@ -55,16 +55,22 @@ fn test_of(report: &Report, id: &str) -> Option<Value> {
         .filter(|it| it.problem == id)
         .collect();
     // An upload's folders can read as several authors, and must not earn the points several times.
-    let merit = |it: &SubmissionReport| it.merit(problem.is_some_and(|it| it.lower_is_better));
-    let best = (attempts.iter().filter(|it| it.counted))
-        .reduce(|best, it| if merit(it) > merit(best) { it } else { best })?;
+    let attempt_rank =
+        |it: &SubmissionReport| it.attempt_rank(problem.is_some_and(|it| it.lower_is_better));
+    let best = (attempts.iter().filter(|it| it.counted)).reduce(|best, it| {
+        if attempt_rank(it) > attempt_rank(best) {
+            it
+        } else {
+            best
+        }
+    })?;
 
-    let mut output = match best.fault() {
+    let mut output = match best.first_judge_error() {
         Some(_) => UNJUDGED.to_owned(),
         None => plain_text::full(&for_student(best, report.revealed)),
     };
     if attempts.len() > 1 {
-        let programs = counted(attempts.len(), "program");
+        let programs = pluralize(attempts.len(), "program");
         output += &format!("Of {programs} for this problem, this one counts.\n");
     }
     let name = match problem.filter(|it| !it.title.is_empty()) {
@@ -72,7 +78,7 @@ fn test_of(report: &Report, id: &str) -> Option<Value> {
         None => id.to_owned(),
     };
     let mut test = json!({
-        "name": plain(&name),
+        "name": sanitize(&name),
         "score": best.score,
         "status": if best.verdict == Verdict::Accepted { "passed" } else { "failed" },
         "output": output,
@@ -86,7 +92,9 @@ fn test_of(report: &Report, id: &str) -> Option<Value> {
 
 fn for_student(submission: &SubmissionReport, is_revealed: bool) -> SubmissionReport {
     let mut shown = submission.clone();
-    shown.counterexample.take_if(|_| submission.shows_hole());
+    shown
+        .counterexample
+        .take_if(|_| submission.is_missed_by_cases());
     shown.inputs_tried = None;
     for case in shown.cases.iter_mut().filter(|it| it.hidden && is_revealed) {
         // A revealed reason quotes the answer and the output.

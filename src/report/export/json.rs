@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{spelled, text};
+use crate::files::{display_name, text};
 use crate::model::{MIB, Report, SCHEMA};
 
 const MAX_BYTES: u64 = 2048 * MIB;
@@ -39,7 +39,7 @@ struct Heading {
 }
 
 pub fn read(path: &Path) -> Result<Report> {
-    let name = spelled(path);
+    let name = display_name(path);
     let unreadable = |error: io::Error| anyhow!(text::unreadable(path, &error));
     ensure!(
         !path.is_dir(),

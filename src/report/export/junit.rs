@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::plain_text;
-use crate::report::text::{counted, plain};
+use crate::report::text::{pluralize, sanitize};
 
 /// Names the whole, and the suite of what belongs to no problem.
 const NAME: &str = "grader";
@@ -46,7 +46,7 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
 /// It passes if it got the verdict that was expected of it.
 fn test_of(submission: &SubmissionReport) -> TestCase {
     let story = harmless(&plain_text::full(submission));
-    let status = match submission.fault() {
+    let status = match submission.first_judge_error() {
         Some(reason) => error(reason),
         None if submission.is_as_expected() => TestCaseStatus::success(),
         None => {
@@ -77,7 +77,7 @@ fn ungraded(report: &Report) -> Vec<TestCase> {
     let unfinished = (report.unfinished > 0).then(|| {
         format!(
             "an interrupt left {} unfinished",
-            counted(report.unfinished, "submission")
+            pluralize(report.unfinished, "submission")
         )
     });
     // Named by their text, since GitLab drops a test whose name it has seen.
@@ -106,7 +106,7 @@ fn duration(milliseconds: f64) -> Duration {
 }
 
 fn line(text: &str) -> String {
-    harmless(&plain(text))
+    harmless(&sanitize(text))
 }
 
 /// XML has no way to write U+FFFE or U+FFFF. GitLab and Jenkins publish a file that is named so.

@@ -2,7 +2,7 @@
 
 use super::page::{Level, Page};
 use crate::files::shortened;
-use crate::report::text::plain;
+use crate::report::text::sanitize;
 
 /// GitHub drops those of one level and step that come after.
 const SHOWN: usize = 10;
@@ -23,7 +23,7 @@ impl Page {
             let shown = if all.len() > SHOWN { SHOWN - 1 } else { SHOWN };
             for finding in all.iter().take(shown) {
                 let file = (finding.file.as_deref()).map_or(String::new(), |it| {
-                    format!("file={},", property(&plain(&locate(it))))
+                    format!("file={},", property(&sanitize(&locate(it))))
                 });
                 let title = property(&shortened(&finding.title, MAX_TITLE));
                 let text = message(&shortened(&finding.text, MAX_TEXT));

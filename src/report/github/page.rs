@@ -2,10 +2,10 @@
 
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::gradebook::{Gradebook, Mark};
-use crate::report::text::{counted, plain, score, uncoloured};
+use crate::report::text::{pluralize, sanitize, score, uncoloured};
 use crate::report::{plain_text, terminal};
 
-/// All of its text is [`plain`], line by line.
+/// All of its text is [`sanitize`], line by line.
 #[derive(Default)]
 pub struct Page {
     pub(super) headline: String,
@@ -38,12 +38,12 @@ impl Page {
             findings: Vec::new(),
         };
         for error in &report.errors {
-            page.add_error("Not all could be graded", &plain(error));
+            page.add_error("Not all could be graded", &sanitize(error));
         }
-        for (reason, paths) in report.faults() {
+        for (reason, paths) in report.judge_errors() {
             page.add_error(
-                &format!("JE for {}", counted(paths.len(), "submission")),
-                &plain(reason),
+                &format!("JE for {}", pluralize(paths.len(), "submission")),
+                &sanitize(reason),
             );
         }
         for it in report
@@ -51,7 +51,7 @@ impl Page {
             .iter()
             .filter(|it| it.verdict != Verdict::JudgeError)
         {
-            let (level, title) = match (it.is_as_expected(), it.hole()) {
+            let (level, title) = match (it.is_as_expected(), it.missed_by_cases()) {
                 (false, _) => (Level::Error, plain_text::headline(it)),
                 (true, Some(_)) => (
                     Level::Warning,
@@ -65,11 +65,11 @@ impl Page {
             page.add(level, Some(&it.path), &title, &plain_text::full(it));
         }
         for it in &report.skipped {
-            let text = plain(&format!("{}: {}", it.path, it.reason));
+            let text = sanitize(&format!("{}: {}", it.path, it.reason));
             page.add(Level::Error, Some(&it.path), "Skipped", &text);
         }
         for warning in &report.warnings {
-            page.add(Level::Warning, None, "Warning", &plain(warning));
+            page.add(Level::Warning, None, "Warning", &sanitize(warning));
         }
         page.findings.sort_by_key(|it| it.level);
         page
@@ -84,7 +84,7 @@ impl Page {
         self.findings.push(Finding {
             level,
             file: file.map(String::from),
-            title: plain(title),
+            title: sanitize(title),
             text: text.trim_end().to_owned(),
         });
     }
@@ -97,9 +97,9 @@ fn standings(report: &Report) -> Vec<Vec<String>> {
     }
     let is_scored = report.submissions.iter().any(SubmissionReport::is_scored);
     let headings = ["Author"].iter().chain(&book.problems).chain(&["Total"]);
-    let mut table = vec![Vec::from_iter(headings.map(|it| plain(it)))];
+    let mut table = vec![Vec::from_iter(headings.map(|it| sanitize(it)))];
     for row in book.rows {
-        let mut cells = vec![plain(row.author)];
+        let mut cells = vec![sanitize(row.author)];
         cells.extend(row.marks.iter().map(|mark| match mark {
             Mark::Absent => String::new(),
             Mark::Unjudged => Verdict::JudgeError.to_string(),

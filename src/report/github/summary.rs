@@ -2,7 +2,7 @@
 //! Strangers' text also sits in `<code>`, where GitHub makes no links, mentions or emoji.
 
 use super::page::{Finding, Page};
-use crate::report::text::{counted, plain};
+use crate::report::text::{pluralize, sanitize};
 
 /// GitHub drops a larger summary whole.
 const MAX_BYTES: u64 = 1 << 20;
@@ -60,7 +60,7 @@ fn fitting(pieces: impl ExactSizeIterator<Item = String>, room: usize) -> (Strin
 fn note(left_out: usize, noun: &str) -> String {
     match left_out {
         0 => String::new(),
-        count => format!("<p>The log has {}.</p>\n", counted(count, noun)),
+        count => format!("<p>The log has {}.</p>\n", pluralize(count, noun)),
     }
 }
 
@@ -77,7 +77,7 @@ fn row(cells: &[String], is_heading: bool) -> String {
 }
 
 fn details(finding: &Finding) -> String {
-    let file = (finding.file.as_deref()).map_or(String::new(), |it| code(&plain(it)) + " ");
+    let file = (finding.file.as_deref()).map_or(String::new(), |it| code(&sanitize(it)) + " ");
     let (title, text) = (code(&finding.title), code(&finding.text));
     format!("<details><summary>{file}{title}</summary><pre>{text}</pre></details>\n")
 }

@@ -11,7 +11,7 @@ use super::index::Index;
 use super::markdown::escaped;
 use super::work::Work;
 use crate::report::export::json;
-use crate::report::text::{plain, uncoloured};
+use crate::report::text::{sanitize, uncoloured};
 
 macro_rules! joined {
     ($folder:literal: $($name:literal),*) => {
@@ -56,7 +56,7 @@ pub struct Document<'a> {
 impl Document<'_> {
     pub fn write(&self, to: &mut dyn Write) -> io::Result<()> {
         let Script { text, digest } = self.script;
-        let title = escaped(&plain(self.title));
+        let title = escaped(&sanitize(self.title));
         let plain_text = escaped(&uncoloured(self.plain_text));
         // Should any text ever escape, the policy still lets it run nothing and fetch nothing.
         write!(

@@ -15,7 +15,7 @@ use crate::files::atomic::Staged;
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::Destination;
 use crate::report::terminal::{explain, stress};
-use crate::report::text::{counted, plain, score};
+use crate::report::text::{pluralize, sanitize, score};
 
 /// The real reason can quote the reference or a checker, or name the host's folders.
 const NOT_JUDGED: &str = "the grader or the problem failed, through no fault of yours";
@@ -102,7 +102,7 @@ impl Drop for Feedback {
 fn cannot_write(path: &Path, error: &io::Error, more: usize) -> anyhow::Error {
     let more = match more {
         0 => String::new(),
-        _ => format!(" (and {})", counted(more, "more page")),
+        _ => format!(" (and {})", pluralize(more, "more page")),
     };
     let path = path.display();
     anyhow!("cannot write feedback to {path}{more}: {error}; give --feedback another folder")
@@ -152,11 +152,11 @@ fn write_page(
         };
         format!(
             "{}: {}, {points}{aside}\n{why}\n",
-            plain(&it.problem),
+            sanitize(&it.problem),
             it.verdict
         )
     };
-    let skipped = reader.skipped.iter().map(|it| plain(it) + "\n");
+    let skipped = reader.skipped.iter().map(|it| sanitize(it) + "\n");
     let document = Document {
         title: &format!("Feedback for {}", reader.name),
         script: &AUTHOR,

@@ -162,7 +162,7 @@ impl<'a> Summary<'a> {
             cpu_ms: report.peak_cpu_ms().map(to_tenths),
             memory_kib: report.peak_memory_kib(),
             time_limit_ms: report.time_limit_ms,
-            shows_hole: report.shows_hole(),
+            shows_hole: report.is_missed_by_cases(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use crate::model::{Diff, Excerpt};
-use crate::report::text::{DIM, GREEN, RED, painted, plain, visible};
+use crate::report::text::{DIM, GREEN, RED, painted, sanitize, visible};
 
 /// One string for each line. The excerpts are a few lines long, so the diff needs no deadline.
 pub fn render(diff: &Diff) -> Vec<String> {
@@ -29,7 +29,7 @@ pub fn render(diff: &Diff) -> Vec<String> {
             let number = side.first_line.saturating_add(index as u64);
             let line = change.value();
             let text = match change.tag() {
-                ChangeTag::Equal => format!("  {}", plain(line.trim_end_matches(['\r', '\n']))),
+                ChangeTag::Equal => format!("  {}", sanitize(line.trim_end_matches(['\r', '\n']))),
                 ChangeTag::Delete => painted(GREEN, format!("- {}", changed(line))),
                 ChangeTag::Insert => painted(RED, format!("+ {}", changed(line))),
             };

@@ -2,9 +2,9 @@
 
 use super::table;
 use super::table::Cell;
-use crate::files::spelled;
+use crate::files::display_name;
 use crate::judge::Probe;
-use crate::report::text::{BOLD, DIM, GREEN, RED, YELLOW, painted, plain};
+use crate::report::text::{BOLD, DIM, GREEN, RED, YELLOW, painted, sanitize};
 use crate::sandbox::Kernel;
 
 pub struct Checkup {
@@ -44,7 +44,7 @@ pub fn render(checkup: &Checkup) -> String {
     let languages = Vec::from_iter(checkup.probes.iter().map(language_row));
     format!(
         "{}\n{}\n{}\n{}\n{}\n",
-        painted(BOLD, format!("Linux {}", plain(&kernel.release))),
+        painted(BOLD, format!("Linux {}", sanitize(&kernel.release))),
         table::render(&protections),
         painted(BOLD, "Languages"),
         table::render(&languages),
@@ -55,7 +55,7 @@ pub fn render(checkup: &Checkup) -> String {
 fn language_row((name, probe): &(String, Probe)) -> Vec<Cell> {
     let (state, note) = match probe {
         Probe::Works(tool) => {
-            let tool = tool.as_ref().map(spelled).unwrap_or_default();
+            let tool = tool.as_ref().map(display_name).unwrap_or_default();
             (Cell::styled("works", GREEN), Cell::styled(&tool, DIM))
         }
         Probe::Untried => (
@@ -78,7 +78,7 @@ fn conclusion(checkup: &Checkup) -> String {
         (true, []) => format!("{unfit} no language works. Install one, as its line says."),
         (true, working) => {
             let fit = painted(GREEN.bold(), "Ready to grade");
-            format!("{fit} {}.", plain(&working.join(", ")))
+            format!("{fit} {}.", sanitize(&working.join(", ")))
         }
     }
 }

@@ -4,14 +4,14 @@ use serde::Serialize;
 
 use super::table;
 use super::table::Cell;
-use crate::files::spelled;
+use crate::files::display_name;
 use crate::model::{SCHEMA, Skipped, Submission};
 use crate::report::terminal;
-use crate::report::text::{DIM, counted};
+use crate::report::text::{DIM, pluralize};
 
 /// Its fields are a part of the JSON report's, under the same names.
 #[derive(Serialize)]
-pub struct Mapping<'a> {
+pub struct DryRun<'a> {
     schema: u32,
     dry_run: bool,
     submissions: Vec<Row<'a>>,
@@ -31,14 +31,14 @@ struct Row<'a> {
     files: Vec<&'a str>,
 }
 
-impl<'a> Mapping<'a> {
+impl<'a> DryRun<'a> {
     pub fn new(
         submissions: &'a [Submission],
         skipped: &'a [Skipped],
         errors: &'a [String],
     ) -> Self {
         let row = |it: &'a Submission| Row {
-            path: spelled(&it.source.path),
+            path: display_name(&it.source.path),
             author: &it.author.name,
             author_id: it.author.id.as_deref(),
             late: it.late,
@@ -63,7 +63,7 @@ impl<'a> Mapping<'a> {
             let notes = [
                 row.author_id.map(|id| format!("id {id}")),
                 row.late.then(|| "late".into()),
-                (row.files.len() > 1).then(|| counted(row.files.len(), "file")),
+                (row.files.len() > 1).then(|| pluralize(row.files.len(), "file")),
             ];
             let notes: Vec<_> = notes.into_iter().flatten().collect();
             let mut cells =
@@ -73,7 +73,7 @@ impl<'a> Mapping<'a> {
         }
         let summary = format!(
             "{} to grade, {} skipped; nothing was run\n",
-            counted(self.submissions.len(), "submission"),
+            pluralize(self.submissions.len(), "submission"),
             self.skipped.len()
         );
         let mut sections = vec![

@@ -2,7 +2,9 @@
 
 use super::diff;
 use crate::model::{Detail, Excerpt, SubmissionReport};
-use crate::report::text::{BOLD, DIM, GREEN, RED, counted, painted, plain, score_out_of, style_of};
+use crate::report::text::{
+    BOLD, DIM, GREEN, RED, painted, pluralize, sanitize, score_out_of, style_of,
+};
 
 const OTHER_FAILURES_SHOWN: usize = 5;
 const GROUPS_SHOWN: usize = 12;
@@ -16,11 +18,13 @@ pub fn render(submission: &SubmissionReport) -> String {
         (it.verdict, &it.reason)
     });
     let verdict = painted(style_of(verdict), verdict);
-    let place = first.map_or(String::new(), |case| format!(" on {}", plain(&case.name)));
+    let place = first.map_or(String::new(), |case| {
+        format!(" on {}", sanitize(&case.name))
+    });
     let mut text = format!(
         "{}: {verdict}{place}: {}\n",
-        painted(BOLD, plain(&submission.path)),
-        plain(reason)
+        painted(BOLD, sanitize(&submission.path)),
+        sanitize(reason)
     );
     if let Some(message) = &submission.compiler_message {
         text += &quoted("compiler", start_of(message));
@@ -31,10 +35,10 @@ pub fn render(submission: &SubmissionReport) -> String {
     }
 
     let mut others: Vec<_> = (failures.by_ref().take(OTHER_FAILURES_SHOWN))
-        .map(|case| format!("{} {}", plain(&case.name), case.verdict))
+        .map(|case| format!("{} {}", sanitize(&case.name), case.verdict))
         .collect();
     let unnamed = failures.count();
-    others.extend((unnamed > 0).then(|| format!("and {}", counted(unnamed, "more case"))));
+    others.extend((unnamed > 0).then(|| format!("and {}", pluralize(unnamed, "more case"))));
     if !others.is_empty() {
         text += &format!("  also fails: {}\n", others.join(", "));
     }
@@ -45,7 +49,7 @@ pub fn render(submission: &SubmissionReport) -> String {
         } else {
             ""
         };
-        format!("{} {score}{state}", plain(&group.name))
+        format!("{} {score}{state}", sanitize(&group.name))
     });
     if submission.groups.len() > 1 {
         let more = if submission.groups.len() > GROUPS_SHOWN {
@@ -95,7 +99,7 @@ pub(in crate::report) fn details(detail: &Detail) -> String {
 fn end_of(excerpt: &Excerpt) -> Vec<String> {
     ellipsis(excerpt)
         .into_iter()
-        .chain(excerpt.text.lines().map(plain))
+        .chain(excerpt.text.lines().map(sanitize))
         .collect()
 }
 
@@ -103,7 +107,7 @@ pub(in crate::report) fn start_of(excerpt: &Excerpt) -> Vec<String> {
     let before = (excerpt.first_line > 1).then(|| painted(DIM, "…"));
     before
         .into_iter()
-        .chain(excerpt.text.lines().map(plain))
+        .chain(excerpt.text.lines().map(sanitize))
         .chain(ellipsis(excerpt))
         .collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::model::{SubmissionReport, Verdict};
-use crate::report::text::{DIM, YELLOW, painted, plain};
+use crate::report::text::{DIM, YELLOW, painted, sanitize};
 
 /// Fewer could well be all wrong on their own.
 const AUTHORS_TO_DOUBT_A_CASE: usize = 3;
@@ -49,7 +49,7 @@ fn doubtful_cases(submissions: &[SubmissionReport]) -> String {
         authors.len() >= AUTHORS_TO_DOUBT_A_CASE && !passed.contains(key) && told.insert(key.0)
     });
     let line = |((problem, case), authors): ((&String, &String), HashSet<_>)| {
-        let (problem, case, count) = (plain(problem), plain(case), authors.len());
+        let (problem, case, count) = (sanitize(problem), sanitize(case), authors.len());
         let doubt = painted(YELLOW, format!("Nobody passed {case} of {problem}"));
         format!(
             "{doubt}, and {count} authors gave another answer. `grader verify` checks the case against the reference.\n"

@@ -18,7 +18,9 @@ use std::collections::BTreeMap;
 
 use self::table::Cell;
 use super::gradebook;
-use super::text::{BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score_out_of, style_of};
+use super::text::{
+    BOLD, DIM, GREEN, RED, YELLOW, painted, pluralize, sanitize, score_out_of, style_of,
+};
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
 const SCORE_COLUMN: usize = 3;
@@ -89,7 +91,7 @@ fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
     let note = match &submission.expected[..] {
         [Verdict::Accepted] => Cell::new(""),
         _ if submission.is_as_expected() => Cell::styled("as expected", DIM),
-        expected => Cell::styled(&format!("expected {}", Verdict::listed(expected)), RED),
+        expected => Cell::styled(&format!("expected {}", Verdict::join_codes(expected)), RED),
     };
     vec![
         Cell::new(&submission.author),
@@ -110,21 +112,21 @@ fn judge_errors(report: &Report) -> String {
     let label = painted(style_of(Verdict::JudgeError), Verdict::JudgeError);
     let line = |(reason, paths): (&str, Vec<&str>)| {
         let whom = match paths[..] {
-            [only] => plain(only),
-            _ => counted(paths.len(), "submission"),
+            [only] => sanitize(only),
+            _ => pluralize(paths.len(), "submission"),
         };
         format!(
             "{label} for {whom}, through no fault of the author:\n  {}\n",
-            plain(reason)
+            sanitize(reason)
         )
     };
-    report.faults().into_iter().map(line).collect()
+    report.judge_errors().into_iter().map(line).collect()
 }
 
 pub(in crate::report) fn skipped(skipped: &[Skipped]) -> String {
     let label = painted(YELLOW.bold(), "skipped");
     (skipped.iter())
-        .map(|it| format!("{label} {}: {}\n", plain(&it.path), plain(&it.reason)))
+        .map(|it| format!("{label} {}: {}\n", sanitize(&it.path), sanitize(&it.reason)))
         .collect()
 }
 
@@ -148,7 +150,7 @@ pub(in crate::report) fn summary(report: &Report) -> String {
             report
                 .submissions
                 .iter()
-                .filter(|it| it.shows_hole())
+                .filter(|it| it.is_missed_by_cases())
                 .count(),
             "accepted but wrong",
         ),
@@ -161,11 +163,14 @@ pub(in crate::report) fn summary(report: &Report) -> String {
         parts.push(painted(GREEN.bold(), "all as expected"));
     }
     parts.retain(|part| !part.is_empty());
-    let total = painted(BOLD, counted(report.submissions.len(), "submission"));
+    let total = painted(BOLD, pluralize(report.submissions.len(), "submission"));
     let cases = || report.submissions.iter().flat_map(|it| &it.cases);
     let cached = match cases().filter(|case| case.cached).count() {
         0 => String::new(),
-        count => format!(" ({count} of {} cached)", counted(cases().count(), "case")),
+        count => format!(
+            " ({count} of {} cached)",
+            pluralize(cases().count(), "case")
+        ),
     };
     format!(
         "{total} in {:.1} s{cached}: {}\n",

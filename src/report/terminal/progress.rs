@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::report::text::counted;
+use crate::report::text::pluralize;
 
 const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
@@ -26,7 +26,7 @@ impl Progress {
         let progress = Self {
             bar: (ProgressBar::new(steps).with_prefix(verb.to_owned()))
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
-            total: counted(items, noun),
+            total: pluralize(items, noun),
             done: AtomicUsize::new(0),
             last_line: Mutex::new(Instant::now()),
         };

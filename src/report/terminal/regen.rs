@@ -1,6 +1,6 @@
 //! Says what `regen` changed in a problem, or would change.
 
-use crate::report::text::{BOLD, GREEN, YELLOW, counted, painted, plain};
+use crate::report::text::{BOLD, GREEN, YELLOW, painted, pluralize, sanitize};
 use crate::setter::regen::Survey;
 
 pub fn render(id: &str, survey: &Survey, written: bool) -> String {
@@ -15,18 +15,18 @@ pub fn render(id: &str, survey: &Survey, written: bool) -> String {
         text += &format!(
             "{} {}\n",
             painted(style, word),
-            plain(&change.path.to_string_lossy())
+            sanitize(&change.path.to_string_lossy())
         );
     }
     for orphan in &survey.orphans {
         let (word, path) = (
             painted(YELLOW, "orphaned"),
-            plain(&orphan.to_string_lossy()),
+            sanitize(&orphan.to_string_lossy()),
         );
         text += &format!("{word} {path}: it has no input; add one, or remove it\n");
     }
 
-    let files = counted(survey.changes.len(), "file");
+    let files = pluralize(survey.changes.len(), "file");
     let mut outcome = match survey.changes.len() {
         0 if !survey.has_reference => "no reference, so the outputs stay as they are".to_owned(),
         0 => "up to date".to_owned(),
@@ -36,6 +36,6 @@ pub fn render(id: &str, survey: &Survey, written: bool) -> String {
     if !survey.orphans.is_empty() {
         outcome += &format!("; {} orphaned", survey.orphans.len());
     }
-    let cases = counted(survey.cases, "case");
-    text + &format!("{}: {cases}, {outcome}\n", painted(BOLD, plain(id)))
+    let cases = pluralize(survey.cases, "case");
+    text + &format!("{}: {cases}, {outcome}\n", painted(BOLD, sanitize(id)))
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::table;
 use super::table::Cell;
-use crate::files::spelled;
-use crate::report::text::{DIM, GREEN, YELLOW, plain, shell_word};
+use crate::files::display_name;
+use crate::report::text::{DIM, GREEN, YELLOW, sanitize, shell_word};
 use crate::setter::scaffold::WORKFLOW;
 
 pub fn workspace(root: &Path, pieces: &[(PathBuf, bool)]) -> String {
@@ -20,18 +20,22 @@ pub fn workspace(root: &Path, pieces: &[(PathBuf, bool)]) -> String {
             true => (Cell::styled("wrote", GREEN), ""),
         };
         let path = if is_here { place } else { &root.join(place) };
-        vec![verb, Cell::new(&spelled(path)), Cell::styled(note, DIM)]
+        vec![
+            verb,
+            Cell::new(&display_name(path)),
+            Cell::styled(note, DIM),
+        ]
     };
     let enter = match is_here {
         true => String::new(),
-        false => format!("  cd {}\n", shell_word(&spelled(root))),
+        false => format!("  cd {}\n", shell_word(&display_name(root))),
     };
     let written = table::render(&Vec::from_iter(pieces.iter().map(row)));
     format!("{written}\nNext:\n{enter}  grader grade\n")
 }
 
 pub fn problem(folder: &Path, id: &str) -> String {
-    let (folder, id) = (plain(&spelled(folder)), shell_word(id));
+    let (folder, id) = (sanitize(&display_name(folder)), shell_word(id));
     format!(
         "Wrote {folder}, a working problem that adds numbers. To make it yours:
   1. Rewrite statement.md, sample/01.in and sample/01.out.

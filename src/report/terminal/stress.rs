@@ -1,19 +1,19 @@
 //! What `grader stress` found, and the counterexamples of a grading.
 
 use super::explain::{details, quoted, start_of};
-use crate::files::spelled;
+use crate::files::display_name;
 use crate::judge::Uncompiled;
 use crate::model::{Counterexample, Detail, SubmissionReport, Verdict};
-use crate::report::text::{BOLD, DIM, GREEN, RED, counted, painted, plain, style_of};
-use crate::stress::{Effort, Hunt, Kept, Shrunk};
+use crate::report::text::{BOLD, DIM, GREEN, RED, painted, pluralize, sanitize, style_of};
+use crate::stress::{Kept, SearchBudget, SearchResult, Shrunk};
 
 /// Of an input, in the report of a whole class.
 const BRIEF_LINES: usize = 25;
 
-pub fn render(path: &str, hunt: &Hunt, effort: Effort) -> String {
+pub fn render(path: &str, hunt: &SearchResult, effort: SearchBudget) -> String {
     let (path, tried) = (
-        painted(BOLD, plain(path)),
-        counted(hunt.tried as usize, "input"),
+        painted(BOLD, sanitize(path)),
+        pluralize(hunt.tried as usize, "input"),
     );
     let Some(found) = &hunt.found else {
         if hunt.failed_in_secret {
@@ -42,7 +42,7 @@ pub fn render(path: &str, hunt: &Hunt, effort: Effort) -> String {
     let sizes = format!(
         "from {} to {}",
         found.first_bytes,
-        counted(found.input.len(), "byte")
+        pluralize(found.input.len(), "byte")
     );
     let shrunk = match found.shrunk {
         Shrunk::Fully if found.first_bytes == found.input.len() => "could be no shorter".into(),
@@ -74,19 +74,19 @@ pub fn uncompiled(path: &str, uncompiled: &Uncompiled) -> String {
         .map(|it| quoted("compiler", start_of(it)));
     format!(
         "{}: {verdict}: {}\n{}",
-        painted(BOLD, plain(path)),
-        plain(&uncompiled.reason),
+        painted(BOLD, sanitize(path)),
+        sanitize(&uncompiled.reason),
         message.unwrap_or_default()
     )
 }
 
 pub fn kept(kept: &Kept) -> String {
     let line = match kept {
-        Kept::Written(input) => format!("Wrote {} and its .out", spelled(input)),
-        Kept::Added(input) => format!("Added {} and its .out to the cases", spelled(input)),
+        Kept::Written(input) => format!("Wrote {} and its .out", display_name(input)),
+        Kept::Added(input) => format!("Added {} and its .out to the cases", display_name(input)),
         Kept::Known(case) => format!("Nothing was added: {case} has this input already"),
     };
-    plain(&line) + "\n"
+    sanitize(&line) + "\n"
 }
 
 /// The end of a failing submission's explanation, where one was looked for.
@@ -100,7 +100,7 @@ pub(in crate::report) fn attached(submission: &SubmissionReport) -> String {
         ),
         (None, Some(tried)) => format!(
             "  no counterexample in {}; `grader stress` tries more\n",
-            counted(tried as usize, "input")
+            pluralize(tried as usize, "input")
         ),
         (None, None) => String::new(),
     }
@@ -108,16 +108,16 @@ pub(in crate::report) fn attached(submission: &SubmissionReport) -> String {
 
 /// For a submission that passed every case and is wrong.
 pub(in crate::report) fn hole(submission: &SubmissionReport) -> String {
-    let Some(example) = submission.hole() else {
+    let Some(example) = submission.missed_by_cases() else {
         return String::new();
     };
     format!(
         "{}: {}: {}\n{}  The cases of {} have a hole. `grader stress --save --seed {}` on this submission closes it.\n",
-        painted(BOLD, plain(&submission.path)),
+        painted(BOLD, sanitize(&submission.path)),
         painted(RED.bold(), "accepted, but wrong"),
         ruling(example),
         brief(example),
-        plain(&submission.problem),
+        sanitize(&submission.problem),
         example.seed
     )
 }
@@ -126,7 +126,7 @@ fn ruling(example: &Counterexample) -> String {
     format!(
         "{}: {}",
         painted(style_of(example.verdict), example.verdict),
-        plain(&example.reason)
+        sanitize(&example.reason)
     )
 }
 

@@ -3,7 +3,7 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::text::{BOLD, painted, plain};
+use crate::report::text::{BOLD, painted, sanitize};
 
 pub struct Cell {
     text: String,
@@ -18,7 +18,7 @@ impl Cell {
 
     pub fn styled(text: &str, style: Style) -> Self {
         Self {
-            text: plain(text),
+            text: sanitize(text),
             style,
             flush_right: false,
         }

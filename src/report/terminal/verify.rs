@@ -3,9 +3,9 @@
 use super::table;
 use super::table::Cell;
 use crate::report::text::{
-    BOLD, DIM, GREEN, RED, YELLOW, counted, painted, plain, score, style_of,
+    BOLD, DIM, GREEN, RED, YELLOW, painted, pluralize, sanitize, score, style_of,
 };
-use crate::setter::verify::{Checked, PATIENCE, Verification};
+use crate::setter::verify::{Checked, KILL_FACTOR, Verification};
 
 /// Of one kind of line, such as invalid inputs.
 const SHOWN: usize = 12;
@@ -22,9 +22,9 @@ pub fn render(id: &str, found: &Verification) -> String {
     };
     let mut text = format!(
         "{}: {}, {}, time limit {seconds} s{inferred}\n",
-        painted(BOLD, plain(id)),
-        counted(found.cases, "case"),
-        counted(found.validators, "validator")
+        painted(BOLD, sanitize(id)),
+        pluralize(found.cases, "case"),
+        pluralize(found.validators, "validator")
     );
     if !found.solutions.is_empty() {
         let is_scored = found
@@ -57,14 +57,14 @@ pub fn render(id: &str, found: &Verification) -> String {
         let lines = lines
             .iter()
             .take(SHOWN)
-            .map(|it| plain(it))
+            .map(|it| sanitize(it))
             .chain((more > 0).then(|| format!("and {more} more")));
         text.extend(lines.map(|line| format!("  {} {line}\n", painted(style, label))));
     }
     let summary = match (found.fault_count(), found.has_judge_error()) {
         (_, true) => painted(RED.bold(), "could not be verified in full"),
         (0, _) => painted(GREEN.bold(), "verified"),
-        (count, _) => painted(RED.bold(), counted(count, "fault")),
+        (count, _) => painted(RED.bold(), pluralize(count, "fault")),
     };
     text + &format!("  {summary}\n")
 }
@@ -86,8 +86,8 @@ fn row(checked: &Checked, is_scored: bool) -> Vec<Cell> {
     let report = &outcome.report;
     let load = outcome
         .load
-        .map_or(String::new(), |load| match load >= PATIENCE {
-            true => format!("over {:.0}%", PATIENCE * 100.0),
+        .map_or(String::new(), |load| match load >= KILL_FACTOR {
+            true => format!("over {:.0}%", KILL_FACTOR * 100.0),
             false => format!("{:.0}%", (load * 100.0).ceil()),
         });
     let is_close = outcome
@@ -125,7 +125,7 @@ fn row(checked: &Checked, is_scored: bool) -> Vec<Cell> {
 fn fault_of(checked: &Checked) -> Option<String> {
     let outcome = checked.result.as_ref().ok()?;
     let report = &outcome.report;
-    if let Some(fault) = report.fault() {
+    if let Some(fault) = report.first_judge_error() {
         return Some(format!("{} could not be judged: {fault}", checked.name));
     }
     let expected = outcome.broken_claims.first()?;

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 
-use super::link::Link;
+use super::link::LauncherHandle;
 use super::pool::{Sandbox, locked};
 use crate::sandbox::job::{Job, Measurement, RunError};
 
@@ -67,7 +67,7 @@ impl Sandbox {
     fn talk(
         &self,
         dialogue: &Dialogue,
-        [program, partner]: [&Link; 2],
+        [program, partner]: [&LauncherHandle; 2],
         ((program_in, partner_out), (partner_in, program_out)): (Channel, Channel),
     ) -> io::Result<Exchange> {
         let [program_ended, partner_ended] = [(); 2].map(|()| AtomicBool::new(false));

@@ -20,7 +20,7 @@ use super::wire::{LAUNCHER_ARGUMENT, Reply, Request, Setup};
 use crate::sandbox::job::Children;
 use crate::sandbox::scratch;
 
-pub struct Link {
+pub struct LauncherHandle {
     process: Child,
     socket: Arc<UnixStream>,
     is_stopped: AtomicBool,
@@ -28,7 +28,7 @@ pub struct Link {
     pub scratch: PathBuf,
 }
 
-impl Link {
+impl LauncherHandle {
     pub fn start(setup: &Setup, work: &Path) -> io::Result<Self> {
         let scratch = tempfile::TempDir::with_prefix_in("scratch-", work)?.keep();
         let (socket, far_end) = UnixStream::pair()?;
@@ -106,7 +106,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for LauncherHandle {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
         self.end_strays();

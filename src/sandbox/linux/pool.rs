@@ -16,9 +16,9 @@ use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
 use super::host;
-use super::link::Link;
+use super::link::LauncherHandle;
 use super::memfile::{Input, Output};
-use super::wire::{Failure, Request, Setup};
+use super::wire::{LaunchError, Request, Setup};
 use crate::model::Protection;
 use crate::sandbox::job::{Children, Job, Measurement, Run, RunError};
 use crate::sandbox::{access, scratch};
@@ -29,7 +29,7 @@ pub struct Sandbox {
     landlock: Option<u32>,
     private: Vec<PathBuf>,
     system: Vec<CString>,
-    idle: Mutex<Vec<Link>>,
+    idle: Mutex<Vec<LauncherHandle>>,
     sockets: Mutex<Vec<Weak<UnixStream>>>,
     cancelled: AtomicBool,
     /// Shared by ordinary runs, and held alone by one that must have the machine to itself.
@@ -140,7 +140,7 @@ impl Sandbox {
     }
 
     /// A launcher whose folder cannot be emptied is not used again.
-    pub(super) fn put_back(&self, link: Link, is_clean: bool) {
+    pub(super) fn put_back(&self, link: LauncherHandle, is_clean: bool) {
         if !link.is_stopped() && (is_clean || scratch::empty(&link.scratch).is_ok()) {
             locked(&self.idle).push(link);
         }
@@ -148,7 +148,7 @@ impl Sandbox {
 
     pub(super) fn run_on(
         &self,
-        link: &Link,
+        link: &LauncherHandle,
         job: &Job,
         stdio: [BorrowedFd; 2],
     ) -> io::Result<Result<Measurement, RunError>> {
@@ -164,8 +164,8 @@ impl Sandbox {
         };
         Ok(match reply {
             Ok(measured) => Ok(measured),
-            Err(Failure::Host(message)) => Err(RunError::Host(message)),
-            Err(Failure::Exec { errno }) => {
+            Err(LaunchError::Host(message)) => Err(RunError::Host(message)),
+            Err(LaunchError::Exec { errno }) => {
                 let error = io::Error::from_raw_os_error(errno);
                 // ETXTBSY: a launcher that is starting holds the grader's open files for a moment.
                 if matches!(
@@ -179,7 +179,7 @@ impl Sandbox {
         })
     }
 
-    pub(super) fn take_link(&self, children: Children) -> io::Result<Link> {
+    pub(super) fn take_link(&self, children: Children) -> io::Result<LauncherHandle> {
         let mut idle = locked(&self.idle);
         if let Some(index) = idle.iter().rposition(|link| link.children == children) {
             return Ok(idle.remove(index));
@@ -190,7 +190,7 @@ impl Sandbox {
             children,
             system: self.system.clone(),
         };
-        let link = Link::start(&setup, self.work.path())?;
+        let link = LauncherHandle::start(&setup, self.work.path())?;
         let mut sockets = locked(&self.sockets);
         sockets.retain(|socket| socket.strong_count() > 0);
         sockets.push(link.socket());

@@ -10,7 +10,7 @@ use std::{io, ptr};
 use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::filter::{Key, OwnSignals};
-use super::wire::{Failure, Request};
+use super::wire::{LaunchError, Request};
 
 const STACK_BYTES: usize = 64 << 10;
 const EXEC: &str = "execve";
@@ -53,7 +53,7 @@ impl Spawner {
         request: &Request,
         stdio: [BorrowedFd; 3],
         ruleset: Option<BorrowedFd>,
-    ) -> Result<Pid, Failure> {
+    ) -> Result<Pid, LaunchError> {
         let mut plan = Plan {
             request,
             argv: pointers([&request.program].into_iter().chain(&request.args)),
@@ -99,12 +99,12 @@ fn pointers<'a>(strings: impl Iterator<Item = &'a CString>) -> Vec<*const c_char
     starts.chain([ptr::null()]).collect()
 }
 
-fn failure((name, errno): Step) -> Failure {
+fn failure((name, errno): Step) -> LaunchError {
     if name == EXEC {
-        return Failure::Exec { errno };
+        return LaunchError::Exec { errno };
     }
     let error = io::Error::from_raw_os_error(errno);
-    Failure::Host(format!("cannot start a program: {name}: {error}"))
+    LaunchError::Host(format!("cannot start a program: {name}: {error}"))
 }
 
 extern "C" fn child(plan: *mut c_void) -> c_int {

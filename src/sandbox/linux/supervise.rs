@@ -22,7 +22,7 @@ const TICK: Duration = Duration::from_millis(10);
 /// Files cost more to measure, and grow more slowly than memory.
 const TICKS_PER_FILE_CHECK: u32 = 4;
 /// A program that is still waiting for a core after this many wall-clock bounds is given up.
-const PATIENCE: u32 = 50;
+const KILL_FACTOR: u32 = 50;
 /// A program whose memory grew within this much CPU time is still growing.
 const STILL_GROWING: Duration = Duration::from_millis(100);
 const STDERR_KEPT: usize = 8 << 10;
@@ -61,15 +61,15 @@ impl Watch<'_> {
         // These bounds are exact, whenever the last look was.
         let bounds = &self.request.bounds;
         if measured.memory > bounds.memory {
-            measured.passed = Some(Bound::Memory);
+            measured.exceeded = Some(Bound::Memory);
         } else if self.output_size()? > bounds.output {
-            measured.passed = Some(Bound::Output);
+            measured.exceeded = Some(Bound::Output);
         } else if measured.exit == Exit::Signal(libc::SIGXFSZ)
             || !measured.left_nothing && self.too_many_files(&[])
         {
-            measured.passed = Some(Bound::Files);
+            measured.exceeded = Some(Bound::Files);
         }
-        let crashed = measured.passed.is_none() && !measured.succeeded();
+        let crashed = measured.exceeded.is_none() && !measured.succeeded();
         if crashed && scratch::ran_out_of_disk(self.folder(), bounds.files, &measured.stderr_start)
         {
             bail!(host::work_folder_fault(&io::ErrorKind::StorageFull.into()));
@@ -85,7 +85,7 @@ impl Watch<'_> {
     fn watch(&self, measured: &mut Measurement) -> Result<()> {
         let mut next_look = self.started + TICK;
         let mut history = History::default();
-        while measured.passed.is_none() {
+        while measured.exceeded.is_none() {
             let mut fds = [self.grader, self.stderr, self.child_events]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             let wait = Timespec::try_from(next_look.saturating_duration_since(Instant::now()))?;
@@ -103,7 +103,7 @@ impl Watch<'_> {
                 break;
             }
             if Instant::now() >= next_look {
-                measured.passed = self.look(measured, &mut history)?;
+                measured.exceeded = self.look(measured, &mut history)?;
                 next_look = Instant::now() + TICK;
             }
         }
@@ -163,7 +163,7 @@ impl Watch<'_> {
         if elapsed <= bound {
             return Ok(false);
         }
-        if elapsed > bound * PATIENCE {
+        if elapsed > bound * KILL_FACTOR {
             bail!("the machine is too busy to time programs; use fewer --jobs, or try later");
         }
         measured.starved = measured.starved.max(procfs::time_starved(members));

@@ -40,15 +40,15 @@ pub struct Request {
     pub bounds: Bounds,
 }
 
-pub type Reply = Result<Measurement, Failure>;
+pub type Reply = Result<Measurement, LaunchError>;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Failure {
+pub enum LaunchError {
     Exec { errno: i32 },
     Host(String),
 }
 
-impl From<anyhow::Error> for Failure {
+impl From<anyhow::Error> for LaunchError {
     fn from(error: anyhow::Error) -> Self {
         Self::Host(format!("{error:#}"))
     }

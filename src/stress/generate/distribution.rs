@@ -104,7 +104,7 @@ impl Size {
 }
 
 /// How the values of one field are drawn, throughout one input.
-pub struct Palette {
+pub struct Distribution {
     spread: Spread,
     reach: Option<i128>,
     /// The chance of the simplest value, as in a sparse grid.
@@ -123,7 +123,7 @@ enum Spread {
     Neighbours(Option<u64>, i128),
 }
 
-impl Palette {
+impl Distribution {
     pub fn new(scale: Scale, rng: &mut Rng) -> Self {
         let width = rng.i128(1..=5);
         let spread = match rng.u8(..16) {

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use super::distribution::MAX_VALUES;
-use crate::spec::{Graph, Node, Sheet, Undefined};
+use crate::spec::{Graph, InputValues, Node, Undefined};
 
 /// Gives each row that the axis has its two ends.
-pub fn draw(sheet: &mut Sheet, axis: usize, rng: &mut Rng) -> Result<(), Undefined> {
+pub fn draw(sheet: &mut InputValues, axis: usize, rng: &mut Rng) -> Result<(), Undefined> {
     let axis_of = &sheet.spec.axes[axis];
     let (from, graph) = (axis_of.fields.start, axis_of.graph.unwrap_or_default());
     for list in sheet.places(from, &[], axis_of.depth) {
@@ -37,7 +37,7 @@ pub fn draw(sheet: &mut Sheet, axis: usize, rng: &mut Rng) -> Result<(), Undefin
 }
 
 /// Says whether the spec allows the ends this way round.
-fn put(sheet: &mut Sheet, from: usize, place: &[usize], ends: [i64; 2]) -> bool {
+fn put(sheet: &mut InputValues, from: usize, place: &[usize], ends: [i64; 2]) -> bool {
     let ends = [(from, ends[0]), (from + 1, ends[1])];
     for (field, end) in ends {
         *sheet.node_mut(field, place) = Node::Value(end);

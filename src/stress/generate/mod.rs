@@ -7,9 +7,9 @@ pub mod size_budget;
 
 use fastrand::Rng;
 
-use self::distribution::{MAX_VALUES, Palette, Scale, Size, rng_for};
-use self::size_budget::Rivals;
-use crate::spec::{Domain, Node, Order, Place, Seen, Sheet, Spec, Undefined};
+use self::distribution::{Distribution, MAX_VALUES, Scale, Size, rng_for};
+use self::size_budget::SizeBudget;
+use crate::spec::{Domain, IndexPath, InputValues, Node, Order, Seen, Spec, Undefined};
 
 const ATTEMPTS: u32 = 60;
 /// In all the attempts at one input.
@@ -29,8 +29,8 @@ pub fn generate(spec: &Spec, seed: u32, index: u32) -> Result<String, String> {
         } else {
             MAX_VALUES
         };
-        let mut draft = Draft {
-            sheet: Sheet::new(spec, Vec::new()),
+        let mut draft = InputBuilder {
+            sheet: InputValues::new(spec, Vec::new()),
             rng: &mut rng,
             scale,
             left: most,
@@ -56,8 +56,8 @@ pub fn generate(spec: &Spec, seed: u32, index: u32) -> Result<String, String> {
     Err(obstacle)
 }
 
-struct Draft<'a, 'b> {
-    sheet: Sheet<'a>,
+struct InputBuilder<'a, 'b> {
+    sheet: InputValues<'a>,
     rng: &'b mut Rng,
     scale: Scale,
     /// How many more values it may have.
@@ -66,19 +66,19 @@ struct Draft<'a, 'b> {
 }
 
 /// What is fixed while one field is drawn.
-struct Brush {
+struct FieldState {
     field: usize,
-    palette: Palette,
+    palette: Distribution,
     size: Size,
     /// For a field that counts things.
-    rivals: Option<Rivals>,
+    rivals: Option<SizeBudget>,
     seen: Seen,
     before: Option<i64>,
     /// Set while a value is drawn again because it was not distinct.
     is_retry: bool,
 }
 
-impl Draft<'_, '_> {
+impl InputBuilder<'_, '_> {
     fn column(&mut self, at: usize) -> Result<(), Undefined> {
         let spec = self.sheet.spec;
         let field = &spec.fields[at];
@@ -111,30 +111,30 @@ impl Draft<'_, '_> {
 
     fn fill(&mut self, field: usize) -> Result<(), Undefined> {
         let spec = self.sheet.spec;
-        let mut brush = Brush {
+        let mut brush = FieldState {
             field,
-            palette: Palette::new(self.scale, self.rng),
+            palette: Distribution::new(self.scale, self.rng),
             size: self.scale.size(self.rng),
-            rivals: spec.is_size(field).then(|| Rivals::of(spec, field)),
+            rivals: spec.is_size(field).then(|| SizeBudget::of(spec, field)),
             seen: Seen::default(),
             before: None,
             is_retry: false,
         };
         *self.sheet.node_mut(field, &[]) =
-            self.distinct(&mut brush, &mut Place::new(), self.scale.room)?;
+            self.distinct(&mut brush, &mut IndexPath::new(), self.scale.room)?;
         Ok(())
     }
 
     fn distinct(
         &mut self,
-        brush: &mut Brush,
-        place: &mut Place,
+        brush: &mut FieldState,
+        place: &mut IndexPath,
         room: usize,
     ) -> Result<Node, Undefined> {
         let (left, was_retry) = (self.left, brush.is_retry);
         // The last of n distinct values takes about n draws.
-        let patience = 100 + 20 * place.last().unwrap_or(&0);
-        for attempt in 0..patience {
+        let kill_factor = 100 + 20 * place.last().unwrap_or(&0);
+        for attempt in 0..kill_factor {
             let node = self.node(brush, place, room)?;
             if brush
                 .seen
@@ -151,8 +151,8 @@ impl Draft<'_, '_> {
 
     fn node(
         &mut self,
-        brush: &mut Brush,
-        place: &mut Place,
+        brush: &mut FieldState,
+        place: &mut IndexPath,
         room: usize,
     ) -> Result<Node, Undefined> {
         let spec = self.sheet.spec;

@@ -4,14 +4,14 @@
 use fastrand::Rng;
 
 use super::distribution::magnitude;
-use crate::spec::{Condition, Domain, Expr, Fold, Node, Operator, Sheet, Total};
+use crate::spec::{Condition, Domain, Expr, Fold, InputValues, Node, Operator, Total};
 
 /// For one value, and for all the values that a condition covers.
 const TRIES: usize = 60;
 const MAX_REDRAWN: usize = 100_000;
 
 /// Changes only `field`, which nothing that is drawn depends on yet. It may not succeed.
-pub fn meet_conditions(sheet: &mut Sheet, field: usize, rng: &mut Rng) {
+pub fn meet_conditions(sheet: &mut InputValues, field: usize, rng: &mut Rng) {
     let spec = sheet.spec;
     let is_due =
         |it: &&Condition| it.last == field && spec.fields[field].axes.starts_with(&it.axes);
@@ -29,7 +29,12 @@ pub fn meet_conditions(sheet: &mut Sheet, field: usize, rng: &mut Rng) {
     }
 }
 
-fn redraw(sheet: &mut Sheet, condition: &Condition, within: &[usize], rng: &mut Rng) -> Option<()> {
+fn redraw(
+    sheet: &mut InputValues,
+    condition: &Condition,
+    within: &[usize],
+    rng: &mut Rng,
+) -> Option<()> {
     let field = condition.last;
     let cells = sheet.places(field, within, sheet.spec.fields[field].axes.len());
     let peers = sheet
@@ -117,7 +122,7 @@ impl<'a> Tally<'a> {
     /// No change may alter what a value adds to the tallies that are `met` already.
     fn close(
         &self,
-        sheet: &mut Sheet,
+        sheet: &mut InputValues,
         within: &[usize],
         met: &[&Expr],
         rng: &mut Rng,
@@ -125,8 +130,8 @@ impl<'a> Tally<'a> {
         let field = self.sum.field;
         let mut cells = sheet.places(field, within, sheet.spec.fields[field].axes.len());
         rng.shuffle(&mut cells);
-        let share = |sheet: &Sheet, cell: &[usize]| sheet.evaluate(&self.sum.body, cell).ok();
-        let others = |sheet: &Sheet, cell: &[usize]| {
+        let share = |sheet: &InputValues, cell: &[usize]| sheet.evaluate(&self.sum.body, cell).ok();
+        let others = |sheet: &InputValues, cell: &[usize]| {
             Vec::from_iter(met.iter().map(|it| sheet.evaluate(it, cell)))
         };
         let bound = sheet.evaluate(self.bound, within).ok()?;

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 
 use super::distribution::{Scale, Size};
-use crate::spec::{Domain, Node, Sheet, Spec};
+use crate::spec::{Domain, InputValues, Node, Spec};
 
 /// What competes for room with one field that counts things.
-pub struct Rivals {
+pub struct SizeBudget {
     /// Sizes that are drawn already, once for each nested list that they count.
     earlier: Vec<usize>,
     /// The nested lists that the field itself counts: 2 for a square grid.
@@ -17,7 +17,7 @@ pub struct Rivals {
     has_inner: bool,
 }
 
-impl Rivals {
+impl SizeBudget {
     pub fn of(spec: &Spec, size: usize) -> Self {
         let counters = |field: usize| {
             let axes = spec.fields[field].axes.iter();
@@ -36,7 +36,7 @@ impl Rivals {
     }
 
     /// What is left of `room` by the sizes that are drawn.
-    pub fn leave(&self, room: usize, sheet: &Sheet, place: &[usize]) -> usize {
+    pub fn leave(&self, room: usize, sheet: &InputValues, place: &[usize]) -> usize {
         self.earlier
             .iter()
             .fold(room, |room, field| match sheet.node(*field, place) {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::time::Instant;
 
 use crate::cache::Key;
-use crate::judge::{Halt, in_order};
+use crate::judge::{Abort, in_order};
 
 /// A candidate costs 1, and 1 more for so many bytes. Being no clock, it ends every run alike.
 const BUDGET: usize = 50_000;
@@ -46,7 +46,7 @@ pub enum Shrunk {
 
 pub struct Shrinker<'a, T> {
     /// What shows that the input fails, if it does.
-    pub fails: &'a (dyn Fn(&str) -> Result<Option<T>, Halt> + Sync),
+    pub fails: &'a (dyn Fn(&str) -> Result<Option<T>, Abort> + Sync),
     pub is_slow: bool,
     pub deadline: Instant,
     pub on_step: &'a dyn Fn(&str),
@@ -54,7 +54,7 @@ pub struct Shrinker<'a, T> {
 
 impl<T: Send> Shrinker<'_, T> {
     /// `proof` ends as that of the simplest input. The result is the same on any number of threads.
-    pub fn shrink<S: Shrinkable>(&self, mut best: S, proof: &mut T) -> Result<Shrunk, Halt> {
+    pub fn shrink<S: Shrinkable>(&self, mut best: S, proof: &mut T) -> Result<Shrunk, Abort> {
         let (mut spent, mut tried) = (0, HashSet::new());
         let mut idle_passes = 0;
         for pass in (0..S::PASSES).cycle() {
@@ -74,7 +74,7 @@ impl<T: Send> Shrinker<'_, T> {
                         return Ok((None, None));
                     };
                     let failure = (self.fails)(candidate.text())?;
-                    Ok::<_, Halt>((Some(key), failure.map(|it| (candidate, it))))
+                    Ok::<_, Abort>((Some(key), failure.map(|it| (candidate, it))))
                 };
                 for result in in_order(batch.len(), attempt, |it| !matches!(it, Ok((_, None)))) {
                     let (key, better) = result?;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use petgraph::unionfind::UnionFind;
 
 use super::stretches;
-use crate::spec::{Expr, Graph, Node, Place, Sheet, Spec, Values};
+use crate::spec::{Expr, Graph, IndexPath, InputValues, Node, Spec, Values};
 
 /// Up to this size, a row is tried with every column.
 const MAX_CROSSED: usize = 20;
@@ -16,7 +16,7 @@ const MAX_COUNTS: usize = 50;
 #[derive(Clone)]
 pub struct Cut {
     counter: Counter,
-    place: Place,
+    place: IndexPath,
     stretch: Range<usize>,
     /// Where it starts in a list within a list, as in the rows of a square grid.
     inner_start: usize,
@@ -32,7 +32,7 @@ enum Counter {
 }
 
 /// `is_fine` asks for every stretch, and not only the coarse ones.
-pub fn cuts(sheet: &Sheet, is_fine: bool) -> Vec<Cut> {
+pub fn cuts(sheet: &InputValues, is_fine: bool) -> Vec<Cut> {
     let (spec, pieces) = (sheet.spec, if is_fine { 128 } else { 4 });
     let mut cuts = Vec::new();
     for (at, field) in spec.fields.iter().enumerate() {
@@ -114,7 +114,7 @@ fn numbered_by(spec: &Spec, count: usize) -> Vec<usize> {
 
 impl Cut {
     /// What is left may still have to be fitted to the spec.
-    pub fn apply(&self, sheet: &mut Sheet) -> Option<()> {
+    pub fn apply(&self, sheet: &mut InputValues) -> Option<()> {
         let spec = sheet.spec;
         let count = match self.counter {
             Counter::Field(count) => count,
@@ -129,7 +129,7 @@ impl Cut {
                 .axes
                 .starts_with(&spec.fields[count].axes)
         });
-        let lists = |sheet: &Sheet, axis: usize| {
+        let lists = |sheet: &InputValues, axis: usize| {
             sheet.places(
                 spec.axes[axis].fields.start,
                 &self.place,
@@ -180,7 +180,7 @@ impl Cut {
         Some(())
     }
 
-    fn renumber(&self, sheet: &mut Sheet, at: usize) {
+    fn renumber(&self, sheet: &mut InputValues, at: usize) {
         let field = &sheet.spec.fields[at];
         // Distinct values are closed up when they are fitted.
         if field.distinct.iter().any(|it| it.with.is_empty()) {
@@ -197,7 +197,7 @@ impl Cut {
         }
     }
 
-    fn drop_vertices(&self, sheet: &mut Sheet, at: usize, list: &Place) -> Option<()> {
+    fn drop_vertices(&self, sheet: &mut InputValues, at: usize, list: &IndexPath) -> Option<()> {
         let axis = &sheet.spec.axes[at];
         let (graph, first) = (axis.graph?, sheet.vertices(at, list).ok()?.0);
         let is_dropped = |vertex: i64| self.stretch.contains(&(vertex.abs_diff(first) as usize));
@@ -253,7 +253,12 @@ fn simple_edges(graph: Graph, edges: &[(i64, i64)], is_dropped: &dyn Fn(i64) -> 
     edges.iter().map(is_kept).collect()
 }
 
-fn remove(sheet: &mut Sheet, axis: usize, list: &[usize], is_removed: impl Fn(usize) -> bool) {
+fn remove(
+    sheet: &mut InputValues,
+    axis: usize,
+    list: &[usize],
+    is_removed: impl Fn(usize) -> bool,
+) {
     for field in sheet.spec.axes[axis].fields.clone() {
         let mut positions = 0..;
         (sheet.node_mut(field, list).items_mut())

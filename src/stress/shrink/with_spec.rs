@@ -6,12 +6,12 @@ use std::ops::Range;
 use super::remove;
 use super::remove::Cut;
 use super::{SMALL_BYTES, Shrinkable, halves, stretches};
-use crate::spec::{Domain, Node, Place, Sheet, Spec};
+use crate::spec::{Domain, IndexPath, InputValues, Node, Spec};
 
 /// With no more values than this left to simplify in a field, each is tried on its own.
 const FEW: usize = 400;
 
-pub struct Shaped<'a> {
+pub struct SpecInput<'a> {
     spec: &'a Spec,
     columns: Vec<Node>,
     text: String,
@@ -33,7 +33,7 @@ pub enum Edit {
 
 /// A value that is not yet the simplest.
 struct Cell<'a> {
-    place: Place,
+    place: IndexPath,
     domain: Domain<'a>,
     /// In ranks.
     offset: i128,
@@ -49,7 +49,7 @@ impl Cell<'_> {
     }
 }
 
-impl<'a> Shaped<'a> {
+impl<'a> SpecInput<'a> {
     /// None unless the text is valid.
     pub fn new(spec: &'a Spec, text: String) -> Option<Self> {
         let sheet = spec.read(&text).ok()?;
@@ -73,12 +73,12 @@ impl<'a> Shaped<'a> {
         })
     }
 
-    fn sheet(&self) -> Sheet<'a> {
-        Sheet::new(self.spec, self.columns.clone())
+    fn sheet(&self) -> InputValues<'a> {
+        InputValues::new(self.spec, self.columns.clone())
     }
 }
 
-impl Shrinkable for Shaped<'_> {
+impl Shrinkable for SpecInput<'_> {
     type Edit = Edit;
     const PASSES: usize = 4;
 
@@ -177,7 +177,7 @@ impl Shrinkable for Shaped<'_> {
             fit(
                 &sheet,
                 field,
-                &mut Place::new(),
+                &mut IndexPath::new(),
                 &mut column,
                 &mut (2 * self.text.len()),
             )?;
@@ -192,7 +192,7 @@ fn plain_fields(spec: &Spec) -> impl Iterator<Item = usize> {
     (0..spec.fields.len()).filter(|&it| !spec.is_size(it))
 }
 
-fn cells<'a>(sheet: &Sheet<'a>, field: usize) -> Vec<Cell<'a>> {
+fn cells<'a>(sheet: &InputValues<'a>, field: usize) -> Vec<Cell<'a>> {
     let mut cells = Vec::new();
     sheet.visit(
         field,
@@ -215,9 +215,9 @@ fn cells<'a>(sheet: &Sheet<'a>, field: usize) -> Vec<Cell<'a>> {
 /// Brings lengths and values back within their bounds, after others were changed.
 /// It may add `room` items, which a count such as `10^9 - N` would pass.
 fn fit(
-    sheet: &Sheet,
+    sheet: &InputValues,
     at: usize,
-    place: &mut Place,
+    place: &mut IndexPath,
     node: &mut Node,
     room: &mut usize,
 ) -> Option<()> {

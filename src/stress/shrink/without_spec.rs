@@ -12,7 +12,7 @@ const MAX_COUNTS: usize = 12;
 /// The lines that a count counts start at most this far below it, unless they are the last.
 const MAX_LINES_BETWEEN: usize = 3;
 
-pub struct Loose(pub String);
+pub struct RawInput(pub String);
 
 type Lines<'a> = Vec<Vec<&'a str>>;
 /// A line, and a word in it.
@@ -20,7 +20,7 @@ type Spot = (usize, usize);
 
 #[derive(Clone)]
 pub enum Edit {
-    Counted {
+    AttemptPolicy {
         count: Spot,
         stretch: Range<usize>,
         rows: Option<Range<usize>>,
@@ -37,7 +37,7 @@ pub enum Edit {
     Replace(i128, i128),
 }
 
-impl Loose {
+impl RawInput {
     fn lines(&self) -> Lines<'_> {
         self.0
             .lines()
@@ -96,7 +96,7 @@ impl Loose {
                     .iter()
                     .filter(|it| it.0.is_some() || !it.1.is_empty())
                 {
-                    cuts.extend([false, true].map(|renumbers| Edit::Counted {
+                    cuts.extend([false, true].map(|renumbers| Edit::AttemptPolicy {
                         count,
                         stretch: stretch.clone(),
                         rows: rows.clone(),
@@ -188,7 +188,7 @@ fn change_numbers(lines: &mut [Vec<String>], change: impl Fn(usize, i128) -> Opt
     }
 }
 
-impl Shrinkable for Loose {
+impl Shrinkable for RawInput {
     type Edit = Edit;
     const PASSES: usize = 3;
 
@@ -208,7 +208,7 @@ impl Shrinkable for Loose {
         let owned = |words: Vec<&str>| words.into_iter().map(String::from).collect();
         let mut lines: Vec<Vec<String>> = self.lines().into_iter().map(owned).collect();
         match edit {
-            Edit::Counted {
+            Edit::AttemptPolicy {
                 count,
                 stretch,
                 rows,

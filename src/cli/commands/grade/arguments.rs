@@ -7,8 +7,8 @@ use clap::Args;
 use crate::cli::outputs;
 use crate::cli::runtime::Common;
 use crate::cli::search_flags::SearchFlags;
-use crate::model::Counted;
-use crate::shard::split::Share;
+use crate::model::AttemptPolicy;
+use crate::shard::split::ShardSelector;
 use crate::submission::Pattern;
 
 /// Grade source files, executables, and folders or zips of them
@@ -33,7 +33,7 @@ pub struct Arguments {
 
     /// Which of an author's attempts at a problem counts on the scoreboard
     #[arg(long, value_name = "WHICH", value_enum, default_value_t)]
-    pub attempt: Counted,
+    pub attempt: AttemptPolicy,
 
     /// List whose each file is taken to be and for which problem, and run nothing
     #[arg(long)]
@@ -68,7 +68,7 @@ pub struct Arguments {
 
     /// Grade share I (from 1) of N; `grader merge` joins their JSON reports
     #[arg(long, value_name = "I/N")]
-    pub shard: Option<Share>,
+    pub shard: Option<ShardSelector>,
 
     #[command(flatten)]
     pub common: Common,

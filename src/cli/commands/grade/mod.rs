@@ -12,11 +12,11 @@ use anyhow::{Result, ensure};
 pub use self::arguments::Arguments;
 use self::watch::Watch;
 use crate::cli::discover::discover;
-use crate::cli::status::Outcome;
+use crate::cli::status::CommandStatus;
 use crate::files::extension;
-use crate::report::terminal::dry_run::Mapping;
+use crate::report::terminal::dry_run::DryRun;
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     ensure!(
         arguments.explain || arguments.stress || !arguments.search.is_given(),
         "--seed, --inputs and --seconds steer the search for counterexamples; add --explain or --stress"
@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
 }
 
-fn run_once(arguments: &Arguments, mut watch: Option<&mut Watch>) -> Result<Outcome> {
+fn run_once(arguments: &Arguments, mut watch: Option<&mut Watch>) -> Result<CommandStatus> {
     let workspace = arguments.common.place.open()?;
     let catalog = workspace.catalog()?;
     let outputs = arguments.reports.open()?;
@@ -60,9 +60,9 @@ fn run_once(arguments: &Arguments, mut watch: Option<&mut Watch>) -> Result<Outc
                 &mut found.skipped,
             );
         }
-        let mapping = Mapping::new(&found.submissions, &found.skipped, &found.errors);
+        let mapping = DryRun::new(&found.submissions, &found.skipped, &found.errors);
         outputs.publish_dry_run(&mapping, &found.errors)?;
-        return Ok(Outcome::of(
+        return Ok(CommandStatus::of(
             found.errors.is_empty(),
             found.skipped.is_empty(),
         ));

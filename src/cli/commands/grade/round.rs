@@ -9,16 +9,16 @@ use anyhow::Result;
 use super::arguments::Arguments;
 use super::texts::Texts;
 use crate::cli::outputs::Outputs;
-use crate::cli::status::Outcome;
+use crate::cli::status::CommandStatus;
 use crate::cli::workspace::Workspace;
 use crate::judge;
-use crate::judge::{Entry, Event, Extent, Halt, Judge, Options};
+use crate::judge::{Abort, CaseSelection, Event, GradeItem, JudgeContext, Options};
 use crate::model::{Problem, Report, SCHEMA, SubmissionReport};
 use crate::problem::{Catalog, add_included};
 use crate::report::Progress;
 use crate::shard::split;
 use crate::stress;
-use crate::stress::{Effort, Remarks};
+use crate::stress::{Remarks, SearchBudget};
 use crate::submission::{Discovery, Expectations};
 
 pub fn grade(
@@ -28,44 +28,44 @@ pub fn grade(
     paths: &[PathBuf],
     mut found: Discovery,
     outputs: &Outputs,
-) -> Result<(Report, Outcome)> {
+) -> Result<(Report, CommandStatus)> {
     let mut expectations = Expectations::load(&workspace.submissions()).unwrap_or_else(|error| {
         found.errors.push(format!("{error:#}"));
         Expectations::default()
     });
-    let mut entries: Vec<_> = (found.submissions.into_iter())
-        .map(|submission| Entry {
+    let mut items: Vec<_> = (found.submissions.into_iter())
+        .map(|submission| GradeItem {
             expected: expectations.of(&submission.source),
             submission,
         })
         .collect();
-    let mut problems = load_problems(&entries, catalog, workspace);
+    let mut problems = load_problems(&items, catalog, workspace);
     let mut shard = arguments.shard.map(|share| {
         let settings = settings(arguments, workspace);
         let shard = share.describe(
-            &entries,
+            &items,
             &found.skipped,
             &problems,
             settings,
             arguments.attempt,
         );
-        share.keep(&shard.places, &mut entries, &mut found.skipped);
-        let needed: HashSet<_> = entries.iter().map(|it| &it.submission.problem).collect();
+        share.keep(&shard.places, &mut items, &mut found.skipped);
+        let needed: HashSet<_> = items.iter().map(|it| &it.submission.problem).collect();
         problems.retain(|id, _| needed.contains(id));
         shard
     });
-    let texts = Texts::read(&entries, outputs.needs_texts());
-    for Entry { submission, .. } in &mut entries {
+    let texts = Texts::read(&items, outputs.needs_texts());
+    for GradeItem { submission, .. } in &mut items {
         if let Ok(problem) = &problems[&submission.problem] {
             add_included(problem, &mut submission.source, &workspace.languages);
         }
     }
 
     let options = Options {
-        extent: if arguments.all_cases {
-            Extent::All
+        selection: if arguments.all_cases {
+            CaseSelection::All
         } else {
-            Extent::Needed
+            CaseSelection::Needed
         },
         against_reference: arguments.against_reference,
         reveal: arguments.reveal,
@@ -78,24 +78,18 @@ pub fn grade(
             .common
             .runtime
             .with_judge(workspace, loaded, paths, |judge| {
-                let progress = (!entries.is_empty()).then(|| start_progress(&entries, &problems));
-                let mut graded =
-                    judge::grade(judge, &entries, &problems, options, &|event| match (
-                        &progress, event,
-                    ) {
-                        (Some(progress), Event::Advanced(steps)) => progress.advance(steps),
-                        (Some(progress), Event::SubmissionDone) => progress.item_done(),
-                        (None, _) => {}
-                    });
+                let progress = (!items.is_empty()).then(|| start_progress(&items, &problems));
+                let mut graded = judge::grade(judge, &items, &problems, options, &|event| match (
+                    &progress, event,
+                ) {
+                    (Some(progress), Event::Advanced(steps)) => progress.advance(steps),
+                    (Some(progress), Event::SubmissionDone) => progress.item_done(),
+                    (None, _) => {}
+                });
                 drop(progress);
                 if arguments.explain || arguments.stress {
-                    let remarks = explain(
-                        judge,
-                        arguments,
-                        &mut graded.submissions,
-                        &entries,
-                        &problems,
-                    );
+                    let remarks =
+                        explain(judge, arguments, &mut graded.submissions, &items, &problems);
                     graded.warnings.extend(remarks.warnings);
                     found.errors.extend(remarks.errors);
                 }
@@ -103,7 +97,7 @@ pub fn grade(
             })?;
 
     if let Some(shard) = &mut shard {
-        split::drop_unfinished(shard, &entries, &graded.submissions);
+        split::drop_unfinished(shard, &items, &graded.submissions);
     }
     expectations.warnings.extend(graded.warnings);
     let mut report = Report {
@@ -111,7 +105,7 @@ pub fn grade(
         shard,
         revealed: arguments.reveal,
         problems: graded.problems,
-        unfinished: entries.len() - graded.submissions.len(),
+        unfinished: items.len() - graded.submissions.len(),
         submissions: graded.submissions,
         skipped: found.skipped,
         warnings: expectations.warnings,
@@ -126,7 +120,7 @@ pub fn grade(
 
 /// All else that results depend on, and that the shards of one run must agree in.
 fn settings(arguments: &Arguments, workspace: &Workspace) -> BTreeMap<String, String> {
-    let Effort { seed, inputs, time } = arguments.search.for_each_of_a_class();
+    let SearchBudget { seed, inputs, time } = arguments.search.for_each_of_a_class();
     let settings: [(_, &dyn Display); _] = [
         ("version", &env!("CARGO_PKG_VERSION")),
         ("grader.toml", &split::digest(&workspace.languages.rules())),
@@ -144,10 +138,10 @@ fn settings(arguments: &Arguments, workspace: &Workspace) -> BTreeMap<String, St
 }
 
 fn explain(
-    judge: Judge,
+    judge: JudgeContext,
     arguments: &Arguments,
     reports: &mut [SubmissionReport],
-    entries: &[Entry],
+    items: &[GradeItem],
     problems: &Problems,
 ) -> Remarks {
     let due: Vec<_> = reports
@@ -161,28 +155,28 @@ fn explain(
     stress::explain(
         judge,
         due,
-        entries,
+        items,
         problems,
         arguments.search.for_each_of_a_class(),
         &|| progress.step(),
     )
 }
 
-type Problems = BTreeMap<String, Result<Problem, Halt>>;
+type Problems = BTreeMap<String, Result<Problem, Abort>>;
 
-fn load_problems(entries: &[Entry], catalog: &Catalog, workspace: &Workspace) -> Problems {
+fn load_problems(items: &[GradeItem], catalog: &Catalog, workspace: &Workspace) -> Problems {
     let mut problems = Problems::new();
-    for id in entries.iter().map(|entry| &entry.submission.problem) {
+    for id in items.iter().map(|item| &item.submission.problem) {
         let load = || Ok(catalog.load(id, &workspace.languages)?);
         problems.entry(id.clone()).or_insert_with(load);
     }
     problems
 }
 
-fn start_progress(entries: &[Entry], problems: &Problems) -> Progress {
-    let loaded = entries
+fn start_progress(items: &[GradeItem], problems: &Problems) -> Progress {
+    let loaded = items
         .iter()
-        .flat_map(|entry| &problems[&entry.submission.problem]);
+        .flat_map(|item| &problems[&item.submission.problem]);
     let steps = loaded.map(|problem| 1 + problem.cases.len() as u64).sum();
-    Progress::start("Grading", entries.len(), "submission", steps)
+    Progress::start("Grading", items.len(), "submission", steps)
 }

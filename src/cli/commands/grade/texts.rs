@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use crate::files::spelled;
-use crate::judge::{Entry, Halt};
+use crate::files::display_name;
+use crate::judge::{Abort, GradeItem};
 use crate::model::{Problem, Report, SourceText};
 use crate::{problem, submission};
 
@@ -14,13 +14,13 @@ pub struct Texts(Option<HashMap<String, Vec<SourceText>>>);
 
 impl Texts {
     /// Call it before a problem's own files are added to the entries.
-    pub fn read(entries: &[Entry], are_shown: bool) -> Self {
-        let sources = entries.par_iter().map(|it| &it.submission.source);
-        let texts = sources.map(|it| (spelled(&it.path), submission::texts(it)));
+    pub fn read(items: &[GradeItem], are_shown: bool) -> Self {
+        let sources = items.par_iter().map(|it| &it.submission.source);
+        let texts = sources.map(|it| (display_name(&it.path), submission::texts(it)));
         Self(are_shown.then(|| texts.collect()))
     }
 
-    pub fn add_to(self, report: &mut Report, problems: &BTreeMap<String, Result<Problem, Halt>>) {
+    pub fn add_to(self, report: &mut Report, problems: &BTreeMap<String, Result<Problem, Abort>>) {
         for described in &mut report.problems {
             if let Some(Ok(loaded)) = problems.get(&described.id) {
                 described.title = problem::title(loaded);

@@ -12,13 +12,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::cli::status::Outcome;
+use crate::cli::status::CommandStatus;
 use crate::cli::workspace::Workspace;
 use crate::cli::{console, signals};
-use crate::files::{extension, is_litter, spelled, text};
+use crate::files::{display_name, extension, is_junk_file, text};
 use crate::model::{Content, Submission};
 use crate::problem::Catalog;
-use crate::report::text::{BOLD, DIM, painted, plain};
+use crate::report::text::{BOLD, DIM, painted, sanitize};
 use crate::submission::{Expectations, is_tools_folder};
 
 const PAUSE: Duration = Duration::from_millis(100);
@@ -31,15 +31,15 @@ const OF_A_PROBLEM: [&str; 8] = ["in", "out", "ans", "a", "spec", "toml", "yaml"
 type Stamp = (u64, u64, i64, i64);
 
 /// An error in the first round is one of usage. A later one is shown, since the next save may mend it.
-pub fn repeat(round: impl Fn(&mut Watch) -> Result<Outcome>) -> Result<Outcome> {
+pub fn repeat(round: impl Fn(&mut Watch) -> Result<CommandStatus>) -> Result<CommandStatus> {
     let mut watch = Watch::default();
     round(&mut watch)?;
     loop {
         if let Some(signal) = signals::caught() {
-            return Ok(Outcome::Interrupted { signal });
+            return Ok(CommandStatus::Interrupted { signal });
         }
         console::print_aside(&(painted(DIM, "Waiting for a save; Ctrl-C ends.") + "\n"));
-        let changed = plain(&spelled(watch.wait()));
+        let changed = sanitize(&display_name(watch.wait()));
         console::print_aside(&format!(
             "\n{}\n",
             painted(BOLD, format!("── {changed} changed"))
@@ -121,9 +121,9 @@ impl Watch {
 fn stamps(root: &Path, counted: &BTreeSet<String>) -> Vec<(PathBuf, Stamp)> {
     let is_entered = |entry: &DirEntry| {
         let has = |inside: &str| entry.path().join(inside).exists();
-        let is_tools = || is_tools_folder(&spelled(entry.file_name()), has);
+        let is_tools = || is_tools_folder(&display_name(entry.file_name()), has);
         entry.depth() == 0
-            || !(is_litter(entry.file_name()) || entry.file_type().is_dir() && is_tools())
+            || !(is_junk_file(entry.file_name()) || entry.file_type().is_dir() && is_tools())
     };
     let entries = WalkDir::new(root).into_iter().filter_entry(is_entered);
     (entries.flatten())

@@ -6,7 +6,7 @@ use super::lexer::tokens;
 use crate::files::extension;
 
 #[derive(Debug, Clone, Default)]
-pub struct Habits {
+pub struct Pitfalls {
     /// A name such as `input.txt`, and its line.
     pub input_file: Option<(String, u64)>,
     /// The line of a name such as `output.txt`.
@@ -23,30 +23,30 @@ pub struct Habits {
 
 const WINDOWS_ONLY: [&str; 5] = ["windows.h", "conio.h", "stdafx.h", "tchar.h", "scanf_s"];
 
-impl Habits {
+impl Pitfalls {
     pub fn of(source: &str, syntax: Syntax) -> Self {
-        let mut habits = Self::default();
+        let mut pitfalls = Self::default();
         for (token, line) in tokens(source, syntax) {
             let (Text(text) | Word(text) | Header(text)) = token else {
                 continue;
             };
             let is = |word: &&str| text.eq_ignore_ascii_case(word);
-            habits.windows_only = (habits.windows_only).or(WINDOWS_ONLY.into_iter().find(is));
+            pitfalls.windows_only = (pitfalls.windows_only).or(WINDOWS_ONLY.into_iter().find(is));
             if token == Word(text) {
-                habits.recurses_deeply |= text == "setrecursionlimit";
+                pitfalls.recurses_deeply |= text == "setrecursionlimit";
                 continue;
             }
-            habits.opens_stdin |= text.ends_with("dev/stdin") || text.ends_with("/fd/0");
-            habits.pause = habits.pause.or(is(&"pause").then_some(line));
+            pitfalls.opens_stdin |= text.ends_with("dev/stdin") || text.ends_with("/fd/0");
+            pitfalls.pause = pitfalls.pause.or(is(&"pause").then_some(line));
             if ["txt", "in", "inp", "out"].contains(&&*extension(text)) || text.ends_with("/input")
             {
                 match text.to_lowercase().contains("out") {
-                    true => drop(habits.output_file.get_or_insert(line)),
-                    false => drop(habits.input_file.get_or_insert((text.to_owned(), line))),
+                    true => drop(pitfalls.output_file.get_or_insert(line)),
+                    false => drop(pitfalls.input_file.get_or_insert((text.to_owned(), line))),
                 }
             }
         }
-        habits
+        pitfalls
     }
 }
 
