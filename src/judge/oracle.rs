@@ -12,7 +12,9 @@ use super::prepare::case_files::{Generators, answer_in_dialogue, reference_limit
 use super::prepare::validate::validation_error;
 use crate::check::excerpt;
 use crate::language::{BuildError, Program, SourceInfo};
-use crate::model::{Case, CaseReport, Excerpt, Generated, Limits, Problem, Source, Verdict};
+use crate::model::{
+    Case, CaseReport, Excerpt, Generated, Limits, Problem, ProblemKind, Source, Verdict,
+};
 use crate::sandbox::Input;
 use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
@@ -138,9 +140,9 @@ impl<'a> Oracle<'a> {
     pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>, Abort> {
         let (checkers, case) = (&self.ready.checkers, &self.case);
         let limits = reference_limits(self.ready.problem);
-        let answer = match &checkers.interactor {
-            Some(_) if !checkers.has_checker() => Ok(Vec::new()),
-            Some(interactor) => answer_in_dialogue(
+        let answer = match &checkers.kind {
+            ProblemKind::Interactive { checkers, .. } if checkers.is_empty() => Ok(Vec::new()),
+            ProblemKind::Interactive { interactor, .. } => answer_in_dialogue(
                 checkers,
                 interactor,
                 &self.reference,
@@ -148,7 +150,7 @@ impl<'a> Oracle<'a> {
                 case,
                 held(input),
             ),
-            None => (self.reference.output(
+            ProblemKind::Compare | ProblemKind::Checked(_) => (self.reference.output(
                 &case.rules.program_arguments,
                 limits,
                 &self.as_input(input)?,
@@ -213,8 +215,7 @@ impl<'a> Oracle<'a> {
 
     /// A checker or an interactor that rejects the reference too shows nothing of a submission.
     pub fn check_jury(&self, input: &[u8], answer: &[u8]) -> Result<(), Abort> {
-        let checkers = &self.ready.checkers;
-        if !checkers.has_checker() && checkers.interactor.is_none() {
+        if self.ready.problem.kind.uses_builtin_comparison() {
             return Ok(());
         }
         (self.check_reference_on(&self.case, [held(input), held(answer)]))

@@ -1,6 +1,7 @@
 //! Plain data that the other modules pass to one another. Reads and runs nothing.
 
 mod problem;
+mod problem_kind;
 mod report;
 mod scoring;
 mod shard;
@@ -9,9 +10,10 @@ mod submission;
 mod verdict;
 
 pub use problem::{
-    Case, CheckerConfig, CheckerSpec, Comparison, Generated, Inference, Layout, Limits, MIB,
-    Problem, Protocol, Rules, SPEC_NAME, Validator,
+    Case, Comparison, Generated, Inference, Layout, Limits, MIB, Problem, Rules, SPEC_NAME,
+    Validator,
 };
+pub use problem_kind::{CheckerSpec, DEFAULT_CHECKER_LIMITS, ProblemKind, Protocol};
 pub use report::{
     CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, GroupReport, Position,
     ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Scoring, Solution, Source, SourceFile};
+use super::{DEFAULT_CHECKER_LIMITS, ProblemKind, Scoring, Solution, Source, SourceFile};
 
 pub const MIB: u64 = 1 << 20;
 pub const SPEC_NAME: &str = "input.spec";
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Problem {
     pub folder: PathBuf,
     /// Only then are its files ever written.
@@ -26,7 +26,9 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// With none, a submission gets all or nothing.
     pub scoring: Option<Scoring>,
-    pub jury: CheckerConfig,
+    pub kind: ProblemKind,
+    /// The limits of the checkers and the interactor.
+    pub checker_limits: Limits,
     pub reference: Option<Source>,
     pub generators: Vec<Source>,
     /// The ways to call those for fresh inputs. A seed goes before the arguments.
@@ -40,6 +42,32 @@ pub struct Problem {
     /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
     pub warnings: Vec<String>,
+}
+
+impl Default for Problem {
+    fn default() -> Self {
+        Self {
+            folder: PathBuf::new(),
+            is_native: false,
+            limits: Limits::default(),
+            inferred_time: None,
+            has_allowances: false,
+            max_source_bytes: None,
+            cases: Vec::new(),
+            scoring: None,
+            kind: ProblemKind::Compare,
+            checker_limits: DEFAULT_CHECKER_LIMITS,
+            reference: None,
+            generators: Vec::new(),
+            seeded: Vec::new(),
+            validators: Vec::new(),
+            spec: None,
+            solutions: Vec::new(),
+            included: BTreeMap::new(),
+            orphans: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -112,44 +140,6 @@ impl Default for Limits {
 pub struct Inference {
     pub factor: f64,
     pub step: f64,
-}
-
-/// The problem's own programs that decide whether an answer is right.
-#[derive(Debug, Clone)]
-pub struct CheckerConfig {
-    /// All must accept. With none and no interactor, the built-in comparison decides.
-    pub checkers: Vec<CheckerSpec>,
-    pub interactor: Option<CheckerSpec>,
-    pub limits: Limits,
-}
-
-impl Default for CheckerConfig {
-    fn default() -> Self {
-        Self {
-            checkers: Vec::new(),
-            interactor: None,
-            limits: Limits {
-                time: Duration::from_secs(10),
-                memory: 2048 * MIB,
-                output: 64 * MIB,
-            },
-        }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct CheckerSpec {
-    pub source: Source,
-    pub protocol: Protocol,
-}
-
-/// How a checker or an interactor is called, and how it answers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    Testlib,
-    Kattis,
-    Cms,
 }
 
 /// Reads an input, and says by its exit code whether that keeps to the statement.

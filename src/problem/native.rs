@@ -13,7 +13,9 @@ use super::{scores, strays};
 use crate::files::{extension, unknown_name_message};
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
-use crate::model::{CheckerSpec, Claim, Generated, Problem, Protocol, Solution, Source, Validator};
+use crate::model::{
+    CheckerSpec, Claim, Generated, Problem, ProblemKind, Protocol, Solution, Source, Validator,
+};
 
 /// The folders of `solutions/`, and the verdicts that each stands for.
 const CLASSES: [(&str, &[Verdict]); 10] = [
@@ -97,8 +99,10 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     if is_native {
         problem.warnings.extend(stray_classes(&loader.entries));
     }
-    problem.jury.checkers = Vec::from_iter(loader.juror("checker", manifest.checker)?);
-    problem.jury.interactor = loader.juror("interactor", manifest.interactor)?;
+    problem.kind = ProblemKind::new(
+        Vec::from_iter(loader.checker_spec("checker", manifest.checker)?),
+        loader.checker_spec("interactor", manifest.interactor)?,
+    );
     loader.add_solutions(&manifest, &mut problem)?;
     Ok(problem)
 }
@@ -151,7 +155,7 @@ impl Loader<'_> {
         paths.pop().map(|it| self.programs.required(it)).transpose()
     }
 
-    fn juror(&self, role: &str, protocol: Option<Protocol>) -> Result<Option<CheckerSpec>> {
+    fn checker_spec(&self, role: &str, protocol: Option<Protocol>) -> Result<Option<CheckerSpec>> {
         let manifest = self.folder.join(manifest::NAME);
         match (self.program(role)?, protocol) {
             (None, None) => Ok(None),

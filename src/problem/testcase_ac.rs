@@ -10,8 +10,8 @@ use super::programs::Programs;
 use super::yaml::Yaml;
 use crate::language::Languages;
 use crate::model::{
-    Case, CheckerSpec, Generated, Layout, MIB, Problem, Protocol, Solution, Source, Validator,
-    Verdict,
+    Case, CheckerSpec, Generated, Layout, MIB, Problem, ProblemKind, Protocol, Solution, Source,
+    Validator, Verdict,
 };
 
 pub const MANIFEST: &str = "metadata.yaml";
@@ -110,10 +110,10 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
             });
         } else if name == "checker.cpp" {
             let source = as_declared(programs.required(&path)?, codes.text(&name).as_deref());
-            problem.jury.checkers.push(CheckerSpec {
+            problem.kind = ProblemKind::Checked(vec![CheckerSpec {
                 source,
                 protocol: Protocol::Testlib,
-            });
+            }]);
         } else if starts("checker.") || starts("interactor.") {
             bail!(
                 "{}: of these, the format has only checker.cpp; remove it",
@@ -147,7 +147,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     if metadata
         .text("isSpecialJudge")
         .is_some_and(|it| it == "true")
-        && problem.jury.checkers.is_empty()
+        && problem.kind.uses_builtin_comparison()
     {
         problem.warnings.push(format!(
             "{shown} has several right answers but no checker.cpp, so a WA may be unjust"

@@ -115,7 +115,7 @@ fn note_on_answers(problem: &Problem, solutions: &[Checked]) -> Option<String> {
     }
     let (name, _) =
         run().find(|it| it.1.should_pass && it.1.report.verdict == Verdict::WrongAnswer)?;
-    (problem.jury.checkers.is_empty() && problem.jury.interactor.is_none()).then(|| {
+    problem.kind.uses_builtin_comparison().then(|| {
         format!("if the answer of {name} is right too, the problem needs a checker, or for rounded numbers a tolerance")
     })
 }

@@ -42,7 +42,7 @@ pub fn of_problem(problem: &Problem) -> String {
             digest(&(&it.name, it.hidden, files, &it.generated, &it.rules))
         })
         .collect();
-    let jurors = problem.jury.checkers.iter().chain(&problem.jury.interactor);
+    let jurors = problem.kind.programs();
     let jurors: Vec<_> = jurors
         .map(|it| (of_source(&it.source), it.protocol))
         .collect();
@@ -56,7 +56,7 @@ pub fn of_problem(problem: &Problem) -> String {
         .map(|(language, files)| (language, of_files(files)))
         .collect();
     let limits = (
-        (problem.limits, problem.jury.limits),
+        (problem.limits, problem.checker_limits),
         (problem.inferred_time, problem.has_allowances),
         problem.max_source_bytes,
     );

@@ -18,7 +18,9 @@ use crate::judge::error::Abort;
 use crate::language::RunOptions;
 use crate::language::crash;
 use crate::language::crash::Trace;
-use crate::model::{Case, CheckerSpec, Content, Credit, Limits, Problem, Protocol, Verdict};
+use crate::model::{
+    Case, CheckerSpec, Content, Credit, Limits, Problem, ProblemKind, Protocol, Verdict,
+};
 use crate::sandbox::{Exit, Input, Measurement};
 
 const FEEDBACK_BYTES: u64 = 64 << 10;
@@ -28,8 +30,7 @@ const REPORT_LINES: usize = 20;
 /// The problem's jury, ready to be built and run.
 pub struct Checkers<'a> {
     pub judge: JudgeContext<'a>,
-    checkers: Vec<Checker<'a>>,
-    pub interactor: Option<Checker<'a>>,
+    pub kind: ProblemKind<Checker<'a>>,
     limits: Limits,
 }
 
@@ -62,35 +63,21 @@ impl<'a> Checkers<'a> {
                 setting: problem.is_native.then_some(role),
             })
         };
-        let jury = &problem.jury;
         Ok(Self {
             judge,
-            checkers: jury
-                .checkers
-                .iter()
-                .map(|it| seat(it, "checker"))
-                .collect::<Result<_, _>>()?,
-            interactor: jury
-                .interactor
-                .as_ref()
-                .map(|it| seat(it, "interactor"))
-                .transpose()?,
-            limits: jury.limits,
+            kind: problem.kind.try_map(seat)?,
+            limits: problem.checker_limits,
         })
-    }
-
-    pub fn has_checker(&self) -> bool {
-        !self.checkers.is_empty()
     }
 
     pub fn key(&self) -> Key {
         let key = |seat: &Checker| (seat.helper.source_info.run_key, seat.protocol);
-        let checkers: Vec<_> = self.checkers.iter().map(key).collect();
-        Key::of(&(checkers, self.interactor.as_ref().map(key), self.limits))
+        let checkers: Vec<_> = self.kind.checkers().iter().map(key).collect();
+        Key::of(&(checkers, self.kind.interactor().map(key), self.limits))
     }
 
     pub fn build(&self) -> Result<(), Abort> {
-        let seats: Vec<_> = self.checkers.iter().chain(&self.interactor).collect();
+        let seats: Vec<_> = self.kind.programs().collect();
         let built: Vec<_> = seats
             .par_iter()
             .map(|it| it.helper.program().map(drop))
@@ -117,7 +104,7 @@ impl<'a> Checkers<'a> {
         earlier: Option<CheckerResult>,
     ) -> Result<CheckerResult, Abort> {
         let mut finding = earlier;
-        for seat in &self.checkers {
+        for seat in self.kind.checkers() {
             let mut next = self.ask(
                 seat,
                 case,

@@ -35,7 +35,7 @@ impl CaseRunner<'_> {
             kill_factor: self.kill_factor,
             ..RunOptions::under(self.limits)
         };
-        let result = match &self.checkers.interactor {
+        let result = match self.checkers.kind.interactor() {
             Some(interactor) => self.in_dialogue(case, files, &call, interactor),
             None => self.on_input(case, files, &call),
         };
@@ -77,7 +77,7 @@ impl CaseRunner<'_> {
         let mut credit = None;
         if ruling.is_none() {
             let mut by_output = None;
-            if !self.checkers.has_checker() {
+            if self.checkers.kind.uses_builtin_comparison() {
                 let difference = files[1].compare(|| run.stdout.reader(), rule)?;
                 by_output = Some(evidence.of_difference(difference)?);
             } else if measured.succeeded() {

@@ -15,7 +15,7 @@ use crate::judge::case::cache::PreparedCase;
 use crate::judge::case::checker_dir::CheckerDir;
 use crate::judge::case::data::save;
 use crate::judge::error::Abort;
-use crate::model::{Case, Credit, Verdict};
+use crate::model::{Case, Credit, ProblemKind, Verdict};
 
 /// Outputs that no problem wants, tried on its first few cases.
 const JUNK: [(&str, &[u8]); 3] = [
@@ -34,9 +34,11 @@ impl<'a> PreparedProblem<'a> {
     /// What is wrong with how the checker or the interactor takes outputs that make no sense.
     pub fn try_junk(&self) -> Result<Vec<String>, Abort> {
         let (checkers, mut faults) = (&self.checkers, Vec::new());
-        if checkers.interactor.is_none() && !checkers.has_checker() {
-            return Ok(faults);
-        }
+        let (role, interactor) = match &checkers.kind {
+            ProblemKind::Compare => return Ok(faults),
+            ProblemKind::Checked(_) => ("checker", None),
+            ProblemKind::Interactive { interactor, .. } => ("interactor", Some(interactor)),
+        };
         for (what, junk) in JUNK {
             for prepared in self.cases.iter().take(JUNK_CASES) {
                 let (case, files) = (prepared.case, prepared.data());
@@ -45,25 +47,19 @@ impl<'a> PreparedProblem<'a> {
                         .compare(|| &b""[..], Default::default())
                         .is_ok_and(|it| it.is_none())
                 };
-                if junk.is_empty() && checkers.interactor.is_none() && wants_nothing() {
+                if junk.is_empty() && interactor.is_none() && wants_nothing() {
                     continue;
                 }
                 let checker_dir = CheckerDir::new(checkers.judge, case, files)?;
                 save(junk, &checker_dir.output())?;
-                let heard = checkers
-                    .interactor
-                    .as_ref()
+                let heard = interactor
                     .map(|seat| checkers.ask(seat, case, &checker_dir, true))
                     .transpose()?;
                 let finding = match heard {
                     Some(finding) if finding.verdict != Verdict::Accepted => finding,
                     accepted => checkers.check_docket(case, &checker_dir, accepted)?,
                 };
-                let role = if checkers.interactor.is_some() {
-                    "interactor"
-                } else {
-                    "checker"
-                };
+
                 faults.push(match finding.verdict {
                     Verdict::Accepted => format!("the {role} accepts {what} on {}", case.name),
                     Verdict::JudgeError => format!("given {what}, {}", finding.fault),

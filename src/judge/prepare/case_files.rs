@@ -17,7 +17,7 @@ use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
 use crate::judge::schedule;
 use crate::language::RunOptions;
-use crate::model::{Case, Generated, Limits, MIB, Problem, Verdict};
+use crate::model::{Case, Generated, Limits, MIB, Problem, ProblemKind, Verdict};
 use crate::sandbox::{Input, Output};
 
 /// For generators and validators, and for the reference of a package that is not the user's to mend.
@@ -104,8 +104,12 @@ impl<'a> CaseFileBuilder<'a> {
 
     /// An interactor needs none, unless a checker compares what it notes down.
     fn needs_answer(&self, case: &Case) -> bool {
-        let is_used = self.checkers.interactor.is_none()
-            || self.checkers.has_checker() && self.problem.reference.is_some();
+        let is_used = match &self.problem.kind {
+            ProblemKind::Compare | ProblemKind::Checked(_) => true,
+            ProblemKind::Interactive { checkers, .. } => {
+                !checkers.is_empty() && self.problem.reference.is_some()
+            }
+        };
         is_used && (self.remake != Remake::Nothing || !case.has_answer)
     }
 
@@ -153,9 +157,9 @@ impl<'a> CaseFileBuilder<'a> {
                 }
                 if let Some(how) = made.contradiction(self.checkers, case)? {
                     let path = case.answer.display();
-                    let or = match self.checkers.has_checker() {
-                        true => "",
-                        false => ", or add a checker if both are right",
+                    let or = match self.problem.kind.checkers() {
+                        [] => ", or add a checker if both are right",
+                        _ => "",
                     };
                     return Err(Abort::Fault(format!(
                         "the reference contradicts {path}{how}; a sample is official, so mend the reference{or}"
@@ -180,7 +184,7 @@ impl<'a> CaseFileBuilder<'a> {
     ) -> Result<(), Abort> {
         let limits = reference_limits(self.problem);
         let arguments = &case.rules.program_arguments;
-        let Some(interactor) = &self.checkers.interactor else {
+        let Some(interactor) = self.checkers.kind.interactor() else {
             let input = Data::at(input).as_input(case.rules.comparison)?;
             return self.capture(reference, arguments, limits, &input, case, to);
         };
@@ -308,7 +312,7 @@ impl CaseFiles {
             return Ok(None);
         }
         let made = std::fs::read(&self.answer).map_err(Abort::work_folder)?;
-        if checkers.has_checker() {
+        if !checkers.kind.checkers().is_empty() {
             let finding = checkers.check(
                 case,
                 [Data::at(&self.input), Data::at(&case.answer)],

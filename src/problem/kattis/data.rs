@@ -33,7 +33,7 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<()> {
         data.display()
     );
     problem.scoring = match has_legacy_groups {
-        true => Some(groups::legacy(package, &root, &problem.jury)?),
+        true => Some(groups::legacy(package, &root, &problem.kind)?),
         false => package
             .is_scored
             .then(|| groups::current(&root))
@@ -127,7 +127,7 @@ impl Reader<'_> {
         } else {
             group.clone()
         };
-        let (jury, validators) = (&self.problem.jury, &self.problem.validators);
+        let validators = &self.problem.validators;
 
         let of_group = keys
             .get("output_validator_args")
@@ -143,7 +143,7 @@ impl Reader<'_> {
             program_arguments: keys.words("args"),
             ..Rules::default()
         };
-        if jury.checkers.is_empty() && jury.interactor.is_none() {
+        if self.problem.kind.uses_builtin_comparison() {
             rules.comparison = flags::comparison(&flags)
                 .map_err(|cause| anyhow!("{}: {cause}; mend the flags for it", input.display()))?;
         } else {

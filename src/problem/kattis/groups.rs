@@ -4,14 +4,14 @@ use anyhow::Result;
 
 use super::package::Package;
 use super::tree::{Child, Folder};
-use crate::model::{CheckerConfig, Group, GroupVerdict, Part, Scoring, Total, Worth};
+use crate::model::{Group, GroupVerdict, Part, ProblemKind, Scoring, Total, Worth};
 use crate::problem::scores::required_cases;
 
-pub fn legacy(package: &Package, root: &Folder, jury: &CheckerConfig) -> Result<Scoring> {
+pub fn legacy(package: &Package, root: &Folder, kind: &ProblemKind) -> Result<Scoring> {
     let manifest = &package.manifest;
     let objectives =
         [manifest.map("grading")?, manifest.map("scoring")?].map(|it| it.text("objective"));
-    let has_own_validator = !jury.checkers.is_empty() || jury.interactor.is_some();
+    let has_own_validator = !kind.uses_builtin_comparison();
     let gives_scores = has_own_validator
         && (!package.is_legacy || manifest.words("validation").contains(&"score".into()));
     Ok(Scoring {

@@ -40,10 +40,10 @@ impl Package<'_> {
         };
         problem.max_source_bytes = bytes("code", 1 << 10)?;
 
-        let jury = &mut problem.jury.limits;
-        jury.time = seconds("validation_time")?.unwrap_or(Duration::from_secs(20));
-        jury.memory = bytes("validation_memory", MIB)?.unwrap_or(jury.memory);
-        jury.output = bytes("validation_output", MIB)?.unwrap_or(jury.output);
+        let checker = &mut problem.checker_limits;
+        checker.time = seconds("validation_time")?.unwrap_or(Duration::from_secs(20));
+        checker.memory = bytes("validation_memory", MIB)?.unwrap_or(checker.memory);
+        checker.output = bytes("validation_output", MIB)?.unwrap_or(checker.output);
         let build = self.programs.languages.build_limits;
         if seconds("compilation_time")? > Some(build.time)
             || bytes("compilation_memory", MIB)? > Some(build.memory)

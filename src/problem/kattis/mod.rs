@@ -22,7 +22,7 @@ use super::programs::Programs;
 use super::yaml::{self, Yaml};
 use crate::files::text;
 use crate::language::Languages;
-use crate::model::Problem;
+use crate::model::{Problem, ProblemKind};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until keywords limits validation validator_flags grading scoring languages allow_file_writing constants";
 
@@ -58,23 +58,26 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         ..Problem::default()
     };
     package.read_limits(&mut problem)?;
+    let mut checkers = Vec::new();
     if !is_legacy || is("custom") {
-        problem.jury.checkers = package.output_validators()?;
+        checkers = package.output_validators()?;
         let is_needed = is("custom") || is("interactive");
         ensure!(
-            !is_needed || !problem.jury.checkers.is_empty(),
+            !is_needed || !checkers.is_empty(),
             "{} needs an output validator, and has none",
             folder.display()
         );
     }
+    let mut interactor = None;
     if is("interactive") {
-        problem.jury.interactor = problem.jury.checkers.pop();
+        interactor = checkers.pop();
         ensure!(
-            problem.jury.checkers.is_empty(),
+            checkers.is_empty(),
             "{} is interactive, and must have one output validator",
             folder.display()
         );
     }
+    problem.kind = ProblemKind::new(checkers, interactor);
     data::read(&package, &mut problem)?;
     package.read_included(&mut problem)?;
     let mut solutions = submissions::read(&package, &problem)?;

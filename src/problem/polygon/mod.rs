@@ -17,7 +17,8 @@ use crate::files::text;
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
 use crate::model::{
-    Case, CheckerSpec, Generated, Layout, Limits, Problem, Protocol, Solution, Source, Validator,
+    Case, CheckerSpec, Generated, Layout, Limits, Problem, ProblemKind, Protocol, Solution, Source,
+    Validator,
 };
 
 pub const MANIFEST: &str = "problem.xml";
@@ -64,7 +65,7 @@ impl Package<'_> {
         let testset =
             all(self.root, "judging/testset").find(|it| it.attribute("name") == Some("tests"));
         let testset = testset.context("it has no testset named `tests`")?;
-        let juror = |node| {
+        let checker_spec = |node| {
             Ok::<_, anyhow::Error>(CheckerSpec {
                 source: self.required(node)?,
                 protocol: Protocol::Testlib,
@@ -90,13 +91,14 @@ impl Package<'_> {
                 .collect(),
             ..Problem::default()
         };
-        problem.jury.checkers = all(self.root, "assets/checker")
-            .map(juror)
+        let checkers = all(self.root, "assets/checker")
+            .map(checker_spec)
             .collect::<Result<_>>()?;
-        problem.jury.interactor = all(self.root, "assets/interactor")
+        let interactor = all(self.root, "assets/interactor")
             .next()
-            .map(juror)
+            .map(checker_spec)
             .transpose()?;
+        problem.kind = ProblemKind::new(checkers, interactor);
         let main = all(self.root, "assets/solutions/solution")
             .find(|it| it.attribute("tag") == Some("main"));
         problem.reference = main.and_then(|it| self.source(it).ok());
