@@ -3,7 +3,7 @@
 //! A program chooses what it writes to standard error, and that could be a hidden input. So a
 //! cause is made only of the words in this file, an exit code, and a line that the source has.
 
-use std::io;
+use std::{fmt, io};
 
 use bstr::ByteSlice;
 
@@ -11,6 +11,51 @@ use super::SourceInfo;
 use crate::check::excerpt;
 use crate::model::Excerpt;
 use crate::sandbox::{Exit, Measurement};
+
+/// The number of lines of an uncaught error's report that are searched for the error itself.
+const REPORT_LINES: usize = 20;
+/// How Go, Rust and Node begin the lines that follow the error in such a report.
+const REPORT_FOOTERS: [&str; 3] = ["goroutine ", "note: ", "Node.js v"];
+
+/// Why a program crashed. Two runs that crashed in the same way have equal causes.
+#[derive(Debug, Clone, PartialEq)]
+pub enum CrashCause {
+    /// The runtime reported an error that we know.
+    Reported {
+        meaning: &'static str,
+        location: Option<SourceLocation>,
+    },
+    ExitCode(i32),
+    Signal(i32),
+}
+
+/// A line of the program's own source.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SourceLocation {
+    /// The file's name, if the program has more than one.
+    file: Option<String>,
+    line: u64,
+}
+
+impl fmt::Display for CrashCause {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Reported {
+                meaning,
+                location: None,
+            } => formatter.write_str(meaning),
+            Self::Reported {
+                meaning,
+                location: Some(SourceLocation { file, line }),
+            } => match file {
+                Some(file) => write!(formatter, "{meaning} at line {line} of {file}"),
+                None => write!(formatter, "{meaning} at line {line}"),
+            },
+            Self::ExitCode(code) => write!(formatter, "exit code {code}"),
+            Self::Signal(signal) => formatter.write_str(&signal_in_words(*signal)),
+        }
+    }
+}
 
 /// What a runtime said as a program ended.
 pub struct Trace<'a> {
@@ -182,15 +227,30 @@ impl<'a> Trace<'a> {
         OUT_OF_MEMORY.iter().any(says) || aborted && ABORTS_OUT_OF_MEMORY.iter().any(says)
     }
 
-    pub fn cause(&self, exit: Exit) -> String {
+    pub fn cause(&self, exit: Exit) -> CrashCause {
         // A runtime that reports an error goes on to exit or abort; other signals come unannounced.
         let announced = matches!(exit, Exit::Code(_) | Exit::Signal(libc::SIGABRT));
         let known = (MESSAGES.iter()).find(|(text, _)| self.report.contains_str(text));
         match (known.filter(|_| announced), exit) {
-            (Some((_, meaning)), _) => format!("{meaning}{}", self.place().unwrap_or_default()),
-            (None, Exit::Code(code)) => format!("exit code {code}"),
-            (None, Exit::Signal(signal)) => signal_in_words(signal),
+            (Some((_, meaning)), _) => CrashCause::Reported {
+                meaning,
+                location: self.place(),
+            },
+            (None, Exit::Code(code)) => CrashCause::ExitCode(code),
+            (None, Exit::Signal(signal)) => CrashCause::Signal(signal),
         }
+    }
+
+    /// The line of the report that holds the uncaught error: the last one that is neither a call
+    /// nor a footer.
+    pub fn uncaught_error(&self) -> Option<String> {
+        let report = self.excerpt(REPORT_LINES).ok()?.text;
+        let is_footer = |line: &str| REPORT_FOOTERS.iter().any(|footer| line.starts_with(footer));
+        let lines = report.lines().take_while(|line| !is_footer(line));
+        lines
+            .filter(|line| line.starts_with(char::is_alphabetic))
+            .last()
+            .map(String::from)
     }
 
     /// The lines that tell most. Node's own calls tell nothing.
@@ -211,7 +271,7 @@ impl<'a> Trace<'a> {
     }
 
     /// The innermost call in the program's own files. Python lists it last, and the others first.
-    fn place(&self) -> Option<String> {
+    fn place(&self) -> Option<SourceLocation> {
         let is_python = self.report.starts_with(TRACEBACK.as_bytes());
         let mentions = self.files.iter().flat_map(|&(name, lines)| {
             let marker = if is_python {
@@ -236,11 +296,17 @@ impl<'a> Trace<'a> {
         } else {
             mentions.min()
         }?;
-        Some(match self.files.len() {
-            1 => format!(" at line {line}"),
-            _ => format!(" at line {line} of {name}"),
+        Some(SourceLocation {
+            file: (self.files.len() != 1).then(|| name.to_owned()),
+            line,
         })
     }
+}
+
+/// Whether programs in `language` report an uncaught error with a stack trace. C and C++ do not, so
+/// a trace in a checker of theirs is only quoted from the submission's output.
+pub fn prints_stack_traces(language: &str) -> bool {
+    !["c", "cpp"].contains(&language)
 }
 
 /// Whether a runtime reported an uncaught error.
@@ -301,7 +367,9 @@ mod tests {
     use super::*;
 
     fn cause_of(stderr: &str) -> String {
-        Trace::of(stderr.as_bytes(), vec![("a.rs", 20)]).cause(Exit::Code(101))
+        Trace::of(stderr.as_bytes(), vec![("a.rs", 20)])
+            .cause(Exit::Code(101))
+            .to_string()
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod cargo;
 mod compile;
 mod config;
 pub mod crash;
+pub mod diagnostics;
 mod error;
 mod fingerprint;
 mod program;

@@ -24,8 +24,6 @@ use crate::model::{
 use crate::sandbox::{Exit, Input, Measurement};
 
 const FEEDBACK_BYTES: u64 = 64 << 10;
-/// Of the report of an uncaught error, as many as hold the error itself.
-const REPORT_LINES: usize = 20;
 
 /// The problem's jury, ready to be built and run.
 pub struct Checkers<'a> {
@@ -59,7 +57,7 @@ impl<'a> Checkers<'a> {
             Ok::<_, Abort>(Checker {
                 helper,
                 protocol: juror.protocol,
-                can_throw: !["c", "cpp"].contains(&&*juror.source.language),
+                can_throw: crash::prints_stack_traces(&juror.source.language),
                 setting: problem.is_native.then_some(role),
             })
         };
@@ -208,7 +206,11 @@ impl Checker<'_> {
             ),
         };
         let folder = [checker_dir.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
-        let error = has_thrown.then(|| self.uncaught_error(measured)).flatten();
+        let trace = || Trace::new(&self.helper.source_info, measured);
+        let error = has_thrown
+            .then(|| trace().uncaught_error())
+            .flatten()
+            .map(Vec::from);
         let message = error.unwrap_or_else(|| protocol::message(self.protocol, &reply));
         let message = self
             .helper
@@ -229,21 +231,5 @@ impl Checker<'_> {
             ),
             None => cause,
         }
-    }
-
-    /// The line of a runtime's report that holds the error: the last that is no call or footer.
-    fn uncaught_error(&self, measured: &Measurement) -> Option<Vec<u8>> {
-        let trace = Trace::new(&self.helper.source_info, measured);
-        let report = trace.excerpt(REPORT_LINES).ok()?.text;
-        let is_footer = |line: &&str| {
-            ["goroutine ", "note: ", "Node.js v"]
-                .iter()
-                .any(|it| line.starts_with(it))
-        };
-        let lines = report.lines().take_while(|it| !is_footer(it));
-        lines
-            .filter(|it| it.starts_with(char::is_alphabetic))
-            .last()
-            .map(Vec::from)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::verdict;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
-use crate::language::{BuildError, Program, RunOptions, SourceInfo};
+use crate::language::{BuildError, Program, RunOptions, SourceInfo, diagnostics};
 use crate::model::{Limits, Source};
 use crate::sandbox::{Input, Measurement, Output, Run, RunError};
 
@@ -99,20 +99,13 @@ fn unbuilt(source: &Source, source_info: Option<&SourceInfo>, error: BuildError)
         BuildError::Cancelled => Abort::Cancelled,
         BuildError::Fault(message) => Abort::Fault(message),
         BuildError::Rejected { reason, message } => {
-            // One line names the fault. Indented ones quote a source that students must not see.
             let text = source_info
                 .and_then(|it| it.compiler_message(&message))
                 .map(|it| it.text);
-            let names_fault = |line: &&str| {
-                !line.starts_with(' ')
-                    && ["error:", "error[", "Error:"]
-                        .iter()
-                        .any(|it| line.contains(it))
-            };
-            let first = text
-                .as_deref()
-                .and_then(|text| text.lines().find(names_fault));
-            let remedy = match first.is_some_and(|it| it.contains("testlib.h: No such file")) {
+            let first = text.as_deref().and_then(diagnostics::first_error);
+            let remedy = match first
+                .is_some_and(|error| diagnostics::is_missing_header(error, "testlib.h"))
+            {
                 true => {
                     "put testlib.h beside it, or name its folder as `include` under [build] in grader.toml"
                 }

@@ -75,7 +75,7 @@ pub fn failure(
     let reason = if right_answer {
         format!("right answer, but {cause}")
     } else {
-        cause
+        cause.to_string()
     };
     Some((Verdict::RuntimeError, reason))
 }

@@ -1,0 +1,15 @@
+//! Reads the messages of compilers.
+
+/// The first line of a compiler's message that states an error. Indented lines are passed over,
+/// because they quote the source, which may be a reference that students must not see.
+pub fn first_error(message: &str) -> Option<&str> {
+    const ERROR_MARKERS: [&str; 3] = ["error:", "error[", "Error:"];
+    message.lines().find(|line| {
+        !line.starts_with(' ') && ERROR_MARKERS.iter().any(|marker| line.contains(marker))
+    })
+}
+
+/// Whether a C or C++ compiler's `error` says that it could not find `header`.
+pub fn is_missing_header(error: &str, header: &str) -> bool {
+    error.contains(&format!("{header}: No such file"))
+}
