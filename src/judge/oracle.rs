@@ -13,7 +13,7 @@ use super::prepare::validate::validation_error;
 use crate::check::excerpt;
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{
-    Case, CaseReport, Excerpt, Generated, Limits, Problem, ProblemKind, Source, Verdict,
+    Case, CaseReport, Excerpt, Generated, Limits, Problem, ProblemKind, Source, Verdict, Visibility,
 };
 use crate::sandbox::Input;
 use crate::sandbox::rerun::NEAR_MISS_FACTOR;
@@ -250,7 +250,7 @@ impl<'a> Oracle<'a> {
             source_info,
             limits: program.limits(limits, has_allowance),
             kill_factor: NEAR_MISS_FACTOR,
-            reveal: false,
+            visibility: Visibility::SamplesOnly,
         }
     }
 }

@@ -8,6 +8,7 @@ mod shard;
 mod solution;
 mod submission;
 mod verdict;
+mod visibility;
 
 pub use problem::{
     Case, Comparison, Generated, Inference, Layout, Limits, MIB, Problem, Rules, SPEC_NAME,
@@ -23,3 +24,4 @@ pub use shard::{AttemptPolicy, Shard, ShardPosition};
 pub use solution::{Cases, Claim, Solution};
 pub use submission::{Author, Content, Source, SourceFile, Submission};
 pub use verdict::Verdict;
+pub use visibility::Visibility;

@@ -7,7 +7,7 @@ use crate::check::same_bytes;
 use crate::files::atomic::Staged;
 use crate::files::text;
 use crate::judge::{Abort, JudgeContext, PreparedProblem, Remake, Validation};
-use crate::model::Problem;
+use crate::model::{Problem, Visibility};
 
 /// How a problem's files differ from what its programs make.
 #[derive(Default)]
@@ -27,7 +27,11 @@ pub struct Change {
 }
 
 /// Writes nothing in the problem's folder. An invalid input leaves nothing to write.
-pub fn survey(judge: JudgeContext, problem: &Problem, reveal: bool) -> Result<Survey, Abort> {
+pub fn survey(
+    judge: JudgeContext,
+    problem: &Problem,
+    visibility: Visibility,
+) -> Result<Survey, Abort> {
     let ready = PreparedProblem::new(judge, problem, remake_for(problem))?;
     let validation = ready.validate()?;
     if let Some((name, reason)) = validation.not_run.first() {
@@ -35,7 +39,7 @@ pub fn survey(judge: JudgeContext, problem: &Problem, reveal: bool) -> Result<Su
             "{name} cannot be run: {reason}; install that, or remove it"
         )));
     }
-    match &complaints(&validation, reveal)[..] {
+    match &complaints(&validation, visibility)[..] {
         [] => compare(&ready),
         [only] => Err(Abort::Fault(only.clone())),
         [first, others @ ..] => Err(Abort::Fault(format!(
@@ -52,9 +56,9 @@ pub(super) fn remake_for(problem: &Problem) -> Remake {
     }
 }
 
-pub(super) fn complaints(validation: &Validation, reveal: bool) -> Vec<String> {
+pub(super) fn complaints(validation: &Validation, visibility: Visibility) -> Vec<String> {
     let complaints = validation.invalid.iter().map(|invalid| {
-        let is_told = (reveal || !invalid.case.hidden) && !invalid.message.is_empty();
+        let is_told = visibility.shows(invalid.case) && !invalid.message.is_empty();
         let message = if is_told {
             format!(": {}", invalid.message)
         } else if !invalid.message.is_empty() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{claims, regen, scaffold};
 use crate::judge::{Abort, CaseSelection, JudgeContext, Options, PreparedProblem, Remake};
-use crate::model::{CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict};
+use crate::model::{CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict, Visibility};
 
 /// Too-slow solutions are let run this many times the limit, to show how slow they are.
 pub const KILL_FACTOR: f64 = 3.0;
@@ -60,11 +60,15 @@ impl Verification {
 }
 
 /// Without `reveal`, nothing in the result quotes a hidden case.
-pub fn verify(judge: JudgeContext, problem: &Problem, reveal: bool) -> Result<Verification, Abort> {
+pub fn verify(
+    judge: JudgeContext,
+    problem: &Problem,
+    visibility: Visibility,
+) -> Result<Verification, Abort> {
     let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?;
     let (validation, junk) = rayon::join(|| ready.validate(), || ready.try_junk());
     let (validation, mut notes) = (validation?, ready.warnings.clone());
-    let mut faults = regen::complaints(&validation, reveal);
+    let mut faults = regen::complaints(&validation, visibility);
     faults.extend(junk?);
     let not_run = validation.not_run.iter();
     notes.extend(
@@ -91,7 +95,7 @@ pub fn verify(judge: JudgeContext, problem: &Problem, reveal: bool) -> Result<Ve
     }));
 
     let ready = ready.with_time_limit()?;
-    let solutions = check_solutions(&ready, reveal)?;
+    let solutions = check_solutions(&ready, visibility)?;
     notes.extend(note_on_answers(problem, &solutions));
     Ok(Verification {
         cases: problem.cases.len(),
@@ -137,7 +141,7 @@ fn outdated_files(judge: JudgeContext, problem: &Problem) -> Result<Vec<String>,
     Ok(changes.chain(orphans).collect())
 }
 
-fn check_solutions(ready: &PreparedProblem, reveal: bool) -> Result<Vec<Checked>, Abort> {
+fn check_solutions(ready: &PreparedProblem, visibility: Visibility) -> Result<Vec<Checked>, Abort> {
     let problem = ready.problem;
     let solutions: Vec<_> = (problem.solutions.iter())
         .filter(|it| claims::misplacement(it, problem).is_none())
@@ -152,15 +156,18 @@ fn check_solutions(ready: &PreparedProblem, reveal: bool) -> Result<Vec<Checked>
         } else {
             CaseSelection::UntilSecondTimeout
         },
-        reveal: reveal || claims().any(|it| matches!(it, Claim::Message(..))),
+        visibility: if claims().any(|it| matches!(it, Claim::Message(..))) {
+            Visibility::All
+        } else {
+            visibility
+        },
         kill_factor: KILL_FACTOR,
         ..Options::default()
     };
     let check = |(solution, result): (&&Solution, Result<_, _>)| {
         let mut result = result.map(|report| outcome(problem, solution, report));
         if let Ok(outcome) = &mut result
-            && options.reveal
-            && !reveal
+            && options.visibility != visibility
         {
             conceal(&mut outcome.report);
         }

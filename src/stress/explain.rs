@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::search::{SearchBudget, Stress};
 use crate::files::display_name;
 use crate::judge::{Abort, GradeItem, JudgeContext, PreparedProblem, Remake};
-use crate::model::{Problem, Source, SubmissionReport, Verdict};
+use crate::model::{Problem, Source, SubmissionReport, Verdict, Visibility};
 
 #[derive(Default)]
 pub struct Remarks {
@@ -80,7 +80,7 @@ fn of_problem(
 ) -> Result<Remarks, Abort> {
     let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
     // Never with hidden inputs: a counterexample goes to its author.
-    let stress = Stress::new(&ready, effort, false)?;
+    let stress = Stress::new(&ready, effort, Visibility::SamplesOnly)?;
     let mut faults = BTreeMap::<_, Vec<_>>::new();
     for (report, source) in submissions {
         if let Ok(contender) = stress.oracle.contender(source)? {

@@ -4,15 +4,16 @@ use std::collections::HashSet;
 
 use crate::cache::Key;
 use crate::judge::{Abort, Oracle};
+use crate::model::Visibility;
 
 #[derive(Default)]
 pub struct HiddenInputs(HashSet<Key>);
 
 impl HiddenInputs {
     /// A hidden case that repeats a sample is no secret.
-    pub fn of(oracle: &Oracle) -> Result<Self, Abort> {
+    pub fn of(oracle: &Oracle, visibility: Visibility) -> Result<Self, Abort> {
         let keys = |hidden: bool| {
-            let stored = oracle.stored_inputs(move |case| case.hidden == hidden);
+            let stored = oracle.stored_inputs(move |case| visibility.shows(case) != hidden);
             (stored.map(|it| Ok(key(&it?.1)))).collect::<Result<HashSet<_>, Abort>>()
         };
         Ok(Self(&keys(true)? - &keys(false)?))

@@ -13,7 +13,7 @@ use super::shrink::without_spec::RawInput;
 use super::shrink::{SMALL_BYTES, Shrinker, Shrunk};
 use crate::check::excerpt;
 use crate::judge::{Abort, BuiltSubmission, Oracle, PreparedProblem, in_order};
-use crate::model::{CaseReport, Counterexample, Excerpt, Problem, Verdict};
+use crate::model::{CaseReport, Counterexample, Excerpt, Problem, Verdict, Visibility};
 
 /// So many examples, if small, are kept for the next submission.
 const KEPT_EXAMPLES: usize = 10_000;
@@ -90,7 +90,7 @@ impl<'a> Stress<'a> {
     pub fn new(
         ready: &'a PreparedProblem<'a>,
         effort: SearchBudget,
-        reveal: bool,
+        visibility: Visibility,
     ) -> Result<Self, Abort> {
         let problem = ready.problem;
         Self::missing_requirement(problem).map_or(Ok(()), |it| Err(Abort::Fault(it)))?;
@@ -98,11 +98,7 @@ impl<'a> Stress<'a> {
         Ok(Self {
             problem,
             supply: InputSource::new(problem, &oracle)?,
-            secrets: if reveal {
-                HiddenInputs::default()
-            } else {
-                HiddenInputs::of(&oracle)?
-            },
+            secrets: HiddenInputs::of(&oracle, visibility)?,
             oracle,
             effort,
             examples: (0..KEPT_EXAMPLES).map(|_| OnceLock::new()).collect(),

@@ -9,7 +9,7 @@ use crate::cli::runtime::Common;
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, github_actions};
 use crate::judge::{Abort, JudgeContext};
-use crate::model::Problem;
+use crate::model::{Problem, Visibility};
 use crate::report;
 use crate::setter::regen;
 use crate::setter::regen::Survey;
@@ -106,7 +106,11 @@ fn regenerate(
     if !problem.is_native {
         return Ok(None);
     }
-    let survey = regen::survey(judge, problem, arguments.reveal)?;
+    let survey = regen::survey(
+        judge,
+        problem,
+        Visibility::from_reveal_flag(arguments.reveal),
+    )?;
     if !arguments.check {
         survey.apply()?;
     }

@@ -12,7 +12,7 @@ use crate::cli::search_flags::SearchFlags;
 use crate::cli::status::CommandStatus;
 use crate::files::display_name;
 use crate::judge::{Abort, JudgeContext, PreparedProblem, Remake};
-use crate::model::{Problem, Source};
+use crate::model::{Problem, Source, Visibility};
 use crate::problem::add_included;
 use crate::report;
 use crate::report::Progress;
@@ -120,7 +120,11 @@ fn search(
     let (path, inputs) = (display_name(&source.path), effort.inputs);
     let progress = Progress::start("Trying", inputs as usize, "input", inputs.into());
     let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
-    let stress = Stress::new(&ready, effort, arguments.reveal || arguments.save)?;
+    let stress = Stress::new(
+        &ready,
+        effort,
+        Visibility::from_reveal_flag(arguments.reveal || arguments.save),
+    )?;
     let hunt = stress.oracle.contender(source)?.map(|contender| {
         stress.hunt(&contender, &|event| match event {
             Event::Tried => progress.step(),

@@ -9,7 +9,7 @@ use crate::cli::runtime::Common;
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, github_actions};
 use crate::judge::{Abort, JudgeContext};
-use crate::model::Problem;
+use crate::model::{Problem, Visibility};
 use crate::problem::Catalog;
 use crate::report;
 use crate::setter::verify::verify;
@@ -64,7 +64,13 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
         .map(|(id, catalog)| Ok(catalog.load(id, &workspace.languages)?)))
     .collect();
 
-    let work = |judge: JudgeContext, problem: &Problem| verify(judge, problem, arguments.reveal);
+    let work = |judge: JudgeContext, problem: &Problem| {
+        verify(
+            judge,
+            problem,
+            Visibility::from_reveal_flag(arguments.reveal),
+        )
+    };
     let (results, mut status) = (arguments.common.runtime).on_each_problem(
         &workspace,
         &problems,

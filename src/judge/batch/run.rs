@@ -19,14 +19,14 @@ use crate::judge::schedule;
 use crate::judge::score;
 use crate::judge::score::{Assessment, CaseSelection};
 use crate::language::{BuildError, Program, SourceInfo};
-use crate::model::{AttemptPolicy, Problem, Source, SubmissionReport, Verdict};
+use crate::model::{AttemptPolicy, Problem, Source, SubmissionReport, Verdict, Visibility};
 use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
 #[derive(Clone, Copy)]
 pub struct Options {
     pub selection: CaseSelection,
     pub against_reference: bool,
-    pub reveal: bool,
+    pub visibility: Visibility,
     pub counted: AttemptPolicy,
     /// How many times its time limit a program is let run.
     pub kill_factor: f64,
@@ -37,7 +37,7 @@ impl Default for Options {
         Self {
             selection: CaseSelection::Needed,
             against_reference: false,
-            reveal: false,
+            visibility: Visibility::SamplesOnly,
             counted: AttemptPolicy::Best,
             kill_factor: NEAR_MISS_FACTOR,
         }
@@ -190,7 +190,7 @@ impl Grading<'_> {
             self.judge.cache,
             key,
             problem.cases.len(),
-            self.options.reveal,
+            self.options.visibility,
         )
     }
 
@@ -208,7 +208,7 @@ impl Grading<'_> {
             source_info,
             limits: program.limits(ready.limits, ready.problem.has_allowances),
             kill_factor: self.options.kill_factor,
-            reveal: self.options.reveal,
+            visibility: self.options.visibility,
         };
         let steps = AtomicUsize::new(0);
         let step = || {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::data::{CaseFiles, Data};
 use crate::cache::{Cache, Key, Log};
 use crate::files::text;
-use crate::model::{Case, CaseReport, Verdict};
+use crate::model::{Case, CaseReport, Verdict, Visibility};
 
 /// A file up to this size is read once for all submissions.
 const MAX_HELD_BYTES: u64 = 2 << 10;
@@ -107,20 +107,20 @@ struct Record {
 
 pub struct Results<'a> {
     log: Option<Log<'a, Record>>,
-    reveal: bool,
+    visibility: Visibility,
 }
 
 impl<'a> Results<'a> {
     /// `key` stands for the program, and for all about the problem that its cases share.
-    pub fn open(cache: &'a Cache, key: Key, cases: usize, reveal: bool) -> Self {
+    pub fn open(cache: &'a Cache, key: Key, cases: usize, visibility: Visibility) -> Self {
         let log = cache.log(key, cases);
-        Self { log, reveal }
+        Self { log, visibility }
     }
 
     pub fn find(&self, prepared: &PreparedCase) -> Option<CaseReport> {
         let log = self.log.as_ref().filter(|log| !log.is_empty())?;
         let Case { name, hidden, .. } = prepared.case;
-        let shown = self.reveal || !hidden;
+        let shown = self.visibility.shows(prepared.case);
         let fits = |it: &&Record| it.shown == shown || it.report.verdict == Verdict::Accepted;
         Some(CaseReport {
             name: name.clone(),
@@ -141,7 +141,7 @@ impl<'a> Results<'a> {
             .as_ref()
             .and_then(|log| Some((log, prepared.digest()?)));
         let (report, cacheable) = run()?;
-        let shown = self.reveal || !prepared.case.hidden;
+        let shown = self.visibility.shows(prepared.case);
         let record = Record { shown, report };
         // A file that was edited meanwhile may not have been judged as it was digested.
         if let Some((log, digest)) = before

@@ -10,7 +10,7 @@ use super::verdict;
 use super::verdict::Ruling;
 use crate::judge::error::Abort;
 use crate::language::{Program, RunOptions, SourceInfo};
-use crate::model::{Case, CaseReport, Limits, Verdict};
+use crate::model::{Case, CaseReport, Limits, Verdict, Visibility};
 use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Measurement, RunError};
 
@@ -21,7 +21,7 @@ pub struct CaseRunner<'a> {
     /// With the language's allowance.
     pub limits: Limits,
     pub kill_factor: f64,
-    pub reveal: bool,
+    pub visibility: Visibility,
 }
 
 /// A result, and whether it is the program's alone, owing nothing to the host or its load.
@@ -172,7 +172,7 @@ impl CaseRunner<'_> {
             case,
             files,
             measured,
-            self.reveal || !case.hidden,
+            self.visibility.shows(case),
         )
     }
 }

@@ -13,7 +13,7 @@ use crate::cli::status::CommandStatus;
 use crate::cli::workspace::Workspace;
 use crate::judge;
 use crate::judge::{Abort, CaseSelection, Event, GradeItem, JudgeContext, Options};
-use crate::model::{Problem, Report, SCHEMA, SubmissionReport};
+use crate::model::{Problem, Report, SCHEMA, SubmissionReport, Visibility};
 use crate::problem::{Catalog, add_included};
 use crate::report::Progress;
 use crate::shard::split;
@@ -68,7 +68,7 @@ pub fn grade(
             CaseSelection::Needed
         },
         against_reference: arguments.against_reference,
-        reveal: arguments.reveal,
+        visibility: Visibility::from_reveal_flag(arguments.reveal),
         counted: arguments.attempt,
         ..Options::default()
     };
