@@ -3,6 +3,7 @@
 pub mod atomic;
 pub mod content;
 mod names;
+pub mod stamp;
 pub mod text;
 pub mod toml;
 mod wording;

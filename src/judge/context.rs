@@ -1,10 +1,11 @@
-//! What building and running anything takes.
+//! The services that building and running any program needs.
 
 use crate::cache::Cache;
 use crate::language::Builder;
 use crate::model::Source;
 use crate::sandbox::Sandbox;
 
+/// The sandbox, the builder and the cache of one command. It is cheap to copy.
 #[derive(Clone, Copy)]
 pub struct JudgeContext<'a> {
     pub sandbox: &'a Sandbox,
@@ -13,7 +14,8 @@ pub struct JudgeContext<'a> {
 }
 
 impl JudgeContext<'_> {
-    /// One of a problem's own programs, or why it cannot be run on this machine.
+    /// Returns the source of a validator or a known solution if it can be run on this machine, and
+    /// otherwise the reason why not.
     pub(super) fn runnable<'s>(
         &self,
         source: &'s Result<Source, String>,

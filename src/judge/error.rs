@@ -1,13 +1,16 @@
-//! Why work on a problem stops short: a fault that is not a submission's, or an interrupt.
+//! The error that stops the work on a problem.
 
 use std::{fmt, io};
 
 use crate::language::BuildError;
 use crate::model::{Case, Problem};
 
+/// Why the work on a problem stopped. A submission is never the cause.
 #[derive(Debug, Clone)]
 pub enum Abort {
+    /// The problem, the host or the grader is at fault. The text gives the cause and the remedy.
     Fault(String),
+    /// The user interrupted the command.
     Cancelled,
 }
 
@@ -24,15 +27,14 @@ impl Abort {
     }
 
     pub(super) fn no_answer(problem: &Problem, case: &Case) -> Self {
-        let (input, answer) = (case.input.display(), case.answer.display());
-        let or = format!(
-            ", or a reference such as {}/reference.rs",
-            problem.folder.display()
-        );
-        Self::Fault(format!(
-            "{input} has no answer; add {answer}{}",
-            if problem.is_native { &or } else { "" }
-        ))
+        let input = case.input.display();
+        let answer = case.answer.display();
+        let folder = problem.folder.display();
+        let mut message = format!("{input} has no answer; add {answer}");
+        if problem.is_native {
+            message += &format!(", or a reference such as {folder}/reference.rs");
+        }
+        Self::Fault(message)
     }
 }
 

@@ -1,97 +1,98 @@
-//! Judges inputs that are no cases of the problem: whether they are legal, what the answer is, and
-//! what a submission makes of them. Nothing here is cached but builds.
+//! Judges generated inputs, which are not among a problem's cases. The oracle says whether an input
+//! is valid, what its answer is, and what verdict a submission gets on it.
+//!
+//! The search for counterexamples is built on this. Only builds are cached here.
 
 use std::path::Path;
 
-use super::case::data::{Data, bytes_of};
+use super::case::data::{CaseData, DataFile, read_all};
 use super::case::program::ProblemProgram;
+use super::case::result::CaseResult;
 use super::case::runner::CaseRunner;
 use super::error::Abort;
-use super::prepare::PreparedProblem;
-use super::prepare::case_files::{Generators, answer_in_dialogue, reference_limits};
-use super::prepare::validate::validation_error;
+use super::prepare::generators::Generators;
+use super::prepare::validate::{RunnableValidator, SkippedValidator, Validators};
+use super::prepare::{PreparedProblem, reference};
 use crate::check::excerpt;
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{
-    Case, CaseReport, Excerpt, Generated, Limits, Problem, ProblemKind, Source, Verdict, Visibility,
+    Case, Excerpt, Generated, Limits, Problem, ProblemKind, Source, Verdict, Visibility,
 };
-use crate::sandbox::Input;
 use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
-/// So many samples must bear the reference out before it is trusted.
+/// The reference must pass this many samples before it is trusted.
 const SAMPLES_CHECKED: usize = 10;
+/// The number of an input's lines that an error message quotes.
 const QUOTED_LINES: usize = 5;
+/// What messages call a generated input, which has no file.
+const GENERATED_INPUT: &str = "a generated input";
 
+/// A problem's reference, validators and generators, ready to be run on any input.
 pub struct Oracle<'a> {
-    ready: &'a PreparedProblem<'a>,
+    prepared: &'a PreparedProblem<'a>,
     reference: ProblemProgram<'a>,
-    /// Each with its place among the problem's.
-    validators: Vec<(usize, ProblemProgram<'a>)>,
+    validators: Vec<RunnableValidator<'a>>,
     generators: Generators<'a>,
-    /// The last one, whose rules are as a rule the widest, under another name and not hidden.
+    /// The case that a generated input is judged as. It copies the rules of the problem's last case,
+    /// which are usually the widest, and it is not hidden.
     case: Case,
     pub warnings: Vec<String>,
 }
 
-/// A submission, built.
+/// What came of building a submission.
+pub enum BuildOutcome<'a> {
+    Built(Box<BuiltSubmission<'a>>),
+    Uncompiled(Uncompiled),
+}
+
+/// A submission that can be run on generated inputs.
 pub struct BuiltSubmission<'a> {
     oracle: &'a Oracle<'a>,
     source_info: SourceInfo,
     program: Program,
 }
 
+/// Why a submission does not compile.
 pub struct Uncompiled {
     pub reason: String,
     pub message: Option<Excerpt>,
 }
 
-/// A package that names no reference has accepted solutions.
-fn references(problem: &Problem) -> impl Iterator<Item = &Source> {
-    let accepted = problem
-        .solutions
-        .iter()
-        .filter(|it| it.name.starts_with("accepted/"));
-    problem
-        .reference
-        .iter()
-        .chain(accepted.flat_map(|it| &it.source))
+/// One of the problem's cases, with its input as a program would read it.
+pub struct StoredInput<'a> {
+    pub case: &'a Case,
+    pub bytes: Vec<u8>,
 }
 
 impl<'a> Oracle<'a> {
+    /// What the problem needs before it can have an oracle, if anything.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
-        references(problem)
-            .next()
-            .is_none()
-            .then(|| Abort::no_reference(problem).to_string())
+        let has_reference = reference_candidates(problem).next().is_some();
+        (!has_reference).then(|| Abort::no_reference(problem).to_string())
     }
 
-    pub fn new(ready: &'a PreparedProblem<'a>) -> Result<Self, Abort> {
-        let (judge, problem) = (ready.checkers.judge, ready.problem);
-        let installed = references(problem).find(|it| judge.builder.require(&it.language).is_ok());
-        let reference = installed
-            .or(references(problem).next())
+    pub fn new(prepared: &'a PreparedProblem<'a>) -> Result<Self, Abort> {
+        let PreparedProblem { judge, problem, .. } = *prepared;
+        let reference = reference_candidates(problem)
+            .find(|source| judge.builder.require(&source.language).is_ok())
+            .or(reference_candidates(problem).next())
             .ok_or_else(|| Abort::no_reference(problem))?;
-        let (mut validators, mut warnings) = (Vec::new(), Vec::new());
-        for (at, validator) in problem.validators.iter().enumerate() {
-            match judge.runnable(&validator.source) {
-                Ok(source) => validators.push((at, ProblemProgram::new(judge, source)?)),
-                Err(reason) => warnings.push(format!(
-                    "the validator {} was not run: {reason}",
-                    validator.name
-                )),
-            }
-        }
+        let validators = Validators::new(judge, problem)?;
         Ok(Self {
-            ready,
+            prepared,
             reference: ProblemProgram::new(judge, reference)?,
-            validators,
+            validators: validators.runnable,
             generators: Generators::new(judge, problem),
             case: Case {
-                name: "a generated input".into(),
+                name: GENERATED_INPUT.into(),
                 hidden: false,
                 ..problem.cases.last().cloned().unwrap_or_default()
             },
-            warnings,
+            warnings: validators
+                .skipped
+                .iter()
+                .map(SkippedValidator::warning)
+                .collect(),
         })
     }
 
@@ -99,156 +100,148 @@ impl<'a> Oracle<'a> {
         !self.validators.is_empty()
     }
 
-    /// As a program would be fed them.
+    /// Reads the inputs of the problem's cases for which `is_wanted` is true, one at a time.
     pub fn stored_inputs(
         &self,
         is_wanted: impl Fn(&Case) -> bool,
-    ) -> impl Iterator<Item = Result<(&Case, Vec<u8>), Abort>> {
-        let wanted = self.ready.cases.iter().filter(move |it| is_wanted(it.case));
-        wanted.map(|it| {
-            Ok((
-                it.case,
-                bytes_of(it.data()[0].as_input(it.case.rules.comparison)?.reader())?,
-            ))
-        })
+    ) -> impl Iterator<Item = Result<StoredInput<'a>, Abort>> {
+        let cases = self.prepared.cases.iter();
+        cases
+            .filter(move |prepared| is_wanted(prepared.case))
+            .map(|prepared| {
+                let case = prepared.case;
+                let bytes = prepared.data().input.stdin_bytes(case.rules.comparison)?;
+                Ok(StoredInput { case, bytes })
+            })
     }
 
-    pub fn generate(&self, how: &Generated) -> Result<Vec<u8>, Abort> {
-        let name = format!("the arguments {}", how.arguments.join(" "));
-        let output = self.generators.output(how, &name)?;
-        bytes_of(self.as_input(&bytes_of(output.reader())?)?.reader())
+    /// Runs one of the problem's generators, and returns the input as a program would read it.
+    pub fn generate(&self, call: &Generated) -> Result<Vec<u8>, Abort> {
+        let name = format!("the arguments {}", call.arguments.join(" "));
+        let output = read_all(self.generators.run(call, &name)?.reader())?;
+        in_memory(&output).stdin_bytes(self.case.rules.comparison)
     }
 
-    /// What a validator program has against the input, if any has.
+    /// Runs the validators on `input`. If one rejects it, returns the words for a message that no
+    /// valid input was found.
     pub fn validation_error(&self, input: &[u8]) -> Result<Option<String>, Abort> {
-        for (at, helper) in &self.validators {
-            let validator = &self.ready.problem.validators[*at];
-            if let Some(message) =
-                validation_error(helper, validator, *at, &self.case, held(input))?
-            {
-                let said = if message.is_empty() {
-                    message
-                } else {
-                    format!(" ({message})")
-                };
-                return Ok(Some(format!("{} rejects them all{said}", validator.name)));
+        for runnable in &self.validators {
+            if let Some(message) = runnable.rejection(&self.case, in_memory(input))? {
+                let mut error = format!("{} rejects them all", runnable.validator.name);
+                if !message.is_empty() {
+                    error += &format!(" ({message})");
+                }
+                return Ok(Some(error));
             }
         }
         Ok(None)
     }
 
+    /// The reference's answer to `input`.
     pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>, Abort> {
-        let (checkers, case) = (&self.ready.checkers, &self.case);
-        let limits = reference_limits(self.ready.problem);
-        let answer = match &checkers.kind {
+        let Self {
+            prepared,
+            reference,
+            case,
+            ..
+        } = self;
+        let limits = reference::limits(prepared.problem);
+        let answer = match &prepared.checkers.kind {
+            ProblemKind::Compare | ProblemKind::Checked(_) => {
+                let stdin = in_memory(input).to_stdin(case.rules.comparison)?;
+                let output =
+                    reference.output(&case.rules.program_arguments, limits, &stdin, &case.name);
+                output.and_then(|output| read_all(output.reader()))
+            }
             ProblemKind::Interactive { checkers, .. } if checkers.is_empty() => Ok(Vec::new()),
-            ProblemKind::Interactive { interactor, .. } => answer_in_dialogue(
-                checkers,
+            ProblemKind::Interactive { interactor, .. } => reference::interactive_answer(
+                &prepared.checkers,
                 interactor,
-                &self.reference,
+                reference,
                 limits,
                 case,
-                held(input),
+                in_memory(input),
             ),
-            ProblemKind::Compare | ProblemKind::Checked(_) => (self.reference.output(
-                &case.rules.program_arguments,
-                limits,
-                &self.as_input(input)?,
-                &case.name,
-            ))
-            .and_then(|it| bytes_of(it.reader())),
         };
-        answer.map_err(|abort| quoting(abort, input))
+        answer.map_err(|abort| with_input_quoted(abort, input))
     }
 
-    fn as_input(&self, input: &[u8]) -> Result<Input, Abort> {
-        Ok(held(input).as_input(self.case.rules.comparison)?)
+    /// Builds a submission. Meanwhile the problem's own programs are built, and the reference is
+    /// tested on the samples.
+    pub fn build_submission(&'a self, source: &Source) -> Result<BuildOutcome<'a>, Abort> {
+        let (outcome, reference_test) =
+            rayon::join(|| self.build(source), || self.test_reference());
+        reference_test?;
+        outcome
     }
 
-    /// Builds the problem's own programs beside it.
-    pub fn contender(
-        &'a self,
-        source: &Source,
-    ) -> Result<Result<BuiltSubmission<'a>, Uncompiled>, Abort> {
-        let builder = self.ready.checkers.judge.builder;
-        let build = || {
-            let source_info = builder.inspect(source).map_err(|error| (error, None))?;
-            match builder.build(&source_info, &[source]) {
-                Ok(program) => Ok(BuiltSubmission {
-                    oracle: self,
-                    source_info,
-                    program,
-                }),
-                Err(error) => Err((error, Some(Box::new(source_info)))),
-            }
+    fn build(&'a self, source: &Source) -> Result<BuildOutcome<'a>, Abort> {
+        let builder = self.prepared.judge.builder;
+        let source_info = match builder.inspect(source) {
+            Ok(source_info) => source_info,
+            Err(error) => return build_failure(error, None),
         };
-        let (built, checked) = rayon::join(build, || self.check_reference());
-        checked?;
-        match built {
-            Ok(contender) => Ok(Ok(contender)),
-            Err((BuildError::Cancelled, _)) => Err(Abort::Cancelled),
-            Err((BuildError::Fault(reason), _)) => Err(Abort::Fault(reason)),
-            Err((BuildError::Rejected { reason, message }, source_info)) => Ok(Err(Uncompiled {
-                reason,
-                message: source_info.and_then(|it| it.compiler_message(&message)),
-            })),
+        match builder.build(&source_info, &[source]) {
+            Ok(program) => Ok(BuildOutcome::Built(Box::new(BuiltSubmission {
+                oracle: self,
+                source_info,
+                program,
+            }))),
+            Err(error) => build_failure(error, Some(&source_info)),
         }
     }
 
-    fn check_reference(&self) -> Result<(), Abort> {
-        self.ready.checkers.build()?;
-        // Built here, and not by whichever thread first needs one while the others wait.
-        self.validators
-            .iter()
-            .try_for_each(|it| it.1.program().map(drop))?;
-        self.reference.program()?;
-        let samples = self
-            .ready
-            .cases
-            .iter()
-            .filter(|it| !it.case.hidden && it.case.has_answer);
+    fn test_reference(&self) -> Result<(), Abort> {
+        // Everything is built here, so that no thread builds it later while the others wait.
+        self.prepared.checkers.build()?;
+        for validator in &self.validators {
+            validator.program.built()?;
+        }
+        self.reference.built()?;
+        let cases = self.prepared.cases.iter();
+        let samples = cases.filter(|prepared| !prepared.case.hidden && prepared.case.has_answer);
         for sample in samples.take(SAMPLES_CHECKED) {
-            self.check_reference_on(sample.case, sample.data())?;
+            self.require_reference_passes(sample.case, sample.data())?;
         }
         Ok(())
     }
 
-    /// A checker or an interactor that rejects the reference too shows nothing of a submission.
-    pub fn check_jury(&self, input: &[u8], answer: &[u8]) -> Result<(), Abort> {
-        if self.ready.problem.kind.uses_builtin_comparison() {
+    /// Fails if a checker or an interactor rejects the reference on `input`. Its rejection of a
+    /// submission would then prove nothing.
+    pub fn require_checkers_accept_reference(
+        &self,
+        input: &[u8],
+        answer: &[u8],
+    ) -> Result<(), Abort> {
+        if self.prepared.problem.kind.uses_builtin_comparison() {
             return Ok(());
         }
-        (self.check_reference_on(&self.case, [held(input), held(answer)]))
-            .map_err(|abort| quoting(abort, input))
+        self.require_reference_passes(&self.case, generated_data(input, answer))
+            .map_err(|abort| with_input_quoted(abort, input))
     }
 
-    fn check_reference_on(&self, case: &Case, data: [Data; 2]) -> Result<(), Abort> {
-        let limits = reference_limits(self.ready.problem);
-        let trial = self.trial(
-            self.reference.program()?,
-            &self.reference.source_info,
-            limits,
-            true,
-        );
-        let (report, _) = trial.run(case, data).ok_or(Abort::Cancelled)?;
+    fn require_reference_passes(&self, case: &Case, data: CaseData) -> Result<(), Abort> {
+        let program = self.reference.built()?;
+        let limits = program.limits(reference::limits(self.prepared.problem), true);
+        let runner = self.runner(program, &self.reference.source_info, limits);
+        let report = runner.run(case, data).ok_or(Abort::Cancelled)?.report;
         match report.verdict {
             Verdict::Accepted => Ok(()),
-            _ => Err(self.reference.fails(&case.name, &report.reason)),
+            _ => Err(self.reference.fault(&case.name, &report.reason)),
         }
     }
 
-    fn trial(
+    fn runner(
         &'a self,
         program: &'a Program,
         source_info: &'a SourceInfo,
         limits: Limits,
-        has_allowance: bool,
     ) -> CaseRunner<'a> {
         CaseRunner {
-            checkers: &self.ready.checkers,
+            checkers: &self.prepared.checkers,
             program,
             source_info,
-            limits: program.limits(limits, has_allowance),
+            limits,
             kill_factor: NEAR_MISS_FACTOR,
             visibility: Visibility::SamplesOnly,
         }
@@ -256,36 +249,65 @@ impl<'a> Oracle<'a> {
 }
 
 impl BuiltSubmission<'_> {
-    pub fn run(&self, input: &[u8], answer: &[u8]) -> Result<CaseReport, Abort> {
-        let Oracle { ready, case, .. } = self.oracle;
-        let trial = self.oracle.trial(
-            &self.program,
-            &self.source_info,
-            ready.limits,
-            ready.problem.has_allowances,
-        );
-        match trial
-            .run(case, [held(input), held(answer)])
-            .ok_or(Abort::Cancelled)?
-            .0
-        {
-            report if report.verdict == Verdict::JudgeError => {
-                Err(quoting(Abort::Fault(report.reason), input))
-            }
-            report => Ok(report),
+    /// Judges the submission on a generated input. A JE is returned as an error.
+    pub fn run(&self, input: &[u8], answer: &[u8]) -> Result<CaseResult, Abort> {
+        let Oracle { prepared, case, .. } = self.oracle;
+        let limits = self
+            .program
+            .limits(prepared.limits, prepared.problem.has_allowances);
+        let runner = self.oracle.runner(&self.program, &self.source_info, limits);
+        let result = runner
+            .run(case, generated_data(input, answer))
+            .ok_or(Abort::Cancelled)?;
+        if result.report.verdict == Verdict::JudgeError {
+            return Err(with_input_quoted(Abort::Fault(result.report.reason), input));
         }
+        Ok(result)
     }
 }
 
-fn held(bytes: &[u8]) -> Data<'_> {
-    Data {
-        path: Path::new("a generated input"),
-        held: Some(bytes),
+/// The programs that can serve as the reference, best first. A package that names no reference
+/// still has its accepted solutions.
+fn reference_candidates(problem: &Problem) -> impl Iterator<Item = &Source> {
+    let accepted = problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.name.starts_with("accepted/"))
+        .flat_map(|solution| &solution.source);
+    problem.reference.iter().chain(accepted)
+}
+
+fn build_failure<'a>(
+    error: BuildError,
+    source_info: Option<&SourceInfo>,
+) -> Result<BuildOutcome<'a>, Abort> {
+    match error {
+        BuildError::Cancelled => Err(Abort::Cancelled),
+        BuildError::Fault(reason) => Err(Abort::Fault(reason)),
+        BuildError::Rejected { reason, message } => Ok(BuildOutcome::Uncompiled(Uncompiled {
+            reason,
+            message: source_info.and_then(|info| info.compiler_message(&message)),
+        })),
     }
 }
 
-/// The input is in no file, so the message has to show it.
-fn quoting(abort: Abort, input: &[u8]) -> Abort {
+fn in_memory(bytes: &[u8]) -> DataFile<'_> {
+    DataFile {
+        path: Path::new(GENERATED_INPUT),
+        bytes: Some(bytes),
+    }
+}
+
+fn generated_data<'a>(input: &'a [u8], answer: &'a [u8]) -> CaseData<'a> {
+    CaseData {
+        input: in_memory(input),
+        answer: in_memory(answer),
+    }
+}
+
+/// Adds the start of `input` to a fault's message, because the input is in no file that the user
+/// could open.
+fn with_input_quoted(abort: Abort, input: &[u8]) -> Abort {
     match (abort, excerpt::start(input, QUOTED_LINES)) {
         (Abort::Fault(reason), Ok(start)) => Abort::Fault(format!(
             "{reason}. If that input is not legal, rule it out in input.spec or a validator. It {}: {}",

@@ -1,4 +1,4 @@
-//! Proves that a language works, by building and running a tiny program as a submission would be.
+//! Tests whether a language works, by building and running a tiny program as a submission would be.
 
 use std::io::{Read, Write};
 use std::path::PathBuf;
@@ -19,13 +19,15 @@ const LIMITS: Limits = Limits {
     output: MIB,
 };
 
+/// Whether a language works on this machine.
 pub enum Probe {
-    /// With the tool that was found, if the recipe names one.
+    /// The test program ran. The path is that of the compiler or interpreter, if the recipe has one.
     Works(Option<PathBuf>),
-    /// Its tools are there, but the recipe has no program to try.
+    /// The tools are installed, but the recipe has no test program.
     Untried,
-    /// The text is the cause and the remedy, here and below.
+    /// A tool is not installed. The text gives the cause and the remedy.
     Missing(String),
+    /// The test program failed. The text gives the cause and the remedy.
     Broken(String),
 }
 
@@ -35,47 +37,61 @@ pub fn try_language(judge: JudgeContext, language: &str) -> Probe {
         Ok(tool) => tool,
         Err(cause) => return Probe::Missing(format!("{cause}; {}", recipe.remedy())),
     };
-    match recipe.probe.as_ref().map(|it| run(judge, language, it)) {
+    match recipe
+        .probe
+        .as_ref()
+        .map(|text| build_and_run(judge, language, text))
+    {
         None => Probe::Untried,
         Some(Ok(())) => Probe::Works(tool),
         Some(Err(fault)) => Probe::Broken(fault),
     }
 }
 
-fn run(judge: JudgeContext, language: &str, text: &str) -> Result<(), String> {
-    let unusable = |cause: &str| format!("{cause}; {}", judge.builder.recipe(language).remedy());
-    let unbuilt = |error| match error {
+fn build_and_run(judge: JudgeContext, language: &str, text: &str) -> Result<(), String> {
+    let with_remedy = |cause: &str| format!("{cause}; {}", judge.builder.recipe(language).remedy());
+    let build_fault = |error| match error {
         BuildError::Fault(fault) => fault,
-        BuildError::Rejected { reason, .. } => unusable(&format!("a tiny program: {reason}")),
+        BuildError::Rejected { reason, .. } => with_remedy(&format!("a tiny program: {reason}")),
         BuildError::Cancelled => "interrupted".into(),
     };
-    let source = source_of(language, text).map_err(|error| sandbox::work_folder_fault(&error))?;
-    let source_info = judge.builder.inspect(&source).map_err(unbuilt)?;
+    let source =
+        temporary_source(language, text).map_err(|error| sandbox::work_folder_fault(&error))?;
+    let source_info = judge.builder.inspect(&source).map_err(build_fault)?;
     let program = judge
         .builder
         .build(&source_info, &[&source])
-        .map_err(unbuilt)?;
+        .map_err(build_fault)?;
 
-    let call = RunOptions::under(program.limits(LIMITS, true));
-    let input = Input::empty().map_err(|error| error.to_string())?;
-    let ran =
-        (program.run(judge.sandbox, &call, &input)).map_err(|it| unusable(&it.to_string()))?;
-    if let Some((_, reason)) =
-        verdict::failure(&program, &source_info, &ran.measured, call.limits, false)
+    let options = RunOptions::under(program.limits(LIMITS, true));
+    let stdin = Input::empty().map_err(|error| error.to_string())?;
+    let run = program
+        .run(judge.sandbox, &options, &stdin)
+        .map_err(|error| with_remedy(&error.to_string()))?;
+    if let Some(failure) =
+        verdict::run_failure(&program, &source_info, &run.measured, options.limits, false)
     {
-        let said = ran.measured.stderr_start.trim().lines().next();
-        let said = said.map_or(String::new(), |it| format!(" ({})", it.as_bstr()));
-        return Err(unusable(&format!("a tiny program fails: {reason}{said}")));
+        let first_line = run.measured.stderr_start.trim().lines().next();
+        let quote = first_line.map_or(String::new(), |line| format!(" ({})", line.as_bstr()));
+        return Err(with_remedy(&format!(
+            "a tiny program fails: {}{quote}",
+            failure.reason
+        )));
     }
-    let mut printed = Vec::new();
-    (ran.stdout.reader().read_to_end(&mut printed)).map_err(|error| error.to_string())?;
-    match printed.trim() {
+    let mut output = Vec::new();
+    run.stdout
+        .reader()
+        .read_to_end(&mut output)
+        .map_err(|error| error.to_string())?;
+    match output.trim() {
         b"ok" => Ok(()),
-        _ => Err(unusable("a tiny program should print `ok`, and does not")),
+        _ => Err(with_remedy(
+            "a tiny program should print `ok`, and does not",
+        )),
     }
 }
 
-fn source_of(language: &str, text: &str) -> std::io::Result<Source> {
+fn temporary_source(language: &str, text: &str) -> std::io::Result<Source> {
     let mut file = tempfile::tempfile()?;
     file.write_all(text.as_bytes())?;
     Ok(Source {

@@ -4,21 +4,22 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-/// The results of `work` on `0..count`, up to and including the first that `stops`.
+/// Runs `work` on each index in `0..count`, in parallel. Returns the results in order, up to and
+/// including the first one for which `stops` is true.
 ///
-/// Items are taken in order, so little is wasted beyond a stop. Idle threads join in, and busy
-/// ones do not, so one long list and many short lists both fill the pool.
+/// Indices are taken in order, so little work is wasted beyond a stop. Only idle threads join in, so
+/// the pool is kept full both by one long list and by many short ones.
 pub fn in_order<T: Send>(
     count: usize,
     work: impl Fn(usize) -> T + Sync,
     stops: impl Fn(&T) -> bool + Sync,
 ) -> Vec<T> {
-    let next = AtomicUsize::new(0);
+    let next_index = AtomicUsize::new(0);
     let end = AtomicUsize::new(count);
     let take_items = |_| {
         let mut done = Vec::new();
         loop {
-            let index = next.fetch_add(1, Relaxed);
+            let index = next_index.fetch_add(1, Relaxed);
             if index >= end.load(Relaxed) {
                 return done;
             }

@@ -17,7 +17,7 @@ mod scratch;
 
 pub use access::installation;
 pub use job::{Bound, Bounds, Children, Exit, Job, Measurement, Run, RunError};
-pub use linux::dialogue::{Dialogue, Exchange};
+pub use linux::dialogue::Dialogue;
 pub use linux::host::{host_memory, host_traits, host_warning, work_folder_fault};
 pub use linux::kernel::Kernel;
 pub use linux::launcher::serve_if_asked;

@@ -6,7 +6,9 @@ use std::{fs, io};
 use crate::check::same_bytes;
 use crate::files::atomic::Staged;
 use crate::files::text;
-use crate::judge::{Abort, JudgeContext, PreparedProblem, Remake, Validation};
+use crate::judge::{
+    Abort, JudgeContext, PreparedProblem, Regenerate, SkippedValidator, Validation,
+};
 use crate::model::{Problem, Visibility};
 
 /// How a problem's files differ from what its programs make.
@@ -32,9 +34,9 @@ pub fn survey(
     problem: &Problem,
     visibility: Visibility,
 ) -> Result<Survey, Abort> {
-    let ready = PreparedProblem::new(judge, problem, remake_for(problem))?;
+    let ready = PreparedProblem::new(judge, problem, regeneration_for(problem))?;
     let validation = ready.validate()?;
-    if let Some((name, reason)) = validation.not_run.first() {
+    if let Some(SkippedValidator { name, reason }) = validation.skipped.first() {
         return Err(Abort::Fault(format!(
             "{name} cannot be run: {reason}; install that, or remove it"
         )));
@@ -49,10 +51,10 @@ pub fn survey(
     }
 }
 
-pub(super) fn remake_for(problem: &Problem) -> Remake {
+pub(super) fn regeneration_for(problem: &Problem) -> Regenerate {
     match problem.reference.is_some() || problem.cases.iter().any(|case| case.generated.is_some()) {
-        true => Remake::Everything,
-        false => Remake::Nothing,
+        true => Regenerate::Everything,
+        false => Regenerate::Nothing,
     }
 }
 
@@ -79,19 +81,19 @@ pub(super) fn complaints(validation: &Validation, visibility: Visibility) -> Vec
 pub(super) fn compare(ready: &PreparedProblem) -> Result<Survey, Abort> {
     let (problem, mut changes) = (ready.problem, Vec::new());
     let mut stale = Vec::new();
-    for (case, made) in problem.cases.iter().zip(ready.files()) {
+    for (case, made) in problem.cases.iter().zip(ready.case_paths()) {
         let is_verbatim = case.rules.comparison.is_verbatim;
         let input = change(&case.input, &made.input, is_verbatim)?;
         if input.as_ref().is_some_and(|it| !it.missing) {
             stale.push((case, &*made.input));
         }
         changes.extend(input);
-        if !made.is_blank {
+        if !made.answer_is_placeholder {
             changes.extend(change(&case.answer, &made.answer, is_verbatim)?);
         }
     }
     // Rewriting what a random generator made would leave it stale for ever.
-    ready.require_repeatable(&stale)?;
+    ready.require_deterministic_generators(&stale)?;
     Ok(Survey {
         cases: problem.cases.len(),
         changes,

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::{claims, regen, scaffold};
-use crate::judge::{Abort, CaseSelection, JudgeContext, Options, PreparedProblem, Remake};
+use crate::judge::{
+    Abort, CaseSelection, JudgeContext, Options, PreparedProblem, Regenerate, SkippedValidator,
+};
 use crate::model::{CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict, Visibility};
 
 /// Too-slow solutions are let run this many times the limit, to show how slow they are.
@@ -65,20 +67,19 @@ pub fn verify(
     problem: &Problem,
     visibility: Visibility,
 ) -> Result<Verification, Abort> {
-    let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?;
-    let (validation, junk) = rayon::join(|| ready.validate(), || ready.try_junk());
+    let ready = PreparedProblem::new(judge, problem, Regenerate::Nothing)?;
+    let (validation, junk) = rayon::join(|| ready.validate(), || ready.junk_output_faults());
     let (validation, mut notes) = (validation?, ready.warnings.clone());
     let mut faults = regen::complaints(&validation, visibility);
     faults.extend(junk?);
-    let not_run = validation.not_run.iter();
-    notes.extend(
-        not_run.map(|(name, reason)| format!("the validator {name} was not run: {reason}")),
-    );
-    let duplicates = ready.duplicates().into_iter();
-    notes.extend(
-        duplicates
-            .map(|(first, later)| format!("{} has the same input as {}", later.name, first.name)),
-    );
+    notes.extend(validation.skipped.iter().map(SkippedValidator::warning));
+    let duplicates = ready.duplicate_cases().into_iter();
+    notes.extend(duplicates.map(|pair| {
+        format!(
+            "{} has the same input as {}",
+            pair.later.name, pair.first.name
+        )
+    }));
     if problem.is_native {
         faults.extend(outdated_files(judge, problem)?);
         if !problem.cases.iter().any(|it| it.hidden) {
@@ -94,7 +95,7 @@ pub fn verify(
         Some(format!("solutions/{} is not run: {cause}", it.name))
     }));
 
-    let ready = ready.with_time_limit()?;
+    let ready = ready.with_inferred_time_limit()?;
     let solutions = check_solutions(&ready, visibility)?;
     notes.extend(note_on_answers(problem, &solutions));
     Ok(Verification {
@@ -102,7 +103,7 @@ pub fn verify(
         time_limit: ready.limits.time,
         is_time_inferred: problem.inferred_time.is_some(),
         validators: problem.validators.len() + usize::from(problem.spec.is_some())
-            - validation.not_run.len(),
+            - validation.skipped.len(),
         solutions,
         faults,
         notes,
@@ -125,7 +126,7 @@ fn note_on_answers(problem: &Problem, solutions: &[Checked]) -> Option<String> {
 }
 
 fn outdated_files(judge: JudgeContext, problem: &Problem) -> Result<Vec<String>, Abort> {
-    let ready = PreparedProblem::new(judge, problem, regen::remake_for(problem));
+    let ready = PreparedProblem::new(judge, problem, regen::regeneration_for(problem));
     let survey = match ready.and_then(|it| regen::compare(&it)) {
         Err(Abort::Fault(reason)) => return Ok(vec![reason]),
         survey => survey?,

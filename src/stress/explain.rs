@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::search::{SearchBudget, Stress};
+use super::search::{SearchBudget, Searcher};
 use crate::files::display_name;
-use crate::judge::{Abort, GradeItem, JudgeContext, PreparedProblem, Remake};
+use crate::judge::{Abort, BuildOutcome, GradeItem, JudgeContext, PreparedProblem, Regenerate};
 use crate::model::{Problem, Source, SubmissionReport, Verdict, Visibility};
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub fn explain(
         let Some(Ok(problem)) = problems.get(&id) else {
             continue;
         };
-        if let Some(missing_requirement) = Stress::missing_requirement(problem) {
+        if let Some(missing_requirement) = Searcher::missing_requirement(problem) {
             submissions.iter().for_each(|_| on_done());
             remarks.warnings.push(format!(
                 "no counterexamples for {id}: {missing_requirement}"
@@ -78,13 +78,14 @@ fn of_problem(
     effort: SearchBudget,
     on_done: &dyn Fn(),
 ) -> Result<Remarks, Abort> {
-    let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
+    let ready =
+        PreparedProblem::new(judge, problem, Regenerate::Nothing)?.with_inferred_time_limit()?;
     // Never with hidden inputs: a counterexample goes to its author.
-    let stress = Stress::new(&ready, effort, Visibility::SamplesOnly)?;
+    let stress = Searcher::new(&ready, effort, Visibility::SamplesOnly)?;
     let mut faults = BTreeMap::<_, Vec<_>>::new();
     for (report, source) in submissions {
-        if let Ok(contender) = stress.oracle.contender(source)? {
-            match stress.hunt(&contender, &|_| {}) {
+        if let BuildOutcome::Built(contender) = stress.oracle.build_submission(source)? {
+            match stress.search(&contender, &|_| {}) {
                 Ok(hunt) => {
                     report.inputs_tried = Some(hunt.tried);
                     report.counterexample = hunt.found.map(|it| Box::new(it.counterexample));

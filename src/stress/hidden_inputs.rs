@@ -1,4 +1,4 @@
-//! Knows the inputs of the hidden cases, which a search may arrive at and must not show.
+//! Recognises the inputs of hidden cases, which a search may arrive at and must not show.
 
 use std::collections::HashSet;
 
@@ -6,29 +6,36 @@ use crate::cache::Key;
 use crate::judge::{Abort, Oracle};
 use crate::model::Visibility;
 
-#[derive(Default)]
-pub struct HiddenInputs(HashSet<Key>);
+/// The digests of the inputs that must not be shown.
+pub struct HiddenInputs {
+    keys: HashSet<Key>,
+}
 
 impl HiddenInputs {
-    /// A hidden case that repeats a sample is no secret.
-    pub fn of(oracle: &Oracle, visibility: Visibility) -> Result<Self, Abort> {
-        let keys = |hidden: bool| {
-            let stored = oracle.stored_inputs(move |case| visibility.shows(case) != hidden);
-            (stored.map(|it| Ok(key(&it?.1)))).collect::<Result<HashSet<_>, Abort>>()
-        };
-        Ok(Self(&keys(true)? - &keys(false)?))
+    pub fn new(oracle: &Oracle, visibility: Visibility) -> Result<Self, Abort> {
+        let mut keys = HashSet::new();
+        for hidden in oracle.stored_inputs(|case| !visibility.shows(case)) {
+            keys.insert(input_key(&hidden?.bytes));
+        }
+        // A hidden case that repeats a sample is no secret.
+        if !keys.is_empty() {
+            for sample in oracle.stored_inputs(|case| visibility.shows(case)) {
+                keys.remove(&input_key(&sample?.bytes));
+            }
+        }
+        Ok(Self { keys })
     }
 
-    pub fn include(&self, input: &[u8]) -> bool {
-        self.0.contains(&key(input))
+    pub fn contains(&self, input: &[u8]) -> bool {
+        self.keys.contains(&input_key(input))
     }
 }
 
-/// The same for two inputs that differ only in white space.
-pub fn key(input: &[u8]) -> Key {
-    Key::of(&Vec::from_iter(
-        input
-            .split(u8::is_ascii_whitespace)
-            .filter(|it| !it.is_empty()),
-    ))
+/// A digest that is the same for two inputs that differ only in white space.
+pub fn input_key(input: &[u8]) -> Key {
+    let tokens: Vec<_> = input
+        .split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
+        .collect();
+    Key::of(&tokens)
 }

@@ -1,4 +1,6 @@
-//! Where the inputs to try come from: the spec, or else the problem's generator programs.
+//! Produces the inputs that a search tries: from the problem's spec, or else from its generators.
+
+use std::ops::Range;
 
 use super::generate::distribution::{OPENING, rng_for};
 use super::generate::generate;
@@ -6,77 +8,99 @@ use crate::judge::{Abort, Oracle};
 use crate::model::{Generated, Problem};
 use crate::spec::Spec;
 
-/// Far above those that a setter would type, and still a C `int`.
-const GENERATOR_SEEDS: std::ops::Range<u32> = 1_000_000..i32::MAX as u32;
+/// The seeds that generators are given. They lie far above those that a setter would type, and
+/// still fit a C `int`.
+const GENERATOR_SEEDS: Range<u32> = 1_000_000..i32::MAX as u32;
 
+/// Where a problem's random inputs come from.
 pub enum InputSource {
     Spec(Spec),
     Generators {
-        /// The inputs of the cases that anyone may see, smallest first.
-        public: Vec<Vec<u8>>,
+        /// The inputs of the samples, smallest first. They are tried after the first few generated inputs.
+        samples: Vec<Vec<u8>>,
     },
 }
 
+/// Why an attempt to make an input gave none.
+pub enum InputError {
+    /// No valid input came of this attempt, for the reason given. The next attempt may do better.
+    Invalid(String),
+    Abort(Abort),
+}
+
+impl From<Abort> for InputError {
+    fn from(abort: Abort) -> Self {
+        Self::Abort(abort)
+    }
+}
+
 impl InputSource {
-    /// What to add, if the problem has no source of inputs.
+    /// What to add to the problem, if it has no source of inputs.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
+        if problem.spec.is_some() || !problem.seeded.is_empty() {
+            return None;
+        }
         let folder = problem.folder.display();
-        let or = match problem.is_native {
-            true => format!(
+        let mut message = format!(
+            "{folder} has nothing to make inputs with; describe its input in {folder}/input.spec, with lines such as `N: 1..100` and `a[N]: 0..10^9`"
+        );
+        if problem.is_native {
+            message += &format!(
                 ", or add a generator, such as {folder}/generator.py, whose first argument is a seed"
-            ),
-            false => String::new(),
-        };
-        (problem.spec.is_none() && problem.seeded.is_empty()).then(|| {
-            format!("{folder} has nothing to make inputs with; describe its input in {folder}/input.spec, with lines such as `N: 1..100` and `a[N]: 0..10^9`{or}")
-        })
+            );
+        }
+        Some(message)
     }
 
     pub fn new(problem: &Problem, oracle: &Oracle) -> Result<Self, Abort> {
-        let Some(path) = &problem.spec else {
-            let stored = oracle.stored_inputs(|case| !case.hidden);
-            let mut public = (stored.map(|it| Ok(it?.1))).collect::<Result<Vec<_>, Abort>>()?;
-            public.sort_by_key(Vec::len);
-            return Ok(Self::Generators { public });
+        let Some(spec_path) = &problem.spec else {
+            let mut samples = Vec::new();
+            for sample in oracle.stored_inputs(|case| !case.hidden) {
+                samples.push(sample?.bytes);
+            }
+            samples.sort_by_key(Vec::len);
+            return Ok(Self::Generators { samples });
         };
-        let spec = Spec::load(path)?;
-        // A spec that is wrong about the format would blame submissions for it.
-        for stored in oracle.stored_inputs(|case| !case.hidden && case.generated.is_none()) {
-            let (case, input) = stored?;
-            if let Err(objection) = spec.read(&String::from_utf8_lossy(&input)) {
-                let (path, case) = (path.display(), case.input.display());
+        let spec = Spec::load(spec_path)?;
+        // If the spec had the format wrong, right submissions would fail on its inputs.
+        for sample in oracle.stored_inputs(|case| !case.hidden && case.generated.is_none()) {
+            let sample = sample?;
+            if let Err(error) = spec.read(&String::from_utf8_lossy(&sample.bytes)) {
                 return Err(Abort::Fault(format!(
-                    "{path} rejects {case}: {objection}; mend one of them"
+                    "{} rejects {}: {error}; mend one of them",
+                    spec_path.display(),
+                    sample.case.input.display()
                 )));
             }
         }
         Ok(Self::Spec(spec))
     }
 
-    /// The inner error says why this `index` gives none.
+    /// The input at `index` in the sequence that `seed` selects.
     pub fn input(
         &self,
         problem: &Problem,
         oracle: &Oracle,
         seed: u32,
         index: u32,
-    ) -> Result<Result<Vec<u8>, String>, Abort> {
-        let public = match self {
-            Self::Spec(spec) => return Ok(generate(spec, seed, index).map(String::into_bytes)),
-            Self::Generators { public } => public,
-        };
-        if let Some(input) = index
-            .checked_sub(OPENING)
-            .and_then(|it| public.get(it as usize))
-        {
-            return Ok(Ok(input.clone()));
+    ) -> Result<Vec<u8>, InputError> {
+        match self {
+            Self::Spec(spec) => generate(spec, seed, index)
+                .map(String::into_bytes)
+                .map_err(InputError::Invalid),
+            Self::Generators { samples } => {
+                if let Some(sample_index) = index.checked_sub(OPENING)
+                    && let Some(sample) = samples.get(sample_index as usize)
+                {
+                    return Ok(sample.clone());
+                }
+                let call = &problem.seeded[index as usize % problem.seeded.len()];
+                let generator_seed = rng_for(seed, index).u32(GENERATOR_SEEDS);
+                Ok(oracle.generate(&Generated {
+                    generator: call.generator,
+                    arguments: [&[generator_seed.to_string()], &call.arguments[..]].concat(),
+                })?)
+            }
         }
-        let how = &problem.seeded[index as usize % problem.seeded.len()];
-        let own_seed = rng_for(seed, index).u32(GENERATOR_SEEDS);
-        let input = oracle.generate(&Generated {
-            generator: how.generator,
-            arguments: [&[own_seed.to_string()], &how.arguments[..]].concat(),
-        })?;
-        Ok(Ok(input))
     }
 }

@@ -4,6 +4,7 @@ mod explain;
 mod generate;
 mod hidden_inputs;
 mod input_source;
+mod result;
 mod save;
 mod search;
 mod shrink;
@@ -14,6 +15,7 @@ mod test_specs;
 mod tests;
 
 pub use explain::{Remarks, explain, is_due};
+pub use result::SearchResult;
 pub use save::{CounterexampleWriter, Kept};
-pub use search::{Event, SearchBudget, SearchResult, Stress};
+pub use search::{SearchBudget, SearchEvent, Searcher};
 pub use shrink::Shrunk;

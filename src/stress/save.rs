@@ -6,116 +6,133 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::hidden_inputs::key;
-use super::search::Found;
+use super::hidden_inputs::input_key;
+use super::result::Found;
 use crate::files::atomic::Staged;
 use crate::judge::{Abort, Oracle};
 use crate::model::{Part, Problem};
 
-/// A place that was found to be writable before the search.
+/// A place for a counterexample. Making one tests that the place is writable, so that a mistake
+/// shows before the search and not after it.
 pub struct CounterexampleWriter {
-    /// Its `.out` goes beside it.
-    input: PathBuf,
-    is_case: bool,
+    /// The path of the input. The answer goes beside it, with the extension `.out`.
+    input_path: PathBuf,
+    /// Whether the counterexample becomes a test case of the problem.
+    adds_case: bool,
 }
 
+/// What became of a counterexample.
 pub enum Kept {
+    /// Its input was written to this path.
     Written(PathBuf),
+    /// It was added to the problem's cases, with its input at this path.
     Added(PathBuf),
-    /// The case of this name has that input already.
+    /// It was not added, because the case of this name has the same input.
     Known(String),
 }
 
 impl CounterexampleWriter {
     pub fn in_folder(folder: &Path) -> Result<Self> {
-        Self {
-            input: folder.join("counterexample.in"),
-            is_case: false,
-        }
-        .checked()
+        let writer = Self {
+            input_path: folder.join("counterexample.in"),
+            adds_case: false,
+        };
+        writer.require_writable()?;
+        Ok(writer)
     }
 
-    /// With groups it goes in the last, which by custom has no bounds of its own.
+    /// If the problem has groups, the case goes in the last one, which by custom has no extra constraints.
     pub fn among_cases(problem: &Problem) -> Result<Self> {
         ensure!(
             problem.is_native,
             "--save adds to the hidden/ folder of a native problem, and {} is in another format; use --out",
             problem.folder.display()
         );
-        let parts = problem.scoring.iter().flat_map(|it| &it.root.parts);
-        let mut groups = parts.filter_map(|it| match it {
-            Part::Group(group) if group.name != "sample" => Some(&*group.name),
-            _ => None,
-        });
         let folder = problem
             .folder
             .join("hidden")
-            .join(groups.next_back().unwrap_or_default());
-        let is_free = |input: &PathBuf| {
-            let stems = problem
-                .cases
-                .iter()
-                .map(|it| &it.input)
-                .chain(&problem.orphans);
-            !stems
-                .into_iter()
-                .any(|it| it.with_extension("in") == *input)
-                && !input.exists()
-        };
-        let input = (1..)
+            .join(last_group(problem).unwrap_or_default());
+        let input_path = (1..)
             .map(|number| folder.join(format!("stress-{number:02}.in")))
-            .find(is_free);
-        Self {
-            input: input.unwrap_or_default(),
-            is_case: true,
-        }
-        .checked()
-    }
-
-    fn checked(self) -> Result<Self> {
-        let folder = self.input.parent().unwrap_or(Path::new("."));
-        let nearest = folder
-            .ancestors()
-            .find(|it| it.exists())
-            .unwrap_or(Path::new("."));
-        let probe = if nearest == folder {
-            self.input.clone()
-        } else {
-            nearest.join("counterexample")
+            .find(|path| is_unused(path, problem))
+            .unwrap_or_default();
+        let writer = Self {
+            input_path,
+            adds_case: true,
         };
-        Staged::new(&probe, |_| Ok(())).with_context(|| self.fault())?;
-        Ok(self)
+        writer.require_writable()?;
+        Ok(writer)
     }
 
-    fn fault(&self) -> String {
-        format!(
-            "cannot write {}; check its folder and the disk",
-            self.input.display()
-        )
-    }
-
-    pub fn keep(&self, found: &Found, oracle: &Oracle) -> Result<Kept, Abort> {
-        let wanted = key(&found.input);
-        for stored in oracle.stored_inputs(|_| self.is_case) {
-            let (case, input) = stored?;
-            if key(&input) == wanted {
-                return Ok(Kept::Known(case.name.clone()));
+    pub fn save(&self, found: &Found, oracle: &Oracle) -> Result<Kept, Abort> {
+        if self.adds_case {
+            let key = input_key(&found.input);
+            for stored in oracle.stored_inputs(|_| true) {
+                let stored = stored?;
+                if input_key(&stored.bytes) == key {
+                    return Ok(Kept::Known(stored.case.name.clone()));
+                }
             }
         }
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(self.input.parent().unwrap_or(Path::new(".")))?;
-            let answer = Staged::new(&self.input.with_extension("out"), |it| {
-                it.write_all(&found.answer)
-            })?;
-            let input = Staged::new(&self.input, |it| it.write_all(&found.input))?;
-            answer.commit().and_then(|()| input.commit())
-        };
-        write().with_context(|| self.fault())?;
-        let path = self.input.clone();
-        Ok(if self.is_case {
+        self.write(found).with_context(|| self.write_error())?;
+        let path = self.input_path.clone();
+        Ok(if self.adds_case {
             Kept::Added(path)
         } else {
             Kept::Written(path)
         })
     }
+
+    fn write(&self, found: &Found) -> io::Result<()> {
+        fs::create_dir_all(self.folder())?;
+        let answer_path = self.input_path.with_extension("out");
+        let answer = Staged::new(&answer_path, |file| file.write_all(&found.answer))?;
+        let input = Staged::new(&self.input_path, |file| file.write_all(&found.input))?;
+        answer.commit()?;
+        input.commit()
+    }
+
+    /// Stages a file, and never commits it. If the folder is still to be made, its nearest existing
+    /// ancestor is tested instead.
+    fn require_writable(&self) -> Result<()> {
+        let folder = self.folder();
+        let existing = folder
+            .ancestors()
+            .find(|ancestor| ancestor.exists())
+            .unwrap_or(Path::new("."));
+        let test_path = if existing == folder {
+            self.input_path.clone()
+        } else {
+            existing.join("counterexample")
+        };
+        Staged::new(&test_path, |_| Ok(())).with_context(|| self.write_error())?;
+        Ok(())
+    }
+
+    fn folder(&self) -> &Path {
+        self.input_path.parent().unwrap_or(Path::new("."))
+    }
+
+    fn write_error(&self) -> String {
+        format!(
+            "cannot write {}; check its folder and the disk",
+            self.input_path.display()
+        )
+    }
+}
+
+/// The name of the problem's last group of hidden cases.
+fn last_group(problem: &Problem) -> Option<&str> {
+    let parts = &problem.scoring.as_ref()?.root.parts;
+    parts.iter().rev().find_map(|part| match part {
+        Part::Group(group) if group.name != "sample" => Some(&*group.name),
+        _ => None,
+    })
+}
+
+/// Whether no file, case or orphaned answer of the problem has the name of `input_path`.
+fn is_unused(input_path: &Path, problem: &Problem) -> bool {
+    let inputs = problem.cases.iter().map(|case| &case.input);
+    let mut taken = inputs.chain(&problem.orphans);
+    !taken.any(|path| path.with_extension("in") == input_path) && !input_path.exists()
 }

@@ -1,4 +1,5 @@
-//! The search: tries inputs in order until one fails, and has that one shrunk.
+//! Searches for a counterexample: tries generated inputs in order until the submission fails on
+//! one, and then shrinks that input.
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -7,348 +8,321 @@ use rayon::prelude::*;
 
 use super::generate::distribution::OPENING;
 use super::hidden_inputs::HiddenInputs;
-use super::input_source::InputSource;
+use super::input_source::{InputError, InputSource};
+use super::result::{FailingInput, Found, GeneratedCase, SearchResult};
 use super::shrink::with_spec::SpecInput;
 use super::shrink::without_spec::RawInput;
 use super::shrink::{SMALL_BYTES, Shrinker, Shrunk};
-use crate::check::excerpt;
 use crate::judge::{Abort, BuiltSubmission, Oracle, PreparedProblem, in_order};
-use crate::model::{CaseReport, Counterexample, Excerpt, Problem, Verdict, Visibility};
+use crate::model::{Problem, Verdict, Visibility};
 
-/// So many examples, if small, are kept for the next submission.
-const KEPT_EXAMPLES: usize = 10_000;
-/// The search looks at its clock between runs, and keeps only this many results at a time.
-const BATCH: u32 = 500;
-/// Inputs that are drawn in search of a smaller failure than the first.
-const SECOND_LOOK: u32 = 300;
-const INPUT_LINES: usize = 200;
-const ANSWER_LINES: usize = 7;
+/// Of the first this many generated cases, the small ones are kept for the next submission.
+const MAX_KEPT_CASES: usize = 10_000;
+/// Inputs are tried in batches of this size, which bounds the number of results in memory.
+const BATCH_SIZE: u32 = 500;
+/// After shrinking, this many fresh inputs are drawn in search of a still smaller failure.
+const RESTART_INPUTS: u32 = 300;
 
+/// Which inputs a search tries, and when it gives up.
 #[derive(Clone, Copy)]
 pub struct SearchBudget {
     pub seed: u32,
+    /// The most inputs to try.
     pub inputs: u32,
-    /// For the search, and as much again for the shrinking.
+    /// The time for the search. Shrinking gets as much again.
     pub time: Duration,
 }
 
-pub enum Event {
-    Tried,
-    Shrinking { bytes: usize },
+/// The progress of one search.
+pub enum SearchEvent {
+    InputTried,
+    /// The failing input now has this size.
+    Shrinking {
+        bytes: usize,
+    },
 }
 
-pub struct SearchResult {
-    /// Legal inputs that were run, up to the first failure.
-    pub tried: u32,
-    pub ran_out_of_time: bool,
-    /// Whether it failed on the input of a hidden case, which the search then went past.
-    pub failed_in_secret: bool,
-    pub found: Option<Found>,
-}
-
-pub struct Found {
-    pub input: Vec<u8>,
-    pub answer: Vec<u8>,
-    /// The size of the first input that failed.
-    pub first_bytes: usize,
-    pub shrunk: Shrunk,
-    pub counterexample: Counterexample,
-}
-
-struct Example {
-    input: Vec<u8>,
-    answer: Vec<u8>,
-}
-
-struct FailingInput(Arc<Example>, CaseReport);
-
+/// What came of trying one input.
 enum Attempt {
     Passed,
-    /// With why there was no legal input.
-    Skipped(String),
     Failed(FailingInput),
-    FailedInSecret,
-    TooLate,
+    FailedOnHiddenInput,
+    /// There was no valid input to try, for the reason given.
+    Skipped(String),
+    OutOfTime,
 }
 
-/// One problem's means of testing, for any number of submissions.
-pub struct Stress<'a> {
+/// Searches for counterexamples to any number of submissions to one problem.
+pub struct Searcher<'a> {
     problem: &'a Problem,
     pub oracle: Oracle<'a>,
-    supply: InputSource,
-    secrets: HiddenInputs,
-    effort: SearchBudget,
-    examples: Vec<OnceLock<Arc<Example>>>,
+    input_source: InputSource,
+    hidden_inputs: HiddenInputs,
+    budget: SearchBudget,
+    /// Generated cases by their index, so that the reference answers each only once.
+    kept_cases: Vec<OnceLock<Arc<GeneratedCase>>>,
 }
 
-impl<'a> Stress<'a> {
-    /// What must be added to the problem first, if anything.
+impl<'a> Searcher<'a> {
+    /// What must be added to the problem before it can be searched, if anything.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
         InputSource::missing_requirement(problem).or_else(|| Oracle::missing_requirement(problem))
     }
 
+    /// `visibility` says whether a counterexample may equal the input of a hidden case.
     pub fn new(
-        ready: &'a PreparedProblem<'a>,
-        effort: SearchBudget,
+        prepared: &'a PreparedProblem<'a>,
+        budget: SearchBudget,
         visibility: Visibility,
     ) -> Result<Self, Abort> {
-        let problem = ready.problem;
-        Self::missing_requirement(problem).map_or(Ok(()), |it| Err(Abort::Fault(it)))?;
-        let oracle = Oracle::new(ready)?;
+        let problem = prepared.problem;
+        if let Some(missing) = Self::missing_requirement(problem) {
+            return Err(Abort::Fault(missing));
+        }
+        let oracle = Oracle::new(prepared)?;
         Ok(Self {
             problem,
-            supply: InputSource::new(problem, &oracle)?,
-            secrets: HiddenInputs::of(&oracle, visibility)?,
+            input_source: InputSource::new(problem, &oracle)?,
+            hidden_inputs: HiddenInputs::new(&oracle, visibility)?,
             oracle,
-            effort,
-            examples: (0..KEPT_EXAMPLES).map(|_| OnceLock::new()).collect(),
+            budget,
+            kept_cases: (0..MAX_KEPT_CASES).map(|_| OnceLock::new()).collect(),
         })
     }
 
-    pub fn hunt(
+    pub fn search(
         &self,
-        contender: &BuiltSubmission,
-        on_event: &(dyn Fn(Event) + Sync),
+        submission: &BuiltSubmission,
+        on_event: &(dyn Fn(SearchEvent) + Sync),
     ) -> Result<SearchResult, Abort> {
-        let deadline = Instant::now() + self.effort.time;
-        let attempt = |index: u32| {
+        let deadline = Instant::now() + self.budget.time;
+        let try_in_time = |index: u32| {
             if index > 0 && Instant::now() > deadline {
-                return Ok(Attempt::TooLate);
+                return Ok(Attempt::OutOfTime);
             }
-            let attempt = match self.example(index)? {
-                Ok(example) => match self.failure(contender, example)? {
-                    None => Attempt::Passed,
-                    Some(it) if self.secrets.include(&it.0.input) => Attempt::FailedInSecret,
-                    Some(it) => Attempt::Failed(it),
-                },
-                Err(obstacle) => Attempt::Skipped(obstacle),
-            };
-            on_event(Event::Tried);
-            Ok::<_, Abort>(attempt)
+            self.try_input(submission, index)
+                .inspect(|_| on_event(SearchEvent::InputTried))
         };
-        let (mut hunt, mut obstacle) = (
-            SearchResult {
-                tried: 0,
-                ran_out_of_time: false,
-                failed_in_secret: false,
-                found: None,
-            },
-            String::new(),
-        );
-        for first in (0..self.effort.inputs).step_by(BATCH as usize) {
-            let count = BATCH.min(self.effort.inputs - first) as usize;
-            let stops = |it: &_| matches!(it, Err(_) | Ok(Attempt::Failed(_) | Attempt::TooLate));
-            for result in in_order(count, |index| attempt(first + index as u32), stops) {
-                match result? {
-                    Attempt::Passed => hunt.tried += 1,
-                    Attempt::FailedInSecret => {
-                        (hunt.tried, hunt.failed_in_secret) = (hunt.tried + 1, true)
+        let ends_search = |attempt: &_| {
+            matches!(
+                attempt,
+                Err(_) | Ok(Attempt::Failed(_) | Attempt::OutOfTime)
+            )
+        };
+
+        let mut result = SearchResult::default();
+        let mut last_skip_reason = String::new();
+        for start in (0..self.budget.inputs).step_by(BATCH_SIZE as usize) {
+            let count = BATCH_SIZE.min(self.budget.inputs - start) as usize;
+            for attempt in in_order(
+                count,
+                |offset| try_in_time(start + offset as u32),
+                ends_search,
+            ) {
+                match attempt? {
+                    Attempt::Passed => result.tried += 1,
+                    Attempt::FailedOnHiddenInput => {
+                        result.tried += 1;
+                        result.failed_in_secret = true;
                     }
-                    Attempt::Skipped(why) => obstacle = why,
-                    Attempt::TooLate => hunt.ran_out_of_time = true,
+                    Attempt::Skipped(reason) => last_skip_reason = reason,
+                    Attempt::OutOfTime => result.ran_out_of_time = true,
                     Attempt::Failed(failure) => {
-                        let found = Some(self.minimise(contender, failure, on_event)?);
-                        return Ok(SearchResult {
-                            tried: hunt.tried + 1,
-                            found,
-                            ..hunt
-                        });
+                        result.tried += 1;
+                        result.found = Some(self.minimize(submission, failure, on_event)?);
+                        return Ok(result);
                     }
                 }
             }
-            if hunt.tried == 0 {
-                let source = self
-                    .problem
-                    .spec
-                    .as_ref()
-                    .unwrap_or(&self.problem.folder)
-                    .display();
+            if result.tried == 0 {
+                let source = self.problem.spec.as_ref().unwrap_or(&self.problem.folder);
                 return Err(Abort::Fault(format!(
-                    "{source} gave no legal input: {obstacle}; mend that, or narrow the ranges in input.spec"
+                    "{} gave no legal input: {last_skip_reason}; mend that, or narrow the ranges in input.spec",
+                    source.display()
                 )));
             }
-            if hunt.ran_out_of_time {
+            if result.ran_out_of_time {
                 break;
             }
         }
-        Ok(hunt)
+        Ok(result)
     }
 
-    fn input(&self, index: u32) -> Result<Result<Vec<u8>, String>, Abort> {
-        self.supply
-            .input(self.problem, &self.oracle, self.effort.seed, index)
+    fn try_input(&self, submission: &BuiltSubmission, index: u32) -> Result<Attempt, Abort> {
+        let case = match self.generated_case(index) {
+            Ok(case) => case,
+            Err(InputError::Invalid(reason)) => return Ok(Attempt::Skipped(reason)),
+            Err(InputError::Abort(abort)) => return Err(abort),
+        };
+        Ok(match self.failure_on(submission, case)? {
+            None => Attempt::Passed,
+            Some(failure) if self.hidden_inputs.contains(&failure.case.input) => {
+                Attempt::FailedOnHiddenInput
+            }
+            Some(failure) => Attempt::Failed(failure),
+        })
     }
 
-    fn example(&self, index: u32) -> Result<Result<Arc<Example>, String>, Abort> {
-        let kept = self.examples.get(index as usize);
-        if let Some(example) = kept.and_then(OnceLock::get) {
-            return Ok(Ok(Arc::clone(example)));
+    fn generated_case(&self, index: u32) -> Result<Arc<GeneratedCase>, InputError> {
+        let slot = self.kept_cases.get(index as usize);
+        if let Some(case) = slot.and_then(OnceLock::get) {
+            return Ok(Arc::clone(case));
         }
-        let example = self
-            .input(index)?
-            .map_or_else(|it| Ok(Err(it)), |it| self.answered(it))?;
-        if let (Some(kept), Ok(example)) = (kept, &example)
-            && example.input.len() + example.answer.len() <= SMALL_BYTES
+        let input = self
+            .input_source
+            .input(self.problem, &self.oracle, self.budget.seed, index)?;
+        let case = self.validate_and_answer(input)?;
+        if let Some(slot) = slot
+            && case.input.len() + case.answer.len() <= SMALL_BYTES
         {
-            let _ = kept.set(Arc::clone(example));
+            let _ = slot.set(Arc::clone(&case));
         }
-        Ok(example)
+        Ok(case)
     }
 
-    fn answered(&self, input: Vec<u8>) -> Result<Result<Arc<Example>, String>, Abort> {
-        if let Some(validation_error) = self.oracle.validation_error(&input)? {
-            return Ok(Err(validation_error));
+    fn validate_and_answer(&self, input: Vec<u8>) -> Result<Arc<GeneratedCase>, InputError> {
+        if let Some(error) = self.oracle.validation_error(&input)? {
+            return Err(InputError::Invalid(error));
         }
         let answer = self.oracle.answer(&input)?;
-        Ok(Ok(Arc::new(Example { input, answer })))
+        Ok(Arc::new(GeneratedCase { input, answer }))
     }
 
-    fn failure(
+    /// Runs the submission on `case`. Returns `None` if it passes.
+    fn failure_on(
         &self,
-        contender: &BuiltSubmission,
-        example: Arc<Example>,
+        submission: &BuiltSubmission,
+        case: Arc<GeneratedCase>,
     ) -> Result<Option<FailingInput>, Abort> {
-        let report = contender.run(&example.input, &example.answer)?;
-        if report.verdict == Verdict::Accepted {
+        let result = submission.run(&case.input, &case.answer)?;
+        if result.report.verdict == Verdict::Accepted {
             return Ok(None);
         }
-        self.oracle.check_jury(&example.input, &example.answer)?;
-        Ok(Some(FailingInput(example, report)))
+        self.oracle
+            .require_checkers_accept_reference(&case.input, &case.answer)?;
+        Ok(Some(FailingInput { case, result }))
     }
 
-    fn minimise(
+    /// Runs the submission on an input that shrinking proposed. Returns `None` unless that input is
+    /// a counterexample that may be shown.
+    fn failure_on_candidate(
         &self,
-        contender: &BuiltSubmission,
-        first: FailingInput,
-        on_event: &(dyn Fn(Event) + Sync),
+        submission: &BuiltSubmission,
+        input: &[u8],
+    ) -> Result<Option<FailingInput>, Abort> {
+        if self.hidden_inputs.contains(input) {
+            return Ok(None);
+        }
+        let failure = match self.validate_and_answer(input.to_vec()) {
+            Ok(case) => self.failure_on(submission, case),
+            Err(InputError::Invalid(_)) => Ok(None),
+            Err(InputError::Abort(abort)) => Err(abort),
+        };
+        match failure {
+            // An input that breaks the problem's own programs is no counterexample.
+            Err(Abort::Fault(_)) => Ok(None),
+            other => other,
+        }
+    }
+
+    /// Finds the smallest input that it can on which the submission fails in the same way.
+    fn minimize(
+        &self,
+        submission: &BuiltSubmission,
+        mut smallest: FailingInput,
+        on_event: &(dyn Fn(SearchEvent) + Sync),
     ) -> Result<Found, Abort> {
-        let (first_bytes, way) = (first.0.input.len(), way_of(&first.1));
-        on_event(Event::Shrinking { bytes: first_bytes });
-        let fails = |input: &[u8]| {
-            if self.secrets.include(input) {
-                return Ok(None);
-            }
-            let failure = self
-                .answered(input.to_vec())
-                .and_then(|it| it.map_or(Ok(None), |it| self.failure(contender, it)));
-            match failure {
-                // What the problem's own programs cannot take is no counterexample.
-                Err(Abort::Fault(_)) => Ok(None),
-                other => Ok(other?.filter(|it| way_of(&it.1) == way)),
-            }
+        let first_bytes = smallest.case.input.len();
+        let signature = smallest.signature();
+        on_event(SearchEvent::Shrinking { bytes: first_bytes });
+        let same_failure = |input: &[u8]| {
+            let failure = self.failure_on_candidate(submission, input)?;
+            Ok(failure.filter(|failure| failure.signature() == signature))
         };
         let shrinker = Shrinker {
-            fails: &|text| fails(text.as_bytes()),
-            is_slow: way.0 == Verdict::TimeLimitExceeded,
-            deadline: Instant::now() + self.effort.time,
-            on_step: &|text| on_event(Event::Shrinking { bytes: text.len() }),
+            fails: &|text| same_failure(text.as_bytes()),
+            is_slow: signature.verdict == Verdict::TimeLimitExceeded,
+            deadline: Instant::now() + self.budget.time,
+            on_step: &|text| on_event(SearchEvent::Shrinking { bytes: text.len() }),
         };
-        let mut best = first;
-        let mut shrunk = self.shrink(&shrinker, &mut best)?;
+        let mut shrunk = self.shrink(&shrinker, &mut smallest)?;
 
-        // No edit may lead from one failure to a smaller one that lies elsewhere.
-        let (deadline, bytes) = (shrinker.deadline, best.0.input.len());
-        if !shrinker.is_slow {
-            let smaller = |at| {
-                let input = (Instant::now() < deadline).then(|| self.small_input(at))?;
-                input.filter(|it| it.len() < bytes)
-            };
-            let mut smaller: Vec<_> = (0..SECOND_LOOK)
-                .into_par_iter()
-                .filter_map(smaller)
-                .collect();
-            smaller.sort_by_key(Vec::len);
-            let attempt = |at: usize| {
-                if Instant::now() < deadline {
-                    fails(&smaller[at])
-                } else {
-                    Ok(None)
-                }
-            };
-            let results = in_order(smaller.len(), attempt, |it| !matches!(it, Ok(None)));
-            if let Some(better) = results.into_iter().last().transpose()?.flatten() {
-                best = better;
-                shrunk = self.shrink(&shrinker, &mut best)?;
-            }
+        // Shrinking can end in a local minimum, from which no edit leads to a smaller failure.
+        if !shrinker.is_slow
+            && let Some(smaller) =
+                self.fresh_failure(smallest.case.input.len(), shrinker.deadline, same_failure)?
+        {
+            smallest = smaller;
+            shrunk = self.shrink(&shrinker, &mut smallest)?;
         }
-        found(best, self.effort.seed, first_bytes, shrunk)
+        Ok(Found {
+            input: smallest.case.input.clone(),
+            answer: smallest.case.answer.clone(),
+            first_bytes,
+            shrunk,
+            counterexample: smallest
+                .into_counterexample(self.budget.seed)
+                .map_err(anyhow::Error::from)?,
+        })
     }
 
-    fn small_input(&self, at: u32) -> Option<Vec<u8>> {
-        let (seed, index) = match self.supply {
-            InputSource::Spec(_) => (
-                self.effort.seed.wrapping_add(1 + at / OPENING),
-                at % OPENING,
-            ),
-            InputSource::Generators { .. } => (self.effort.seed, at),
+    /// Draws fresh inputs that are shorter than `size_to_beat`, and returns the shortest that fails.
+    fn fresh_failure(
+        &self,
+        size_to_beat: usize,
+        deadline: Instant,
+        failure_on: impl Fn(&[u8]) -> Result<Option<FailingInput>, Abort> + Sync,
+    ) -> Result<Option<FailingInput>, Abort> {
+        let mut inputs: Vec<_> = (0..RESTART_INPUTS)
+            .into_par_iter()
+            .filter(|_| Instant::now() < deadline)
+            .filter_map(|index| self.small_input(index))
+            .filter(|input| input.len() < size_to_beat)
+            .collect();
+        inputs.sort_by_key(Vec::len);
+        let try_in_time = |index: usize| {
+            if Instant::now() < deadline {
+                failure_on(&inputs[index])
+            } else {
+                Ok(None)
+            }
         };
-        self.supply
+        let mut attempts = in_order(inputs.len(), try_in_time, |attempt| {
+            !matches!(attempt, Ok(None))
+        });
+        attempts.pop().unwrap_or(Ok(None))
+    }
+
+    /// A spec's first inputs are its smallest, so those of the following seeds are taken in turn.
+    fn small_input(&self, index: u32) -> Option<Vec<u8>> {
+        let seed = self.budget.seed;
+        let (seed, index) = match self.input_source {
+            InputSource::Spec(_) => (seed.wrapping_add(1 + index / OPENING), index % OPENING),
+            InputSource::Generators { .. } => (seed, index),
+        };
+        self.input_source
             .input(self.problem, &self.oracle, seed, index)
-            .ok()?
             .ok()
     }
 
+    /// Shrinks `failure` in place. That needs a spec or a validator, to say which inputs are valid.
     fn shrink(
         &self,
         shrinker: &Shrinker<FailingInput>,
-        best: &mut FailingInput,
+        failure: &mut FailingInput,
     ) -> Result<Shrunk, Abort> {
-        let Ok(text) = String::from_utf8(best.0.input.clone()) else {
+        let Ok(text) = String::from_utf8(failure.case.input.clone()) else {
             return Ok(Shrunk::Not);
         };
-        match &self.supply {
-            InputSource::Spec(spec) => {
-                SpecInput::new(spec, text).map_or(Ok(Shrunk::Not), |it| shrinker.shrink(it, best))
-            }
+        match &self.input_source {
+            InputSource::Spec(spec) => match SpecInput::new(spec, text) {
+                Some(input) => shrinker.shrink(input, failure),
+                None => Ok(Shrunk::Not),
+            },
             InputSource::Generators { .. } if self.oracle.has_validator() => {
-                shrinker.shrink(RawInput(text), best)
+                shrinker.shrink(RawInput(text), failure)
             }
             InputSource::Generators { .. } => Ok(Shrunk::Not),
         }
     }
-}
-
-/// Its verdict and, for a crash, the cause and the line, less what is said of the output.
-fn way_of(report: &CaseReport) -> (Verdict, String) {
-    let cause = report
-        .reason
-        .trim_start_matches("right answer, but ")
-        .split("; ")
-        .next();
-    let cause = cause.filter(|_| report.verdict == Verdict::RuntimeError);
-    (report.verdict, cause.unwrap_or_default().to_owned())
-}
-
-fn found(
-    FailingInput(example, report): FailingInput,
-    seed: u32,
-    first_bytes: usize,
-    shrunk: Shrunk,
-) -> Result<Found, Abort> {
-    let start = |text: &[u8], lines| excerpt::start(text, lines).map_err(anyhow::Error::from);
-    let mut detail = report.detail.map(|it| *it).unwrap_or_default();
-    detail.input = match example.input.len() {
-        ..=SMALL_BYTES => excerpt::whole(&example.input),
-        _ => Excerpt {
-            truncated: true,
-            ..start(&example.input, INPUT_LINES)?
-        },
-    };
-    let mut expected = start(&example.answer, ANSWER_LINES)?;
-    if let Some(diff) = &detail.diff {
-        (expected, detail.output) = (diff.expected.clone(), Some(diff.output.clone()));
-    }
-    Ok(Found {
-        input: example.input.clone(),
-        answer: example.answer.clone(),
-        first_bytes,
-        shrunk,
-        counterexample: Counterexample {
-            seed,
-            verdict: report.verdict,
-            reason: report.reason,
-            expected,
-            detail,
-        },
-    })
 }

@@ -11,12 +11,12 @@ use crate::cli::runtime::Common;
 use crate::cli::search_flags::SearchFlags;
 use crate::cli::status::CommandStatus;
 use crate::files::display_name;
-use crate::judge::{Abort, JudgeContext, PreparedProblem, Remake};
+use crate::judge::{Abort, BuildOutcome, JudgeContext, PreparedProblem, Regenerate};
 use crate::model::{Problem, Source, Visibility};
 use crate::problem::add_included;
 use crate::report;
 use crate::report::Progress;
-use crate::stress::{CounterexampleWriter, Event, Stress};
+use crate::stress::{CounterexampleWriter, SearchEvent, Searcher};
 
 /// Find a small input that a submission fails on
 #[derive(Args)]
@@ -84,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     };
     let problem = catalog.load(&submission.problem, &workspace.languages)?;
     add_included(&problem, &mut submission.source, &workspace.languages);
-    if let Some(missing_requirement) = Stress::missing_requirement(&problem) {
+    if let Some(missing_requirement) = Searcher::missing_requirement(&problem) {
         bail!(missing_requirement);
     }
     let out = arguments
@@ -119,18 +119,22 @@ fn search(
     let effort = arguments.search.for_one_file();
     let (path, inputs) = (display_name(&source.path), effort.inputs);
     let progress = Progress::start("Trying", inputs as usize, "input", inputs.into());
-    let ready = PreparedProblem::new(judge, problem, Remake::Nothing)?.with_time_limit()?;
-    let stress = Stress::new(
+    let ready =
+        PreparedProblem::new(judge, problem, Regenerate::Nothing)?.with_inferred_time_limit()?;
+    let stress = Searcher::new(
         &ready,
         effort,
         Visibility::from_reveal_flag(arguments.reveal || arguments.save),
     )?;
-    let hunt = stress.oracle.contender(source)?.map(|contender| {
-        stress.hunt(&contender, &|event| match event {
-            Event::Tried => progress.step(),
-            Event::Shrinking { bytes } => progress.turn_to("Shrinking", &format!("{bytes} bytes")),
-        })
-    });
+    let hunt = match stress.oracle.build_submission(source)? {
+        BuildOutcome::Uncompiled(uncompiled) => Err(uncompiled),
+        BuildOutcome::Built(contender) => Ok(stress.search(&contender, &|event| match event {
+            SearchEvent::InputTried => progress.step(),
+            SearchEvent::Shrinking { bytes } => {
+                progress.turn_to("Shrinking", &format!("{bytes} bytes"))
+            }
+        })),
+    };
     drop(progress);
     stress
         .oracle
@@ -148,7 +152,7 @@ fn search(
     let kept = hunt
         .found
         .iter()
-        .flat_map(|found| keepers.iter().map(|it| it.keep(found, &stress.oracle)));
+        .flat_map(|found| keepers.iter().map(|it| it.save(found, &stress.oracle)));
     let kept: Vec<_> = kept.collect();
     console::print(&report::terminal::stress::render(&path, &hunt, effort))?;
     for kept in kept {

@@ -14,7 +14,7 @@ pub use self::run::{Event, Options};
 use super::context::JudgeContext;
 use super::error::Abort;
 use super::prepare::PreparedProblem;
-use super::prepare::case_files::Remake;
+use super::prepare::case_files::Regenerate;
 use crate::model::{Problem, ProblemReport, SubmissionReport};
 
 pub struct Graded {
@@ -33,16 +33,18 @@ pub fn grade(
     options: Options,
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Graded {
-    let remake = match options.against_reference {
-        true => Remake::Answers,
-        false => Remake::Nothing,
+    let regenerate = match options.against_reference {
+        true => Regenerate::Answers,
+        false => Regenerate::Nothing,
     };
     let ready: Vec<_> = (problems.par_iter())
         .map(|(id, loaded)| {
             let problem = loaded.as_ref().map_err(Abort::clone);
             (
                 &**id,
-                problem.and_then(|it| PreparedProblem::new(judge, it, remake)?.with_time_limit()),
+                problem.and_then(|it| {
+                    PreparedProblem::new(judge, it, regenerate)?.with_inferred_time_limit()
+                }),
             )
         })
         .collect();
@@ -53,7 +55,23 @@ pub fn grade(
     Graded {
         submissions: run::grade(judge, items, &problems, options, on_event),
         problems: (problems.iter())
-            .filter_map(|(id, ready)| Some(ready.ok()?.report(id)))
+            .filter_map(|(id, ready)| {
+                let ready = ready.ok()?;
+                Some(ProblemReport {
+                    id: (*id).to_owned(),
+                    title: String::new(),
+                    statements: Vec::new(),
+                    time_limit_ms: ready.limits.time_ms(),
+                    memory_limit_kib: ready.limits.memory_kib(),
+                    max_score: super::score::max_score(ready.problem),
+                    lower_is_better: ready
+                        .problem
+                        .scoring
+                        .as_ref()
+                        .is_some_and(|scoring| scoring.lower_is_better),
+                    cases: ready.cases.len(),
+                })
+            })
             .collect(),
         warnings: (ready
             .iter()

@@ -10,7 +10,7 @@ use super::plan;
 use super::plan::{GradeItem, Planned, Task};
 use crate::cache::Key;
 use crate::files::content;
-use crate::judge::case::cache::Results;
+use crate::judge::case::cache::ResultCache;
 use crate::judge::case::runner::CaseRunner;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
@@ -175,18 +175,18 @@ impl Grading<'_> {
         reports
     }
 
-    fn results(&self, source_info: &SourceInfo, ready: &PreparedProblem) -> Results<'_> {
+    fn results(&self, source_info: &SourceInfo, ready: &PreparedProblem) -> ResultCache<'_> {
         let problem = ready.problem;
         let rules = (
             ready.limits,
             problem.has_allowances,
             self.options.kill_factor.to_bits(),
-            ready.checkers.key(),
+            ready.checkers.cache_key(),
         );
         // With the problem's name, no two parts of one run share a log, and so what is `cached`
         // does not depend on their order.
         let key = Key::of(&(source_info.run_key, problem.folder.file_name(), rules));
-        Results::open(
+        ResultCache::open(
             self.judge.cache,
             key,
             problem.cases.len(),
@@ -200,7 +200,7 @@ impl Grading<'_> {
         source_info: &SourceInfo,
         program: &Program,
         ready: &PreparedProblem,
-        results: &Results,
+        results: &ResultCache,
     ) -> Option<(Assessment, usize)> {
         let trial = CaseRunner {
             checkers: &ready.checkers,
@@ -221,7 +221,7 @@ impl Grading<'_> {
             let run = || trial.run(prepared.case, prepared.data());
             results
                 .find(prepared)
-                .or_else(|| results.keeping(prepared, run))
+                .or_else(|| results.run_and_store(prepared, run))
                 .inspect(|_| step())
         })?;
         Some((assessment, steps.into_inner()))

@@ -8,17 +8,17 @@ use super::run;
 use super::run::Options;
 use crate::judge::error::Abort;
 use crate::judge::prepare::PreparedProblem;
-use crate::judge::prepare::case_files::GENEROUS;
+use crate::judge::prepare::generators::GENEROUS_LIMITS;
 use crate::judge::score::CaseSelection;
 use crate::model::{Author, Inference, Solution, Submission, SubmissionReport, Verdict};
 
 impl PreparedProblem<'_> {
     /// The runs that it is inferred from are cached, so it stays the same from one run to the next.
-    pub fn with_time_limit(mut self) -> Result<Self, Abort> {
+    pub fn with_inferred_time_limit(mut self) -> Result<Self, Abort> {
         let Some(Inference { factor, step }) = self.problem.inferred_time else {
             return Ok(self);
         };
-        self.limits.time = GENEROUS.time;
+        self.limits.time = GENEROUS_LIMITS.time;
         let solutions: Vec<_> = self
             .problem
             .solutions

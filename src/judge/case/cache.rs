@@ -1,152 +1,171 @@
-//! Case results as the cache keeps them: a log for each program and problem, a record for each case.
+//! Caches the results of test cases. There is one log for each program and problem, with a record
+//! for each case, found by a digest of the case's files and rules.
 
-use std::fs::Metadata;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::data::{CaseFiles, Data};
+use super::data::{CaseData, CasePaths, DataFile};
+use super::result::CaseResult;
 use crate::cache::{Cache, Key, Log};
+use crate::files::stamp::FileStamp;
 use crate::files::text;
 use crate::model::{Case, CaseReport, Verdict, Visibility};
 
-/// A file up to this size is read once for all submissions.
-const MAX_HELD_BYTES: u64 = 2 << 10;
+/// A file up to this size is read once and kept in memory for all submissions.
+const MAX_IN_MEMORY_BYTES: u64 = 2 << 10;
 
-/// A case, with its content digested when that is first needed.
+/// A test case whose input and answer both exist.
 pub struct PreparedCase<'a> {
     pub case: &'a Case,
-    pub files: CaseFiles,
-    digest: OnceLock<Option<Digest>>,
+    pub paths: CasePaths,
+    /// Computed when the cache first needs it. It is `None` if a file cannot be read, which running
+    /// the case will then report.
+    digest: OnceLock<Option<CaseDigest>>,
 }
 
-struct Digest {
+struct CaseDigest {
     key: Key,
-    /// Of the input and the answer.
-    seen: [Seen; 2],
+    input: Snapshot,
+    answer: Snapshot,
 }
 
-/// What ties a file, as it is judged, to its digest.
-enum Seen {
-    Held(Vec<u8>),
-    Stamped(Stamp),
+/// A file as it was when it was digested. A result may be cached only if it came from that content.
+enum Snapshot {
+    /// The content of a small file. Programs are judged on this copy, so it cannot go out of date.
+    Bytes(Vec<u8>),
+    /// The stamp of a large file, which shows whether it was changed since.
+    Stamp(FileStamp),
 }
 
-/// Any write changes a file's `ctime`, and no user can set it back.
-type Stamp = (u64, u64, i64, i64);
+impl Snapshot {
+    /// Reads a file, and returns its digest too.
+    fn take(path: &Path) -> Option<(Key, Self)> {
+        let (file, metadata) = text::open_with_metadata(path).ok()?;
+        if metadata.len() > MAX_IN_MEMORY_BYTES {
+            return Some((
+                Key::of_stream(file).ok()?,
+                Self::Stamp(FileStamp::of(&metadata)),
+            ));
+        }
+        let mut bytes = vec![0; metadata.len() as usize];
+        file.read_exact_at(&mut bytes, 0).ok()?;
+        Some((Key::of(&bytes), Self::Bytes(bytes)))
+    }
 
-fn stamp(file: &Metadata) -> Stamp {
-    (file.ino(), file.len(), file.ctime(), file.ctime_nsec())
+    fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Stamp(_) => None,
+        }
+    }
+
+    fn is_current(&self, path: &Path) -> bool {
+        match self {
+            Self::Bytes(_) => true,
+            Self::Stamp(stamp) => path
+                .metadata()
+                .is_ok_and(|now| FileStamp::of(&now) == *stamp),
+        }
+    }
 }
 
 impl<'a> PreparedCase<'a> {
-    pub fn new(case: &'a Case, files: CaseFiles) -> Self {
-        let digest = OnceLock::new();
+    pub fn new(case: &'a Case, paths: CasePaths) -> Self {
         Self {
             case,
-            files,
-            digest,
+            paths,
+            digest: OnceLock::new(),
         }
     }
 
-    /// The input and the answer.
-    pub fn data(&self) -> [Data<'_>; 2] {
-        let mut data = [&self.files.input, &self.files.answer].map(|it| Data::at(it));
-        let seen = self
-            .digest
-            .get()
-            .into_iter()
-            .flatten()
-            .flat_map(|it| &it.seen);
-        for (data, seen) in data.iter_mut().zip(seen) {
-            if let Seen::Held(bytes) = seen {
-                data.held = Some(bytes);
-            }
+    pub fn data(&self) -> CaseData<'_> {
+        let digest = self.digest.get().and_then(Option::as_ref);
+        CaseData {
+            input: DataFile {
+                path: &self.paths.input,
+                bytes: digest.and_then(|digest| digest.input.bytes()),
+            },
+            answer: DataFile {
+                path: &self.paths.answer,
+                bytes: digest.and_then(|digest| digest.answer.bytes()),
+            },
         }
-        data
     }
 
-    /// None if a file cannot be read, which running the case will then tell.
-    fn digest(&self) -> Option<&Digest> {
-        let read = |path| {
-            let (file, metadata) = text::open_with_metadata(path).ok()?;
-            if metadata.len() > MAX_HELD_BYTES {
-                return Some((Key::of_stream(file).ok()?, Seen::Stamped(stamp(&metadata))));
-            }
-            let mut bytes = vec![0; metadata.len() as usize];
-            file.read_exact_at(&mut bytes, 0).ok()?;
-            Some((Key::of(&bytes), Seen::Held(bytes)))
-        };
-        let digest = || {
-            let (input, answer) = (read(&self.files.input)?, read(&self.files.answer)?);
+    fn digest(&self) -> Option<&CaseDigest> {
+        let compute = || {
+            let (input_key, input) = Snapshot::take(&self.paths.input)?;
+            let (answer_key, answer) = Snapshot::take(&self.paths.answer)?;
+            // The rules hold floats, which have no `Hash`. Their `Debug` text covers every field.
             let rules = format!("{:?}", self.case.rules);
-            let (key, seen) = (Key::of(&(input.0, answer.0, rules)), [input.1, answer.1]);
-            Some(Digest { key, seen })
+            let key = Key::of(&(input_key, answer_key, rules));
+            Some(CaseDigest { key, input, answer })
         };
-        self.digest.get_or_init(digest).as_ref()
+        self.digest.get_or_init(compute).as_ref()
     }
 
-    fn is_still(&self, digest: &Digest) -> bool {
-        self.data()
-            .iter()
-            .zip(&digest.seen)
-            .all(|(data, seen)| match seen {
-                Seen::Held(_) => true,
-                Seen::Stamped(then) => data.path.metadata().is_ok_and(|now| stamp(&now) == *then),
-            })
+    fn is_unchanged_since(&self, digest: &CaseDigest) -> bool {
+        digest.input.is_current(&self.paths.input) && digest.answer.is_current(&self.paths.answer)
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    /// A failure is explained in other words where its data may be shown.
+    /// Whether the case's data could be shown. The report of a failure depends on that.
     shown: bool,
     report: CaseReport,
 }
 
-pub struct Results<'a> {
+/// The cached results of one program on one problem.
+pub struct ResultCache<'a> {
+    /// The log is `None` if the cache is off.
     log: Option<Log<'a, Record>>,
     visibility: Visibility,
 }
 
-impl<'a> Results<'a> {
-    /// `key` stands for the program, and for all about the problem that its cases share.
-    pub fn open(cache: &'a Cache, key: Key, cases: usize, visibility: Visibility) -> Self {
-        let log = cache.log(key, cases);
-        Self { log, visibility }
+impl<'a> ResultCache<'a> {
+    /// `key` is a digest of the program, and of the settings that all of the problem's cases share.
+    pub fn open(cache: &'a Cache, key: Key, case_count: usize, visibility: Visibility) -> Self {
+        Self {
+            log: cache.log(key, case_count),
+            visibility,
+        }
     }
 
+    /// The result that an earlier run stored for this case.
     pub fn find(&self, prepared: &PreparedCase) -> Option<CaseReport> {
         let log = self.log.as_ref().filter(|log| !log.is_empty())?;
-        let Case { name, hidden, .. } = prepared.case;
         let shown = self.visibility.shows(prepared.case);
-        let fits = |it: &&Record| it.shown == shown || it.report.verdict == Verdict::Accepted;
+        let record = log
+            .find(prepared.digest()?.key)
+            .find(|record| record.shown == shown || record.report.verdict == Verdict::Accepted)?;
         Some(CaseReport {
-            name: name.clone(),
-            hidden: *hidden,
+            name: prepared.case.name.clone(),
+            hidden: prepared.case.hidden,
             cached: true,
-            ..log.find(prepared.digest()?.key).find(fits)?.report.clone()
+            ..record.report.clone()
         })
     }
 
-    /// `run` says whether its result would be the same another time.
-    pub fn keeping(
+    /// Calls `run`, and stores its result if that is cacheable. Returns `None` if `run` does.
+    pub fn run_and_store(
         &self,
         prepared: &PreparedCase,
-        run: impl FnOnce() -> Option<(CaseReport, bool)>,
+        run: impl FnOnce() -> Option<CaseResult>,
     ) -> Option<CaseReport> {
-        let before = self
-            .log
-            .as_ref()
-            .and_then(|log| Some((log, prepared.digest()?)));
-        let (report, cacheable) = run()?;
-        let shown = self.visibility.shows(prepared.case);
-        let record = Record { shown, report };
-        // A file that was edited meanwhile may not have been judged as it was digested.
-        if let Some((log, digest)) = before
-            && cacheable
-            && prepared.is_still(digest)
+        let digest = self.log.as_ref().and_then(|_| prepared.digest());
+        let result = run()?;
+        let record = Record {
+            shown: self.visibility.shows(prepared.case),
+            report: result.report,
+        };
+        // If a file was edited during the run, the result may not belong to the digest.
+        if let (Some(log), Some(digest)) = (&self.log, digest)
+            && result.cacheable
+            && prepared.is_unchanged_since(digest)
         {
             log.add(digest.key, &record);
         }

@@ -1,78 +1,95 @@
-//! Lays a case's files out where a checker or an interactor can read them.
+//! Puts a case's files where a checker or an interactor can read them.
 
 use std::fs::{self, File};
-use std::io::{BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use bstr::io::BufReadExt;
 
-use super::data::{Data, save};
+use super::data::{CaseData, write_work_file};
 use crate::check::protocol::Paths;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
 use crate::model::Case;
 
-/// A folder with one case's files, for jurors alone to see. Removed with it.
-pub struct CheckerDir(PathBuf);
+/// A temporary folder with one case's files. Only checkers and interactors can see it, and it is
+/// removed when this value is dropped.
+pub struct CheckerDir {
+    folder: PathBuf,
+}
 
 impl CheckerDir {
-    pub fn new(
-        judge: JudgeContext,
-        case: &Case,
-        [input, answer]: [Data; 2],
-    ) -> Result<Self, Abort> {
-        let checker_dir = Self(judge.sandbox.new_folder().map_err(Abort::work_folder)?);
-        for (name, data) in [("input", input), ("answer", answer)] {
-            save_text(
-                data.as_input(case.rules.comparison)?.reader(),
-                &checker_dir.0.join(name),
-                case,
-            )?;
+    /// Makes the folder, with the case's input and answer in it.
+    pub fn new(judge: JudgeContext, case: &Case, data: CaseData) -> Result<Self, Abort> {
+        let folder = judge.sandbox.new_folder().map_err(Abort::work_folder)?;
+        let dir = Self { folder };
+        for (path, file) in [(dir.input(), data.input), (dir.answer(), data.answer)] {
+            let text = file.to_stdin(case.rules.comparison)?;
+            write_for_checker(text.reader(), &path, case)?;
         }
-        fs::create_dir(checker_dir.feedback()).map_err(Abort::work_folder)?;
-        Ok(checker_dir)
+        fs::create_dir(dir.feedback()).map_err(Abort::work_folder)?;
+        Ok(dir)
+    }
+
+    /// Adds the output that is to be checked.
+    pub fn write_output(&self, output: impl Read, case: &Case) -> Result<(), Abort> {
+        write_for_checker(output, &self.output(), case)
     }
 
     pub fn folder(&self) -> &Path {
-        &self.0
+        &self.folder
     }
 
+    /// The paths as a checker gets them on its command line.
     pub fn paths(&self) -> Paths {
         let text = |path: PathBuf| path.to_string_lossy().into_owned();
         Paths {
-            input: text(self.0.join("input")),
-            answer: text(self.0.join("answer")),
+            input: text(self.input()),
+            answer: text(self.answer()),
             output: text(self.output()),
             feedback: text(self.feedback().join("")),
         }
     }
 
+    /// The checker's working folder, which is the only one that it may write to.
     pub fn feedback(&self) -> PathBuf {
-        self.0.join("feedback")
+        self.folder.join("feedback")
     }
 
-    /// It lies where jurors may write, since an interactor makes it.
+    /// The output to be checked. It is in the writable folder, because an interactor writes it.
     pub fn output(&self) -> PathBuf {
         self.feedback().join("output")
+    }
+
+    fn input(&self) -> PathBuf {
+        self.folder.join("input")
+    }
+
+    fn answer(&self) -> PathBuf {
+        self.folder.join("answer")
     }
 }
 
 impl Drop for CheckerDir {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
+        let _ = fs::remove_dir_all(&self.folder);
     }
 }
 
-pub fn save_text(text: impl Read, to: &Path, case: &Case) -> Result<(), Abort> {
-    if !case.rules.trims_for_checker {
-        return save(text, to);
+fn write_for_checker(text: impl Read, path: &Path, case: &Case) -> Result<(), Abort> {
+    if case.rules.trims_for_checker {
+        write_with_trimmed_lines(text, path).map_err(Abort::work_folder)
+    } else {
+        write_work_file(text, path)
     }
-    let saved = File::create(to).map(BufWriter::new).and_then(|mut file| {
-        BufReader::new(text).for_byte_line(|line| {
-            file.write_all(line.trim_ascii_end())?;
-            file.write_all(b"\n").map(|()| true)
-        })?;
-        file.flush()
-    });
-    saved.map_err(Abort::work_folder)
+}
+
+fn write_with_trimmed_lines(text: impl Read, path: &Path) -> io::Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    BufReader::new(text).for_byte_line(|line| {
+        file.write_all(line.trim_ascii_end())?;
+        file.write_all(b"\n")?;
+        Ok(true)
+    })?;
+    file.flush()
 }

@@ -1,4 +1,4 @@
-//! Has a problem's checkers judge an output.
+//! Runs a problem's checkers on an output, and interprets what a checker or an interactor replies.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,230 +6,270 @@ use std::io::{self, Read};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::checker_dir::{CheckerDir, save_text};
-use super::data::Data;
+use super::checker_dir::CheckerDir;
+use super::data::{CaseData, read_all};
 use super::program::ProblemProgram;
 use crate::cache::Key;
-use crate::check::protocol;
-use crate::check::protocol::Reply;
+use crate::check::protocol::{self, Reply};
 use crate::files::content;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
 use crate::language::RunOptions;
-use crate::language::crash;
-use crate::language::crash::Trace;
-use crate::model::{
-    Case, CheckerSpec, Content, Credit, Limits, Problem, ProblemKind, Protocol, Verdict,
-};
+use crate::language::crash::{self, Trace};
+use crate::model::{Case, Content, Credit, Limits, Problem, ProblemKind, Protocol, Verdict};
 use crate::sandbox::{Exit, Input, Measurement};
 
-const FEEDBACK_BYTES: u64 = 64 << 10;
+/// How much is read of a checker's standard output, and of each of its feedback files.
+const MAX_REPLY_BYTES: u64 = 64 << 10;
 
-/// The problem's jury, ready to be built and run.
+/// A problem's checkers and its interactor, ready to be built and run. There may be none.
 pub struct Checkers<'a> {
     pub judge: JudgeContext<'a>,
     pub kind: ProblemKind<Checker<'a>>,
     limits: Limits,
 }
 
+/// One checker or interactor.
 pub struct Checker<'a> {
-    pub helper: ProblemProgram<'a>,
+    pub program: ProblemProgram<'a>,
     pub protocol: Protocol,
-    /// In C or C++ it cannot: what looks like a report of that is a submission's, quoted.
-    can_throw: bool,
-    /// The key of problem.toml that declares the protocol. Other formats leave no choice.
-    setting: Option<&'static str>,
+    /// Whether its language reports an uncaught error with a stack trace.
+    prints_stack_traces: bool,
+    /// The key of `problem.toml` that sets its protocol. Other formats have a fixed protocol.
+    protocol_setting: Option<&'static str>,
 }
 
+/// What a checker or an interactor decided.
 pub struct CheckerResult {
     pub verdict: Verdict,
     pub credit: Option<Credit>,
-    /// It may quote hidden data.
+    /// The checker's message, which may quote hidden data.
     pub message: Vec<u8>,
-    /// For JE: what is wrong with the juror.
+    /// What went wrong with the checker itself, if the verdict is JE.
     pub fault: String,
 }
 
 impl<'a> Checkers<'a> {
     pub fn new(judge: JudgeContext<'a>, problem: &'a Problem) -> Result<Self, Abort> {
-        let seat = |juror: &'a CheckerSpec, role| {
-            let helper = ProblemProgram::new(judge, &juror.source)?;
+        let kind = problem.kind.try_map(|spec, role| {
             Ok::<_, Abort>(Checker {
-                helper,
-                protocol: juror.protocol,
-                can_throw: crash::prints_stack_traces(&juror.source.language),
-                setting: problem.is_native.then_some(role),
+                program: ProblemProgram::new(judge, &spec.source)?,
+                protocol: spec.protocol,
+                prints_stack_traces: crash::prints_stack_traces(&spec.source.language),
+                protocol_setting: problem.is_native.then_some(role),
             })
-        };
+        })?;
         Ok(Self {
             judge,
-            kind: problem.kind.try_map(seat)?,
+            kind,
             limits: problem.checker_limits,
         })
     }
 
-    pub fn key(&self) -> Key {
-        let key = |seat: &Checker| (seat.helper.source_info.run_key, seat.protocol);
-        let checkers: Vec<_> = self.kind.checkers().iter().map(key).collect();
-        Key::of(&(checkers, self.kind.interactor().map(key), self.limits))
+    /// A digest of everything about these programs that can change a result.
+    pub fn cache_key(&self) -> Key {
+        let identity = |checker: &Checker| (checker.program.source_info.run_key, checker.protocol);
+        let checkers: Vec<_> = self.kind.checkers().iter().map(identity).collect();
+        let interactor = self.kind.interactor().map(identity);
+        Key::of(&(checkers, interactor, self.limits))
     }
 
+    /// Builds all the programs in parallel. The error is that of the first one, in order, that fails.
     pub fn build(&self) -> Result<(), Abort> {
-        let seats: Vec<_> = self.kind.programs().collect();
-        let built: Vec<_> = seats
+        let checkers: Vec<_> = self.kind.programs().collect();
+        let builds: Vec<_> = checkers
             .par_iter()
-            .map(|it| it.helper.program().map(drop))
+            .map(|checker| checker.program.built().map(drop))
             .collect();
-        built.into_iter().collect()
+        builds.into_iter().collect()
     }
 
+    /// Has the checkers judge `output`.
     pub fn check(
         &self,
         case: &Case,
-        files: [Data; 2],
+        data: CaseData,
         output: impl Read,
     ) -> Result<CheckerResult, Abort> {
-        let checker_dir = CheckerDir::new(self.judge, case, files)?;
-        save_text(output, &checker_dir.output(), case)?;
-        self.check_docket(case, &checker_dir, None)
+        let dir = CheckerDir::new(self.judge, case, data)?;
+        dir.write_output(output, case)?;
+        self.check_dir(case, &dir)
     }
 
-    /// `earlier` is an interactor's acceptance. The first checker that does not accept decides.
-    pub fn check_docket(
+    /// Has the checkers judge the output that is in `dir`.
+    pub fn check_dir(&self, case: &Case, dir: &CheckerDir) -> Result<CheckerResult, Abort> {
+        let Some((first, others)) = self.kind.checkers().split_first() else {
+            return Err(Abort::Fault("the problem has no checker".into()));
+        };
+        let result = self.run_checker(first, case, dir)?;
+        self.run_while_accepted(result, others, case, dir)
+    }
+
+    /// If the interactor accepted, has any checkers judge the output that it wrote to `dir`.
+    pub fn check_after_interactor(
         &self,
         case: &Case,
-        checker_dir: &CheckerDir,
-        earlier: Option<CheckerResult>,
+        dir: &CheckerDir,
+        interactor_result: CheckerResult,
     ) -> Result<CheckerResult, Abort> {
-        let mut finding = earlier;
-        for seat in self.kind.checkers() {
-            let mut next = self.ask(
-                seat,
-                case,
-                checker_dir,
-                protocol::reads_output_from_stdin(seat.protocol),
-            )?;
-            next.credit = next.credit.or(finding
-                .and_then(|it| it.credit)
-                .filter(|_| next.verdict == Verdict::Accepted));
-            let goes_on = next.verdict == Verdict::Accepted;
-            finding = Some(next);
-            if !goes_on {
+        self.run_while_accepted(interactor_result, self.kind.checkers(), case, dir)
+    }
+
+    /// The first checker that does not accept decides. A checker that accepts without giving a
+    /// score keeps the score that an earlier one gave.
+    fn run_while_accepted(
+        &self,
+        mut result: CheckerResult,
+        checkers: &[Checker],
+        case: &Case,
+        dir: &CheckerDir,
+    ) -> Result<CheckerResult, Abort> {
+        for checker in checkers {
+            if result.verdict != Verdict::Accepted {
                 break;
             }
+            let earlier_credit = result.credit;
+            result = self.run_checker(checker, case, dir)?;
+            if result.verdict == Verdict::Accepted {
+                result.credit = result.credit.or(earlier_credit);
+            }
         }
-        finding.ok_or_else(|| Abort::Fault("the problem has no checker".into()))
+        Ok(result)
     }
 
-    /// Runs one juror on its own, with the docket's output as its input if `is_fed`.
-    pub fn ask(
+    fn run_checker(
         &self,
-        seat: &Checker,
+        checker: &Checker,
         case: &Case,
-        checker_dir: &CheckerDir,
-        is_fed: bool,
+        dir: &CheckerDir,
     ) -> Result<CheckerResult, Abort> {
-        let stdin = Input::written_by(|input| match is_fed {
-            true => io::copy(&mut File::open(checker_dir.output())?, input).map(drop),
-            false => Ok(()),
-        });
-        let call = self.call(seat, case, checker_dir)?;
-        let run = seat
-            .helper
-            .run(&call, &stdin.map_err(Abort::work_folder)?, &case.name)?;
-        let mut stdout = Vec::new();
-        (run.stdout
-            .reader()
-            .take(FEEDBACK_BYTES)
-            .read_to_end(&mut stdout))
-        .map_err(Abort::work_folder)?;
-        seat.finding(case, &call, checker_dir, &run.measured, &stdout)
+        if protocol::reads_output_from_stdin(checker.protocol) {
+            return self.run_with_output_on_stdin(checker, case, dir);
+        }
+        let stdin = Input::empty().map_err(Abort::work_folder)?;
+        self.run_with_stdin(checker, case, dir, &stdin)
     }
 
-    pub fn call(
+    /// Runs a checker or an interactor by itself, with the output in `dir` as its standard input.
+    pub fn run_with_output_on_stdin(
         &self,
-        seat: &Checker,
+        checker: &Checker,
         case: &Case,
-        checker_dir: &CheckerDir,
+        dir: &CheckerDir,
+    ) -> Result<CheckerResult, Abort> {
+        let stdin =
+            Input::written_by(|stdin| io::copy(&mut File::open(dir.output())?, stdin).map(drop));
+        self.run_with_stdin(checker, case, dir, &stdin.map_err(Abort::work_folder)?)
+    }
+
+    fn run_with_stdin(
+        &self,
+        checker: &Checker,
+        case: &Case,
+        dir: &CheckerDir,
+        stdin: &Input,
+    ) -> Result<CheckerResult, Abort> {
+        let options = self.run_options(checker, case, dir)?;
+        let run = checker.program.run(&options, stdin, &case.name)?;
+        let stdout = read_all(run.stdout.reader().take(MAX_REPLY_BYTES))?;
+        checker.interpret(case, &options, dir, &run.measured, &stdout)
+    }
+
+    /// The arguments, folders and limits with which a checker or an interactor is run.
+    pub fn run_options(
+        &self,
+        checker: &Checker,
+        case: &Case,
+        dir: &CheckerDir,
     ) -> Result<RunOptions, Abort> {
         Ok(RunOptions {
-            arguments: protocol::arguments(seat.protocol, &checker_dir.paths(), &case.rules),
-            readable: Some(checker_dir.folder().to_owned()),
-            folder: Some(checker_dir.feedback()),
-            ..RunOptions::under(seat.helper.program()?.limits(self.limits, true))
+            arguments: protocol::arguments(checker.protocol, &dir.paths(), &case.rules),
+            readable: Some(dir.folder().to_owned()),
+            folder: Some(dir.feedback()),
+            ..checker.program.run_options(&[], self.limits)?
         })
     }
 }
 
 impl Checker<'_> {
-    pub fn finding(
+    /// Turns a finished run of this program into a result. A program that crashed, exceeded a limit
+    /// or broke its protocol gives JE.
+    pub fn interpret(
         &self,
         case: &Case,
-        call: &RunOptions,
-        checker_dir: &CheckerDir,
+        options: &RunOptions,
+        dir: &CheckerDir,
         measured: &Measurement,
         stdout: &[u8],
     ) -> Result<CheckerResult, Abort> {
-        let feedback = |name: &str| {
-            content::read(
-                &Content::File(checker_dir.feedback().join(name)),
-                FEEDBACK_BYTES,
-            )
-            .ok()
+        let read_feedback_file = |name: &str| {
+            content::read(&Content::File(dir.feedback().join(name)), MAX_REPLY_BYTES).ok()
+        };
+        let exit_code = match measured.exit {
+            Exit::Code(code) => code,
+            Exit::Signal(_) => -1,
         };
         let reply = Reply {
-            exit_code: if let Exit::Code(code) = measured.exit {
-                code
-            } else {
-                -1
-            },
+            exit_code,
             stdout,
             stderr: &measured.stderr_start,
-            feedback: &feedback,
+            feedback: &read_feedback_file,
         };
-        // Python and Java exit with 1 on an exception, and so does testlib on a wrong answer.
         let was_stopped =
-            measured.exceeded.is_some() || measured.cpu > call.limits.time || reply.exit_code < 0;
-        let crash = self.helper.failure(measured, call)?;
-        let could_throw = self.can_throw && !protocol::is_deliberate(reply.exit_code);
-        let has_thrown = could_throw && crash::is_announced(measured);
-        let decision = match crash.filter(|_| was_stopped || has_thrown) {
-            Some(reason) => Err(reason),
-            None => protocol::decision(self.protocol, &reply, &case.rules)
-                .map_err(|cause| self.with_likelier_protocol(cause, &reply)),
+            measured.exceeded.is_some() || measured.cpu > options.limits.time || exit_code < 0;
+        // Python and Java exit with 1 on an exception, and so does testlib on a wrong answer. Only
+        // the stack trace tells the two apart.
+        let has_thrown = self.prints_stack_traces
+            && !protocol::is_deliberate(exit_code)
+            && crash::is_announced(measured);
+
+        let decision = match self.program.failure_reason(measured, options)? {
+            Some(reason) if was_stopped || has_thrown => Err(reason),
+            _ => protocol::decision(self.protocol, &reply, &case.rules)
+                .map_err(|cause| self.with_protocol_suggestion(cause, &reply)),
         };
-        let ((verdict, credit), fault) = match decision {
-            Ok(decision) => (decision, String::new()),
-            Err(cause) => (
-                (Verdict::JudgeError, None),
-                self.helper.fails(&case.name, &cause).to_string(),
-            ),
+        let uncaught_error = if has_thrown {
+            Trace::new(&self.program.source_info, measured).uncaught_error()
+        } else {
+            None
         };
-        let folder = [checker_dir.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
-        let trace = || Trace::new(&self.helper.source_info, measured);
-        let error = has_thrown
-            .then(|| trace().uncaught_error())
-            .flatten()
-            .map(Vec::from);
-        let message = error.unwrap_or_else(|| protocol::message(self.protocol, &reply));
-        let message = self
-            .helper
-            .source_info
-            .with_original_file_names(&message.replace(folder, ""));
-        Ok(CheckerResult {
-            verdict,
-            credit,
-            message,
-            fault,
+        let message =
+            uncaught_error.map_or_else(|| protocol::message(self.protocol, &reply), Vec::from);
+        let message = self.without_work_paths(&message, dir);
+        Ok(match decision {
+            Ok((verdict, credit)) => CheckerResult {
+                verdict,
+                credit,
+                message,
+                fault: String::new(),
+            },
+            Err(cause) => CheckerResult {
+                verdict: Verdict::JudgeError,
+                credit: None,
+                message,
+                fault: self.program.fault(&case.name, &cause).to_string(),
+            },
         })
     }
 
-    fn with_likelier_protocol(&self, cause: String, reply: &Reply) -> String {
-        match self.setting.zip(protocol::likelier(self.protocol, reply)) {
-            Some((key, name)) => format!(
+    /// Removes our temporary names from a message, since they mean nothing to its reader.
+    fn without_work_paths(&self, message: &[u8], dir: &CheckerDir) -> Vec<u8> {
+        let folder = [dir.folder().as_os_str().as_encoded_bytes(), b"/"].concat();
+        self.program
+            .source_info
+            .with_original_file_names(&message.replace(folder, ""))
+    }
+
+    /// Adds advice to `cause` if the reply would make sense in another protocol.
+    fn with_protocol_suggestion(&self, cause: String, reply: &Reply) -> String {
+        match (
+            self.protocol_setting,
+            protocol::likelier(self.protocol, reply),
+        ) {
+            (Some(key), Some(name)) => format!(
                 "{cause} (if its protocol is {name}, set `{key} = \"{name}\"` in problem.toml)"
             ),
-            None => cause,
+            _ => cause,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reads a case's files as the problem means them, and saves those that are made in their place.
+//! Reads the input and the answer of a test case.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
@@ -6,80 +6,101 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use crate::check;
-use crate::check::Difference;
+use crate::check::{self, Difference};
 use crate::files::text;
 use crate::judge::error::Abort;
 use crate::model::Comparison;
 use crate::sandbox::Input;
 
-/// Where a case's data is to be read: the problem's own files, or ones made in their place.
+/// Where a case's files are: in the problem's folder or, if they were generated for this run, in
+/// the work folder.
 #[derive(Debug, Clone)]
-pub struct CaseFiles {
+pub struct CasePaths {
     pub input: PathBuf,
     pub answer: PathBuf,
-    /// Whether the answer is an empty stand-in, for an interactor that needs none.
-    pub is_blank: bool,
+    /// Whether the answer is an empty placeholder, for an interactor that needs no answer.
+    pub answer_is_placeholder: bool,
 }
 
-/// One of those files, with its bytes if they are at hand already.
+/// The data that a program is judged on.
 #[derive(Clone, Copy)]
-pub struct Data<'a> {
-    pub path: &'a Path,
-    pub held: Option<&'a [u8]>,
+pub struct CaseData<'a> {
+    pub input: DataFile<'a>,
+    /// The expected output.
+    pub answer: DataFile<'a>,
 }
 
-impl<'a> Data<'a> {
-    pub fn at(path: &'a Path) -> Self {
-        Self { path, held: None }
+/// An input or an answer, on disk or already in memory.
+#[derive(Clone, Copy)]
+pub struct DataFile<'a> {
+    /// The file to read, which is also the name that error messages use.
+    pub path: &'a Path,
+    /// The file's content, if it is in memory. The path is then never opened.
+    pub bytes: Option<&'a [u8]>,
+}
+
+impl<'a> DataFile<'a> {
+    pub fn on_disk(path: &'a Path) -> Self {
+        Self { path, bytes: None }
     }
 
-    pub fn as_input(self, rule: Comparison) -> Result<Input> {
-        let loaded = Input::written_by(|input| {
-            let (mut source, mut input) = (self.open(rule)?, BufWriter::new(input));
-            match rule.is_verbatim {
-                true => io::copy(&mut source, &mut input).map(drop),
-                false => text::copy_with_unix_lines(source, &mut input),
-            }?;
-            input.flush()
-        });
-        loaded.map_err(|error| unreadable(self.path, &error))
-    }
-
-    pub fn open(self, rule: Comparison) -> io::Result<Box<dyn Read + 'a>> {
-        let bytes: Box<dyn Read> = match self.held {
+    /// Reads the file as text, without a byte order mark, unless the problem compares raw bytes.
+    pub fn open(self, comparison: Comparison) -> io::Result<Box<dyn Read + 'a>> {
+        let raw: Box<dyn Read> = match self.bytes {
             Some(bytes) => Box::new(bytes),
             None => Box::new(text::open(self.path)?),
         };
-        Ok(match rule.is_verbatim {
-            true => bytes,
-            false => Box::new(text::decoded(bytes)),
-        })
+        if comparison.is_verbatim {
+            return Ok(raw);
+        }
+        Ok(Box::new(text::decoded(raw)))
     }
 
-    /// With this as the answer.
-    pub fn compare<O: Read>(
+    /// The file as a program's standard input. Lines end in LF, unless the problem compares raw bytes.
+    pub fn to_stdin(self, comparison: Comparison) -> Result<Input> {
+        let stdin = Input::written_by(|stdin| {
+            let mut reader = self.open(comparison)?;
+            let mut writer = BufWriter::new(stdin);
+            if comparison.is_verbatim {
+                io::copy(&mut reader, &mut writer)?;
+            } else {
+                text::copy_with_unix_lines(reader, &mut writer)?;
+            }
+            writer.flush()
+        });
+        stdin.map_err(|error| self.read_error(&error))
+    }
+
+    /// The bytes that a program would read from [`Self::to_stdin`].
+    pub fn stdin_bytes(self, comparison: Comparison) -> Result<Vec<u8>, Abort> {
+        read_all(self.to_stdin(comparison)?.reader())
+    }
+
+    /// Finds the first difference between this answer and an output.
+    pub fn compare<Output: Read>(
         self,
-        output: impl Fn() -> O,
-        rule: Comparison,
+        open_output: impl Fn() -> Output,
+        comparison: Comparison,
     ) -> Result<Option<Difference>> {
-        check::compare(|| self.open(rule), output, rule)
-            .map_err(|error| unreadable(self.path, &error))
+        check::compare(|| self.open(comparison), open_output, comparison)
+            .map_err(|error| self.read_error(&error))
+    }
+
+    fn read_error(self, error: &io::Error) -> anyhow::Error {
+        anyhow!(text::unreadable(self.path, error))
     }
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> anyhow::Error {
-    anyhow!(text::unreadable(path, error))
+/// Writes `content` to a file in the work folder.
+pub fn write_work_file(mut content: impl Read, path: &Path) -> Result<(), Abort> {
+    let mut file = File::create(path).map_err(Abort::work_folder)?;
+    io::copy(&mut content, &mut file).map_err(Abort::work_folder)?;
+    Ok(())
 }
 
-/// To a file in the work folder.
-pub fn save(mut content: impl Read, to: &Path) -> Result<(), Abort> {
-    let saved = File::create(to).and_then(|mut file| io::copy(&mut content, &mut file));
-    saved.map(drop).map_err(Abort::work_folder)
-}
-
-pub fn bytes_of(mut source: impl Read) -> Result<Vec<u8>, Abort> {
+/// Reads a program's captured input or output to its end.
+pub fn read_all(mut reader: impl Read) -> Result<Vec<u8>, Abort> {
     let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes).map_err(Abort::work_folder)?;
+    reader.read_to_end(&mut bytes).map_err(Abort::work_folder)?;
     Ok(bytes)
 }

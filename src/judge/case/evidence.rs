@@ -1,4 +1,5 @@
-//! Gathers what explains a failed case. Whether any of its data may be shown is decided here alone.
+//! Collects what explains a failed case: the diff, a checker's message, a stack trace and a hint.
+//! Test data is recorded only for a case that the run's [`Visibility`] shows.
 
 use std::io::{self, Read};
 
@@ -6,109 +7,119 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::checkers::CheckerResult;
-use super::data::Data;
-use super::hint;
-use super::hint::RunFacts;
-use super::verdict;
-use super::verdict::Ruling;
+use super::data::CaseData;
+use super::hint::{self, RunFacts};
+use super::verdict::{self, Judgement};
 use crate::check::{Difference, excerpt};
 use crate::language::SourceInfo;
 use crate::language::crash::Trace;
-use crate::model::{Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, Layout, Verdict};
+use crate::model::{
+    Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, Layout, Verdict, Visibility,
+};
 use crate::sandbox::{Measurement, Output};
 
+// The number of lines that a report keeps of each text.
 const INPUT_LINES: usize = 15;
 const OUTPUT_LINES: usize = 5;
 const MESSAGE_LINES: usize = 8;
-const DIALOGUE_LINES: usize = 20;
+const TRANSCRIPT_LINES: usize = 20;
 
+/// What is known about one run. The runner fills it in as it learns more, and then calls
+/// [`Evidence::explain`].
 pub struct Evidence<'a> {
     source_info: &'a SourceInfo,
-    rule: Comparison,
-    input: Data<'a>,
-    answer: Data<'a>,
+    comparison: Comparison,
+    data: CaseData<'a>,
     measured: &'a Measurement,
-    pub is_shown: bool,
+    /// Whether the case's data may be recorded.
+    is_shown: bool,
+    /// The program's standard output. An interactive run has none.
     pub output: Option<&'a Output>,
     pub left_input_unread: bool,
+    /// Whether the output was correct, whatever else went wrong.
     pub right_answer: bool,
-    pub dialogue: Option<Vec<u8>>,
+    /// What the program and the interactor said to each other.
+    pub transcript: Vec<u8>,
     diff: Option<Diff>,
-    /// Set if a checker or an interactor gave the verdict.
-    message: Option<Vec<u8>>,
+    /// The message of the checker or interactor, if one of them judged the output.
+    checker_message: Option<Vec<u8>>,
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(
         source_info: &'a SourceInfo,
         case: &Case,
-        [input, answer]: [Data<'a>; 2],
+        data: CaseData<'a>,
         measured: &'a Measurement,
-        is_shown: bool,
+        visibility: Visibility,
     ) -> Self {
         Self {
             source_info,
-            rule: case.rules.comparison,
-            input,
-            answer,
+            comparison: case.rules.comparison,
+            data,
             measured,
-            is_shown,
+            is_shown: visibility.shows(case),
             output: None,
             left_input_unread: false,
             right_answer: false,
-            dialogue: None,
+            transcript: Vec::new(),
             diff: None,
-            message: None,
+            checker_message: None,
         }
     }
 
-    pub fn of_difference(&mut self, difference: Option<Difference>) -> Result<Ruling> {
-        let Some(at) = difference else {
-            return Ok((Verdict::Accepted, String::new()));
+    /// Keeps the diff from the built-in comparison, and returns the judgement on the output.
+    pub fn record_comparison(&mut self, difference: Option<Difference>) -> Result<Judgement> {
+        let Some(difference) = difference else {
+            return Ok(Judgement::new(Verdict::Accepted, ""));
         };
-        if let Some(output) = self.output.filter(|_| self.is_shown) {
+        if self.is_shown
+            && let Some(output) = self.output
+        {
+            let answer = self.data.answer.open(self.comparison)?;
             self.diff = Some(Diff {
-                expected: excerpt::around(self.answer.open(self.rule)?, at.in_expected)?,
-                output: excerpt::around(output.reader(), at.in_output)?,
-                first_difference: excerpt::in_characters(output.reader(), at.in_output)?,
-                exact: self.rule.layout == Layout::Exact,
+                expected: excerpt::around(answer, difference.in_expected)?,
+                output: excerpt::around(output.reader(), difference.in_output)?,
+                first_difference: excerpt::in_characters(output.reader(), difference.in_output)?,
+                exact: self.comparison.layout == Layout::Exact,
             });
         }
-        Ok(verdict::wrong_output(
-            &at,
-            self.diff.as_ref().map(|it| it.first_difference),
-        ))
+        let position = self.diff.as_ref().map(|diff| diff.first_difference);
+        Ok(verdict::wrong_output(&difference, position))
     }
 
-    pub fn of_finding(&mut self, finding: CheckerResult) -> Ruling {
-        let said = excerpt::start(finding.message.trim(), 1)
+    /// Keeps the message of a checker or an interactor, and returns its judgement.
+    pub fn record_checker_result(&mut self, result: CheckerResult) -> Judgement {
+        let first_line = excerpt::start(result.message.trim(), 1)
             .ok()
-            .filter(|it| self.is_shown && !it.text.is_empty());
-        let said = said.map(|it| it.text.trim_end().to_owned());
-        let reason = match (finding.verdict, finding.credit, said) {
+            .filter(|line| self.is_shown && !line.text.is_empty())
+            .map(|line| line.text.trim_end().to_owned());
+        let reason = match (result.verdict, result.credit, first_line) {
             (Verdict::Accepted, ..) => String::new(),
-            (Verdict::JudgeError, _, None) => finding.fault,
-            (Verdict::JudgeError, _, Some(said)) => format!("{} (it said: {said})", finding.fault),
-            (_, Some(Credit::Share(share)), said) if share > 0.0 => {
-                let said = said.map_or(String::new(), |it| format!(": {it}"));
-                format!(
-                    "partly right, for {}% of the case{said}",
-                    (share * 1000.0).round() / 10.0
-                )
+            (Verdict::JudgeError, _, None) => result.fault,
+            (Verdict::JudgeError, _, Some(line)) => format!("{} (it said: {line})", result.fault),
+            (_, Some(Credit::Share(share)), line) if share > 0.0 => {
+                let percent = (share * 1000.0).round() / 10.0;
+                let quote = line.map_or(String::new(), |line| format!(": {line}"));
+                format!("partly right, for {percent}% of the case{quote}")
             }
-            (_, _, Some(said)) => said,
+            (_, _, Some(line)) => line,
             (Verdict::PresentationError, ..) => {
                 "the output is not in the form that is asked for".into()
             }
             _ => "wrong answer".into(),
         };
-        self.message = Some(finding.message);
-        (finding.verdict, reason)
+        self.checker_message = Some(result.message);
+        Judgement {
+            credit: result.credit,
+            ..Judgement::new(result.verdict, reason)
+        }
     }
 
-    pub fn explained(self, mut report: CaseReport) -> Result<CaseReport> {
+    /// Adds a hint to the report of a failure, and the case's data if that may be shown.
+    pub fn explain(self, report: &mut CaseReport) -> Result<()> {
         if matches!(report.verdict, Verdict::Accepted | Verdict::JudgeError) {
-            return Ok(report);
+            return Ok(());
         }
         if let Some(hint) = self.hint(report.verdict)? {
             report.reason += &format!("; {hint}");
@@ -116,62 +127,69 @@ impl<'a> Evidence<'a> {
         if self.is_shown {
             report.detail = Some(Box::new(self.detail(report.verdict)?));
         }
-        Ok(report)
+        Ok(())
     }
 
     fn hint(&self, verdict: Verdict) -> io::Result<Option<String>> {
-        let output = (self
-            .output
-            .map(|it| whole_if_short(it.reader()))
-            .transpose()?)
-        .flatten();
-        let conduct = RunFacts {
+        let output = match self.output {
+            Some(output) => read_if_short(output.reader())?,
+            None => None,
+        };
+        let facts = RunFacts {
             verdict,
             left_input_unread: self.left_input_unread,
             printed_nothing: output.as_ref().is_some_and(Vec::is_empty),
             right_answer: self.right_answer,
             stderr: &self.measured.stderr_end,
         };
-        let mut hint = hint::from_source(&self.source_info.pitfalls, &conduct);
-        // Where a checker decides, the answer on file is only one of many.
-        if let (None, None, Verdict::WrongAnswer, Some(output)) =
-            (&hint, &self.message, verdict, output)
-        {
-            let expected = whole_if_short(self.answer.open(self.rule)?)?;
-            hint = expected
-                .and_then(|it| hint::from_output(&it, &output))
-                .map(String::from);
+        if let Some(hint) = hint::from_source(&self.source_info.pitfalls, &facts) {
+            return Ok(Some(hint));
         }
-        Ok(hint)
+        // Where a checker decides, the stored answer is only one of many, so it gives no hint.
+        if verdict == Verdict::WrongAnswer
+            && self.checker_message.is_none()
+            && let Some(output) = output
+            && let Some(answer) = read_if_short(self.data.answer.open(self.comparison)?)?
+        {
+            return Ok(hint::from_output(&answer, &output).map(String::from));
+        }
+        Ok(None)
     }
 
     fn detail(self, verdict: Verdict) -> Result<Detail> {
-        let unless_empty = |excerpt: Excerpt| (!excerpt.text.is_empty()).then_some(excerpt);
         let is_about_output = matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError);
         let diff = self.diff.filter(|_| is_about_output);
-        let output = self.output.filter(|_| diff.is_none());
-        let message = self.message.filter(|_| is_about_output).unwrap_or_default();
+        let checker_message = self
+            .checker_message
+            .filter(|_| is_about_output)
+            .unwrap_or_default();
+        let stdin = self.data.input.to_stdin(self.comparison)?;
+        // A diff already shows the output.
+        let output = match self.output {
+            Some(output) if diff.is_none() => {
+                non_empty(excerpt::start(output.reader(), OUTPUT_LINES)?)
+            }
+            _ => None,
+        };
+        let trace = Trace::new(self.source_info, self.measured);
         Ok(Detail {
-            input: excerpt::start(self.input.as_input(self.rule)?.reader(), INPUT_LINES)?,
-            output: (output
-                .map(|it| excerpt::start(it.reader(), OUTPUT_LINES))
-                .transpose()?)
-            .and_then(unless_empty),
-            dialogue: unless_empty(excerpt::end(
-                &self.dialogue.unwrap_or_default(),
-                DIALOGUE_LINES,
-            )?),
-            checker_message: unless_empty(excerpt::start(message.trim(), MESSAGE_LINES)?),
-            stderr: unless_empty(
-                Trace::new(self.source_info, self.measured).excerpt(MESSAGE_LINES)?,
-            ),
+            input: excerpt::start(stdin.reader(), INPUT_LINES)?,
+            output,
+            dialogue: non_empty(excerpt::end(&self.transcript, TRANSCRIPT_LINES)?),
+            checker_message: non_empty(excerpt::start(checker_message.trim(), MESSAGE_LINES)?),
+            stderr: non_empty(trace.excerpt(MESSAGE_LINES)?),
             diff,
         })
     }
 }
 
-fn whole_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
-    let mut start = Vec::new();
-    let size = text.take(hint::MAX_BYTES).read_to_end(&mut start)?;
-    Ok((size < hint::MAX_BYTES as usize).then_some(start))
+fn non_empty(excerpt: Excerpt) -> Option<Excerpt> {
+    (!excerpt.text.is_empty()).then_some(excerpt)
+}
+
+/// The whole of `text`, or `None` if it is too long to get a hint.
+fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let size = text.take(hint::MAX_BYTES).read_to_end(&mut bytes)?;
+    Ok((size < hint::MAX_BYTES as usize).then_some(bytes))
 }

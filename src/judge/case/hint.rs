@@ -1,12 +1,13 @@
-//! Names the familiar cause of a failure. A hint holds no text that the program printed, so it may
-//! be given for a hidden case too.
+//! Recognises the familiar causes of a failure, such as a prompt or leftover debug output.
+//!
+//! A hint quotes nothing that the program printed, so it may be given for a hidden case too.
 
 use bstr::ByteSlice;
 
 use crate::language::syntax::Pitfalls;
 use crate::model::Verdict;
 
-/// A longer answer or output gets no hint.
+/// An answer or output of this size or more gets no hint.
 pub const MAX_BYTES: u64 = 1 << 20;
 
 /// What a failed run did.
@@ -18,7 +19,10 @@ pub struct RunFacts<'a> {
     pub stderr: &'a [u8],
 }
 
-/// A habit alone proves nothing: it may be switched off on a judge, as by `#ifndef ONLINE_JUDGE`.
+/// A hint about a pitfall in the source, if the run shows that pitfall's effect.
+///
+/// The source alone proves nothing, because the code may be switched off on a judge, as by
+/// `#ifndef ONLINE_JUDGE`.
 pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
     if let Some((name, line)) = &pitfalls.input_file
         && (run.left_input_unread && !pitfalls.opens_stdin || run.stderr.contains_str(name))
@@ -27,60 +31,71 @@ pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
             "line {line} opens a local input file: read standard input instead"
         ));
     }
-    match (run.verdict, pitfalls.output_file, pitfalls.pause) {
-        (Verdict::WrongAnswer, Some(line), _) if run.printed_nothing => Some(format!(
-            "line {line} opens an output file: print to standard output instead"
-        )),
-        (Verdict::RuntimeError, _, Some(line)) if run.right_answer => Some(format!(
-            "line {line} calls system(\"pause\"), which only Windows has"
-        )),
-        (Verdict::MemoryLimitExceeded, ..) if pitfalls.recurses_deeply => {
+    match run.verdict {
+        Verdict::WrongAnswer if run.printed_nothing => pitfalls.output_file.map(|line| {
+            format!("line {line} opens an output file: print to standard output instead")
+        }),
+        Verdict::RuntimeError if run.right_answer => pitfalls
+            .pause
+            .map(|line| format!("line {line} calls system(\"pause\"), which only Windows has")),
+        Verdict::MemoryLimitExceeded if pitfalls.recurses_deeply => {
             Some("it raises the recursion limit, so this may be a stack overflow".into())
         }
         _ => None,
     }
 }
 
+/// A hint about an output that holds more than the answer: a prompt, extra lines or a label.
 pub fn from_output(expected: &[u8], output: &[u8]) -> Option<&'static str> {
-    let (wanted, printed) = (lines(expected), lines(output));
-    let (first, last) = (printed.first()?, printed.last()?);
-    let (first_wanted, last_wanted) = (wanted.first()?, wanted.last()?);
-    if is_prompt(first) && !is_prompt(first_wanted) {
+    let expected = non_blank_lines(expected);
+    let output = non_blank_lines(output);
+    let (first_expected, first_output) = expected.first().zip(output.first())?;
+    if is_prompt(first_output) && !is_prompt(first_expected) {
         return Some("it prints a prompt: print only the answer");
     }
-    let mut rest = printed.iter();
-    if printed.len() > wanted.len() && wanted.iter().all(|line| rest.any(|it| it == line)) {
-        return match (printed.ends_with(&wanted), printed.starts_with(&wanted)) {
-            (true, _) => {
-                Some("the right answer comes last, after extra lines: remove the debug output")
-            }
-            (_, true) => {
-                Some("the right answer comes first, and then extra lines: remove the debug output")
-            }
-            // One short line turns up by chance in any dump.
-            _ => (wanted.len() > 2)
-                .then_some("the right lines are there among extra ones: remove the debug output"),
+    if output.len() > expected.len() && is_subsequence(&expected, &output) {
+        return if output.ends_with(&expected) {
+            Some("the right answer comes last, after extra lines: remove the debug output")
+        } else if output.starts_with(&expected) {
+            Some("the right answer comes first, and then extra lines: remove the debug output")
+        } else if expected.len() > 2 {
+            Some("the right lines are there among extra ones: remove the debug output")
+        } else {
+            // One or two short lines turn up by chance in any debug output.
+            None
         };
     }
-    let label = last
-        .strip_suffix(*last_wanted)
-        .filter(|it| it.ends_with(b" ") || it.ends_with(b":") || it.ends_with(b"="))?;
-    (label.chars().any(char::is_alphabetic) && printed.len() >= wanted.len())
+    let before_answer = output.last()?.strip_suffix(*expected.last()?)?;
+    (is_label(before_answer) && output.len() >= expected.len())
         .then_some("a label comes before the answer: print only the answer")
 }
 
-fn lines(text: &[u8]) -> Vec<&[u8]> {
+fn non_blank_lines(text: &[u8]) -> Vec<&[u8]> {
     text.lines()
         .map(<[u8]>::trim_ascii)
         .filter(|line| !line.is_empty())
         .collect()
 }
 
+/// Whether all the `wanted` lines are among `lines`, in their order.
+fn is_subsequence(wanted: &[&[u8]], lines: &[&[u8]]) -> bool {
+    let mut remaining = lines.iter();
+    wanted
+        .iter()
+        .all(|wanted| remaining.any(|line| line == wanted))
+}
+
+/// Whether the line asks for input, in English or in Korean.
 fn is_prompt(line: &[u8]) -> bool {
     let line = line[..line.len().min(200)].to_lowercase();
-    let mut words = line.split(|it| it.is_ascii() && !it.is_ascii_alphabetic());
+    let mut words = line.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
     line.contains_str("입력")
         || words.any(|word| [&b"enter"[..], b"input", b"please"].contains(&word))
+}
+
+/// Whether the text looks like `Answer: ` or `sum=`.
+fn is_label(text: &[u8]) -> bool {
+    matches!(text.last(), Some(b' ' | b':' | b'=')) && text.chars().any(char::is_alphabetic)
 }
 
 #[cfg(test)]

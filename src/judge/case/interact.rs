@@ -1,118 +1,156 @@
-//! Runs a program against a problem's interactor. The side that failed first decides.
+//! Runs a program against a problem's interactor. The side that failed first decides the verdict.
+
+use std::io;
 
 use super::checker_dir::CheckerDir;
 use super::checkers::{Checker, CheckerResult, Checkers};
-use super::data::{Data, save};
+use super::data::{CaseData, write_work_file};
+use super::result::CaseError;
 use crate::check::protocol;
 use crate::judge::error::Abort;
 use crate::language::{Program, RunOptions};
 use crate::model::{Case, Verdict};
 use crate::sandbox::rerun::needs_rerun;
-use crate::sandbox::{Bound, Dialogue, Exchange, Exit, Measurement, RunError};
+use crate::sandbox::{Bound, Dialogue, Exit, Measurement};
 
-pub struct Interaction {
-    pub measured: Measurement,
-    /// None if the program's own failure decides.
-    pub finding: Option<CheckerResult>,
-    pub needs_rerun: bool,
-    /// Whether the program spent much of its wall-clock time waiting for the interactor to think.
-    interactor_was_slow: bool,
-    pub transcript: Vec<u8>,
-    /// Holds what a testlib interactor wrote for the checker.
-    pub checker_dir: CheckerDir,
-}
-
+/// A program and an interactor, about to talk to each other on one case.
 pub struct InteractiveRun<'a> {
     pub checkers: &'a Checkers<'a>,
     pub interactor: &'a Checker<'a>,
     pub program: &'a Program,
-    pub call: &'a RunOptions,
+    pub options: &'a RunOptions,
     pub case: &'a Case,
-    pub files: [Data<'a>; 2],
+    pub data: CaseData<'a>,
+}
+
+/// How an interactive run ended.
+pub struct Interaction {
+    /// The measurement of the program, and not of the interactor.
+    pub measured: Measurement,
+    /// The interactor's result. It is `None` if the program's own failure decides the verdict.
+    pub interactor_result: Option<CheckerResult>,
+    /// Whether a busy machine may have caused the failure.
+    pub needs_rerun: bool,
+    /// The folder that holds what a testlib interactor wrote for the checker.
+    pub dir: CheckerDir,
+    /// Whether the program spent much of its wall-clock time waiting for the interactor to think.
+    interactor_was_slow: bool,
+    transcript: Vec<u8>,
+}
+
+/// Why the two programs are being run.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Judge,
+    /// To repeat a failure that load may have caused, with nothing else running.
+    RerunAlone {
+        interactor_was_slow: bool,
+    },
+    RecordTranscript,
 }
 
 impl InteractiveRun<'_> {
-    /// The inner error is the program's: it could not be started.
-    pub fn interact(&self, is_recorded: bool) -> Result<Result<Interaction, RunError>, Abort> {
-        match self.once(is_recorded, None)? {
-            Ok(first) if first.needs_rerun && !is_recorded => self.once(false, Some(&first)),
-            other => Ok(other),
+    /// Runs the two programs. If load may explain a failure, they run again and that run counts.
+    pub fn run(&self) -> Result<Interaction, CaseError> {
+        let first = self.run_once(Purpose::Judge)?;
+        if !first.needs_rerun {
+            return Ok(first);
+        }
+        self.run_once(Purpose::RerunAlone {
+            interactor_was_slow: first.interactor_was_slow,
+        })
+    }
+
+    /// Runs the two programs only to record what they say. The transcript is empty if the program
+    /// could not be started.
+    pub fn record_transcript(&self) -> Result<Vec<u8>, Abort> {
+        match self.run_once(Purpose::RecordTranscript) {
+            Ok(interaction) => Ok(interaction.transcript),
+            Err(CaseError::Run(_)) => Ok(Vec::new()),
+            Err(CaseError::Abort(abort)) => Err(abort),
         }
     }
 
-    /// After a `doubted` run, it runs alone.
-    fn once(
-        &self,
-        is_recorded: bool,
-        doubted: Option<&Interaction>,
-    ) -> Result<Result<Interaction, RunError>, Abort> {
-        let (seat, case, limits) = (self.interactor, self.case, self.call.limits);
-        let checker_dir = CheckerDir::new(self.checkers.judge, case, self.files)?;
-        save(std::io::empty(), &checker_dir.output())?;
-        let partner_call = self.checkers.call(seat, case, &checker_dir)?;
-        // Each side also waits for the other.
-        let (mut program, mut partner) = (
-            self.program.job(self.call),
-            seat.helper.program()?.job(&partner_call),
-        );
-        program.bounds.wall *= 2;
-        if doubted.is_some_and(|it| it.interactor_was_slow) {
-            program.bounds.wall += partner.bounds.cpu;
-        }
-        partner.bounds.wall += program.bounds.wall;
+    fn run_once(&self, purpose: Purpose) -> Result<Interaction, CaseError> {
+        let Self {
+            checkers,
+            interactor,
+            case,
+            ..
+        } = *self;
+        let dir = CheckerDir::new(checkers.judge, case, self.data)?;
+        write_work_file(io::empty(), &dir.output())?;
+        let interactor_options = checkers.run_options(interactor, case, &dir)?;
 
-        let may_give_credit = |exit| matches!(exit, Exit::Code(code) if protocol::may_give_credit(seat.protocol, code));
-        let has_failed = |it: &Measurement| !it.succeeded() || it.cpu > limits.time;
+        // Each side also spends wall-clock time waiting for the other.
+        let mut program_job = self.program.job(self.options);
+        let mut interactor_job = interactor.program.built()?.job(&interactor_options);
+        program_job.bounds.wall *= 2;
+        if let Purpose::RerunAlone {
+            interactor_was_slow: true,
+        } = purpose
+        {
+            program_job.bounds.wall += interactor_job.bounds.cpu;
+        }
+        interactor_job.bounds.wall += program_job.bounds.wall;
+
         let dialogue = Dialogue {
-            program: &program,
-            partner: &partner,
-            has_failed: &has_failed,
-            is_final: &|it| !may_give_credit(it.exit),
-            is_recorded,
+            program: &program_job,
+            partner: &interactor_job,
+            has_failed: &|program_run| self.has_failed(program_run),
+            is_final: &|interactor_run| self.gives_no_credit(interactor_run),
+            is_recorded: purpose == Purpose::RecordTranscript,
         };
-        let unable = |error| seat.helper.unable(&case.name, error);
-        let Exchange {
-            program,
-            partner,
-            program_failed_first,
-            transcript,
-        } = (self
-            .checkers
+        let runs_alone = matches!(purpose, Purpose::RerunAlone { .. });
+        let sandbox_fault = |error| interactor.program.sandbox_fault(&case.name, error);
+        let exchange = checkers
             .judge
             .sandbox
-            .converse(&dialogue, doubted.is_some()))
-        .map_err(unable)?;
-        let partner = partner.map_err(unable)?;
-        let measured = match program {
-            Ok(measured) => self.program.tidied(measured),
-            Err(error) => return Ok(Err(error)),
-        };
+            .converse(&dialogue, runs_alone)
+            .map_err(sandbox_fault)?;
+        let interactor_run = exchange.partner.map_err(sandbox_fault)?;
+        let program_run = self.program.tidied(exchange.program?);
+        let result = interactor.interpret(case, &interactor_options, &dir, &interactor_run, b"")?;
 
-        let finding = seat.finding(case, &partner_call, &checker_dir, &partner, b"")?;
-        let was_kept_waiting = measured.exceeded == Some(Bound::Wall);
-        let interactor_decides = match program_failed_first {
-            true => was_kept_waiting && partner.exceeded.is_some(),
-            // It cannot have used all that time while the interactor dealt with its last words.
-            false if measured.cpu > limits.time + partner.cpu => {
-                finding.verdict == Verdict::JudgeError
-            }
-            false => (dialogue.is_final)(&partner) || !has_failed(&measured),
+        let time_limit = self.options.limits.time;
+        let hit_wall_limit = program_run.exceeded == Some(Bound::Wall);
+        let interactor_decides = if exchange.program_failed_first {
+            // The program is not to blame for waiting on an interactor that exceeded its own limits.
+            hit_wall_limit && interactor_run.exceeded.is_some()
+        } else if program_run.cpu > time_limit + interactor_run.cpu {
+            // The program cannot have used all that time while the interactor handled its last
+            // message, so it was already over its limit. Only a broken interactor outranks that.
+            result.verdict == Verdict::JudgeError
+        } else {
+            self.gives_no_credit(&interactor_run) || !self.has_failed(&program_run)
         };
-        let partner_was_busy =
-            partner.cpu + partner.starved.unwrap_or_default() > measured.wall / 50;
-        Ok(Ok(Interaction {
-            needs_rerun: match interactor_decides {
-                true => {
-                    finding.verdict == Verdict::JudgeError
-                        && needs_rerun(&partner, partner_call.limits)
-                }
-                false => needs_rerun(&measured, limits) || was_kept_waiting && partner_was_busy,
-            },
-            interactor_was_slow: was_kept_waiting && partner.cpu > measured.wall / 4,
-            finding: interactor_decides.then_some(finding),
-            measured,
-            transcript,
-            checker_dir,
-        }))
+        let needs_rerun = if interactor_decides {
+            result.verdict == Verdict::JudgeError
+                && needs_rerun(&interactor_run, interactor_options.limits)
+        } else {
+            let interactor_time = interactor_run.cpu + interactor_run.starved.unwrap_or_default();
+            let interactor_was_busy = interactor_time > program_run.wall / 50;
+            needs_rerun(&program_run, self.options.limits) || hit_wall_limit && interactor_was_busy
+        };
+        Ok(Interaction {
+            needs_rerun,
+            interactor_was_slow: hit_wall_limit && interactor_run.cpu > program_run.wall / 4,
+            interactor_result: interactor_decides.then_some(result),
+            measured: program_run,
+            transcript: exchange.transcript,
+            dir,
+        })
+    }
+
+    fn has_failed(&self, program_run: &Measurement) -> bool {
+        !program_run.succeeded() || program_run.cpu > self.options.limits.time
+    }
+
+    /// Whether the interactor ended in a way that leaves the program no chance of any credit.
+    fn gives_no_credit(&self, interactor_run: &Measurement) -> bool {
+        match interactor_run.exit {
+            Exit::Code(code) => !protocol::may_give_credit(self.interactor.protocol, code),
+            Exit::Signal(_) => true,
+        }
     }
 }

@@ -1,12 +1,16 @@
 //! Runs one program on one test case, and decides its verdict.
+//!
+//! Start at `runner.rs`. It runs the program, has the output compared or checked, asks `verdict.rs`
+//! for the verdict, and has `evidence.rs` explain a failure.
 
 pub mod cache;
 pub mod checker_dir;
 pub mod checkers;
 pub mod data;
-pub mod evidence;
-pub mod hint;
+mod evidence;
+mod hint;
 pub mod interact;
 pub mod program;
+pub mod result;
 pub mod runner;
 pub mod verdict;

@@ -1,5 +1,5 @@
-//! A problem's own program, such as its reference or its checker. It is built only once something
-//! is needed of it that the cache does not have.
+//! Builds and runs a problem's own programs. When one of them fails, the problem is at fault, and
+//! never the submission.
 
 use std::sync::OnceLock;
 
@@ -10,112 +10,120 @@ use crate::language::{BuildError, Program, RunOptions, SourceInfo, diagnostics};
 use crate::model::{Limits, Source};
 use crate::sandbox::{Input, Measurement, Output, Run, RunError};
 
+/// A reference, generator, validator, checker or interactor.
+///
+/// It is built when it first has to run, so a run whose results are all cached builds nothing.
 pub struct ProblemProgram<'a> {
     judge: JudgeContext<'a>,
     source: &'a Source,
     pub source_info: SourceInfo,
-    program: OnceLock<Result<Program, Abort>>,
+    built: OnceLock<Result<Program, Abort>>,
 }
 
 impl<'a> ProblemProgram<'a> {
     pub fn new(judge: JudgeContext<'a>, source: &'a Source) -> Result<Self, Abort> {
+        let source_info = judge.builder.inspect(source);
         Ok(Self {
             judge,
             source,
-            source_info: (judge.builder.inspect(source))
-                .map_err(|error| unbuilt(source, None, error))?,
-            program: OnceLock::new(),
+            source_info: source_info.map_err(|error| build_fault(source, None, error))?,
+            built: OnceLock::new(),
         })
     }
 
-    pub fn program(&self) -> Result<&Program, Abort> {
+    /// The built program. The first call builds it.
+    pub fn built(&self) -> Result<&Program, Abort> {
         let build = || {
             let built = self.judge.builder.build(&self.source_info, &[self.source]);
-            built.map_err(|error| unbuilt(self.source, Some(&self.source_info), error))
+            built.map_err(|error| build_fault(self.source, Some(&self.source_info), error))
         };
-        self.program
-            .get_or_init(build)
-            .as_ref()
-            .map_err(Abort::clone)
+        self.built.get_or_init(build).as_ref().map_err(Abort::clone)
     }
 
-    pub fn run(&self, call: &RunOptions, input: &Input, case: &str) -> Result<Run, Abort> {
-        let run = self.program()?.run(self.judge.sandbox, call, input);
-        run.map_err(|error| self.unable(case, error))
+    /// The options for a run under `limits`, with the allowance for the program's language added.
+    pub fn run_options(&self, arguments: &[String], limits: Limits) -> Result<RunOptions, Abort> {
+        Ok(RunOptions {
+            arguments: arguments.to_vec(),
+            ..RunOptions::under(self.built()?.limits(limits, true))
+        })
     }
 
-    /// What it prints, if it succeeds within the limits and its language's allowance.
+    /// Runs the program, and leaves it to the caller to judge how it ended.
+    pub fn run(&self, options: &RunOptions, stdin: &Input, case_name: &str) -> Result<Run, Abort> {
+        let run = self.built()?.run(self.judge.sandbox, options, stdin);
+        run.map_err(|error| self.sandbox_fault(case_name, error))
+    }
+
+    /// Runs the program and returns what it printed. Any failure of the run is a fault.
     pub fn output(
         &self,
         arguments: &[String],
         limits: Limits,
-        input: &Input,
-        case: &str,
+        stdin: &Input,
+        case_name: &str,
     ) -> Result<Output, Abort> {
-        let call = RunOptions {
-            arguments: arguments.to_vec(),
-            ..RunOptions::under(self.program()?.limits(limits, true))
-        };
-        let run = self.run(&call, input, case)?;
-        match self.failure(&run.measured, &call)? {
-            Some(reason) => Err(self.fails(case, &reason)),
+        let options = self.run_options(arguments, limits)?;
+        let run = self.run(&options, stdin, case_name)?;
+        match self.failure_reason(&run.measured, &options)? {
+            Some(reason) => Err(self.fault(case_name, &reason)),
             None => Ok(run.stdout),
         }
     }
 
-    /// Why a run of it counts as failed, if it does.
-    pub fn failure(
+    /// The reason why a run of this program counts as failed, if it does.
+    pub fn failure_reason(
         &self,
         measured: &Measurement,
-        call: &RunOptions,
+        options: &RunOptions,
     ) -> Result<Option<String>, Abort> {
-        let ruling = verdict::failure(
-            self.program()?,
+        let failure = verdict::run_failure(
+            self.built()?,
             &self.source_info,
             measured,
-            call.limits,
+            options.limits,
             false,
         );
-        Ok(ruling.map(|(_, reason)| reason))
+        Ok(failure.map(|judgement| judgement.reason))
     }
 
-    pub fn unable(&self, case: &str, error: RunError) -> Abort {
+    /// The error to report when the sandbox could not run this program.
+    pub fn sandbox_fault(&self, case_name: &str, error: RunError) -> Abort {
         match error {
             RunError::Cancelled => Abort::Cancelled,
-            other => self.fails(case, &other.to_string()),
+            other => self.fault(case_name, &other.to_string()),
         }
     }
 
-    pub fn fails(&self, case: &str, reason: &str) -> Abort {
+    /// The error to report when this program failed on a case.
+    pub fn fault(&self, case_name: &str, reason: &str) -> Abort {
         let path = self.source.path.display();
         Abort::Fault(format!(
-            "{path} fails on {case}: {reason}; mend it, or that case"
+            "{path} fails on {case_name}: {reason}; mend it, or that case"
         ))
     }
 }
 
-fn unbuilt(source: &Source, source_info: Option<&SourceInfo>, error: BuildError) -> Abort {
-    match error {
-        BuildError::Cancelled => Abort::Cancelled,
-        BuildError::Fault(message) => Abort::Fault(message),
-        BuildError::Rejected { reason, message } => {
-            let text = source_info
-                .and_then(|it| it.compiler_message(&message))
-                .map(|it| it.text);
-            let first = text.as_deref().and_then(diagnostics::first_error);
-            let remedy = match first
-                .is_some_and(|error| diagnostics::is_missing_header(error, "testlib.h"))
-            {
-                true => {
-                    "put testlib.h beside it, or name its folder as `include` under [build] in grader.toml"
-                }
-                false => "mend it",
-            };
-            let first = first.map_or(String::new(), |line| format!(" ({line})"));
-            Abort::Fault(format!(
-                "{}: {reason}{first}; {remedy}",
-                source.path.display()
-            ))
-        }
-    }
+/// The error to report when a problem's program does not build. Students may read it, so it quotes
+/// only the compiler's first error and none of the source.
+fn build_fault(source: &Source, source_info: Option<&SourceInfo>, error: BuildError) -> Abort {
+    let (reason, message) = match error {
+        BuildError::Cancelled => return Abort::Cancelled,
+        BuildError::Fault(message) => return Abort::Fault(message),
+        BuildError::Rejected { reason, message } => (reason, message),
+    };
+    let message = source_info.and_then(|info| info.compiler_message(&message));
+    let first_error = message
+        .as_ref()
+        .and_then(|message| diagnostics::first_error(&message.text));
+    let remedy =
+        if first_error.is_some_and(|error| diagnostics::is_missing_header(error, "testlib.h")) {
+            "put testlib.h beside it, or name its folder as `include` under [build] in grader.toml"
+        } else {
+            "mend it"
+        };
+    let quote = first_error.map_or(String::new(), |error| format!(" ({error})"));
+    Abort::Fault(format!(
+        "{}: {reason}{quote}; {remedy}",
+        source.path.display()
+    ))
 }

@@ -1,158 +1,163 @@
-//! Runs one program on one case, and records the result.
+//! Runs one program on one test case, and records the result.
 
 use std::time::Duration;
 
-use super::checkers::{Checker, CheckerResult, Checkers};
-use super::data::Data;
+use super::checkers::{Checker, Checkers};
+use super::data::CaseData;
 use super::evidence::Evidence;
 use super::interact::InteractiveRun;
-use super::verdict;
-use super::verdict::Ruling;
+use super::result::{CaseError, CaseResult};
+use super::verdict::{self, Judgement};
 use crate::judge::error::Abort;
 use crate::language::{Program, RunOptions, SourceInfo};
-use crate::model::{Case, CaseReport, Limits, Verdict, Visibility};
+use crate::model::{Case, CaseReport, Limits, ProblemKind, Verdict, Visibility};
 use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Measurement, RunError};
 
+/// A built program, with all that is needed to judge it on any case of one problem.
 pub struct CaseRunner<'a> {
     pub checkers: &'a Checkers<'a>,
     pub program: &'a Program,
     pub source_info: &'a SourceInfo,
-    /// With the language's allowance.
+    /// The problem's limits, with the allowance for the program's language added.
     pub limits: Limits,
+    /// The program is killed at this multiple of its time limit.
     pub kill_factor: f64,
     pub visibility: Visibility,
 }
 
-/// A result, and whether it is the program's alone, owing nothing to the host or its load.
-pub type Settled = (CaseReport, bool);
-
 impl CaseRunner<'_> {
-    /// `files` are the input and the answer. `None` if the grading was interrupted.
-    pub fn run(&self, case: &Case, files: [Data; 2]) -> Option<Settled> {
-        let call = RunOptions {
+    /// Judges the program on one case. Returns `None` if the user interrupted the run.
+    pub fn run(&self, case: &Case, data: CaseData) -> Option<CaseResult> {
+        let options = RunOptions {
             arguments: case.rules.program_arguments.clone(),
             kill_factor: self.kill_factor,
             ..RunOptions::under(self.limits)
         };
-        let result = match self.checkers.kind.interactor() {
-            Some(interactor) => self.in_dialogue(case, files, &call, interactor),
-            None => self.on_input(case, files, &call),
-        };
-        let ruling = match result {
-            Ok(Ok((report, cacheable))) => {
-                let cacheable = cacheable && report.verdict != Verdict::JudgeError;
-                return Some((report, cacheable));
+        let result = match &self.checkers.kind {
+            ProblemKind::Compare | ProblemKind::Checked(_) => {
+                self.run_on_input(case, data, &options)
             }
-            Err(Abort::Cancelled) | Ok(Err(RunError::Cancelled)) => return None,
-            Ok(Err(error @ RunError::NotExecutable(_))) if self.program.starts_itself() => (
-                Verdict::RuntimeError,
-                format!(
+            ProblemKind::Interactive { interactor, .. } => {
+                self.run_with_interactor(case, data, &options, interactor)
+            }
+        };
+        match result {
+            Ok(result) => Some(result),
+            Err(error) => {
+                let judgement = self.judge_error(error)?;
+                Some(CaseResult {
+                    cacheable: false,
+                    ..case_result(case, &Measurement::default(), judgement)
+                })
+            }
+        }
+    }
+
+    /// Decides whose fault it is that a case could not be run. Returns `None` for an interrupt.
+    fn judge_error(&self, error: CaseError) -> Option<Judgement> {
+        Some(match error {
+            CaseError::Run(RunError::Cancelled) | CaseError::Abort(Abort::Cancelled) => {
+                return None;
+            }
+            CaseError::Run(error @ RunError::NotExecutable(_)) if self.program.starts_itself() => {
+                let reason = format!(
                     "{error}; it may be for another machine, or have a #! line that ends in CRLF or names no program"
-                ),
-            ),
-            Ok(Err(error)) => (Verdict::JudgeError, error.to_string()),
-            Err(Abort::Fault(reason)) => (Verdict::JudgeError, reason),
-        };
-        Some((record(case, &Measurement::default(), ruling), false))
-    }
-
-    fn on_input(
-        &self,
-        case: &Case,
-        files: [Data; 2],
-        call: &RunOptions,
-    ) -> Result<Result<Settled, RunError>, Abort> {
-        let rule = case.rules.comparison;
-        let input = files[0].as_input(rule)?;
-        let run = match self.program.run(self.checkers.judge.sandbox, call, &input) {
-            Ok(run) => run,
-            Err(error) => return Ok(Err(error)),
-        };
-        let measured = &run.measured;
-        let mut evidence = self.evidence(case, files, measured);
-        (evidence.output, evidence.left_input_unread) = (Some(&run.stdout), input.is_unread());
-
-        let mut ruling = verdict::broken_limit(measured, self.limits);
-        let mut credit = None;
-        if ruling.is_none() {
-            let mut by_output = None;
-            if self.checkers.kind.uses_builtin_comparison() {
-                let difference = files[1].compare(|| run.stdout.reader(), rule)?;
-                by_output = Some(evidence.of_difference(difference)?);
-            } else if measured.succeeded() {
-                let finding = self.checkers.check(case, files, run.stdout.reader())?;
-                credit = finding.credit;
-                by_output = Some(evidence.of_finding(finding));
+                );
+                Judgement::new(Verdict::RuntimeError, reason)
             }
-            evidence.right_answer = by_output
-                .as_ref()
-                .is_some_and(|it| it.0 == Verdict::Accepted);
-            let crash = self.failure(measured, evidence.right_answer);
-            credit = credit.filter(|_| crash.is_none());
-            ruling = crash.or(by_output);
-        }
-        let ruling = ruling.unwrap_or((Verdict::JudgeError, "the output was not judged".into()));
-        let report = evidence.explained(CaseReport {
-            credit,
-            ..record(case, measured, ruling)
-        })?;
-        Ok(Ok((report, !needs_rerun(measured, self.limits))))
+            CaseError::Run(error) => Judgement::new(Verdict::JudgeError, error.to_string()),
+            CaseError::Abort(Abort::Fault(reason)) => Judgement::new(Verdict::JudgeError, reason),
+        })
     }
 
-    fn in_dialogue(
+    fn run_on_input(
         &self,
         case: &Case,
-        files: [Data; 2],
-        call: &RunOptions,
-        interactor: &Checker,
-    ) -> Result<Result<Settled, RunError>, Abort> {
-        let (checkers, program) = (self.checkers, self.program);
-        let partners = InteractiveRun {
-            checkers,
-            interactor,
-            program,
-            call,
-            case,
-            files,
+        data: CaseData,
+        options: &RunOptions,
+    ) -> Result<CaseResult, CaseError> {
+        let comparison = case.rules.comparison;
+        let stdin = data.input.to_stdin(comparison)?;
+        let run = self
+            .program
+            .run(self.checkers.judge.sandbox, options, &stdin)?;
+        let measured = &run.measured;
+        let mut evidence = Evidence::new(self.source_info, case, data, measured, self.visibility);
+        evidence.output = Some(&run.stdout);
+        evidence.left_input_unread = stdin.is_unread();
+
+        let judgement = match verdict::exceeded_limit(measured, self.limits) {
+            Some(exceeded) => exceeded,
+            None => {
+                // The output of a crashed program is compared too, so that the reason can say
+                // "right answer, but …". It is not worth a run of a checker.
+                let on_output = if self.checkers.kind.uses_builtin_comparison() {
+                    let difference = data.answer.compare(|| run.stdout.reader(), comparison)?;
+                    evidence.record_comparison(difference)?
+                } else if measured.succeeded() {
+                    let result = self.checkers.check(case, data, run.stdout.reader())?;
+                    evidence.record_checker_result(result)
+                } else {
+                    Judgement::new(Verdict::JudgeError, "the output was not judged")
+                };
+                evidence.right_answer = on_output.verdict == Verdict::Accepted;
+                self.run_failure(measured, evidence.right_answer)
+                    .unwrap_or(on_output)
+            }
         };
-        let interaction = match partners.interact(false)? {
-            Ok(interaction) => interaction,
-            Err(error) => return Ok(Err(error)),
-        };
-        let measured = &interaction.measured;
-        let mut evidence = self.evidence(case, files, measured);
-        let finding = match interaction.finding {
-            Some(
-                accepted @ CheckerResult {
-                    verdict: Verdict::Accepted,
-                    ..
-                },
-            ) => Some(checkers.check_docket(case, &interaction.checker_dir, Some(accepted))?),
-            other => other,
-        };
-        let credit = finding.as_ref().and_then(|it| it.credit);
-        let mut ruling = match finding {
-            Some(finding) => evidence.of_finding(finding),
-            None => (self.failure(measured, false))
-                .unwrap_or((Verdict::JudgeError, "the dialogue was not judged".into())),
-        };
-        if ruling.0 == Verdict::TimeLimitExceeded && measured.exceeded == Some(Bound::Wall) {
-            ruling.1 += "; flush the output after every line that the interactor waits for";
-        }
-        // Only a second run is recorded, so that showing a dialogue cannot change its verdict.
-        if evidence.is_shown && !matches!(ruling.0, Verdict::Accepted | Verdict::JudgeError) {
-            evidence.dialogue = partners.interact(true)?.ok().map(|it| it.transcript);
-        }
-        let report = evidence.explained(CaseReport {
-            credit,
-            ..record(case, measured, ruling)
-        })?;
-        Ok(Ok((report, !interaction.needs_rerun)))
+        let mut result = case_result(case, measured, judgement);
+        result.cacheable &= !needs_rerun(measured, self.limits);
+        evidence.explain(&mut result.report)?;
+        Ok(result)
     }
 
-    fn failure(&self, measured: &Measurement, right_answer: bool) -> Option<Ruling> {
-        verdict::failure(
+    fn run_with_interactor(
+        &self,
+        case: &Case,
+        data: CaseData,
+        options: &RunOptions,
+        interactor: &Checker,
+    ) -> Result<CaseResult, CaseError> {
+        let interactive_run = InteractiveRun {
+            checkers: self.checkers,
+            interactor,
+            program: self.program,
+            options,
+            case,
+            data,
+        };
+        let interaction = interactive_run.run()?;
+        let measured = &interaction.measured;
+        let mut evidence = Evidence::new(self.source_info, case, data, measured, self.visibility);
+        let mut judgement = match interaction.interactor_result {
+            Some(result) => {
+                let result =
+                    self.checkers
+                        .check_after_interactor(case, &interaction.dir, result)?;
+                evidence.record_checker_result(result)
+            }
+            None => self.run_failure(measured, false).unwrap_or_else(|| {
+                Judgement::new(Verdict::JudgeError, "the dialogue was not judged")
+            }),
+        };
+        if judgement.verdict == Verdict::TimeLimitExceeded && measured.exceeded == Some(Bound::Wall)
+        {
+            judgement.reason += "; flush the output after every line that the interactor waits for";
+        }
+        // The transcript comes from a second run, so that recording it cannot change the verdict.
+        let has_failed = !matches!(judgement.verdict, Verdict::Accepted | Verdict::JudgeError);
+        if has_failed && self.visibility.shows(case) {
+            evidence.transcript = interactive_run.record_transcript()?;
+        }
+        let mut result = case_result(case, measured, judgement);
+        result.cacheable &= !interaction.needs_rerun;
+        evidence.explain(&mut result.report)?;
+        Ok(result)
+    }
+
+    fn run_failure(&self, measured: &Measurement, right_answer: bool) -> Option<Judgement> {
+        verdict::run_failure(
             self.program,
             self.source_info,
             measured,
@@ -160,35 +165,24 @@ impl CaseRunner<'_> {
             right_answer,
         )
     }
-
-    fn evidence<'a>(
-        &'a self,
-        case: &'a Case,
-        files: [Data<'a>; 2],
-        measured: &'a Measurement,
-    ) -> Evidence<'a> {
-        Evidence::new(
-            self.source_info,
-            case,
-            files,
-            measured,
-            self.visibility.shows(case),
-        )
-    }
 }
 
-fn record(case: &Case, measured: &Measurement, (verdict, reason): Ruling) -> CaseReport {
+fn case_result(case: &Case, measured: &Measurement, judgement: Judgement) -> CaseResult {
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-    CaseReport {
-        name: case.name.clone(),
-        verdict,
-        cpu_ms: milliseconds(measured.cpu),
-        wall_ms: milliseconds(measured.wall),
-        memory_kib: measured.memory >> 10,
-        cached: false,
-        hidden: case.hidden,
-        reason,
-        credit: None,
-        detail: None,
+    CaseResult {
+        cacheable: judgement.verdict != Verdict::JudgeError,
+        crash: judgement.crash,
+        report: CaseReport {
+            name: case.name.clone(),
+            verdict: judgement.verdict,
+            cpu_ms: milliseconds(measured.cpu),
+            wall_ms: milliseconds(measured.wall),
+            memory_kib: measured.memory >> 10,
+            cached: false,
+            hidden: case.hidden,
+            reason: judgement.reason,
+            credit: judgement.credit,
+            detail: None,
+        },
     }
 }

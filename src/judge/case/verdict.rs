@@ -1,19 +1,41 @@
-//! Turns the facts of a run into a verdict and its reason. It runs nothing.
+//! Turns the facts of a run into a verdict and its reason. Nothing here runs a program.
 
 use crate::check::{Difference, Mismatch};
-use crate::language::crash::Trace;
+use crate::language::crash::{CrashCause, Trace};
 use crate::language::{Program, SourceInfo};
-use crate::model::{Limits, MIB, Position, Verdict};
+use crate::model::{Credit, Limits, MIB, Position, Verdict};
 use crate::sandbox::{Bound, Exit, Measurement};
 
-pub type Ruling = (Verdict, String);
+/// A verdict on one run, with the reason for it.
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// The explanation for the author. It is empty for AC.
+    pub reason: String,
+    /// The partial score that a checker gave, if any.
+    pub credit: Option<Credit>,
+    pub crash: Option<CrashCause>,
+}
 
-/// A broken limit, which outranks all else. No reason here holds text of the program's.
-pub fn broken_limit(measured: &Measurement, limits: Limits) -> Option<Ruling> {
-    let seconds = |time: std::time::Duration| (time.as_secs_f64() * 1000.0).round() / 1000.0;
-    let mebibytes = |bytes: u64| (bytes as f64 / MIB as f64 * 1000.0).round() / 1000.0;
-    let (time, memory) = (seconds(limits.time), mebibytes(limits.memory));
-    Some(match measured.exceeded {
+impl Judgement {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            reason: reason.into(),
+            credit: None,
+            crash: None,
+        }
+    }
+}
+
+/// The judgement on a run that exceeded a limit, which outranks every other failure.
+///
+/// These reasons quote nothing that the program printed, so they are safe for hidden cases.
+pub fn exceeded_limit(measured: &Measurement, limits: Limits) -> Option<Judgement> {
+    let to_three_places = |number: f64| (number * 1000.0).round() / 1000.0;
+    let mebibytes = |bytes: u64| to_three_places(bytes as f64 / MIB as f64);
+    let seconds = to_three_places(limits.time.as_secs_f64());
+    let memory = mebibytes(limits.memory);
+    let (verdict, reason) = match measured.exceeded {
         Some(Bound::Memory) if measured.stack > limits.memory / 4 => (
             Verdict::MemoryLimitExceeded,
             format!("stack overflow: the stack outgrew the {memory} MiB of memory"),
@@ -33,43 +55,48 @@ pub fn broken_limit(measured: &Measurement, limits: Limits) -> Option<Ruling> {
         Some(Bound::Tasks) => (Verdict::RuntimeError, "started too many threads".into()),
         _ if measured.cpu > limits.time => (
             Verdict::TimeLimitExceeded,
-            format!("used more than {time} s of CPU time"),
+            format!("used more than {seconds} s of CPU time"),
         ),
         Some(Bound::Cpu | Bound::Wall) => (
             Verdict::TimeLimitExceeded,
             "passed the wall-clock limit: it slept or was blocked, using little CPU time".into(),
         ),
         None => return None,
-    })
+    };
+    Some(Judgement::new(verdict, reason))
 }
 
-/// A broken limit, a signal or a nonzero exit, all of which outrank the output.
-pub fn failure(
+/// The judgement on a run that exceeded a limit, died of a signal or exited with an error. Each of
+/// those outranks the output. `right_answer` says whether the output was correct nonetheless.
+pub fn run_failure(
     program: &Program,
     source_info: &SourceInfo,
     measured: &Measurement,
     limits: Limits,
     right_answer: bool,
-) -> Option<Ruling> {
-    let exit = measured.exit;
-    if let Some(ruling) = broken_limit(measured, limits) {
-        return Some(ruling);
+) -> Option<Judgement> {
+    if let Some(exceeded) = exceeded_limit(measured, limits) {
+        return Some(exceeded);
     }
+    let exit = measured.exit;
     if exit == Exit::Code(0) && (right_answer || measured.stderr_end.is_empty()) {
         return None;
     }
     if exit == Exit::Signal(libc::SIGSEGV) && program.is_too_large_to_load() {
-        let reason = "its global arrays are larger than all the memory there is".into();
-        return Some((Verdict::MemoryLimitExceeded, reason));
+        let reason = "its global arrays are larger than all the memory there is";
+        return Some(Judgement::new(Verdict::MemoryLimitExceeded, reason));
     }
     let trace = Trace::new(source_info, measured);
-    // Java and Python exit with 0 after an exception in a thread, where many do all their work.
+    // Java and Python exit with 0 after an exception in a thread, and many programs do all their
+    // work in a thread to get a larger stack.
     if exit == Exit::Code(0) && !trace.lost_a_thread() {
         return None;
     }
     if trace.ran_out_of_memory(exit) {
-        let reason = "ran out of memory".into();
-        return Some((Verdict::MemoryLimitExceeded, reason));
+        return Some(Judgement::new(
+            Verdict::MemoryLimitExceeded,
+            "ran out of memory",
+        ));
     }
     let cause = trace.cause(exit);
     let reason = if right_answer {
@@ -77,38 +104,46 @@ pub fn failure(
     } else {
         cause.to_string()
     };
-    Some((Verdict::RuntimeError, reason))
+    Some(Judgement {
+        crash: Some(cause),
+        ..Judgement::new(Verdict::RuntimeError, reason)
+    })
 }
 
-/// `place` is where the output differs, given only if the case's data may be shown.
-pub fn wrong_output(difference: &Difference, place: Option<Position>) -> Ruling {
-    let at = place.map_or(String::new(), |it| {
-        format!(" at line {}, column {}", it.line, it.column)
+/// The judgement on an output that differs from the answer.
+///
+/// `position` is where the output differs. It is `None` if the case's data may not be shown, and
+/// the reason then quotes neither the answer nor the output.
+pub fn wrong_output(difference: &Difference, position: Option<Position>) -> Judgement {
+    let at_position = position.map_or(String::new(), |Position { line, column }| {
+        format!(" at line {line}, column {column}")
     });
     match &difference.mismatch {
-        Mismatch::Layout => (
+        Mismatch::Layout => Judgement::new(
             Verdict::PresentationError,
-            format!("right values, but other spaces or line breaks{at}"),
+            format!("right values, but other spaces or line breaks{at_position}"),
         ),
-        Mismatch::Bytes => (
+        Mismatch::Bytes => Judgement::new(
             Verdict::WrongAnswer,
-            format!("white space differs{at}, and this problem compares that too"),
+            format!("white space differs{at_position}, and this problem compares that too"),
         ),
         Mismatch::Token { expected, output } => {
-            let is_blank = difference.in_output == Position { line: 1, column: 1 };
+            let differs_at_start = difference.in_output == Position { line: 1, column: 1 };
             let reason = match (expected, output) {
-                (_, None) if is_blank => "printed nothing".into(),
-                _ if place.is_none() => "wrong answer".into(),
-                (Some(expected), Some(output)) => format!("expected {expected}, got {output}{at}"),
-                (Some(expected), None) => format!("expected {expected}, but the output ends{at}"),
+                (_, None) if differs_at_start => "printed nothing".into(),
+                _ if position.is_none() => "wrong answer".into(),
+                (Some(expected), Some(output)) => {
+                    format!("expected {expected}, got {output}{at_position}")
+                }
+                (Some(expected), None) => {
+                    format!("expected {expected}, but the output ends{at_position}")
+                }
                 (None, output) => {
-                    format!(
-                        "expected the end, got {}{at}",
-                        output.as_deref().unwrap_or_default()
-                    )
+                    let output = output.as_deref().unwrap_or_default();
+                    format!("expected the end, got {output}{at_position}")
                 }
             };
-            (Verdict::WrongAnswer, reason)
+            Judgement::new(Verdict::WrongAnswer, reason)
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Looks for weak spots in a problem: a jury that takes junk, cases that repeat one another, and a
-//! generator that does not repeat itself.
+//! Looks for weak spots in a problem: a checker that accepts junk, a generator whose output changes
+//! from run to run, and cases that have the same input.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -8,17 +8,18 @@ use std::thread;
 use std::time::Duration;
 
 use super::PreparedProblem;
-use super::case_files::Generators;
+use super::generators::Generators;
 use crate::cache::Key;
 use crate::check::same_bytes;
 use crate::judge::case::cache::PreparedCase;
 use crate::judge::case::checker_dir::CheckerDir;
-use crate::judge::case::data::save;
+use crate::judge::case::checkers::CheckerResult;
+use crate::judge::case::data::write_work_file;
 use crate::judge::error::Abort;
-use crate::model::{Case, Credit, ProblemKind, Verdict};
+use crate::model::{Case, Comparison, Credit, ProblemKind, Verdict};
 
-/// Outputs that no problem wants, tried on its first few cases.
-const JUNK: [(&str, &[u8]); 3] = [
+/// Outputs that no checker should accept, each with its description.
+const JUNK_OUTPUTS: [(&str, &[u8]); 3] = [
     ("an empty output", b""),
     (
         "junk text",
@@ -26,45 +27,37 @@ const JUNK: [(&str, &[u8]); 3] = [
     ),
     ("junk bytes", b"\x00\xff\xfe\x01\x80\n"),
 ];
+/// The number of cases, from the first on, that each junk output is tried on.
 const JUNK_CASES: usize = 3;
-/// A generator that is seeded by `time(0)` repeats itself for this long.
+/// A generator that is seeded with `time(0)` repeats its output for this long.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
 
-impl<'a> PreparedProblem<'a> {
-    /// What is wrong with how the checker or the interactor takes outputs that make no sense.
-    pub fn try_junk(&self) -> Result<Vec<String>, Abort> {
-        let (checkers, mut faults) = (&self.checkers, Vec::new());
-        let (role, interactor) = match &checkers.kind {
-            ProblemKind::Compare => return Ok(faults),
-            ProblemKind::Checked(_) => ("checker", None),
-            ProblemKind::Interactive { interactor, .. } => ("interactor", Some(interactor)),
-        };
-        for (what, junk) in JUNK {
-            for prepared in self.cases.iter().take(JUNK_CASES) {
-                let (case, files) = (prepared.case, prepared.data());
-                let wants_nothing = || {
-                    files[1]
-                        .compare(|| &b""[..], Default::default())
-                        .is_ok_and(|it| it.is_none())
-                };
-                if junk.is_empty() && interactor.is_none() && wants_nothing() {
-                    continue;
-                }
-                let checker_dir = CheckerDir::new(checkers.judge, case, files)?;
-                save(junk, &checker_dir.output())?;
-                let heard = interactor
-                    .map(|seat| checkers.ask(seat, case, &checker_dir, true))
-                    .transpose()?;
-                let finding = match heard {
-                    Some(finding) if finding.verdict != Verdict::Accepted => finding,
-                    accepted => checkers.check_docket(case, &checker_dir, accepted)?,
-                };
+/// Two cases that have the same input and arguments.
+pub struct DuplicateCase<'a> {
+    pub first: &'a Case,
+    pub later: &'a Case,
+}
 
-                faults.push(match finding.verdict {
-                    Verdict::Accepted => format!("the {role} accepts {what} on {}", case.name),
-                    Verdict::JudgeError => format!("given {what}, {}", finding.fault),
-                    _ if matches!(finding.credit, Some(Credit::Share(share)) if share > 0.0) => {
-                        format!("the {role} gives credit for {what} on {}", case.name)
+impl<'a> PreparedProblem<'a> {
+    /// Gives junk outputs to the checker or the interactor, and describes each wrong reaction.
+    pub fn junk_output_faults(&self) -> Result<Vec<String>, Abort> {
+        let role = match self.problem.kind {
+            ProblemKind::Compare => return Ok(Vec::new()),
+            ProblemKind::Checked(_) => "checker",
+            ProblemKind::Interactive { .. } => "interactor",
+        };
+        let mut faults = Vec::new();
+        for (description, junk) in JUNK_OUTPUTS {
+            for prepared in self.cases.iter().take(JUNK_CASES) {
+                let Some(result) = self.check_junk(prepared, junk)? else {
+                    continue;
+                };
+                let name = &prepared.case.name;
+                faults.push(match (result.verdict, result.credit) {
+                    (Verdict::Accepted, _) => format!("the {role} accepts {description} on {name}"),
+                    (Verdict::JudgeError, _) => format!("given {description}, {}", result.fault),
+                    (_, Some(Credit::Share(share))) if share > 0.0 => {
+                        format!("the {role} gives credit for {description} on {name}")
                     }
                     _ => continue,
                 });
@@ -74,23 +67,62 @@ impl<'a> PreparedProblem<'a> {
         Ok(faults)
     }
 
-    /// Generates the cases again. Each comes with the file that was just made for it.
-    pub fn require_repeatable(&self, made: &[(&Case, &Path)]) -> Result<(), Abort> {
-        if made.iter().all(|it| it.0.generated.is_none()) {
+    /// Has `junk` judged as a submission's output. Returns `None` if it is no junk for this case,
+    /// because it is empty and so is the answer.
+    fn check_junk(
+        &self,
+        prepared: &PreparedCase,
+        junk: &[u8],
+    ) -> Result<Option<CheckerResult>, Abort> {
+        let case = prepared.case;
+        let data = prepared.data();
+        let interactor = self.checkers.kind.interactor();
+        if junk.is_empty()
+            && interactor.is_none()
+            && matches!(
+                data.answer.compare(|| junk, Comparison::default()),
+                Ok(None)
+            )
+        {
+            return Ok(None);
+        }
+        let dir = CheckerDir::new(self.judge, case, data)?;
+        write_work_file(junk, &dir.output())?;
+        let result = match interactor {
+            Some(interactor) => {
+                let result = self
+                    .checkers
+                    .run_with_output_on_stdin(interactor, case, &dir)?;
+                self.checkers.check_after_interactor(case, &dir, result)?
+            }
+            None => self.checkers.check_dir(case, &dir)?,
+        };
+        Ok(Some(result))
+    }
+
+    /// Fails if a generator's second run differs from its first. `first_runs` pairs each case with
+    /// the input that was just generated for it.
+    pub fn require_deterministic_generators(
+        &self,
+        first_runs: &[(&Case, &Path)],
+    ) -> Result<(), Abort> {
+        if first_runs.iter().all(|(case, _)| case.generated.is_none()) {
             return Ok(());
         }
-        let generators = Generators::new(self.checkers.judge, self.problem);
-        for (case, path) in made {
-            let Some(how) = &case.generated else { continue };
+        let generators = Generators::new(self.judge, self.problem);
+        for (case, path) in first_runs {
+            let Some(call) = &case.generated else {
+                continue;
+            };
             let first = File::open(path).map_err(Abort::work_folder)?;
-            let written = first.metadata().and_then(|it| it.modified());
-            let age = written.ok().and_then(|it| it.elapsed().ok());
+            let written = first.metadata().and_then(|metadata| metadata.modified());
+            let age = written.ok().and_then(|time| time.elapsed().ok());
             thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
-            let second = generators.output(how, &case.name)?;
+            let second = generators.run(call, &case.name)?;
             if !same_bytes(first, second.reader()).map_err(Abort::work_folder)? {
                 return Err(Abort::Fault(format!(
                     "{} gives different output on the same arguments, for {}; it must take all its randomness from a seed among them",
-                    self.problem.generators[how.generator].path.display(),
+                    self.problem.generators[call.generator].path.display(),
                     case.name
                 )));
             }
@@ -98,23 +130,34 @@ impl<'a> PreparedProblem<'a> {
         Ok(())
     }
 
-    /// Each case whose input an earlier one has too, after that one. A link is meant to be so.
-    pub fn duplicates(&self) -> Vec<(&'a Case, &'a Case)> {
-        let key = |prepared: &PreparedCase| {
-            let rules = &prepared.case.rules;
-            let input = prepared.data()[0].as_input(rules.comparison).ok()?;
-            Some(Key::of(&(
-                Key::of_stream(input.reader()).ok()?,
-                &rules.program_arguments,
-                &rules.checker_arguments,
-            )))
-        };
-        let mut first_with = HashMap::new();
-        let own = self.cases.iter().filter(|it| !it.case.input.is_symlink());
-        own.filter_map(|it| {
-            let first = *first_with.entry(key(it)?).or_insert(it.case);
-            (first.name != it.case.name).then_some((first, it.case))
-        })
-        .collect()
+    /// Lists the cases that repeat an earlier one. A symbolic link repeats a case on purpose, so it
+    /// is not listed.
+    pub fn duplicate_cases(&self) -> Vec<DuplicateCase<'a>> {
+        let mut first_by_key = HashMap::new();
+        let mut duplicates = Vec::new();
+        for prepared in &self.cases {
+            let later = prepared.case;
+            if !later.input.is_symlink()
+                && let Some(key) = input_key(prepared)
+            {
+                let first = *first_by_key.entry(key).or_insert(later);
+                if first.name != later.name {
+                    duplicates.push(DuplicateCase { first, later });
+                }
+            }
+        }
+        duplicates
     }
+}
+
+/// A digest of a case's input and arguments, or `None` if the input cannot be read.
+fn input_key(prepared: &PreparedCase) -> Option<Key> {
+    let rules = &prepared.case.rules;
+    let stdin = prepared.data().input.to_stdin(rules.comparison).ok()?;
+    let input = Key::of_stream(stdin.reader()).ok()?;
+    Some(Key::of(&(
+        input,
+        &rules.program_arguments,
+        &rules.checker_arguments,
+    )))
 }

@@ -1,46 +1,41 @@
-//! Makes what a problem lacks: inputs from its generators, and answers from its reference.
-//! All goes to the work folder; the problem's own files are never touched here.
+//! Makes the files that a problem's cases lack: inputs from its generators, and answers from its
+//! reference. They go to the work folder, and the problem's own files are never touched here.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::generators::{GENEROUS_LIMITS, Generators};
+use super::reference;
 use crate::cache::Key;
-use crate::check::Mismatch;
-use crate::judge::case::checkers::{Checker, Checkers};
-use crate::judge::case::data::{CaseFiles, Data, save};
-use crate::judge::case::interact::InteractiveRun;
+use crate::judge::case::checkers::Checkers;
+use crate::judge::case::data::{CasePaths, DataFile, write_work_file};
 use crate::judge::case::program::ProblemProgram;
-use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
 use crate::judge::schedule;
-use crate::language::RunOptions;
-use crate::model::{Case, Generated, Limits, MIB, Problem, ProblemKind, Verdict};
-use crate::sandbox::{Input, Output};
+use crate::model::{Case, Limits, Problem, ProblemKind};
+use crate::sandbox::Input;
 
-/// For generators and validators, and for the reference of a package that is not the user's to mend.
-pub const GENEROUS: Limits = Limits {
-    time: Duration::from_secs(30),
-    memory: 2048 * MIB,
-    output: 1024 * MIB,
-};
-
-/// What to make even though the problem has it.
+/// Which files are generated even though the problem has them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Remake {
+pub enum Regenerate {
     Nothing,
     Answers,
-    /// With every program really run, and nothing taken from the cache but builds.
+    /// Inputs and answers. Every program is really run, and only builds come from the cache.
     Everything,
 }
 
+/// Makes the missing files of one problem.
 pub struct CaseFileBuilder<'a> {
-    judge: JudgeContext<'a>,
     problem: &'a Problem,
     checkers: &'a Checkers<'a>,
-    remake: Remake,
+    regenerate: Regenerate,
+    generators: Generators<'a>,
+    /// The reference solution. It is `None` if no case needs an answer from it.
+    reference: Option<ProblemProgram<'a>>,
+    /// The folder that the new files go to.
     folder: PathBuf,
 }
 
@@ -48,293 +43,193 @@ impl<'a> CaseFileBuilder<'a> {
     pub fn new(
         problem: &'a Problem,
         checkers: &'a Checkers<'a>,
-        remake: Remake,
+        regenerate: Regenerate,
     ) -> Result<Self, Abort> {
         let judge = checkers.judge;
         let folder = judge.sandbox.new_folder().map_err(Abort::work_folder)?;
+        let unanswered = problem
+            .cases
+            .iter()
+            .find(|case| needs_answer(problem, case, regenerate));
+        let reference = match (unanswered, &problem.reference) {
+            (None, _) => None,
+            (Some(_), Some(source)) => Some(ProblemProgram::new(judge, source)?),
+            (Some(case), None) if case.has_answer => return Err(Abort::no_reference(problem)),
+            (Some(case), None) => return Err(Abort::no_answer(problem, case)),
+        };
         Ok(Self {
-            judge,
             problem,
             checkers,
-            remake,
+            regenerate,
+            generators: Generators::new(judge, problem),
+            reference,
             folder,
         })
     }
 
-    /// The files of each case, in order.
-    pub fn all(&self) -> Result<Vec<CaseFiles>, Abort> {
-        let problem = self.problem;
-        let unanswered = problem.cases.iter().find(|case| self.needs_answer(case));
-        if let (Some(case), None) = (unanswered, &problem.reference) {
-            return Err(match case.has_answer {
-                true => Abort::no_reference(problem),
-                false => Abort::no_answer(problem, case),
-            });
-        }
-        let reference = problem.reference.as_ref().filter(|_| unanswered.is_some());
-        let reference = reference
-            .map(|it| ProblemProgram::new(self.judge, it))
-            .transpose()?;
-        let generators = Generators::new(self.judge, problem);
-
-        let make = |index: usize| self.case(index, &generators, reference.as_ref());
-        // A case of each generator's first, so that they are built side by side.
-        let first_of = |at| {
-            problem
-                .cases
-                .iter()
-                .position(|it| it.generated.as_ref().is_some_and(|it| it.generator == at))
-        };
-        let firsts: Vec<_> = (0..problem.generators.len()).filter_map(first_of).collect();
-        let early: Vec<_> = firsts
+    /// Makes what is missing, and returns the paths of each case in order.
+    pub fn build_all(&self) -> Result<Vec<CasePaths>, Abort> {
+        // One case of each generator goes first, so that the generators are compiled in parallel.
+        let first_cases: Vec<_> = (0..self.problem.generators.len())
+            .filter_map(|generator| self.first_case_of(generator))
+            .collect();
+        let built_early: HashMap<_, _> = first_cases
             .par_iter()
             .with_max_len(1)
-            .map(|&index| make(index))
+            .map(|&index| (index, self.build_case(index)))
             .collect();
-        let make = |index| {
-            firsts
-                .iter()
-                .position(|it| *it == index)
-                .map_or_else(|| make(index), |at| early[at].clone())
+        let build = |index| match built_early.get(&index) {
+            Some(paths) => paths.clone(),
+            None => self.build_case(index),
         };
-        schedule::in_order(problem.cases.len(), make, Result::is_err)
+        schedule::in_order(self.problem.cases.len(), build, Result::is_err)
             .into_iter()
             .collect()
     }
 
-    /// An interactor needs none, unless a checker compares what it notes down.
-    fn needs_answer(&self, case: &Case) -> bool {
-        let is_used = match &self.problem.kind {
-            ProblemKind::Compare | ProblemKind::Checked(_) => true,
-            ProblemKind::Interactive { checkers, .. } => {
-                !checkers.is_empty() && self.problem.reference.is_some()
-            }
-        };
-        is_used && (self.remake != Remake::Nothing || !case.has_answer)
+    fn first_case_of(&self, generator: usize) -> Option<usize> {
+        self.problem.cases.iter().position(|case| {
+            case.generated
+                .as_ref()
+                .is_some_and(|call| call.generator == generator)
+        })
     }
 
-    fn case(
-        &self,
-        index: usize,
-        generators: &Generators,
-        reference: Option<&ProblemProgram>,
-    ) -> Result<CaseFiles, Abort> {
+    fn build_case(&self, index: usize) -> Result<CasePaths, Abort> {
         let case = &self.problem.cases[index];
-        let mut files = CaseFiles {
-            input: case.input.clone(),
+        let stored = CasePaths {
+            input: self.build_input(index)?,
             answer: case.answer.clone(),
-            is_blank: false,
+            answer_is_placeholder: false,
         };
-        if let Some(how) = &case.generated
-            && (self.remake == Remake::Everything || !case.input.exists())
-        {
-            let generator = generators.of(how)?;
-            files.input = self.folder.join(format!("{index}.in"));
-            let nothing = Input::empty().map_err(Abort::work_folder)?;
-            self.capture(
-                generator,
-                &how.arguments,
-                GENEROUS,
-                &nothing,
-                case,
-                &files.input,
-            )?;
-        }
-        let made = self.folder.join(format!("{index}.out"));
-        match reference {
-            // A reference whose answers are relied on must first agree with the samples.
-            Some(reference)
-                if self.needs_answer(case) || !case.hidden && self.problem.is_native =>
-            {
-                self.answer(reference, case, &files.input, &made)?;
-                let made = CaseFiles {
-                    input: files.input.clone(),
-                    answer: made,
-                    is_blank: false,
-                };
-                if case.hidden || !case.has_answer || self.remake == Remake::Answers {
-                    return Ok(made);
-                }
-                if let Some(how) = made.contradiction(self.checkers, case)? {
-                    let path = case.answer.display();
-                    let or = match self.problem.kind.checkers() {
-                        [] => ", or add a checker if both are right",
-                        _ => "",
-                    };
-                    return Err(Abort::Fault(format!(
-                        "the reference contradicts {path}{how}; a sample is official, so mend the reference{or}"
-                    )));
-                }
+        let generated = CasePaths {
+            answer: self.folder.join(format!("{index}.out")),
+            ..stored.clone()
+        };
+        let Some(reference) = &self.reference else {
+            if case.has_answer {
+                return Ok(stored);
             }
-            None if !case.has_answer => {
-                save(io::empty(), &made)?;
-                (files.answer, files.is_blank) = (made, true);
-            }
-            _ => {}
+            write_work_file(io::empty(), &generated.answer)?;
+            return Ok(CasePaths {
+                answer_is_placeholder: true,
+                ..generated
+            });
+        };
+        // A reference whose answers are relied on must first agree with the samples.
+        let tests_the_reference = !case.hidden && self.problem.is_native;
+        if !tests_the_reference && !needs_answer(self.problem, case, self.regenerate) {
+            return Ok(stored);
         }
-        Ok(files)
+        self.build_answer(reference, case, &generated)?;
+        if case.hidden || !case.has_answer || self.regenerate == Regenerate::Answers {
+            return Ok(generated);
+        }
+        self.require_agreement_with_sample(case, &generated)?;
+        Ok(stored)
     }
 
-    fn answer(
+    /// Generates a case's input if that is needed, and returns where the input is.
+    fn build_input(&self, index: usize) -> Result<PathBuf, Abort> {
+        let case = &self.problem.cases[index];
+        match &case.generated {
+            Some(call) if self.regenerate == Regenerate::Everything || !case.input.exists() => {
+                let generator = self.generators.program(call)?;
+                let path = self.folder.join(format!("{index}.in"));
+                let stdin = Input::empty().map_err(Abort::work_folder)?;
+                self.save_output(
+                    generator,
+                    &call.arguments,
+                    GENEROUS_LIMITS,
+                    &stdin,
+                    case,
+                    &path,
+                )?;
+                Ok(path)
+            }
+            _ => Ok(case.input.clone()),
+        }
+    }
+
+    /// Runs the reference on `paths.input`, and writes the answer to `paths.answer`.
+    fn build_answer(
         &self,
         reference: &ProblemProgram,
         case: &Case,
-        input: &Path,
-        to: &Path,
+        paths: &CasePaths,
     ) -> Result<(), Abort> {
-        let limits = reference_limits(self.problem);
-        let arguments = &case.rules.program_arguments;
-        let Some(interactor) = self.checkers.kind.interactor() else {
-            let input = Data::at(input).as_input(case.rules.comparison)?;
-            return self.capture(reference, arguments, limits, &input, case, to);
-        };
-        let answer = answer_in_dialogue(
-            self.checkers,
-            interactor,
-            reference,
-            limits,
-            case,
-            Data::at(input),
-        )?;
-        save(&answer[..], to)
+        let limits = reference::limits(self.problem);
+        let input = DataFile::on_disk(&paths.input);
+        match &self.checkers.kind {
+            ProblemKind::Compare | ProblemKind::Checked(_) => {
+                let stdin = input.to_stdin(case.rules.comparison)?;
+                let arguments = &case.rules.program_arguments;
+                self.save_output(reference, arguments, limits, &stdin, case, &paths.answer)
+            }
+            ProblemKind::Interactive { interactor, .. } => {
+                let answer = reference::interactive_answer(
+                    self.checkers,
+                    interactor,
+                    reference,
+                    limits,
+                    case,
+                    input,
+                )?;
+                write_work_file(&answer[..], &paths.answer)
+            }
+        }
     }
 
-    /// Keeps a helper's output in the file `to`.
-    fn capture(
+    fn require_agreement_with_sample(
         &self,
-        helper: &ProblemProgram,
+        case: &Case,
+        generated: &CasePaths,
+    ) -> Result<(), Abort> {
+        let Some(disagreement) = reference::disagreement(self.checkers, case, generated)? else {
+            return Ok(());
+        };
+        let mut message = format!(
+            "the reference contradicts {disagreement}; a sample is official, so mend the reference"
+        );
+        if self.problem.kind.checkers().is_empty() {
+            message += ", or add a checker if both are right";
+        }
+        Err(Abort::Fault(message))
+    }
+
+    /// Writes what `program` prints to the file `destination`, from the cache if that is allowed.
+    fn save_output(
+        &self,
+        program: &ProblemProgram,
         arguments: &[String],
         limits: Limits,
-        input: &Input,
+        stdin: &Input,
         case: &Case,
-        to: &Path,
+        destination: &Path,
     ) -> Result<(), Abort> {
-        let cache = (self.remake != Remake::Everything).then_some(self.judge.cache);
-        let digest = Key::of_stream(input.reader()).map_err(Abort::work_folder)?;
-        let key = Key::of(&(helper.source_info.run_key, arguments, limits, digest));
-        if let Some(earlier) = cache.and_then(|it| it.load(key)) {
-            return save(earlier, to);
+        let cache =
+            (self.regenerate != Regenerate::Everything).then_some(self.checkers.judge.cache);
+        let input_key = Key::of_stream(stdin.reader()).map_err(Abort::work_folder)?;
+        let key = Key::of(&(program.source_info.run_key, arguments, limits, input_key));
+        if let Some(cached) = cache.and_then(|cache| cache.load(key)) {
+            return write_work_file(cached, destination);
         }
-        let output = helper.output(arguments, limits, input, &case.name)?;
+        let output = program.output(arguments, limits, stdin, &case.name)?;
         if let Some(cache) = cache {
             cache.store(key, |entry| io::copy(&mut output.reader(), entry).map(drop));
         }
-        save(output.reader(), to)
+        write_work_file(output.reader(), destination)
     }
 }
 
-/// A problem's generators. One that is broken is a fault only when it is needed.
-pub struct Generators<'a>(Vec<Result<ProblemProgram<'a>, Abort>>);
-
-impl<'a> Generators<'a> {
-    pub fn new(judge: JudgeContext<'a>, problem: &'a Problem) -> Self {
-        Self(
-            problem
-                .generators
-                .iter()
-                .map(|it| ProblemProgram::new(judge, it))
-                .collect(),
-        )
-    }
-
-    fn of(&self, how: &Generated) -> Result<&ProblemProgram<'a>, Abort> {
-        self.0[how.generator].as_ref().map_err(Abort::clone)
-    }
-
-    /// It is really run, whatever the cache holds.
-    pub fn output(&self, how: &Generated, case: &str) -> Result<Output, Abort> {
-        let nothing = Input::empty().map_err(Abort::work_folder)?;
-        self.of(how)?
-            .output(&how.arguments, GENEROUS, &nothing, case)
-    }
-}
-
-pub fn reference_limits(problem: &Problem) -> Limits {
-    if problem.is_native {
-        problem.limits
-    } else {
-        GENEROUS
-    }
-}
-
-/// What the interactor notes down of its dialogue with the reference.
-pub fn answer_in_dialogue(
-    checkers: &Checkers,
-    interactor: &Checker,
-    reference: &ProblemProgram,
-    limits: Limits,
-    case: &Case,
-    input: Data,
-) -> Result<Vec<u8>, Abort> {
-    let program = reference.program()?;
-    let call = RunOptions {
-        arguments: case.rules.program_arguments.clone(),
-        ..RunOptions::under(program.limits(limits, true))
+/// Whether the reference has to produce the answer to `case`.
+fn needs_answer(problem: &Problem, case: &Case, regenerate: Regenerate) -> bool {
+    let uses_answers = match &problem.kind {
+        ProblemKind::Compare | ProblemKind::Checked(_) => true,
+        // An interactor needs no answer, unless a checker compares what the interactor wrote.
+        ProblemKind::Interactive { checkers, .. } => {
+            !checkers.is_empty() && problem.reference.is_some()
+        }
     };
-    let files = [
-        input,
-        Data {
-            held: Some(b""),
-            ..input
-        },
-    ];
-    let partners = InteractiveRun {
-        checkers,
-        interactor,
-        program,
-        call: &call,
-        case,
-        files,
-    };
-    let interaction = partners
-        .interact(false)?
-        .map_err(|error| reference.unable(&case.name, error))?;
-    match interaction.finding {
-        Some(finding) if finding.verdict == Verdict::Accepted => {
-            std::fs::read(interaction.checker_dir.output()).map_err(Abort::work_folder)
-        }
-        Some(finding) if finding.verdict == Verdict::JudgeError => Err(Abort::Fault(finding.fault)),
-        Some(_) => Err(reference.fails(&case.name, "the interactor does not accept it")),
-        None => Err(reference.fails(
-            &case.name,
-            &reference
-                .failure(&interaction.measured, &call)?
-                .unwrap_or_default(),
-        )),
-    }
-}
-
-impl CaseFiles {
-    /// How the answer that was made here differs from the one that `case` has on disk, if it does,
-    /// in words that follow that file's name.
-    pub fn contradiction(&self, checkers: &Checkers, case: &Case) -> Result<Option<String>, Abort> {
-        if self.answer == case.answer || !case.has_answer {
-            return Ok(None);
-        }
-        let made = std::fs::read(&self.answer).map_err(Abort::work_folder)?;
-        if !checkers.kind.checkers().is_empty() {
-            let finding = checkers.check(
-                case,
-                [Data::at(&self.input), Data::at(&case.answer)],
-                &made[..],
-            )?;
-            return match finding.verdict {
-                Verdict::Accepted => Ok(None),
-                Verdict::JudgeError => Err(Abort::Fault(finding.fault)),
-                _ => Ok(Some(": the checker does not accept its output".into())),
-            };
-        }
-        let difference = Data::at(&case.answer).compare(|| &made[..], case.rules.comparison)?;
-        Ok(difference.map(|difference| {
-            let how = match difference.mismatch {
-                Mismatch::Token { expected, output } => {
-                    let [expected, output] =
-                        [expected, output].map(|it| it.unwrap_or("nothing".into()));
-                    format!("the sample has {expected}, the reference prints {output}")
-                }
-                Mismatch::Layout | Mismatch::Bytes => "spaces or line breaks differ".into(),
-            };
-            format!(":{}: {how}", difference.in_expected.line)
-        }))
-    }
+    uses_answers && (regenerate != Regenerate::Nothing || !case.has_answer)
 }

@@ -1,81 +1,80 @@
-//! A problem with all that judging needs: every case's files, its jury, and a time limit.
+//! Gets a problem ready for judging, and checks its test data.
 
-pub mod audit;
+mod audit;
 pub mod case_files;
+pub mod generators;
+pub mod reference;
 pub mod validate;
 
-use self::case_files::{CaseFileBuilder, Remake};
+use self::case_files::{CaseFileBuilder, Regenerate};
 use super::case::cache::PreparedCase;
 use super::case::checkers::Checkers;
-use super::case::data::CaseFiles;
+use super::case::data::CasePaths;
 use super::context::JudgeContext;
 use super::error::Abort;
-use super::score;
-use crate::model::{Limits, Problem, ProblemReport};
+use crate::model::{Case, Limits, Problem};
 
+/// A problem with all that judging needs: an input and an answer for every case, and its checkers.
 pub struct PreparedProblem<'a> {
     pub problem: &'a Problem,
-    /// The problem's, with any time limit that had to be inferred.
+    /// The problem's limits. [`Self::with_inferred_time_limit`] sets the time if the problem does not.
     pub limits: Limits,
     pub warnings: Vec<String>,
-    pub(in crate::judge) checkers: Checkers<'a>,
-    pub(in crate::judge) cases: Vec<PreparedCase<'a>>,
+    pub(super) judge: JudgeContext<'a>,
+    pub(super) checkers: Checkers<'a>,
+    pub(super) cases: Vec<PreparedCase<'a>>,
 }
 
 impl<'a> PreparedProblem<'a> {
-    /// Its time limit is not yet inferred: see [`PreparedProblem::with_time_limit`].
     pub fn new(
         judge: JudgeContext<'a>,
         problem: &'a Problem,
-        remake: Remake,
+        regenerate: Regenerate,
     ) -> Result<Self, Abort> {
         let checkers = Checkers::new(judge, problem)?;
-        let orphans = problem.orphans.iter().map(|it| it.display());
-        let mut warnings: Vec<_> = orphans
-            .map(|it| format!("{it} has no input, so it is not judged; add its .in file"))
-            .chain(problem.warnings.iter().cloned())
-            .collect();
+        let mut warnings = Vec::new();
+        for orphan in &problem.orphans {
+            let orphan = orphan.display();
+            warnings.push(format!(
+                "{orphan} has no input, so it is not judged; add its .in file"
+            ));
+        }
+        warnings.extend(problem.warnings.iter().cloned());
+
+        let all_paths = CaseFileBuilder::new(problem, &checkers, regenerate)?.build_all()?;
         let mut cases = Vec::new();
-        for (case, made) in problem
-            .cases
-            .iter()
-            .zip(CaseFileBuilder::new(problem, &checkers, remake)?.all()?)
-        {
-            if remake == Remake::Answers && made.contradiction(&checkers, case)?.is_some() {
-                let remedy = match case.hidden {
-                    true => "if the reference is right, run `grader regen`",
-                    false => "a sample is official, so check the reference",
-                };
-                let path = case.answer.display();
-                warnings.push(format!(
-                    "{path} differs from the reference's output; {remedy}"
-                ));
+        for (case, paths) in problem.cases.iter().zip(all_paths) {
+            if regenerate == Regenerate::Answers
+                && reference::disagreement(&checkers, case, &paths)?.is_some()
+            {
+                warnings.push(stale_answer_warning(case));
             }
-            cases.push(PreparedCase::new(case, made));
+            cases.push(PreparedCase::new(case, paths));
         }
         Ok(Self {
             problem,
             limits: problem.limits,
             warnings,
+            judge,
             checkers,
             cases,
         })
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &CaseFiles> {
-        self.cases.iter().map(|it| &it.files)
+    /// Where the files of each case are, in the order of the problem's cases.
+    pub fn case_paths(&self) -> impl Iterator<Item = &CasePaths> {
+        self.cases.iter().map(|prepared| &prepared.paths)
     }
+}
 
-    pub(in crate::judge) fn report(&self, id: &str) -> ProblemReport {
-        ProblemReport {
-            id: id.to_owned(),
-            title: String::new(),
-            statements: Vec::new(),
-            time_limit_ms: self.limits.time_ms(),
-            memory_limit_kib: self.limits.memory_kib(),
-            max_score: score::max_score(self.problem),
-            lower_is_better: (self.problem.scoring.as_ref()).is_some_and(|it| it.lower_is_better),
-            cases: self.cases.len(),
-        }
-    }
+fn stale_answer_warning(case: &Case) -> String {
+    let remedy = if case.hidden {
+        "if the reference is right, run `grader regen`"
+    } else {
+        "a sample is official, so check the reference"
+    };
+    format!(
+        "{} differs from the reference's output; {remedy}",
+        case.answer.display()
+    )
 }

@@ -1,4 +1,4 @@
-//! Holds a problem's inputs against its `input.spec` and its validators.
+//! Checks a problem's inputs against its `input.spec` and its validators.
 
 use std::path::Path;
 
@@ -6,141 +6,180 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 
 use super::PreparedProblem;
-use super::case_files::GENEROUS;
+use super::generators::GENEROUS_LIMITS;
 use crate::check::excerpt;
-use crate::judge::case::data::{Data, bytes_of};
+use crate::judge::case::data::DataFile;
 use crate::judge::case::program::ProblemProgram;
+use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
-use crate::language::RunOptions;
-use crate::model::{Case, SPEC_NAME, Validator};
+use crate::model::{Case, Problem, SPEC_NAME, Validator};
 use crate::sandbox::Exit;
 use crate::spec::Spec;
 
-#[derive(Default)]
+/// The result of validating all of a problem's inputs.
 pub struct Validation<'a> {
-    pub invalid: Vec<Invalid<'a>>,
-    /// Validators, each with the reason.
-    pub not_run: Vec<(&'a str, String)>,
+    pub invalid: Vec<InvalidInput<'a>>,
+    pub skipped: Vec<SkippedValidator<'a>>,
 }
 
-pub struct Invalid<'a> {
+/// A case whose input was rejected.
+pub struct InvalidInput<'a> {
     pub case: &'a Case,
+    /// The name of the validator that rejected it.
     pub validator: &'a str,
-    /// It may quote the input.
+    /// The validator's message, which may quote the input.
     pub message: String,
 }
 
-impl<'a> PreparedProblem<'a> {
-    pub fn validate(&self) -> Result<Validation<'a>, Abort> {
-        let judge = self.checkers.judge;
-        let one = |(at, validator): (usize, &'a Validator)| match judge.runnable(&validator.source)
-        {
-            Ok(source) => self
-                .validate_with(&ProblemProgram::new(judge, source)?, validator, at)
-                .map(Ok),
-            Err(reason) => Ok(Err((&*validator.name, reason))),
-        };
-        let mut validation = Validation::default();
-        if let Some(path) = &self.problem.spec {
-            validation.invalid = self.validate_by_spec(path)?;
-        }
-        for result in self
-            .problem
-            .validators
-            .par_iter()
-            .enumerate()
-            .map(one)
-            .collect::<Vec<_>>()
-        {
-            match result? {
-                Ok(invalid) => validation.invalid.extend(invalid),
-                Err(reason) => validation.not_run.push(reason),
-            }
-        }
-        Ok(validation)
-    }
+/// A validator that cannot be run on this machine.
+pub struct SkippedValidator<'a> {
+    pub name: &'a str,
+    pub reason: String,
+}
 
-    fn validate_with(
-        &self,
-        helper: &ProblemProgram,
-        validator: &'a Validator,
-        at: usize,
-    ) -> Result<Vec<Invalid<'a>>, Abort> {
-        helper.program()?;
-        self.invalid(&validator.name, |case, input| {
-            validation_error(helper, validator, at, case, input)
-        })
-    }
-
-    fn validate_by_spec(&self, path: &Path) -> Result<Vec<Invalid<'a>>, Abort> {
-        let spec = Spec::load(path)?;
-        self.invalid(SPEC_NAME, |case, input| {
-            let bytes = bytes_of(input.as_input(case.rules.comparison)?.reader())?;
-            Ok(spec
-                .read(&bytes.to_str_lossy())
-                .err()
-                .map(|it| it.to_string()))
-        })
-    }
-
-    fn invalid(
-        &self,
-        validator: &'a str,
-        validation_error: impl Fn(&Case, Data) -> Result<Option<String>, Abort> + Sync,
-    ) -> Result<Vec<Invalid<'a>>, Abort> {
-        let verdicts = self.cases.par_iter().map(|prepared| {
-            let case = prepared.case;
-            let message = validation_error(case, prepared.data()[0])?;
-            Ok(message.map(|message| Invalid {
-                case,
-                validator,
-                message,
-            }))
-        });
-        let verdicts: Vec<_> = verdicts.collect();
-        verdicts.into_iter().filter_map(Result::transpose).collect()
+impl SkippedValidator<'_> {
+    pub fn warning(&self) -> String {
+        format!("the validator {} was not run: {}", self.name, self.reason)
     }
 }
 
-/// What the problem's validator at `at` says against an input, if it rejects it.
-pub(in crate::judge) fn validation_error(
-    helper: &ProblemProgram,
-    validator: &Validator,
-    at: usize,
-    case: &Case,
-    input: Data,
-) -> Result<Option<String>, Abort> {
-    let call = RunOptions {
-        arguments: case
+/// A problem's validators, divided by whether they can be run on this machine.
+pub struct Validators<'a> {
+    pub runnable: Vec<RunnableValidator<'a>>,
+    pub skipped: Vec<SkippedValidator<'a>>,
+}
+
+pub struct RunnableValidator<'a> {
+    pub validator: &'a Validator,
+    pub program: ProblemProgram<'a>,
+    /// The validator's index in the problem, which selects its arguments for each case.
+    index: usize,
+}
+
+impl<'a> Validators<'a> {
+    pub fn new(judge: JudgeContext<'a>, problem: &'a Problem) -> Result<Self, Abort> {
+        let mut runnable = Vec::new();
+        let mut skipped = Vec::new();
+        for (index, validator) in problem.validators.iter().enumerate() {
+            match judge.runnable(&validator.source) {
+                Ok(source) => {
+                    let program = ProblemProgram::new(judge, source)?;
+                    runnable.push(RunnableValidator {
+                        validator,
+                        program,
+                        index,
+                    });
+                }
+                Err(reason) => skipped.push(SkippedValidator {
+                    name: &validator.name,
+                    reason,
+                }),
+            }
+        }
+        Ok(Self { runnable, skipped })
+    }
+}
+
+impl RunnableValidator<'_> {
+    /// Runs the validator on `input`, and returns its message if it rejects the input.
+    pub fn rejection(&self, case: &Case, input: DataFile) -> Result<Option<String>, Abort> {
+        let Self {
+            validator,
+            program,
+            index,
+        } = self;
+        let arguments = case
             .validator_arguments
-            .get(at)
-            .cloned()
-            .unwrap_or_default(),
-        ..RunOptions::under(helper.program()?.limits(GENEROUS, true))
-    };
-    let run = helper.run(&call, &input.as_input(case.rules.comparison)?, &case.name)?;
-    let measured = &run.measured;
-    if measured.exceeded.is_some() {
-        let reason = helper.failure(measured, &call)?.unwrap_or_default();
-        return Err(helper.fails(&case.name, &reason));
+            .get(*index)
+            .map_or(&[][..], Vec::as_slice);
+        let options = program.run_options(arguments, GENEROUS_LIMITS)?;
+        let run = program.run(
+            &options,
+            &input.to_stdin(case.rules.comparison)?,
+            &case.name,
+        )?;
+        let measured = &run.measured;
+        if measured.exceeded.is_some() {
+            let reason = program.failure_reason(measured, &options)?;
+            return Err(program.fault(&case.name, &reason.unwrap_or_default()));
+        }
+        if matches!(measured.exit, Exit::Code(code) if validator.valid_exits.contains(&code)) {
+            return Ok(None);
+        }
+        let message = if measured.stderr_end.trim().is_empty() {
+            excerpt::start(run.stdout.reader(), 1)
+        } else {
+            excerpt::end(
+                &program
+                    .source_info
+                    .with_original_file_names(&measured.stderr_end),
+                1,
+            )
+        };
+        let message = message.map_err(Abort::work_folder)?;
+        Ok(Some(message.text.trim().to_owned()))
     }
-    if validator
-        .valid_exits
-        .iter()
-        .any(|&code| measured.exit == Exit::Code(code))
-    {
-        return Ok(None);
+}
+
+impl<'a> PreparedProblem<'a> {
+    /// Checks every input, first against the spec and then against each validator.
+    pub fn validate(&self) -> Result<Validation<'a>, Abort> {
+        let mut invalid = match &self.problem.spec {
+            Some(path) => self.rejected_by_spec(path)?,
+            None => Vec::new(),
+        };
+        let Validators { runnable, skipped } = Validators::new(self.judge, self.problem)?;
+        let rejected: Vec<_> = runnable
+            .par_iter()
+            .map(|validator| self.rejected_by_validator(validator))
+            .collect();
+        for inputs in rejected {
+            invalid.extend(inputs?);
+        }
+        Ok(Validation { invalid, skipped })
     }
-    let said = match measured.stderr_end.trim().is_empty() {
-        true => excerpt::start(run.stdout.reader(), 1),
-        false => excerpt::end(
-            &helper
-                .source_info
-                .with_original_file_names(&measured.stderr_end),
-            1,
-        ),
-    };
-    Ok(Some(
-        said.map_err(Abort::work_folder)?.text.trim().to_owned(),
-    ))
+
+    fn rejected_by_spec(&self, path: &Path) -> Result<Vec<InvalidInput<'a>>, Abort> {
+        let spec = Spec::load(path)?;
+        self.rejected_inputs(SPEC_NAME, |case, input| {
+            let bytes = input.stdin_bytes(case.rules.comparison)?;
+            Ok(spec
+                .read(&bytes.to_str_lossy())
+                .err()
+                .map(|error| error.to_string()))
+        })
+    }
+
+    fn rejected_by_validator(
+        &self,
+        runnable: &RunnableValidator<'a>,
+    ) -> Result<Vec<InvalidInput<'a>>, Abort> {
+        // Building it first keeps the other threads from blocking on the build.
+        runnable.program.built()?;
+        self.rejected_inputs(&runnable.validator.name, |case, input| {
+            runnable.rejection(case, input)
+        })
+    }
+
+    /// Calls `rejection` on every input in parallel, and lists the rejected ones in order.
+    fn rejected_inputs(
+        &self,
+        validator: &'a str,
+        rejection: impl Fn(&Case, DataFile) -> Result<Option<String>, Abort> + Sync,
+    ) -> Result<Vec<InvalidInput<'a>>, Abort> {
+        let results: Vec<_> = self
+            .cases
+            .par_iter()
+            .map(|prepared| {
+                let case = prepared.case;
+                let message = rejection(case, prepared.data().input)?;
+                Ok(message.map(|message| InvalidInput {
+                    case,
+                    validator,
+                    message,
+                }))
+            })
+            .collect();
+        results.into_iter().filter_map(Result::transpose).collect()
+    }
 }
