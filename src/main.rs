@@ -6,6 +6,8 @@ mod cli;
 
 mod report;
 
+mod pipeline;
+
 mod shard;
 
 mod setter;

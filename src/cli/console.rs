@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::report::text::{error_line, warning_line};
 
-/// A reader that has left, such as `head`, is no error.
+/// Writes to standard output. It is no error if the reader has gone, as `head` does.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
     match stdout
@@ -20,15 +20,15 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-pub fn print_aside(text: &str) {
-    // There is nowhere left to tell of a failure here.
+pub fn print_to_stderr(text: &str) {
+    // If standard error fails, there is nowhere left to report that.
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 pub fn error(message: &str) {
-    print_aside(&error_line(message));
+    print_to_stderr(&error_line(message));
 }
 
 pub fn warning(message: &str) {
-    print_aside(&warning_line(message));
+    print_to_stderr(&warning_line(message));
 }

@@ -1,4 +1,4 @@
-//! Notices GitHub Actions by its environment, and hands it a command's findings.
+//! Detects GitHub Actions from the environment, and gives it annotations and a step summary.
 
 use std::env;
 use std::fs::File;
@@ -9,53 +9,60 @@ use super::console;
 use crate::files::display_name;
 use crate::report::github::Page;
 
-/// Adds to the step's summary, and returns the lines to print as annotations. Elsewhere, nothing.
-pub fn announce(page: impl FnOnce() -> Page) -> String {
-    if env::var_os("GITHUB_ACTIONS").is_none_or(|it| it != "true") {
+/// An error of a command that has no `Report`.
+pub struct Annotation {
+    pub title: String,
+    /// The text as the terminal shows it.
+    pub text: String,
+}
+
+/// Adds the page to the step's summary, and returns the lines to print as annotations. Outside
+/// GitHub Actions it does nothing, and returns no lines.
+pub fn announce(make_page: impl FnOnce() -> Page) -> String {
+    if env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
         return String::new();
     }
-    let page = page();
-    if let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|it| !it.is_empty())
-        && let Err(error) = add_summary(path.as_ref(), &page)
+    let page = make_page();
+    if let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
+        && let Err(error) = append_summary(path.as_ref(), &page)
     {
         console::warning(&format!(
             "cannot add the step summary to {}: {error}; check GITHUB_STEP_SUMMARY",
             display_name(path)
         ));
     }
-    page.annotations(|path| in_repository(path).unwrap_or_else(|| path.to_owned()))
+    page.annotations(|path| path_in_repository(path).unwrap_or_else(|| path.to_owned()))
 }
 
-/// For a command that has no `Report`. Each is a title, and a text as the terminal shows it.
-pub fn announce_errors(errors: impl IntoIterator<Item = (String, String)>) {
-    console::print_aside(&announce(|| {
+pub fn announce_errors(errors: &[Annotation]) {
+    console::print_to_stderr(&announce(|| {
         let mut page = Page::default();
-        errors
-            .into_iter()
-            .for_each(|(title, text)| page.add_error(&title, &text));
+        for Annotation { title, text } in errors {
+            page.add_error(title, text);
+        }
         page
     }));
 }
 
-/// Other commands of the step write to the same file, and share its limit.
-fn add_summary(path: &Path, page: &Page) -> io::Result<()> {
+/// Other commands of the step write to the same file, and all share its size limit.
+fn append_summary(path: &Path, page: &Page) -> io::Result<()> {
     let mut file = File::options().append(true).create(true).open(path)?;
-    let used = file.metadata()?.len();
-    file.write_all(page.summary(used).as_bytes())
+    let bytes_used = file.metadata()?.len();
+    file.write_all(page.summary(bytes_used).as_bytes())
 }
 
-/// GitHub finds a file from the top of the checkout, wherever the step ran.
-fn in_repository(path: &str) -> Option<String> {
-    let top = Path::new(&env::var_os("GITHUB_WORKSPACE")?)
+/// GitHub looks for a file from the top of the checkout, whichever folder the step ran in.
+fn path_in_repository(path: &str) -> Option<String> {
+    let checkout = Path::new(&env::var_os("GITHUB_WORKSPACE")?)
         .canonicalize()
         .ok()?;
-    // By its spelling, since it may run on through a zip.
-    let mut whole = PathBuf::new();
-    for part in std::path::absolute(path).ok()?.components() {
-        match part {
-            Component::ParentDir => _ = whole.pop(),
-            other => whole.push(other),
+    // The path may lead into a zip, so `..` is resolved without looking at the disk.
+    let mut absolute = PathBuf::new();
+    for component in std::path::absolute(path).ok()?.components() {
+        match component {
+            Component::ParentDir => _ = absolute.pop(),
+            other => absolute.push(other),
         }
     }
-    Some(display_name(whole.strip_prefix(top).ok()?))
+    Some(display_name(absolute.strip_prefix(checkout).ok()?))
 }

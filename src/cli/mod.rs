@@ -1,22 +1,23 @@
-//! The command line: flags in, exit code out. One file for each command.
+//! The command line: flags in, exit code out. The commands are in `commands/`, and the other files
+//! hold what they share.
 
 mod commands;
 mod console;
-mod discover;
+mod flags;
 mod github_actions;
 mod jobs;
 mod outputs;
 mod runtime;
-mod search_flags;
+
 mod signals;
 mod status;
-mod workspace;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::commands::{cache, doctor, grade, init, manual, merge, new, regen, stress, verify};
+use self::github_actions::Annotation;
 use self::status::CommandStatus;
 use crate::report::text::sanitize;
 
@@ -64,7 +65,10 @@ pub fn run() -> ExitCode {
     let status = status.unwrap_or_else(|error| {
         let message = format!("{error:#}");
         console::error(&message);
-        github_actions::announce_errors([("The grader stopped".into(), sanitize(&message))]);
+        github_actions::announce_errors(&[Annotation {
+            title: "The grader stopped".into(),
+            text: sanitize(&message),
+        }]);
         CommandStatus::Incomplete
     });
     ExitCode::from(status.exit_code(exit_zero))

@@ -1,4 +1,4 @@
-//! The report flags that `grade` and `merge` share, and the writing of what they ask for.
+//! The report flags that `grade` and `merge` share, and the writing of the reports that they ask for.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ use crate::report::{Destination, html, terminal};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports (`-` is standard output, which then holds nothing else)")]
-pub struct Flags {
+pub struct ReportFlags {
     /// Everything, for scripts and for `grader merge`
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -43,56 +43,83 @@ pub struct Flags {
     gradescope: Option<PathBuf>,
 }
 
-type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
-
-/// Whether a format shows sources and statements, which are read only then.
-#[derive(PartialEq)]
-enum Texts {
-    Shown,
-    Unused,
+/// A report that is written as one file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Json,
+    Html,
+    Csv,
+    Junit,
+    Gradescope,
 }
 
-struct Output {
-    flag: &'static str,
+impl Format {
+    fn flag(self) -> &'static str {
+        match self {
+            Self::Json => "--json",
+            Self::Html => "--html",
+            Self::Csv => "--csv",
+            Self::Junit => "--junit",
+            Self::Gradescope => "--gradescope",
+        }
+    }
+
+    fn write(self, report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Json => json::write(report, writer),
+            Self::Html => html::write(report, writer),
+            Self::Csv => csv::write(report, writer),
+            Self::Junit => junit::write(report, writer),
+            Self::Gradescope => gradescope::write(report, writer),
+        }
+    }
+
+    /// Whether the report holds sources and statements.
+    fn shows_texts(self) -> bool {
+        matches!(self, Self::Json | Self::Html)
+    }
+}
+
+struct ReportFile {
+    format: Format,
     destination: Destination,
-    render: Render,
-    texts: Texts,
 }
 
+/// The reports that the user asked for, each with a destination that can be written.
 pub struct Outputs {
-    files: Vec<Output>,
+    files: Vec<ReportFile>,
     feedback: Option<Feedback>,
 }
 
-pub const JSON: &str = "--json";
-
-impl Flags {
-    /// Refuses what cannot be written now, not after the grading.
+impl ReportFlags {
+    /// Checks every destination, so that a mistake shows before the grading and not after it.
     pub fn open(&self) -> Result<Outputs> {
-        use Texts::{Shown, Unused};
-        let formats = [
-            (JSON, &self.json, json::write as Render, Shown),
-            ("--html", &self.html, html::write, Shown),
-            ("--csv", &self.csv, csv::write, Unused),
-            ("--junit", &self.junit, junit::write, Unused),
-            ("--gradescope", &self.gradescope, gradescope::write, Unused),
-        ];
-        // First, since it makes a folder that the files may go to.
+        // The feedback folder is made first, because the other reports may be meant to go in it.
         let feedback = self.feedback.as_deref().map(Feedback::open).transpose()?;
-        let mut files = Vec::<Output>::new();
-        for (flag, path, render, texts) in formats {
+        let mut files = Vec::<ReportFile>::new();
+        for (format, path) in [
+            (Format::Json, &self.json),
+            (Format::Html, &self.html),
+            (Format::Csv, &self.csv),
+            (Format::Junit, &self.junit),
+            (Format::Gradescope, &self.gradescope),
+        ] {
             let Some(path) = path else { continue };
-            let destination = Destination::new(flag, path)?;
-            if let Some(other) = (files.iter()).find(|it| it.destination.clashes_with(&destination))
+            let destination = Destination::new(format.flag(), path)?;
+            if let Some(other) = files
+                .iter()
+                .find(|file| file.destination.clashes_with(&destination))
             {
-                let (other, path) = (other.flag, path.display());
-                bail!("{other} and {flag} both write to {path}; give each a file of its own");
+                bail!(
+                    "{} and {} both write to {}; give each a file of its own",
+                    other.format.flag(),
+                    format.flag(),
+                    path.display()
+                );
             }
-            files.push(Output {
-                flag,
+            files.push(ReportFile {
+                format,
                 destination,
-                render,
-                texts,
             });
         }
         Ok(Outputs { files, feedback })
@@ -100,18 +127,21 @@ impl Flags {
 }
 
 impl Outputs {
-    /// `--json solution.py` is a slip that would cost the file. `is_work` takes the flag too.
-    pub fn spare(&self, is_work: impl Fn(&str, &Path) -> bool) -> Result<()> {
-        for Output {
-            flag, destination, ..
+    /// Fails if a report would replace an existing file for which `is_protected` is true. That
+    /// catches a mistake such as `--json solution.py`.
+    pub fn refuse_to_overwrite(&self, is_protected: impl Fn(Format, &Path) -> bool) -> Result<()> {
+        for ReportFile {
+            format,
+            destination,
         } in &self.files
         {
             if let Destination::File(path) = destination
                 && path.exists()
-                && is_work(flag, path)
+                && is_protected(*format, path)
             {
                 bail!(
-                    "{flag} would write over {}; give it the name of a file for the report",
+                    "{} would write over {}; give it the name of a file for the report",
+                    format.flag(),
                     path.display()
                 );
             }
@@ -119,38 +149,47 @@ impl Outputs {
         Ok(())
     }
 
+    /// Whether any of the reports shows sources and statements.
     pub fn needs_texts(&self) -> bool {
-        self.feedback.is_some() || self.files.iter().any(|it| it.texts == Texts::Shown)
+        self.feedback.is_some() || self.files.iter().any(|file| file.format.shows_texts())
     }
 
-    /// One report that cannot be written does not keep back the others.
+    /// Writes every report, and prints the terminal's. One that fails does not hold back the others.
     pub fn publish(&self, report: &Report) -> Result<CommandStatus> {
-        report.warnings.iter().for_each(|it| console::warning(it));
-        // The files first: they must not depend on a reader of the terminal report.
-        let faults: Vec<_> = (self.files.iter())
-            .filter_map(|it| (it.destination.write(it.flag, |to| (it.render)(report, to))).err())
-            .chain(self.write_feedback(report).err())
-            .collect();
-        let mut text = terminal::render(report);
-        match &report.shard {
-            // A saved shard leaves GitHub to the merge, or each finding would be told twice.
-            Some(shard) if self.files.iter().any(|it| it.flag == JSON) => {
-                text += &format!("{shard}; `grader merge` joins the shards.\n");
-            }
-            Some(shard) => {
-                text += &format!("{shard}; save it with --json to merge it.\n");
-                text += &github_actions::announce(|| Page::of(report));
-            }
-            None => text += &github_actions::announce(|| Page::of(report)),
+        for warning in &report.warnings {
+            console::warning(warning);
         }
-        self.show(&text, &report.errors)?;
-        faults
-            .iter()
-            .for_each(|it| console::error(&format!("{it:#}")));
-        Ok(CommandStatus::of(
-            report.is_complete() && faults.is_empty(),
-            report.is_as_expected(),
-        ))
+        // The files are written first, so that they do not wait for whoever reads the terminal report.
+        let mut write_errors = Vec::new();
+        for ReportFile {
+            format,
+            destination,
+        } in &self.files
+        {
+            let written = destination.write(format.flag(), |writer| format.write(report, writer));
+            write_errors.extend(written.err());
+        }
+        write_errors.extend(self.write_feedback(report).err());
+
+        let mut text = terminal::render(report);
+        // A saved shard leaves GitHub's annotations to `merge`, or each would appear twice.
+        let is_saved_shard = report.shard.is_some() && self.json().is_some();
+        match &report.shard {
+            Some(shard) if is_saved_shard => {
+                text += &format!("{shard}; `grader merge` joins the shards.\n")
+            }
+            Some(shard) => text += &format!("{shard}; save it with --json to merge it.\n"),
+            None => {}
+        }
+        if !is_saved_shard {
+            text += &github_actions::announce(|| Page::of(report));
+        }
+        self.print(&text, &report.errors)?;
+        for error in &write_errors {
+            console::error(&format!("{error:#}"));
+        }
+        let is_complete = report.is_complete() && write_errors.is_empty();
+        Ok(CommandStatus::of(is_complete, report.is_as_expected()))
     }
 
     fn write_feedback(&self, report: &Report) -> Result<()> {
@@ -163,28 +202,44 @@ impl Outputs {
                  to keep it from the authors, grade without --reveal",
             );
         }
-        let others = Vec::from_iter(self.files.iter().map(|it| &it.destination));
-        feedback.write(report, &others)
+        let other_reports = Vec::from_iter(self.files.iter().map(|file| &file.destination));
+        feedback.write(report, &other_reports)
     }
 
-    /// Only JSON has a form for a dry run.
-    pub fn publish_dry_run(&self, mapping: &DryRun, errors: &[String]) -> Result<()> {
-        for Output { flag, .. } in self.files.iter().filter(|it| it.flag != JSON) {
-            console::warning(&format!("{flag} is not written in a dry run"));
+    /// Prints a dry run. Of the report files, only JSON has a form for it.
+    pub fn publish_dry_run(&self, dry_run: &DryRun, errors: &[String]) -> Result<()> {
+        for file in self.files.iter().filter(|file| file.format != Format::Json) {
+            console::warning(&format!(
+                "{} is not written in a dry run",
+                file.format.flag()
+            ));
         }
-        let saved = (self.files.iter().filter(|it| it.flag == JSON))
-            .try_for_each(|it| it.destination.write(JSON, |to| json::write(mapping, to)));
-        self.show(&mapping.render(), errors)?;
-        saved
+        let written = self.json().map_or(Ok(()), |destination| {
+            destination.write(Format::Json.flag(), |writer| json::write(dry_run, writer))
+        });
+        self.print(&dry_run.render(), errors)?;
+        written
     }
 
-    fn show(&self, text: &str, errors: &[String]) -> Result<()> {
-        let mut destinations = self.files.iter().map(|it| &it.destination);
-        match destinations.any(|it| matches!(it, Destination::StandardOutput)) {
-            true => console::print_aside(text),
-            false => console::print(text)?,
+    fn json(&self) -> Option<&Destination> {
+        let file = self.files.iter().find(|file| file.format == Format::Json)?;
+        Some(&file.destination)
+    }
+
+    /// Prints the terminal report. It goes to standard error if another report has standard output.
+    fn print(&self, text: &str, errors: &[String]) -> Result<()> {
+        let is_stdout_taken = self
+            .files
+            .iter()
+            .any(|file| matches!(file.destination, Destination::StandardOutput));
+        if is_stdout_taken {
+            console::print_to_stderr(text);
+        } else {
+            console::print(text)?;
         }
-        errors.iter().for_each(|it| console::error(it));
+        for error in errors {
+            console::error(error);
+        }
         Ok(())
     }
 }

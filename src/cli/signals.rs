@@ -1,7 +1,7 @@
-//! Turns Ctrl-C into cancelling the sandbox that is at work.
+//! Turns Ctrl-C into a cancellation of the current sandbox.
 //!
-//! The first signal cancels the work. A second, or one that comes while there is none, ends the
-//! process at once.
+//! The first signal cancels the work, so that the command can still report what it has. A second
+//! signal, or one that comes while there is no sandbox, ends the process at once.
 
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
@@ -11,31 +11,39 @@ use anyhow::{Context, Result};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::status::CommandStatus;
 use crate::sandbox::Sandbox;
 
-/// `None` until signals are listened for. One listener serves every sandbox in turn.
-static AT_WORK: Mutex<Option<Weak<Sandbox>>> = Mutex::new(None);
+/// The sandbox that a signal cancels. It is `None` until the listener starts, and that one listener
+/// then serves every sandbox in turn.
+static CURRENT_SANDBOX: Mutex<Option<Weak<Sandbox>>> = Mutex::new(None);
 static CAUGHT: OnceLock<u8> = OnceLock::new();
 
-/// A signal that comes meanwhile waits for the sandbox, so that no work folder is left behind.
+/// Starts a sandbox that signals will cancel. A signal that comes during `start` waits for it to
+/// finish, so that no work folder is left behind.
 pub fn cancellable(start: impl FnOnce() -> Result<Sandbox>) -> Result<Arc<Sandbox>> {
-    let mut at_work = at_work();
-    if at_work.is_none() {
+    let mut slot = current_sandbox();
+    if slot.is_none() {
         listen().context("cannot catch signals")?;
     }
-    let current = at_work.insert(Weak::new());
+    let current = slot.insert(Weak::new());
     let sandbox = Arc::new(start()?);
     *current = Arc::downgrade(&sandbox);
     Ok(sandbox)
 }
 
-/// The signal that cancelled the work, if one did.
-pub fn caught() -> Option<u8> {
-    CAUGHT.get().copied()
+/// `Interrupted` if a signal has cancelled the work, and otherwise `AsExpected`.
+pub fn status() -> CommandStatus {
+    match CAUGHT.get() {
+        Some(&signal) => CommandStatus::Interrupted { signal },
+        None => CommandStatus::AsExpected,
+    }
 }
 
-fn at_work() -> MutexGuard<'static, Option<Weak<Sandbox>>> {
-    AT_WORK.lock().unwrap_or_else(PoisonError::into_inner)
+fn current_sandbox() -> MutexGuard<'static, Option<Weak<Sandbox>>> {
+    CURRENT_SANDBOX
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
 }
 
 fn listen() -> io::Result<()> {
@@ -45,7 +53,7 @@ fn listen() -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
     thread::Builder::new().spawn(move || {
         for signal in signals.forever() {
-            match at_work().as_ref().and_then(Weak::upgrade) {
+            match current_sandbox().as_ref().and_then(Weak::upgrade) {
                 Some(sandbox) if CAUGHT.set(signal as u8).is_ok() => sandbox.cancel(),
                 _ => process::exit(128 + signal),
             }

@@ -1,6 +1,6 @@
 //! How a command ended, and the exit code for that.
 
-/// From best to worst.
+/// How a command ended. The variants are ordered from best to worst, so `max` combines two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CommandStatus {
     AsExpected,
@@ -22,6 +22,7 @@ impl CommandStatus {
         }
     }
 
+    /// With `exit_zero`, which is the `--exit-zero` flag, findings do not count as a failure.
     pub fn exit_code(self, exit_zero: bool) -> u8 {
         match self {
             Self::AsExpected => 0,

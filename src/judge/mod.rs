@@ -1,19 +1,26 @@
-//! Decides verdicts: prepares problems, builds submissions, runs their cases and explains failures.
-//! Tells of its progress through a callback, and never prints.
+//! Decides verdicts and scores. Progress is reported through callbacks, and nothing here prints.
+//!
+//! The subfolders are layers. `batch` grades many submissions, on problems that `prepare` has made
+//! ready, by having `case` run each test case and `score` add up the results.
 
-pub mod batch;
+mod batch;
+
+mod prepare;
+
 mod case;
+
+mod score;
+
+pub mod attempts;
 mod context;
 mod error;
 mod oracle;
-mod prepare;
 mod probe;
 mod schedule;
-mod score;
 
-pub use batch::grade;
-pub use batch::plan::GradeItem;
-pub use batch::{Event, Options};
+pub use batch::result::{GradeItem, GradeResult, ReportAdditions};
+pub use batch::solutions::SolutionRun;
+pub use batch::{BatchEvent, BatchOptions, PreparedProblems, grade, step_count};
 pub use case::result::CaseResult;
 pub use context::JudgeContext;
 pub use error::Abort;
@@ -23,4 +30,4 @@ pub use prepare::case_files::Regenerate;
 pub use prepare::validate::{SkippedValidator, Validation};
 pub use probe::{Probe, try_language};
 pub use schedule::in_order;
-pub use score::CaseSelection;
+pub use score::{CaseSelection, max_score};

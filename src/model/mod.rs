@@ -1,5 +1,6 @@
 //! Plain data that the other modules pass to one another. Reads and runs nothing.
 
+mod attempt;
 mod problem;
 mod problem_kind;
 mod report;
@@ -10,6 +11,7 @@ mod submission;
 mod verdict;
 mod visibility;
 
+pub use attempt::{AttemptPolicy, AttemptRank};
 pub use problem::{
     Case, Comparison, Generated, Inference, Layout, Limits, MIB, Problem, Rules, SPEC_NAME,
     Validator,
@@ -20,7 +22,7 @@ pub use report::{
     ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,
 };
 pub use scoring::{Credit, Group, GroupVerdict, Part, Scoring, Total, Worth};
-pub use shard::{AttemptPolicy, Shard, ShardPosition};
+pub use shard::{Shard, ShardPosition};
 pub use solution::{Cases, Claim, Solution};
 pub use submission::{Author, Content, Source, SourceFile, Submission};
 pub use verdict::Verdict;

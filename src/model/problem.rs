@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{DEFAULT_CHECKER_LIMITS, ProblemKind, Scoring, Solution, Source, SourceFile};
 
@@ -42,6 +42,14 @@ pub struct Problem {
     /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
     pub warnings: Vec<String>,
+}
+
+impl Problem {
+    pub fn lower_is_better(&self) -> bool {
+        self.scoring
+            .as_ref()
+            .is_some_and(|scoring| scoring.lower_is_better)
+    }
 }
 
 impl Default for Problem {
@@ -89,7 +97,7 @@ pub struct Case {
 }
 
 /// All that a run's result depends on, beside the program, the limits and the case's files.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Rules {
     pub comparison: Comparison,
     pub program_arguments: Vec<String>,
@@ -101,14 +109,14 @@ pub struct Rules {
 }
 
 /// How one of the problem's generators makes an input.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Generated {
     pub generator: usize,
     pub arguments: Vec<String>,
 }
 
 /// For one run. Sizes are in bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize)]
 pub struct Limits {
     pub time: Duration,
     pub memory: u64,
@@ -136,7 +144,7 @@ impl Default for Limits {
 }
 
 /// The limit is the slowest good run times `factor`, rounded up to a multiple of `step` seconds.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub struct Inference {
     pub factor: f64,
     pub step: f64,
@@ -151,7 +159,7 @@ pub struct Validator {
     pub valid_exits: &'static [i32],
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub layout: Layout,
     /// Whether case files are taken byte for byte, and not as an editor meant them.
@@ -163,7 +171,7 @@ pub struct Comparison {
 }
 
 /// How much of an output's layout has to match.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
     #[default]

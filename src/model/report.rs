@@ -1,11 +1,10 @@
 //! The record of one grading. Every report renders it, and its fields are the JSON format.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Credit, Shard, Verdict};
+use super::{AttemptRank, Credit, Shard, Verdict};
 
 pub const SCHEMA: u32 = 1;
 /// Where a problem does not say what it is worth.
@@ -178,13 +177,8 @@ impl SubmissionReport {
         (self.counterexample.as_deref()).filter(|_| self.is_missed_by_cases())
     }
 
-    /// Greater for the better of two attempts.
-    pub fn attempt_rank(&self, lower_is_better: bool) -> (bool, f64, Reverse<Verdict>) {
-        let verdict = Reverse(self.verdict);
-        match lower_is_better {
-            true => (self.verdict == Verdict::Accepted, -self.score, verdict),
-            false => (true, self.score, verdict),
-        }
+    pub fn attempt_rank(&self, lower_is_better: bool) -> AttemptRank {
+        AttemptRank::new(self.verdict, self.score, lower_is_better)
     }
 
     pub fn deciding_case(&self) -> Option<&CaseReport> {

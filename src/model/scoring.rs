@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Scoring {
     pub root: Group,
     /// Whether the root's verdict is the submission's, and any but AC scores nothing. Otherwise
@@ -13,7 +13,7 @@ pub struct Scoring {
     pub lower_is_better: bool,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Group {
     /// One without a name is not reported.
     pub name: String,
@@ -30,13 +30,13 @@ pub struct Group {
     pub max_score: Option<f64>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub enum Part {
     Case { index: usize, worth: Worth },
     Group(Group),
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub enum Worth {
     /// A checker may give less.
     AtMost(f64),
@@ -46,7 +46,7 @@ pub enum Worth {
     Unbounded,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub enum Total {
     #[default]
     Sum,
@@ -57,7 +57,7 @@ pub enum Total {
     AllOrNothing,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub enum GroupVerdict {
     #[default]
     FirstFailure,

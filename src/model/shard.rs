@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::AttemptPolicy;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
@@ -44,13 +46,4 @@ impl fmt::Display for Shard {
 pub struct ShardPosition {
     pub listed: usize,
     pub handed_in: usize,
-}
-
-/// Which of an author's attempts at a problem counts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum AttemptPolicy {
-    #[default]
-    Best,
-    Last,
 }

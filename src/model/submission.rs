@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 #[derive(Debug, Clone)]
 pub struct Source {
     /// What reports call it: its file, or the folder of its files.
@@ -36,7 +38,7 @@ pub enum Content {
     Unpacked(Arc<File>, Range<u64>),
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Author {
     pub name: String,
     /// What a course platform knows them by.

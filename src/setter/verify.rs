@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::{claims, regen, scaffold};
 use crate::judge::{
-    Abort, CaseSelection, JudgeContext, Options, PreparedProblem, Regenerate, SkippedValidator,
+    Abort, BatchOptions, CaseSelection, JudgeContext, PreparedProblem, Regenerate,
+    SkippedValidator, SolutionRun,
 };
 use crate::model::{CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict, Visibility};
 
@@ -151,7 +152,7 @@ fn check_solutions(ready: &PreparedProblem, visibility: Visibility) -> Result<Ve
     // A claim about some of the cases could lie beyond where a survey stops.
     let needs_all =
         claims().any(|it| matches!(it, Claim::Every(Some(_), _) | Claim::Some(Some(_), _)));
-    let options = Options {
+    let options = BatchOptions {
         selection: if needs_all {
             CaseSelection::All
         } else {
@@ -163,10 +164,12 @@ fn check_solutions(ready: &PreparedProblem, visibility: Visibility) -> Result<Ve
             visibility
         },
         kill_factor: KILL_FACTOR,
-        ..Options::default()
     };
-    let check = |(solution, result): (&&Solution, Result<_, _>)| {
-        let mut result = result.map(|report| outcome(problem, solution, report));
+    let check = |(solution, result): (&&Solution, SolutionRun)| {
+        let mut result = match result {
+            SolutionRun::Graded(report) => Ok(outcome(problem, solution, *report)),
+            SolutionRun::Skipped(reason) => Err(reason),
+        };
         if let Ok(outcome) = &mut result
             && options.visibility != visibility
         {
@@ -177,7 +180,7 @@ fn check_solutions(ready: &PreparedProblem, visibility: Visibility) -> Result<Ve
             result,
         }
     };
-    let results = ready.judge_solutions(&solutions, options)?;
+    let results = ready.grade_solutions(&solutions, options)?;
     Ok(solutions.iter().zip(results).map(check).collect())
 }
 

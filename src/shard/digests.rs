@@ -1,98 +1,123 @@
-//! Digests of a run's submissions and problems that are the same on every machine, by which
-//! shards are known to be of one run.
+//! Digests of a run's submissions and problems, by which `merge` knows that shards belong to one run.
+//!
+//! A digest must be the same on every machine, so it covers the content of files and never their
+//! times or their place on the disk. Whatever can change a result must be in it.
 
-use std::fmt::Debug;
 use std::path::Path;
 
+use anyhow::{Context, Result};
 use rayon::prelude::*;
+use serde::Serialize;
 
-use crate::files::{content, text};
-use crate::judge::batch::plan::GradeItem;
-use crate::model::{Content, Problem, Source, SourceFile, Submission};
+use crate::files::{content, display_name, text};
+use crate::judge::GradeItem;
+use crate::model::{Case, Content, Problem, Source, SourceFile};
 
-/// By `Debug`, since what `Hash` feeds differs between processors.
-pub fn digest(value: &impl Debug) -> String {
-    blake3::hash(format!("{value:?}").as_bytes()).to_string()
+/// The hash of a file's content, or `None` if it cannot be read. Grading will then report that.
+type FileHash = Option<[u8; 32]>;
+
+/// Hashes the `postcard` encoding of a value. That encoding is the same on every processor, which
+/// is not true of `Hash`, and it holds no names, so renaming a field changes no digest.
+pub fn digest(value: &impl Serialize) -> Result<String> {
+    let bytes = postcard::to_stdvec(value).context("cannot compute a shard's digest")?;
+    Ok(blake3::hash(&bytes).to_string())
 }
 
-/// Without the times of its files, which a checkout does not keep.
-pub fn of_entry(item: &GradeItem) -> String {
-    let Submission {
-        source,
-        author,
-        late,
-        problem,
-        ..
-    } = &item.submission;
+pub fn submission_digest(item: &GradeItem) -> Result<String> {
+    let submission = &item.submission;
     digest(&(
-        &source.path,
-        of_source(source),
-        author,
-        late,
-        problem,
+        display_name(&submission.source.path),
+        source_identity(&submission.source),
+        &submission.author,
+        submission.late,
+        &submission.problem,
         &item.expected,
     ))
 }
 
-/// Without its place on the disk.
-pub fn of_problem(problem: &Problem) -> String {
-    let cases: Vec<_> = (problem.cases.par_iter())
-        .map(|it| {
-            let files = [&it.input, &it.answer].map(|path| of_file(path));
-            digest(&(&it.name, it.hidden, files, &it.generated, &it.rules))
-        })
+pub fn problem_digest(problem: &Problem) -> Result<String> {
+    let cases: Vec<_> = problem.cases.par_iter().map(case_identity).collect();
+    let checkers: Vec<_> = problem
+        .kind
+        .programs()
+        .map(|checker| (source_identity(&checker.source), checker.protocol))
         .collect();
-    let jurors = problem.kind.programs();
-    let jurors: Vec<_> = jurors
-        .map(|it| (of_source(&it.source), it.protocol))
+    let programs: Vec<_> = problem
+        .reference
+        .iter()
+        .chain(&problem.generators)
+        // Known solutions can set the time limit, and can stand in for the reference.
+        .chain(
+            problem
+                .solutions
+                .iter()
+                .flat_map(|solution| &solution.source),
+        )
+        .chain(
+            problem
+                .validators
+                .iter()
+                .flat_map(|validator| &validator.source),
+        )
+        .map(source_identity)
         .collect();
-    // Solutions can set the time limit, and stand in for the reference.
-    let solutions = problem.solutions.iter().flat_map(|it| &it.source);
-    let validators = problem.validators.iter().flat_map(|it| &it.source);
-    let programs = problem.reference.iter().chain(&problem.generators);
-    let programs: Vec<_> = (programs.chain(solutions).chain(validators).map(of_source)).collect();
-    let supply = (problem.spec.as_deref().map(of_file), &problem.seeded);
-    let included: Vec<_> = (problem.included.iter())
-        .map(|(language, files)| (language, of_files(files)))
+    let included: Vec<_> = problem
+        .included
+        .iter()
+        .map(|(language, files)| (language, files_identity(files)))
         .collect();
-    let limits = (
-        (problem.limits, problem.checker_limits),
-        (problem.inferred_time, problem.has_allowances),
-        problem.max_source_bytes,
-    );
     digest(&(
         cases,
-        jurors,
+        checkers,
         programs,
-        supply,
         included,
-        limits,
+        problem.spec.as_deref().map(hash_file),
+        &problem.seeded,
+        problem.limits,
+        problem.checker_limits,
+        problem.inferred_time,
+        problem.has_allowances,
+        problem.max_source_bytes,
         &problem.scoring,
     ))
 }
 
-fn of_source(source: &Source) -> String {
-    digest(&(&source.language, &source.standard, of_files(&source.files)))
-}
-
-fn of_files(files: &[SourceFile]) -> Vec<(&str, Option<blake3::Hash>)> {
-    let of = |content: &Content| match content {
-        Content::File(path) => of_file(path),
-        unpacked => Some(blake3::hash(&content::read(unpacked, u64::MAX).ok()?)),
-    };
-    files
-        .iter()
-        .map(|it| (&*it.name, of(&it.content)))
-        .collect()
-}
-
-/// None if it cannot be read, which grading will then tell.
-fn of_file(path: &Path) -> Option<blake3::Hash> {
-    let mut hasher = blake3::Hasher::new();
-    Some(
-        hasher
-            .update_reader(text::open(path).ok()?)
-            .ok()?
-            .finalize(),
+fn case_identity(case: &Case) -> impl Serialize {
+    (
+        &case.name,
+        case.hidden,
+        hash_file(&case.input),
+        hash_file(&case.answer),
+        &case.generated,
+        &case.rules,
     )
+}
+
+fn source_identity(source: &Source) -> impl Serialize {
+    (
+        &source.language,
+        &source.standard,
+        files_identity(&source.files),
+    )
+}
+
+fn files_identity(files: &[SourceFile]) -> impl Serialize {
+    Vec::from_iter(
+        files
+            .iter()
+            .map(|file| (&file.name, hash_content(&file.content))),
+    )
+}
+
+fn hash_content(file: &Content) -> FileHash {
+    match file {
+        Content::File(path) => hash_file(path),
+        Content::Unpacked(..) => Some(blake3::hash(&content::read(file, u64::MAX).ok()?).into()),
+    }
+}
+
+fn hash_file(path: &Path) -> FileHash {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(text::open(path).ok()?).ok()?;
+    Some(hasher.finalize().into())
 }

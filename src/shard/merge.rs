@@ -1,67 +1,75 @@
-//! Joins the shards of a run into the report that one run would have given.
+//! Merges the shards of a run into the report that an unsplit run would have given.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::files::natural_order;
-use crate::judge::batch::attempts;
-use crate::model::{Report, Shard};
+use crate::judge::attempts::{self, Attempt};
+use crate::model::{AttemptPolicy, Report, Shard, ShardPosition};
 
-const MISSING_NAMED: usize = 10;
+/// The most missing shards that an error message lists.
+const MAX_LISTED_MISSING: usize = 10;
 
-pub struct Saved {
-    /// Of its file.
-    pub name: String,
+/// A report that was read from a file.
+pub struct SavedReport {
+    pub file_name: String,
     pub report: Report,
 }
 
-struct Part {
-    name: String,
+struct SavedShard {
+    file_name: String,
     shard: Shard,
     report: Report,
 }
 
-/// Takes every shard of one run, in any order, or one whole report.
-pub fn merge(saved: Vec<Saved>) -> Result<Report> {
-    let is_alone = saved.len() == 1;
-    let mut parts = Vec::new();
-    for Saved { name, mut report } in saved {
-        match report.shard.take() {
-            Some(shard) => {
-                if report.unfinished > 0 {
-                    let Shard { index, count, .. } = shard;
-                    report.errors.push(format!(
-                        "{name} is from an interrupted run; grade --shard {index}/{count} again"
-                    ));
-                }
-                parts.push(Part {
-                    name,
-                    shard,
-                    report,
-                });
-            }
-            None if is_alone => return Ok(report),
-            None => bail!(
-                "{name} is a whole report, and only shards can be joined; give it alone, or leave it out"
-            ),
+/// Merges every shard of one run, given in any order. A single whole report is returned as it is.
+pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
+    let is_single = saved.len() == 1;
+    let mut shards = Vec::new();
+    for SavedReport {
+        file_name,
+        mut report,
+    } in saved
+    {
+        let Some(shard) = report.shard.take() else {
+            ensure!(
+                is_single,
+                "{file_name} is a whole report, and only shards can be joined; give it alone, or leave it out"
+            );
+            return Ok(report);
+        };
+        if report.unfinished > 0 {
+            let Shard { index, count, .. } = shard;
+            report.errors.push(format!(
+                "{file_name} is from an interrupted run; grade --shard {index}/{count} again"
+            ));
         }
+        shards.push(SavedShard {
+            file_name,
+            shard,
+            report,
+        });
     }
-    parts.sort_by_key(|it| it.shard.index);
-    let first = parts.first().context("there is no report to merge")?;
-    for part in &parts {
-        check_is_whole(part)?;
-        check_same_run(first, part)?;
+    shards.sort_by_key(|saved| saved.shard.index);
+    let first = shards.first().context("there is no report to merge")?;
+    for saved in &shards {
+        require_undamaged(saved)?;
+        require_same_run(first, saved)?;
     }
-    check_each_once(&parts, first.shard.count)?;
-    join(parts)
+    require_no_repeats(&shards)?;
+    require_none_missing(&shards, first.shard.count)?;
+    join(shards)
 }
 
-/// So that a report does not depend on how its run was split.
+/// Sorts a report's problems and messages and removes repeats, so that the report does not depend
+/// on how its run was split.
 pub fn put_in_order(report: &mut Report) {
     let order =
         |left: &String, right: &String| natural_order(left, right).then_with(|| left.cmp(right));
-    (report.problems).sort_by(|left, right| order(&left.id, &right.id));
+    report
+        .problems
+        .sort_by(|left, right| order(&left.id, &right.id));
     report.problems.dedup_by(|left, right| left.id == right.id);
     for messages in [&mut report.warnings, &mut report.errors] {
         messages.sort_by(order);
@@ -69,146 +77,181 @@ pub fn put_in_order(report: &mut Report) {
     }
 }
 
-fn check_is_whole(
-    Part {
-        name,
+fn require_undamaged(saved: &SavedShard) -> Result<()> {
+    let SavedShard {
+        file_name,
         shard,
         report,
-    }: &Part,
-) -> Result<()> {
+    } = saved;
     ensure!(
         (1..=shard.count).contains(&shard.index)
             && shard.places.len() == report.submissions.len()
             && report.unfinished <= shard.total,
-        "{name} is damaged: its `shard` does not fit its submissions; grade that shard again"
+        "{file_name} is damaged: its `shard` does not fit its submissions; grade that shard again"
     );
     Ok(())
 }
 
-fn check_same_run(first: &Part, other: &Part) -> Result<()> {
-    let (left, right) = (&first.shard, &other.shard);
-    let (difference, remedy) = if left.count != right.count {
-        let counts = format!("one has {} shards, the other {}", left.count, right.count);
-        (counts, "leave out what an earlier run left behind")
-    } else if let Some(name) = first_difference(&left.settings, &right.settings)
-        .or((left.attempt != right.attempt).then_some("--attempt"))
-    {
-        let remedy = "grade every shard with the same grader, flags and configuration";
-        (format!("they differ in {name}"), remedy)
-    } else if (&left.submissions, left.total) != (&right.submissions, right.total) {
-        let remedy =
-            "grade every shard from the same files and expected.toml, with the PATH spelled alike";
-        ("they have different submissions".into(), remedy)
-    } else if let Some(id) = first_difference(&left.problems, &right.problems) {
-        let remedy = "grade every shard with the same problems";
-        (
-            format!("they have different versions of the problem {id}"),
-            remedy,
-        )
-    } else {
-        return Ok(());
-    };
-    bail!(
-        "{} and {} are not of one run: {difference}; {remedy}",
-        first.name,
-        other.name
-    )
+fn require_same_run(first: &SavedShard, other: &SavedShard) -> Result<()> {
+    match run_difference(&first.shard, &other.shard) {
+        Some(difference) => bail!(
+            "{} and {} are not of one run: {difference}",
+            first.file_name,
+            other.file_name
+        ),
+        None => Ok(()),
+    }
 }
 
-fn first_difference<'a>(
+/// Says how the runs of two shards differ, with the remedy, or returns `None` if they do not.
+fn run_difference(left: &Shard, right: &Shard) -> Option<String> {
+    if left.count != right.count {
+        return Some(format!(
+            "one has {} shards, the other {}; leave out what an earlier run left behind",
+            left.count, right.count
+        ));
+    }
+    let attempt_flag = (left.attempt != right.attempt).then_some("--attempt");
+    if let Some(setting) = first_differing_key(&left.settings, &right.settings).or(attempt_flag) {
+        return Some(format!(
+            "they differ in {setting}; grade every shard with the same grader, flags and configuration"
+        ));
+    }
+    if left.submissions != right.submissions || left.total != right.total {
+        let remedy =
+            "grade every shard from the same files and expected.toml, with the PATH spelled alike";
+        return Some(format!("they have different submissions; {remedy}"));
+    }
+    let id = first_differing_key(&left.problems, &right.problems)?;
+    Some(format!(
+        "they have different versions of the problem {id}; grade every shard with the same problems"
+    ))
+}
+
+fn first_differing_key<'a>(
     left: &'a BTreeMap<String, String>,
     right: &'a BTreeMap<String, String>,
 ) -> Option<&'a str> {
     let mut keys = left.keys().chain(right.keys()).map(String::as_str);
-    keys.find(|&it| left.get(it) != right.get(it))
+    keys.find(|&key| left.get(key) != right.get(key))
 }
 
-fn check_each_once(parts: &[Part], count: u32) -> Result<()> {
-    for (left, right) in parts.iter().zip(&parts[1..]) {
-        let index = left.shard.index;
+/// `shards` must be sorted by their index.
+fn require_no_repeats(shards: &[SavedShard]) -> Result<()> {
+    for (left, right) in shards.iter().zip(&shards[1..]) {
+        let Shard { index, count, .. } = left.shard;
         ensure!(
             index != right.shard.index,
             "shard {index}/{count} is repeated, in {} and {}; give it once",
-            left.name,
-            right.name
+            left.file_name,
+            right.file_name
         );
     }
-    let given: HashSet<_> = parts.iter().map(|it| it.shard.index).collect();
-    let missing = (1..=count).filter(|it| !given.contains(it));
-    let named: Vec<_> = (missing
-        .take(MISSING_NAMED)
-        .map(|it| format!("{it}/{count}")))
-    .collect();
-    let more = match count as usize - given.len() - named.len() {
+    Ok(())
+}
+
+fn require_none_missing(shards: &[SavedShard], count: u32) -> Result<()> {
+    let given: HashSet<_> = shards.iter().map(|saved| saved.shard.index).collect();
+    let listed: Vec<_> = (1..=count)
+        .filter(|index| !given.contains(index))
+        .take(MAX_LISTED_MISSING)
+        .map(|index| format!("{index}/{count}"))
+        .collect();
+    let and_more = match count as usize - given.len() - listed.len() {
         0 => String::new(),
-        more => format!(" and {more} more"),
+        unlisted => format!(" and {unlisted} more"),
     };
-    match &named[..] {
+    match &listed[..] {
         [] => Ok(()),
         [one] => {
             bail!("shard {one} is missing; grade it with --shard {one}, and give its report too")
         }
         _ => bail!(
-            "shards {}{more} are missing; grade each with --shard, and give their reports too",
-            named.join(", ")
+            "shards {}{and_more} are missing; grade each with --shard, and give their reports too",
+            listed.join(", ")
         ),
     }
 }
 
-fn join(parts: Vec<Part>) -> Result<Report> {
-    let mut parts = parts.into_iter();
-    let Part {
-        shard,
-        report: mut whole,
+/// Joins shards that have passed all the checks.
+fn join(shards: Vec<SavedShard>) -> Result<Report> {
+    let mut shards = shards.into_iter();
+    let first = shards.next().context("there is no report to merge")?;
+    let Shard {
+        total,
+        attempt,
+        places,
         ..
-    } = parts.next().context("there is no report to merge")?;
-    let mut placed: Vec<_> = (shard.places.into_iter().zip(whole.submissions.drain(..))).collect();
-    for Part { shard, report, .. } in parts {
-        placed.extend(shard.places.into_iter().zip(report.submissions));
-        whole.problems.extend(report.problems);
-        whole.skipped.extend(report.skipped);
-        whole.warnings.extend(report.warnings);
-        whole.errors.extend(report.errors);
-        whole.unfinished = whole.unfinished.saturating_add(report.unfinished);
-        whole.elapsed_ms = whole.elapsed_ms.max(report.elapsed_ms);
-        // A run is as safe as its weakest machine.
-        whole.protection.confined &= report.protection.confined;
-        whole.protection.seccomp &= report.protection.seccomp;
-        whole.protection.landlock = whole.protection.landlock.min(report.protection.landlock);
+    } = first.shard;
+    let mut merged = first.report;
+    let mut submissions: Vec<_> = places
+        .into_iter()
+        .zip(merged.submissions.drain(..))
+        .collect();
+    for SavedShard { shard, report, .. } in shards {
+        submissions.extend(shard.places.into_iter().zip(report.submissions));
+        merged.problems.extend(report.problems);
+        merged.skipped.extend(report.skipped);
+        merged.warnings.extend(report.warnings);
+        merged.errors.extend(report.errors);
+        merged.unfinished = merged.unfinished.saturating_add(report.unfinished);
+        merged.elapsed_ms = merged.elapsed_ms.max(report.elapsed_ms);
+        // A run is only as confined as its weakest machine.
+        merged.protection.confined &= report.protection.confined;
+        merged.protection.seccomp &= report.protection.seccomp;
+        merged.protection.landlock = merged.protection.landlock.min(report.protection.landlock);
     }
-    placed.sort_by_key(|(place, _)| place.listed);
+    submissions.sort_by_key(|(position, _)| position.listed);
+    let positions: Vec<_>;
+    (positions, merged.submissions) = submissions.into_iter().unzip();
     ensure!(
-        placed.is_sorted_by(|left, right| left.0.listed < right.0.listed)
-            && placed.len().checked_add(whole.unfinished) == Some(shard.total),
-        "the shards do not hold each of the {} submissions once, so one was edited; grade them again",
-        shard.total
+        positions.is_sorted_by(|left, right| left.listed < right.listed)
+            && positions.len().checked_add(merged.unfinished) == Some(total),
+        "the shards do not hold each of the {total} submissions once, so one was edited; grade them again"
     );
-    let places: Vec<_>;
-    (places, whole.submissions) = placed.into_iter().unzip();
-    warn_of_unequal_limits(&mut whole);
-    put_in_order(&mut whole);
-    // An author's attempts may lie in different shards.
-    attempts::mark(
-        &mut whole.submissions,
-        shard.attempt,
-        |at| places[at].handed_in,
-        |id| (whole.problems.iter()).any(|it| it.id == id && it.lower_is_better),
-    );
-    Ok(whole)
+    warn_of_unequal_limits(&mut merged);
+    put_in_order(&mut merged);
+    choose_attempts_again(&mut merged, &positions, attempt);
+    Ok(merged)
 }
 
-/// A limit that is inferred is measured on each machine.
-fn warn_of_unequal_limits(whole: &mut Report) {
-    let mut limits = BTreeMap::<_, BTreeSet<_>>::new();
-    for problem in &whole.problems {
-        let limit = problem.time_limit_ms as u64;
-        limits.entry(&problem.id).or_default().insert(limit);
+/// An author's attempts may be in different shards, each of which chose only among its own.
+fn choose_attempts_again(merged: &mut Report, positions: &[ShardPosition], policy: AttemptPolicy) {
+    let mut attempts = Vec::new();
+    for (submission, position) in merged.submissions.iter().zip(positions) {
+        let lower_is_better = merged
+            .problems
+            .iter()
+            .any(|problem| problem.id == submission.problem && problem.lower_is_better);
+        attempts.push(Attempt {
+            author: &submission.author,
+            problem: &submission.problem,
+            rank: submission.attempt_rank(lower_is_better),
+            handed_in: position.handed_in,
+        });
     }
-    for (id, limits) in limits.iter().filter(|it| it.1.len() > 1) {
-        let limits: Vec<_> = limits.iter().map(|it| format!("{it} ms")).collect();
-        whole.warnings.push(format!(
-            "the shards inferred different time limits for {id}: {}; state one in its .timelimit",
-            limits.join(", ")
-        ));
+    let counted = attempts::counted(&attempts, policy);
+    for (submission, counted) in merged.submissions.iter_mut().zip(counted) {
+        submission.counted = counted;
+    }
+}
+
+/// Each machine measures an inferred time limit for itself, so the shards' limits can differ.
+fn warn_of_unequal_limits(merged: &mut Report) {
+    let mut limits_by_problem = BTreeMap::<_, BTreeSet<_>>::new();
+    for problem in &merged.problems {
+        limits_by_problem
+            .entry(&problem.id)
+            .or_default()
+            .insert(problem.time_limit_ms as u64);
+    }
+    for (id, limits) in limits_by_problem {
+        if limits.len() > 1 {
+            let limits: Vec<_> = limits.iter().map(|limit| format!("{limit} ms")).collect();
+            merged.warnings.push(format!(
+                "the shards inferred different time limits for {id}: {}; state one in its .timelimit",
+                limits.join(", ")
+            ));
+        }
     }
 }

@@ -1,24 +1,22 @@
-//! Splits a run into shares, in a way that depends on nothing about the machine.
+//! Splits a run into shards. The split depends on nothing about the machine, so every machine
+//! arrives at the same one by itself.
 
 use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
+use anyhow::Result;
 use rayon::prelude::*;
 
-use super::digests::{of_entry, of_problem};
-use crate::files::display_name;
-use crate::judge::Abort;
-use crate::judge::batch::plan::GradeItem;
-use crate::model::{
-    AttemptPolicy, Problem, Shard, ShardPosition, Skipped, Submission, SubmissionReport,
-};
+use super::digests::{digest, problem_digest, submission_digest};
+use crate::judge::{Abort, GradeItem};
+use crate::model::{AttemptPolicy, Problem, Shard, ShardPosition, Skipped, Submission};
 
-pub use super::digests::digest;
+const MAX_SHARDS: u32 = 10_000;
 
-const MAX_COUNT: u32 = 10_000;
-
+/// Selects one shard of a run. It is written as `2/4`.
 #[derive(Clone, Copy)]
 pub struct ShardSelector {
+    /// The shard's number, counted from 1.
     index: u32,
     count: u32,
 }
@@ -27,47 +25,70 @@ impl FromStr for ShardSelector {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = (text.split_once('/')).and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
-        match numbers {
-            Some((index, count @ ..=MAX_COUNT)) if (1..=count).contains(&index) => {
-                Ok(Self { index, count })
-            }
-            _ => Err(format!(
-                "expected I/N, such as 1/4, with I from 1 to N, and N at most {MAX_COUNT}"
-            )),
+        if let Some((index, count)) = text.split_once('/')
+            && let (Ok(index), Ok(count)) = (index.parse(), count.parse())
+            && count <= MAX_SHARDS
+            && (1..=count).contains(&index)
+        {
+            return Ok(Self { index, count });
         }
+        Err(format!(
+            "expected I/N, such as 1/4, with I from 1 to N, and N at most {MAX_SHARDS}"
+        ))
     }
 }
 
 impl ShardSelector {
-    /// Submissions are dealt out like cards, one problem and language after another. So the shares
-    /// differ by one at most, in their size and in how many they get of each slow kind.
-    pub fn places<'a>(self, all: impl Iterator<Item = &'a Submission>) -> Vec<ShardPosition> {
-        let all: Vec<_> = all.collect();
-        let mut by_time = Vec::from_iter(0..all.len());
-        by_time.sort_by_key(|&at| &all[at].handed_in);
-        let mut deck: Vec<_> = (by_time.into_iter().enumerate())
+    /// The positions of this shard's submissions among all those of the run.
+    ///
+    /// Submissions are sorted by problem and language, and then assigned round-robin. So shards
+    /// differ by at most one in size, and in their share of each slow problem or language.
+    pub fn positions<'a>(
+        self,
+        submissions: impl Iterator<Item = &'a Submission>,
+    ) -> Vec<ShardPosition> {
+        let submissions: Vec<_> = submissions.collect();
+        let mut by_time = Vec::from_iter(0..submissions.len());
+        by_time.sort_by_key(|&listed| &submissions[listed].handed_in);
+        let mut positions: Vec<_> = by_time
+            .into_iter()
+            .enumerate()
             .map(|(handed_in, listed)| ShardPosition { listed, handed_in })
             .collect();
-        deck.sort_by_key(|it| {
-            let submission = all[it.listed];
-            (&submission.problem, &submission.source.language, it.listed)
+        positions.sort_by_key(|position| {
+            let submission = submissions[position.listed];
+            (
+                &submission.problem,
+                &submission.source.language,
+                position.listed,
+            )
         });
-        let dealt = deck.into_iter().skip(self.index as usize - 1);
-        let mut own: Vec<_> = dealt.step_by(self.count as usize).collect();
-        own.sort_by_key(|it| it.listed);
+        let mut own: Vec<_> = positions
+            .into_iter()
+            .skip(self.index as usize - 1)
+            .step_by(self.count as usize)
+            .collect();
+        own.sort_by_key(|position| position.listed);
         own
     }
 
-    /// Drops what is another share's. The first has all that was skipped.
-    pub fn keep<T>(self, places: &[ShardPosition], all: &mut Vec<T>, skipped: &mut Vec<Skipped>) {
-        let own: HashSet<_> = places.iter().map(|it| it.listed).collect();
-        let mut listed = 0..;
-        all.retain(|_| listed.next().is_some_and(|it| own.contains(&it)));
-        skipped.retain(|_| self.index == 1);
+    /// Removes the submissions that are not at `positions`. The first shard keeps all skipped files.
+    pub fn retain_own<T>(
+        self,
+        positions: &[ShardPosition],
+        submissions: &mut Vec<T>,
+        skipped: &mut Vec<Skipped>,
+    ) {
+        let own: HashSet<_> = positions.iter().map(|position| position.listed).collect();
+        let mut indices = 0..;
+        submissions.retain(|_| indices.next().is_some_and(|index| own.contains(&index)));
+        if self.index != 1 {
+            skipped.clear();
+        }
     }
 
-    /// Takes the whole run, and reads all of its files.
+    /// Describes this shard for its report. The arguments cover the whole run, and all of the run's
+    /// files are read.
     pub fn describe(
         self,
         items: &[GradeItem],
@@ -75,29 +96,25 @@ impl ShardSelector {
         problems: &BTreeMap<String, Result<Problem, Abort>>,
         settings: BTreeMap<String, String>,
         attempt: AttemptPolicy,
-    ) -> Shard {
-        let submissions: Vec<_> = items.par_iter().map(of_entry).collect();
-        let skipped: Vec<_> = skipped.iter().map(|it| &it.path).collect();
-        Shard {
+    ) -> Result<Shard> {
+        let submissions: Vec<_> = items
+            .par_iter()
+            .map(submission_digest)
+            .collect::<Result<_>>()?;
+        let skipped: Vec<_> = skipped.iter().map(|file| &file.path).collect();
+        let problems = problems.par_iter().map(|(id, loaded)| match loaded {
+            Ok(problem) => Ok((id.clone(), problem_digest(problem)?)),
+            Err(_) => Ok((id.clone(), "broken".into())),
+        });
+        Ok(Shard {
             index: self.index,
             count: self.count,
             total: items.len(),
-            submissions: digest(&(submissions, skipped)),
-            problems: (problems.par_iter())
-                .map(|(id, it)| (id.clone(), it.as_ref().map_or("broken".into(), of_problem)))
-                .collect(),
+            submissions: digest(&(submissions, skipped))?,
+            problems: problems.collect::<Result<_>>()?,
             settings,
             attempt,
-            places: self.places(items.iter().map(|it| &it.submission)),
-        }
+            places: self.positions(items.iter().map(|item| &item.submission)),
+        })
     }
-}
-
-/// Leaves the places of those among a share's `items` that were `graded` before an interrupt.
-pub fn drop_unfinished(shard: &mut Shard, items: &[GradeItem], graded: &[SubmissionReport]) {
-    let finished: HashSet<_> = graded.iter().map(|it| &it.path).collect();
-    let mut paths = items
-        .iter()
-        .map(|it| display_name(&it.submission.source.path));
-    (shard.places).retain(|_| paths.next().is_some_and(|it| finished.contains(&it)));
 }

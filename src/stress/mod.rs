@@ -1,6 +1,5 @@
 //! Finds an input that a submission fails on, and shrinks it. Never prints.
 
-mod explain;
 mod generate;
 mod hidden_inputs;
 mod input_source;
@@ -14,7 +13,6 @@ mod test_specs;
 #[cfg(test)]
 mod tests;
 
-pub use explain::{Remarks, explain, is_due};
 pub use result::SearchResult;
 pub use save::{CounterexampleWriter, Kept};
 pub use search::{SearchBudget, SearchEvent, Searcher};

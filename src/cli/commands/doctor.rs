@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
-use crate::cli::console;
+use crate::cli::flags::{CacheFlag, RunFlags, WorkspaceFlag};
 use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
-use crate::cli::workspace::WorkspaceArgs;
+use crate::cli::{console, signals};
 use crate::judge::{JudgeContext, try_language};
 use crate::report;
 use crate::report::Progress;
@@ -19,11 +19,11 @@ use crate::sandbox::Kernel;
 #[command(after_help = "Example:\n  grader doctor")]
 pub struct Arguments {
     #[command(flatten)]
-    place: WorkspaceArgs,
+    workspace: WorkspaceFlag,
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
-    let workspace = arguments.place.open()?;
+    let workspace = arguments.workspace.open()?;
     let kernel = Kernel::examine();
     let languages = workspace.languages.with_sources();
     let try_all = |judge: JudgeContext| {
@@ -36,10 +36,16 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
         });
         probes.collect()
     };
-    // The programs are the recipes' own, so they are tried even where they cannot be confined.
-    let runtime = Runtime::without_cache(kernel.can_confine());
-    let (probes, interrupted) = runtime.with_judge(&workspace, [].into_iter(), &[], try_all)?;
-    if interrupted != CommandStatus::AsExpected {
+    let flags = RunFlags {
+        jobs: None,
+        time_factor: 1.0,
+        cache: CacheFlag::default(),
+        no_cache: true,
+        // The test programs come from the recipes, so they are run even where they cannot be confined.
+        no_sandbox: !kernel.can_confine(),
+    };
+    let probes = Runtime::start(&flags, &workspace, [], &[])?.run(try_all);
+    if let interrupted @ CommandStatus::Interrupted { .. } = signals::status() {
         return Ok(interrupted);
     }
     let checkup = Checkup { kernel, probes };

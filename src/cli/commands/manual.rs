@@ -45,7 +45,7 @@ pub fn completions(arguments: &Completions, mut definition: Command) -> Result<C
 
 pub fn man(arguments: &Man, definition: Command) -> Result<CommandStatus> {
     let mut definition = definition.disable_help_subcommand(true);
-    // This gives each command its full name.
+    // Building the definition gives each subcommand its full name, such as `grader-grade`.
     definition.build();
     if let Some(folder) = &arguments.out {
         let write = |command: &Command| {
@@ -53,7 +53,8 @@ pub fn man(arguments: &Man, definition: Command) -> Result<CommandStatus> {
             fs::write(folder.join(format!("{name}.1")), page(command)?)
         };
         let mut commands = definition.get_subcommands().chain([&definition]);
-        (fs::create_dir_all(folder).and_then(|()| commands.try_for_each(write)))
+        fs::create_dir_all(folder)
+            .and_then(|()| commands.try_for_each(write))
             .with_context(|| format!("cannot write the man pages to {}", folder.display()))?;
         return Ok(CommandStatus::AsExpected);
     }

@@ -6,11 +6,11 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
-use crate::cli::outputs;
+use crate::cli::outputs::{Format, ReportFlags};
 use crate::cli::status::CommandStatus;
 use crate::files::display_name;
 use crate::report::export::json;
-use crate::shard::merge::{Saved, merge};
+use crate::shard::{SavedReport, merge};
 
 /// Join the shards of a run, or render a saved report again
 #[derive(Args)]
@@ -27,26 +27,27 @@ pub struct Arguments {
     pub exit_zero: bool,
 
     #[command(flatten)]
-    reports: outputs::Flags,
+    reports: ReportFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let outputs = arguments.reports.open()?;
-    let read_from: Vec<_> = arguments
+    let inputs: Vec<_> = arguments
         .paths
         .iter()
-        .flat_map(|it| it.canonicalize())
+        .flat_map(|path| path.canonicalize())
         .collect();
-    outputs.spare(|flag, path| {
-        flag != outputs::JSON && path.canonicalize().is_ok_and(|it| read_from.contains(&it))
+    // Only the JSON report may replace an input, because only it keeps everything.
+    outputs.refuse_to_overwrite(|format, path| {
+        format != Format::Json && path.canonicalize().is_ok_and(|path| inputs.contains(&path))
     })?;
     let read = |path: &PathBuf| {
-        Ok(Saved {
-            name: display_name(path),
+        Ok(SavedReport {
+            file_name: display_name(path),
             report: json::read(path)?,
         })
     };
-    // Collected in two steps, so that the error is always that of the first bad file.
+    // The results are collected in two steps, so that the error is always that of the first bad file.
     let saved: Vec<Result<_>> = arguments.paths.par_iter().map(read).collect();
     outputs.publish(&merge(saved.into_iter().collect::<Result<_>>()?)?)
 }

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::cli::console;
+use crate::cli::flags::WorkspaceFlag;
 use crate::cli::status::CommandStatus;
-use crate::cli::workspace::WorkspaceArgs;
 use crate::report;
 use crate::setter::scaffold;
 
@@ -18,19 +18,19 @@ pub struct Arguments {
     id: String,
 
     #[command(flatten)]
-    place: WorkspaceArgs,
+    workspace: WorkspaceFlag,
 }
 
-pub fn run(Arguments { id, place }: &Arguments) -> Result<CommandStatus> {
-    let workspace = place.open()?;
-    // An empty or missing folder has no catalog, and no id is taken there.
+pub fn run(Arguments { id, workspace }: &Arguments) -> Result<CommandStatus> {
+    let workspace = workspace.open()?;
+    // An empty or missing folder has no catalog, and so every id is free.
     if let Ok(catalog) = workspace.catalog() {
         if catalog.is_single {
             let problems = workspace.problems.display();
             bail!("{problems} is itself a problem; give --problems the folder that holds it");
         }
-        let is_alike = |it: &&str| caseless::canonical_caseless_match_str(it, id);
-        if let Some(taken) = catalog.ids().into_iter().find(is_alike) {
+        let matches_id = |existing: &&str| caseless::canonical_caseless_match_str(existing, id);
+        if let Some(taken) = catalog.ids().into_iter().find(matches_id) {
             let taken = catalog.require(taken)?.display();
             bail!("{taken} is there already; choose another id");
         }

@@ -5,16 +5,19 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::cli::runtime::Common;
+use crate::cli::flags::CommonFlags;
+use crate::cli::github_actions::Annotation;
+use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
-use crate::cli::{console, github_actions};
+use crate::cli::{console, github_actions, signals};
 use crate::judge::{Abort, JudgeContext};
 use crate::model::{Problem, Visibility};
 use crate::report;
 use crate::setter::regen;
 use crate::setter::regen::Survey;
 
-const FOREIGN: &str =
+/// Why `regen` passes over a problem that is not in the native format.
+const NOT_NATIVE: &str =
     "in another format or a zip, which is never written; `grader verify` checks it";
 
 /// Remake generated inputs, and rewrite expected outputs from the reference
@@ -36,11 +39,11 @@ pub struct Arguments {
     reveal: bool,
 
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
-    let workspace = arguments.common.place.open()?;
+    let workspace = arguments.common.workspace.open()?;
     let catalog = workspace.catalog()?;
     for target in &arguments.ids {
         ensure!(
@@ -54,9 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let problems: Vec<Result<Problem, Abort>> = (ids.iter())
         .map(|id| {
             let problem = catalog.load(id, &workspace.languages)?;
-            // One that was asked for by name is not passed over for want of a reference.
+            // A problem that was asked for by name is an error, where otherwise it is passed over.
             if !problem.is_native && !arguments.ids.is_empty() {
-                return Err(Abort::Fault(format!("it is {FOREIGN}")));
+                return Err(Abort::Fault(format!("it is {NOT_NATIVE}")));
             }
             if problem.reference.is_none() && !arguments.ids.is_empty() {
                 return Err(Abort::no_reference(&problem));
@@ -68,19 +71,28 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let write = !arguments.check;
     let verb = if write { "Regenerating" } else { "Checking" };
     let work = |judge: JudgeContext, problem: &Problem| regenerate(judge, problem, arguments);
-    let (surveys, mut status) =
-        (arguments.common.runtime).on_each_problem(&workspace, &problems, &[], verb, work)?;
+    let runtime = Runtime::start(
+        &arguments.common.running,
+        &workspace,
+        problems.iter().flatten(),
+        &[],
+    )?;
+    let surveys = runtime.run_on_each_problem(&problems, verb, work);
+    let mut status = signals::status();
 
     let mut errors = Vec::new();
     for (id, survey) in ids.iter().zip(surveys) {
         match survey {
-            Ok(None) => console::print(&format!("{}: {FOREIGN}\n", report::text::sanitize(id)))?,
+            Ok(None) => console::print(&format!("{}: {NOT_NATIVE}\n", report::text::sanitize(id)))?,
             Ok(Some(survey)) => {
                 let text = report::terminal::regen::render(id, &survey, write);
                 console::print(&text)?;
                 if arguments.check && !(survey.changes.is_empty() && survey.orphans.is_empty()) {
                     status = status.max(CommandStatus::Findings);
-                    errors.push((format!("{id} is out of date"), text));
+                    errors.push(Annotation {
+                        title: format!("{id} is out of date"),
+                        text,
+                    });
                 }
             }
             Err(Abort::Cancelled) => {
@@ -89,15 +101,19 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
             Err(Abort::Fault(reason)) => {
                 let title = format!("{id} was not regenerated");
                 console::error(&format!("{title}: {reason}"));
-                errors.push((title, report::text::sanitize(&reason)));
+                errors.push(Annotation {
+                    title,
+                    text: report::text::sanitize(&reason),
+                });
                 status = status.max(CommandStatus::Incomplete);
             }
         }
     }
-    github_actions::announce_errors(errors);
+    github_actions::announce_errors(&errors);
     Ok(status)
 }
 
+/// Returns `None` for a problem that is not in the native format.
 fn regenerate(
     judge: JudgeContext,
     problem: &Problem,

@@ -1,21 +1,21 @@
 //! `grader stress`.
 
 use std::path::PathBuf;
+use std::slice;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::cli::console;
-use crate::cli::discover::discover;
-use crate::cli::runtime::Common;
-use crate::cli::search_flags::SearchFlags;
+use crate::cli::flags::{CommonFlags, SearchFlags};
+use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
+use crate::cli::{console, signals};
 use crate::files::display_name;
 use crate::judge::{Abort, BuildOutcome, JudgeContext, PreparedProblem, Regenerate};
-use crate::model::{Problem, Source, Visibility};
-use crate::problem::add_included;
-use crate::report;
-use crate::report::Progress;
+use crate::model::{Problem, Source, Submission, Visibility};
+use crate::pipeline::{self, SubmissionQuery, Workspace};
+use crate::problem::{Catalog, add_included};
+use crate::report::{Progress, terminal};
 use crate::stress::{CounterexampleWriter, SearchEvent, Searcher};
 
 /// Find a small input that a submission fails on
@@ -48,118 +48,134 @@ pub struct Arguments {
     reveal: bool,
 
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
-    let workspace = arguments.common.place.open()?;
+    let workspace = arguments.common.workspace.open()?;
     let catalog = workspace.catalog()?;
-    let paths = [arguments.path.clone()];
-    let mut found = discover(
-        &paths,
-        arguments.problem.as_deref(),
-        None,
-        &workspace,
-        &catalog,
-    )?;
-    if let Some(error) = found
-        .errors
-        .first()
-        .filter(|_| !found.submissions.is_empty())
-    {
-        bail!("{error}");
-    }
-    let shown = arguments.path.display();
-    let mut submission = match (found.submissions.pop(), found.skipped.first()) {
-        (Some(only), _) if found.submissions.is_empty() => only,
-        (Some(_), _) => {
-            bail!("{shown} holds several submissions; name one, or use `grader grade --explain`")
-        }
-        (None, Some(skipped)) => bail!(
-            "{}: {}; give --problem, or name another file",
-            skipped.path,
-            skipped.reason
-        ),
-        (None, None) => bail!("{}", found.errors.join("; ")),
-    };
+    let mut submission = find_submission(arguments, &workspace, &catalog)?;
     let problem = catalog.load(&submission.problem, &workspace.languages)?;
     add_included(&problem, &mut submission.source, &workspace.languages);
-    if let Some(missing_requirement) = Searcher::missing_requirement(&problem) {
-        bail!(missing_requirement);
+    if let Some(missing) = Searcher::missing_requirement(&problem) {
+        bail!(missing);
     }
-    let out = arguments
-        .out
-        .as_deref()
-        .map(CounterexampleWriter::in_folder);
-    let keepers = out.into_iter().chain(
-        arguments
-            .save
-            .then(|| CounterexampleWriter::among_cases(&problem)),
-    );
-    let keepers = keepers.collect::<Result<Vec<_>>>()?;
+    let mut writers = Vec::new();
+    if let Some(folder) = &arguments.out {
+        writers.push(CounterexampleWriter::in_folder(folder)?);
+    }
+    if arguments.save {
+        writers.push(CounterexampleWriter::among_cases(&problem)?);
+    }
 
-    let work =
-        |judge: JudgeContext| search(judge, &problem, &submission.source, arguments, &keepers);
-    let (result, interrupted) =
-        (arguments.common.runtime).with_judge(&workspace, [&problem].into_iter(), &paths, work)?;
-    match result {
-        Ok(status) => Ok(status.max(interrupted)),
-        Err(Abort::Cancelled) => Ok(interrupted.max(CommandStatus::Incomplete)),
+    let private_paths = slice::from_ref(&arguments.path);
+    let runtime = Runtime::start(
+        &arguments.common.running,
+        &workspace,
+        [&problem],
+        private_paths,
+    )?;
+    let result =
+        runtime.run(|judge| search(judge, &problem, &submission.source, arguments, &writers));
+    let status = match result {
+        Ok(status) => status,
+        Err(Abort::Cancelled) => CommandStatus::Incomplete,
         Err(Abort::Fault(reason)) => bail!(reason),
-    }
+    };
+    Ok(status.max(signals::status()))
 }
 
+/// Finds the one submission at the given path.
+fn find_submission(
+    arguments: &Arguments,
+    workspace: &Workspace,
+    catalog: &Catalog,
+) -> Result<Submission> {
+    let query = SubmissionQuery {
+        paths: slice::from_ref(&arguments.path),
+        problem: arguments.problem.as_deref(),
+        pattern: None,
+    };
+    let mut found = pipeline::discover(&query, workspace, catalog)?;
+    let Some(submission) = found.submissions.pop() else {
+        match found.skipped.first() {
+            Some(skipped) => bail!(
+                "{}: {}; give --problem, or name another file",
+                skipped.path,
+                skipped.reason
+            ),
+            None => bail!("{}", found.errors.join("; ")),
+        }
+    };
+    if let Some(error) = found.errors.first() {
+        bail!("{error}");
+    }
+    if !found.submissions.is_empty() {
+        let path = arguments.path.display();
+        bail!("{path} holds several submissions; name one, or use `grader grade --explain`");
+    }
+    Ok(submission)
+}
+
+/// Searches for a counterexample, saves it with each of `writers`, and prints it.
 fn search(
     judge: JudgeContext,
     problem: &Problem,
     source: &Source,
     arguments: &Arguments,
-    keepers: &[CounterexampleWriter],
+    writers: &[CounterexampleWriter],
 ) -> Result<CommandStatus, Abort> {
-    let effort = arguments.search.for_one_file();
-    let (path, inputs) = (display_name(&source.path), effort.inputs);
-    let progress = Progress::start("Trying", inputs as usize, "input", inputs.into());
-    let ready =
+    let budget = arguments.search.budget_for_stress();
+    let visibility = Visibility::from_reveal_flag(arguments.reveal || arguments.save);
+    let path = display_name(&source.path);
+    let progress = Progress::start(
+        "Trying",
+        budget.inputs as usize,
+        "input",
+        budget.inputs.into(),
+    );
+    let prepared =
         PreparedProblem::new(judge, problem, Regenerate::Nothing)?.with_inferred_time_limit()?;
-    let stress = Searcher::new(
-        &ready,
-        effort,
-        Visibility::from_reveal_flag(arguments.reveal || arguments.save),
-    )?;
-    let hunt = match stress.oracle.build_submission(source)? {
-        BuildOutcome::Uncompiled(uncompiled) => Err(uncompiled),
-        BuildOutcome::Built(contender) => Ok(stress.search(&contender, &|event| match event {
-            SearchEvent::InputTried => progress.step(),
-            SearchEvent::Shrinking { bytes } => {
-                progress.turn_to("Shrinking", &format!("{bytes} bytes"))
-            }
-        })),
+    let searcher = Searcher::new(&prepared, budget, visibility)?;
+    // The progress bar must be gone before anything is printed.
+    let end_progress = |progress: Progress| {
+        drop(progress);
+        for warning in &searcher.oracle.warnings {
+            console::warning(warning);
+        }
     };
-    drop(progress);
-    stress
-        .oracle
-        .warnings
-        .iter()
-        .for_each(|it| console::warning(it));
-    let hunt = match hunt {
-        Ok(hunt) => hunt?,
-        Err(uncompiled) => {
-            console::print(&report::terminal::stress::uncompiled(&path, &uncompiled))?;
+    let submission = match searcher.oracle.build_submission(source)? {
+        BuildOutcome::Built(submission) => submission,
+        BuildOutcome::Uncompiled(error) => {
+            end_progress(progress);
+            console::print(&terminal::stress::uncompiled(&path, &error))?;
             return Ok(CommandStatus::Incomplete);
         }
     };
-    // The files first: they must not depend on a reader of the terminal.
-    let kept = hunt
-        .found
-        .iter()
-        .flat_map(|found| keepers.iter().map(|it| it.save(found, &stress.oracle)));
-    let kept: Vec<_> = kept.collect();
-    console::print(&report::terminal::stress::render(&path, &hunt, effort))?;
-    for kept in kept {
-        console::print(&report::terminal::stress::kept(&kept?))?;
+    let result = searcher.search(&submission, &|event| match event {
+        SearchEvent::InputTried => progress.step(),
+        SearchEvent::Shrinking { bytes } => {
+            progress.turn_to("Shrinking", &format!("{bytes} bytes"))
+        }
+    });
+    end_progress(progress);
+    let result = result?;
+
+    // The files are written first, so that they do not wait for whoever reads the terminal.
+    let mut saves = Vec::new();
+    if let Some(found) = &result.found {
+        saves.extend(
+            writers
+                .iter()
+                .map(|writer| writer.save(found, &searcher.oracle)),
+        );
     }
-    Ok(CommandStatus::of(
-        true,
-        hunt.found.is_none() && !hunt.failed_in_secret,
-    ))
+    console::print(&terminal::stress::render(&path, &result, budget))?;
+    for saved in saves {
+        console::print(&terminal::stress::kept(&saved?))?;
+    }
+    if result.found.is_some() || result.failed_in_secret {
+        return Ok(CommandStatus::Findings);
+    }
+    Ok(CommandStatus::AsExpected)
 }

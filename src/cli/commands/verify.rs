@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::cli::runtime::Common;
+use crate::cli::flags::CommonFlags;
+use crate::cli::github_actions::Annotation;
+use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
-use crate::cli::{console, github_actions};
-use crate::judge::{Abort, JudgeContext};
+use crate::cli::{console, github_actions, signals};
+use crate::judge::Abort;
 use crate::model::{Problem, Visibility};
 use crate::problem::Catalog;
 use crate::report;
-use crate::setter::verify::verify;
+use crate::setter::verify::{Verification, verify};
 
 /// Check problems: inputs are valid, outputs are fresh, and known solutions get their verdicts
 #[derive(Args)]
@@ -29,80 +31,102 @@ pub struct Arguments {
     reveal: bool,
 
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
-    let workspace = arguments.common.place.open()?;
-    let own = workspace.catalog();
-    let is_elsewhere = |target: &PathBuf| {
-        target.exists() && !own.as_ref().is_ok_and(|it| it.id_of(target).is_some())
+    let workspace = arguments.common.workspace.open()?;
+    let own_catalog = workspace.catalog();
+    let is_outside_workspace = |target: &PathBuf| {
+        target.exists()
+            && !own_catalog
+                .as_ref()
+                .is_ok_and(|catalog| catalog.id_of(target).is_some())
     };
-    let (paths, given): (Vec<_>, Vec<_>) =
-        arguments.targets.iter().cloned().partition(is_elsewhere);
-    // A catalog keeps what it has unpacked, so all must last until the end.
-    let others: Vec<_> = paths
+    let (outside_paths, own_targets): (Vec<_>, Vec<_>) = arguments
+        .targets
         .iter()
-        .map(|it| Catalog::open(it))
+        .cloned()
+        .partition(is_outside_workspace);
+    // A catalog owns the files that it has unpacked, so every catalog must live until the end.
+    let outside_catalogs: Vec<_> = outside_paths
+        .iter()
+        .map(|path| Catalog::open(path))
         .collect::<Result<_>>()?;
+    let uses_workspace = outside_paths.is_empty() || !own_targets.is_empty();
+    let own_catalog = uses_workspace.then_some(own_catalog).transpose()?;
 
-    let mut wanted = Vec::new();
-    let own = match paths.is_empty() || !given.is_empty() {
-        true => Some(own?),
-        false => None,
-    };
-    if let Some(own) = &own {
-        wanted.extend(own.chosen(&given)?.into_iter().map(|id| (id, own)));
+    let mut chosen = Vec::new();
+    if let Some(catalog) = &own_catalog {
+        chosen.extend(
+            catalog
+                .chosen(&own_targets)?
+                .into_iter()
+                .map(|id| (id, catalog)),
+        );
     }
-    wanted.extend(
-        others
-            .iter()
-            .flat_map(|catalog| catalog.ids().into_iter().map(move |id| (id, catalog))),
-    );
-    let problems: Vec<Result<Problem, Abort>> = (wanted
+    for catalog in &outside_catalogs {
+        chosen.extend(catalog.ids().into_iter().map(|id| (id, catalog)));
+    }
+    let problems: Vec<Result<Problem, Abort>> = chosen
         .iter()
-        .map(|(id, catalog)| Ok(catalog.load(id, &workspace.languages)?)))
-    .collect();
+        .map(|(id, catalog)| Ok(catalog.load(id, &workspace.languages)?))
+        .collect();
 
-    let work = |judge: JudgeContext, problem: &Problem| {
-        verify(
-            judge,
-            problem,
-            Visibility::from_reveal_flag(arguments.reveal),
-        )
-    };
-    let (results, mut status) = (arguments.common.runtime).on_each_problem(
+    let visibility = Visibility::from_reveal_flag(arguments.reveal);
+    let runtime = Runtime::start(
+        &arguments.common.running,
         &workspace,
-        &problems,
-        &paths,
-        "Verifying",
-        work,
+        problems.iter().flatten(),
+        &outside_paths,
     )?;
+    let results = runtime.run_on_each_problem(&problems, "Verifying", |judge, problem| {
+        verify(judge, problem, visibility)
+    });
 
+    let mut status = signals::status();
     let mut errors = Vec::new();
-    for ((id, _), result) in wanted.iter().zip(results) {
-        status = status.max(match result {
-            Ok(found) => {
-                let text = report::terminal::verify::render(id, &found);
-                console::print(&text)?;
-                let status = CommandStatus::of(!found.has_judge_error(), found.fault_count() == 0);
-                if status != CommandStatus::AsExpected {
-                    errors.push((format!("{id} does not verify"), text));
-                }
-                status
-            }
-            Err(Abort::Cancelled) => {
-                console::warning(&format!("{id}: interrupted, not verified"));
-                CommandStatus::Incomplete
-            }
-            Err(abort) => {
-                let title = format!("{id} was not verified");
-                console::error(&format!("{title}: {abort}"));
-                errors.push((title, report::text::sanitize(&abort.to_string())));
-                CommandStatus::Incomplete
-            }
-        });
+    for ((id, _), result) in chosen.iter().zip(results) {
+        status = status.max(print_result(id, result, &mut errors)?);
     }
-    github_actions::announce_errors(errors);
+    github_actions::announce_errors(&errors);
     Ok(status)
+}
+
+/// Prints what was found in one problem, and adds it to `errors` if the problem does not verify.
+fn print_result(
+    id: &str,
+    result: Result<Verification, Abort>,
+    errors: &mut Vec<Annotation>,
+) -> Result<CommandStatus> {
+    match result {
+        Ok(verification) => {
+            let text = report::terminal::verify::render(id, &verification);
+            console::print(&text)?;
+            let status = CommandStatus::of(
+                !verification.has_judge_error(),
+                verification.fault_count() == 0,
+            );
+            if status != CommandStatus::AsExpected {
+                errors.push(Annotation {
+                    title: format!("{id} does not verify"),
+                    text,
+                });
+            }
+            Ok(status)
+        }
+        Err(Abort::Cancelled) => {
+            console::warning(&format!("{id}: interrupted, not verified"));
+            Ok(CommandStatus::Incomplete)
+        }
+        Err(Abort::Fault(reason)) => {
+            let title = format!("{id} was not verified");
+            console::error(&format!("{title}: {reason}"));
+            errors.push(Annotation {
+                title,
+                text: report::text::sanitize(&reason),
+            });
+            Ok(CommandStatus::Incomplete)
+        }
+    }
 }

@@ -1,93 +1,82 @@
-//! Orders the work: what is built together, and what should start first.
+//! Divides a batch into tasks, and decides which of them start first.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use crate::files::display_name;
+use crate::judge::prepare::PreparedProblem;
 use crate::language::{Builder, SourceInfo};
-use crate::model::{FULL_SCORE, Submission, SubmissionReport, Verdict};
+use crate::model::Submission;
 
-#[derive(Clone)]
-pub struct GradeItem {
-    pub submission: Submission,
-    pub expected: Vec<Verdict>,
-}
-
-/// An entry that can be built, with its place in the list.
+/// A submission whose source could be read, and whose problem is ready.
 #[derive(Clone, Copy)]
 pub struct Planned<'a> {
+    /// The submission's index in the batch.
     pub index: usize,
-    pub item: &'a GradeItem,
+    pub submission: &'a Submission,
     pub source_info: &'a SourceInfo,
+    pub prepared: &'a PreparedProblem<'a>,
 }
 
+/// A unit of work for one thread. Idle threads help with the cases of a task.
 pub enum Task<'a> {
-    /// Precompile this language's header.
-    Header(&'a str),
-    /// Grade these, which all build to one program.
-    Program(Vec<Planned<'a>>),
+    PrecompileHeader {
+        language: &'a str,
+    },
+    /// Build and grade these submissions, which all compile to the same program.
+    Grade(Vec<Planned<'a>>),
 }
 
+/// The tasks of a batch, in the order in which they should start.
 pub fn tasks<'a>(planned: Vec<Planned<'a>>, builder: &Builder) -> Vec<Task<'a>> {
-    let mut groups = grouped(planned, |it| it.source_info.build_key);
-    let mut want_header = BTreeMap::<&str, Vec<_>>::new();
-    for first in groups
-        .iter()
-        .map(|it| it[0])
-        .filter(|it| it.source_info.wants_header)
-    {
-        let language = &first.item.submission.source.language;
-        want_header
-            .entry(language)
-            .or_default()
-            .push(first.source_info);
+    let mut builds = group_by_key(planned, |planned| planned.source_info.build_key);
+    let header_languages = headers_worth_precompiling(&builds, builder);
+
+    // A source that includes the big header is the slowest to compile, so it normally starts first.
+    // If that header is being precompiled, the source starts last instead, in order to use it.
+    let wants_header = |build: &[Planned]| build[0].source_info.wants_header;
+    if header_languages.is_empty() {
+        builds.sort_by_key(|build| !wants_header(build));
+    } else {
+        builds.sort_by_key(|build| wants_header(build));
     }
-    let jobs = rayon::current_num_threads();
-    want_header.retain(|language, source_infos| builder.header_pays(language, source_infos, jobs));
-    // Sources with that header are the slowest to build, so they go first, unless it is on its way.
-    groups.sort_by_key(|it| it[0].source_info.wants_header != want_header.is_empty());
-    let headers = want_header.into_keys().map(Task::Header);
-    headers
-        .chain(groups.into_iter().map(Task::Program))
+    header_languages
+        .into_iter()
+        .map(|language| Task::PrecompileHeader { language })
+        .chain(builds.into_iter().map(Task::Grade))
         .collect()
 }
 
-/// In the order in which each key first appears.
-pub fn grouped<T, K: Eq + Hash>(items: Vec<T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let (mut groups, mut places) = (Vec::<Vec<T>>::new(), HashMap::new());
-    for item in items {
-        let place = *places.entry(key(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(item);
-    }
-    groups
-}
-
-impl GradeItem {
-    pub(in crate::judge) fn report(&self, verdict: Verdict, reason: &str) -> SubmissionReport {
-        let submission = &self.submission;
-        SubmissionReport {
-            path: display_name(&submission.source.path),
-            author: submission.author.name.clone(),
-            author_id: submission.author.id.clone(),
-            late: submission.late,
-            problem: submission.problem.clone(),
-            language: submission.source.language.clone(),
-            verdict,
-            expected: self.expected.clone(),
-            reason: reason.to_owned(),
-            score: 0.0,
-            max_score: Some(FULL_SCORE),
-            counted: false,
-            time_limit_ms: None,
-            memory_limit_kib: None,
-            sources: Vec::new(),
-            case: None,
-            groups: Vec::new(),
-            compiler_message: None,
-            cases: Vec::new(),
-            counterexample: None,
-            inputs_tried: None,
+/// The languages in which enough sources include the header for precompiling it to save time.
+fn headers_worth_precompiling<'a>(builds: &[Vec<Planned<'a>>], builder: &Builder) -> Vec<&'a str> {
+    let mut users_by_language = BTreeMap::<&str, Vec<&SourceInfo>>::new();
+    for build in builds {
+        let Planned {
+            submission,
+            source_info,
+            ..
+        } = build[0];
+        if source_info.wants_header {
+            users_by_language
+                .entry(&submission.source.language)
+                .or_default()
+                .push(source_info);
         }
     }
+    let jobs = rayon::current_num_threads();
+    users_by_language.retain(|language, users| builder.header_pays(language, users, jobs));
+    users_by_language.into_keys().collect()
+}
+
+/// Groups the items that have the same key. Groups come in the order of their first items.
+pub fn group_by_key<T, K: Eq + Hash>(items: Vec<T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut groups = Vec::<Vec<T>>::new();
+    let mut group_indices = HashMap::new();
+    for item in items {
+        let index = *group_indices.entry(key(&item)).or_insert_with(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
+        groups[index].push(item);
+    }
+    groups
 }

@@ -1,191 +1,182 @@
-//! Grades submissions to prepared problems, in parallel and with results that do not depend on it.
+//! Carries out a batch: takes what it can from the cache, and builds and runs the rest.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::attempts;
-use super::plan;
-use super::plan::{GradeItem, Planned, Task};
+use super::plan::{self, Planned, Task};
+use super::result::{GradeItem, GradeResult};
+use super::{BatchEvent, BatchOptions, PreparedProblems, step_count};
 use crate::cache::Key;
 use crate::files::content;
 use crate::judge::case::cache::ResultCache;
 use crate::judge::case::runner::CaseRunner;
 use crate::judge::context::JudgeContext;
-use crate::judge::error::Abort;
-use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
-use crate::judge::score;
-use crate::judge::score::{Assessment, CaseSelection};
+use crate::judge::score::{self, Assessment};
 use crate::language::{BuildError, Program, SourceInfo};
-use crate::model::{AttemptPolicy, Problem, Source, SubmissionReport, Verdict, Visibility};
-use crate::sandbox::rerun::NEAR_MISS_FACTOR;
+use crate::model::{Excerpt, FULL_SCORE, Problem, Source, SourceFile, Submission, Verdict};
 
-#[derive(Clone, Copy)]
-pub struct Options {
-    pub selection: CaseSelection,
-    pub against_reference: bool,
-    pub visibility: Visibility,
-    pub counted: AttemptPolicy,
-    /// How many times its time limit a program is let run.
-    pub kill_factor: f64,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            selection: CaseSelection::Needed,
-            against_reference: false,
-            visibility: Visibility::SamplesOnly,
-            counted: AttemptPolicy::Best,
-            kill_factor: NEAR_MISS_FACTOR,
-        }
-    }
-}
-
-pub enum Event {
-    /// Some of the work is behind us: a build or a case counts 1, done or found needless.
-    Advanced(u64),
-    SubmissionDone,
-}
-
-type Problems<'a> = BTreeMap<&'a str, Result<&'a PreparedProblem<'a>, &'a Abort>>;
-
-/// In the order given, less any that an interrupt left unfinished.
+/// Grades `items`, and returns their results in the same order. A submission that an interrupt
+/// left unfinished has `None`.
 pub fn grade(
     judge: JudgeContext,
     items: &[GradeItem],
-    problems: &Problems,
-    options: Options,
-    on_event: &(dyn Fn(Event) + Sync),
-) -> Vec<SubmissionReport> {
-    let grading = Grading {
+    problems: &PreparedProblems,
+    options: BatchOptions,
+    on_event: &(dyn Fn(BatchEvent) + Sync),
+) -> Vec<Option<GradeResult>> {
+    let batch = Batch {
         judge,
+        items,
         problems,
         options,
         on_event,
+        results: items.iter().map(|_| OnceLock::new()).collect(),
     };
-    let source_infos: Vec<_> = items.par_iter().map(|it| grading.inspect(it)).collect();
-    let (mut reports, mut planned) = (Vec::new(), Vec::new());
-    for (index, (item, source_info)) in items.iter().zip(&source_infos).enumerate() {
-        match source_info {
-            Ok(source_info) => planned.push(Planned {
+    let inspected: Vec<_> = items
+        .par_iter()
+        .map(|item| batch.inspect(&item.submission))
+        .collect();
+    let mut planned = Vec::new();
+    for (index, (item, source_info)) in items.iter().zip(&inspected).enumerate() {
+        let submission = &item.submission;
+        match (source_info, problems[&*submission.problem]) {
+            (Ok(source_info), Ok(prepared)) => planned.push(Planned {
                 index,
-                item,
+                submission,
                 source_info,
+                prepared,
             }),
-            Err(error) => {
-                reports.extend(unbuilt(item, None, error).map(|it| (index, grading.done(it, 0))))
-            }
+            (Ok(_), Err(abort)) => batch.finish_unbuilt(index, None, &abort.clone().into()),
+            (Err(error), _) => batch.finish_unbuilt(index, None, error),
         }
     }
     let tasks = plan::tasks(planned, judge.builder);
-    let done = schedule::in_order(tasks.len(), |index| grading.run(&tasks[index]), |_| false);
-    reports.extend(done.into_iter().flatten());
-    reports.sort_by_key(|(index, _)| *index);
-
-    let (indices, mut reports): (Vec<_>, Vec<_>) = reports.into_iter().unzip();
-    let handed_in = |at: usize| &items[indices[at]].submission.handed_in;
-    let scoring = |id: &str| problems[id].ok().and_then(|it| it.problem.scoring.as_ref());
-    attempts::mark(&mut reports, options.counted, handed_in, |id| {
-        scoring(id).is_some_and(|it| it.lower_is_better)
-    });
-    reports
+    schedule::in_order(
+        tasks.len(),
+        |index| batch.run_task(&tasks[index]),
+        |_| false,
+    );
+    batch
+        .results
+        .into_iter()
+        .map(OnceLock::into_inner)
+        .collect()
 }
 
-struct Grading<'a> {
+struct Batch<'a> {
     judge: JudgeContext<'a>,
-    problems: &'a Problems<'a>,
-    options: Options,
-    on_event: &'a (dyn Fn(Event) + Sync),
+    items: &'a [GradeItem],
+    problems: &'a PreparedProblems<'a>,
+    options: BatchOptions,
+    on_event: &'a (dyn Fn(BatchEvent) + Sync),
+    /// A slot for the result of each item.
+    results: Vec<OnceLock<GradeResult>>,
 }
 
-impl Grading<'_> {
-    fn inspect(&self, item: &GradeItem) -> Result<SourceInfo, BuildError> {
-        let source = &item.submission.source;
-        match self.problems[&*item.submission.problem] {
-            _ if self.judge.sandbox.is_cancelled() => Err(BuildError::Cancelled),
-            Err(abort) => Err(abort.clone().into()),
-            Ok(ready) => {
-                check_size(source, ready.problem).and_then(|()| self.judge.builder.inspect(source))
-            }
+/// Identical submissions to one problem. They are run once and share the result, as they would
+/// through the cache.
+struct Duplicates<'a> {
+    members: Vec<Planned<'a>>,
+    cache: ResultCache<'a>,
+}
+
+impl Batch<'_> {
+    /// Reads a submission's source, unless it is already clear that it will not be built.
+    fn inspect(&self, submission: &Submission) -> Result<SourceInfo, BuildError> {
+        if self.judge.sandbox.is_cancelled() {
+            return Err(BuildError::Cancelled);
+        }
+        let prepared = self.problems[&*submission.problem].map_err(Clone::clone)?;
+        check_source_size(&submission.source, prepared.problem)?;
+        self.judge.builder.inspect(&submission.source)
+    }
+
+    fn run_task(&self, task: &Task) {
+        if self.judge.sandbox.is_cancelled() {
+            return;
+        }
+        match task {
+            Task::PrecompileHeader { language } => self.judge.builder.precompile_header(language),
+            Task::Grade(same_build) => self.grade_same_build(same_build),
         }
     }
 
-    /// Each report comes with its entry's index. What an interrupt cut short has none.
-    fn run(&self, task: &Task) -> Vec<(usize, SubmissionReport)> {
-        let members = match task {
-            _ if self.judge.sandbox.is_cancelled() => return Vec::new(),
-            Task::Program(members) => members,
-            Task::Header(language) => {
-                self.judge.builder.precompile_header(language);
-                return Vec::new();
-            }
-        };
-        let (mut reports, mut pending) = (Vec::new(), Vec::new());
-        // Twins share one result, as they would through the cache. With that off, each is run.
-        let duplicates = plan::grouped(members.clone(), |it| {
-            let alone = (!self.judge.cache.is_on()).then_some(it.index);
-            (it.source_info.run_key, &it.item.submission.problem, alone)
-        });
-        for duplicates in duplicates {
-            let Ok(ready) = self.problems[&*duplicates[0].item.submission.problem] else {
-                continue;
-            };
-            let results = self.results(duplicates[0].source_info, ready);
-            match score::assess(ready.problem, self.options.selection, &|index| {
-                results.find(&ready.cases[index])
-            }) {
-                Some(assessment) => reports
-                    .extend(self.for_each(&duplicates, 0, |it| Some(judged(it.item, &assessment)))),
-                None => pending.push((duplicates, ready, results)),
-            }
-        }
+    /// Grades submissions that compile to one program. That is built only if a result is not cached.
+    fn grade_same_build(&self, same_build: &[Planned]) {
+        let mut pending = self.group_duplicates(same_build);
+        pending.retain(|duplicates| !self.finish_from_cache(duplicates));
         if pending.is_empty() {
-            return reports;
+            return;
         }
 
-        let sources: Vec<_> = members
+        let sources: Vec<_> = same_build
             .iter()
-            .map(|it| &it.item.submission.source)
+            .map(|planned| &planned.submission.source)
             .collect();
-        let (built, benches): (_, Vec<_>) = rayon::join(
-            || self.judge.builder.build(members[0].source_info, &sources),
+        let build_checkers = |duplicates: &Duplicates| {
+            duplicates.members[0]
+                .prepared
+                .checkers
+                .build()
+                .map_err(BuildError::from)
+        };
+        let (program, checker_builds): (_, Vec<_>) = rayon::join(
             || {
-                pending
-                    .iter()
-                    .map(|it| it.1.checkers.build().map_err(BuildError::from))
-                    .collect()
+                self.judge
+                    .builder
+                    .build(same_build[0].source_info, &sources)
             },
+            || pending.iter().map(build_checkers).collect(),
         );
-        let runs = pending.par_iter().zip(&benches).with_max_len(1).map(
-            |((duplicates, ready, results), checkers)| match checkers.as_ref().and(built.as_ref()) {
-                Ok(program) => {
-                    let (assessment, steps) =
-                        self.judge_cases(duplicates[0].source_info, program, ready, results)?;
-                    Some(self.for_each(duplicates, steps, |it| Some(judged(it.item, &assessment))))
-                }
-                Err(error) => Some(self.for_each(duplicates, 0, |it| {
-                    unbuilt(it.item, Some(it.source_info), error)
-                })),
-            },
-        );
-        reports.par_extend(runs.flatten_iter().flatten_iter());
-        reports
+        pending
+            .par_iter()
+            .zip(&checker_builds)
+            .with_max_len(1)
+            .for_each(
+                |(duplicates, checker_build)| match (checker_build, &program) {
+                    (Ok(()), Ok(program)) => self.run_cases(duplicates, program),
+                    (Err(error), _) | (_, Err(error)) => {
+                        for member in &duplicates.members {
+                            self.finish_unbuilt(member.index, Some(member.source_info), error);
+                        }
+                    }
+                },
+            );
     }
 
-    fn results(&self, source_info: &SourceInfo, ready: &PreparedProblem) -> ResultCache<'_> {
-        let problem = ready.problem;
-        let rules = (
-            ready.limits,
+    /// With the cache off, every submission is really run, so each is a group by itself.
+    fn group_duplicates<'a>(&'a self, same_build: &[Planned<'a>]) -> Vec<Duplicates<'a>> {
+        let groups = plan::group_by_key(same_build.to_vec(), |planned| {
+            let own_index = (!self.judge.cache.is_on()).then_some(planned.index);
+            (
+                planned.source_info.run_key,
+                &planned.submission.problem,
+                own_index,
+            )
+        });
+        let with_cache = |members: Vec<Planned<'a>>| Duplicates {
+            cache: self.open_cache(members[0]),
+            members,
+        };
+        groups.into_iter().map(with_cache).collect()
+    }
+
+    fn open_cache(&self, planned: Planned) -> ResultCache<'_> {
+        let prepared = planned.prepared;
+        let problem = prepared.problem;
+        let key = Key::of(&(
+            planned.source_info.run_key,
+            // The problem's name keeps two parts of one run from sharing a log. If they did, which
+            // results are marked `cached` would depend on their order.
+            problem.folder.file_name(),
+            prepared.limits,
             problem.has_allowances,
             self.options.kill_factor.to_bits(),
-            ready.checkers.cache_key(),
-        );
-        // With the problem's name, no two parts of one run share a log, and so what is `cached`
-        // does not depend on their order.
-        let key = Key::of(&(source_info.run_key, problem.folder.file_name(), rules));
+            prepared.checkers.cache_key(),
+        ));
         ResultCache::open(
             self.judge.cache,
             key,
@@ -194,109 +185,140 @@ impl Grading<'_> {
         )
     }
 
-    /// With the number of steps that were told.
-    fn judge_cases(
-        &self,
-        source_info: &SourceInfo,
-        program: &Program,
-        ready: &PreparedProblem,
-        results: &ResultCache,
-    ) -> Option<(Assessment, usize)> {
-        let trial = CaseRunner {
-            checkers: &ready.checkers,
+    /// Finishes these submissions if every result that they need is cached, and says whether it did.
+    fn finish_from_cache(&self, duplicates: &Duplicates) -> bool {
+        let prepared = duplicates.members[0].prepared;
+        let cached = |index: usize| duplicates.cache.find(&prepared.cases[index]);
+        let Some(assessment) = score::assess(prepared.problem, self.options.selection, &cached)
+        else {
+            return false;
+        };
+        self.finish_all(duplicates, &assessment, 0);
+        true
+    }
+
+    fn run_cases(&self, duplicates: &Duplicates, program: &Program) {
+        let Planned {
+            source_info,
+            prepared,
+            ..
+        } = duplicates.members[0];
+        let runner = CaseRunner {
+            checkers: &prepared.checkers,
             program,
             source_info,
-            limits: program.limits(ready.limits, ready.problem.has_allowances),
+            limits: program.limits(prepared.limits, prepared.problem.has_allowances),
             kill_factor: self.options.kill_factor,
             visibility: self.options.visibility,
         };
-        let steps = AtomicUsize::new(0);
-        let step = || {
-            steps.fetch_add(1, Relaxed);
-            (self.on_event)(Event::Advanced(1));
+        let steps_sent = AtomicU64::new(0);
+        let send_step = || {
+            steps_sent.fetch_add(1, Relaxed);
+            (self.on_event)(BatchEvent::Advanced { steps: 1 });
         };
-        step();
-        let assessment = score::assess(ready.problem, self.options.selection, &|index| {
-            let prepared = &ready.cases[index];
-            let run = || trial.run(prepared.case, prepared.data());
-            results
-                .find(prepared)
-                .or_else(|| results.run_and_store(prepared, run))
-                .inspect(|_| step())
-        })?;
-        Some((assessment, steps.into_inner()))
-    }
-
-    /// Of the first twin's steps, `told` have been told already.
-    fn for_each(
-        &self,
-        duplicates: &[Planned],
-        mut told: usize,
-        report: impl Fn(&Planned) -> Option<SubmissionReport>,
-    ) -> Vec<(usize, SubmissionReport)> {
-        let finish =
-            |it: &Planned| Some((it.index, self.done(report(it)?, std::mem::take(&mut told))));
-        duplicates.iter().filter_map(finish).collect()
-    }
-
-    fn done(&self, mut report: SubmissionReport, told: usize) -> SubmissionReport {
-        if let Ok(ready) = self.problems[&*report.problem] {
-            report.max_score = score::max_score(ready.problem);
-            let has_allowances = ready.problem.has_allowances;
-            let limits =
-                (self.judge.builder).limits(&report.language, ready.limits, has_allowances);
-            report.time_limit_ms = Some(limits.time_ms());
-            report.memory_limit_kib = Some(limits.memory_kib());
-            (self.on_event)(Event::Advanced((1 + ready.cases.len() - told) as u64));
+        // The first step is the build.
+        send_step();
+        let run_case = |index: usize| {
+            let case = &prepared.cases[index];
+            let run = || runner.run(case.case, case.data());
+            let report = duplicates
+                .cache
+                .find(case)
+                .or_else(|| duplicates.cache.run_and_store(case, run))?;
+            send_step();
+            Some(report)
+        };
+        if let Some(assessment) = score::assess(prepared.problem, self.options.selection, &run_case)
+        {
+            self.finish_all(duplicates, &assessment, steps_sent.into_inner());
         }
-        (self.on_event)(Event::SubmissionDone);
-        report
+    }
+
+    /// `steps_sent` counts the progress steps that were already sent for the first duplicate.
+    fn finish_all(&self, duplicates: &Duplicates, assessment: &Assessment, mut steps_sent: u64) {
+        for member in &duplicates.members {
+            self.finish(member.index, assessment.clone(), None, steps_sent);
+            steps_sent = 0;
+        }
+    }
+
+    /// Gives CE or JE to a submission that was not built. After an interrupt it gets no result.
+    fn finish_unbuilt(&self, index: usize, source_info: Option<&SourceInfo>, error: &BuildError) {
+        match error {
+            BuildError::Cancelled => {}
+            BuildError::Fault(reason) => {
+                self.finish(
+                    index,
+                    Assessment::not_run(Verdict::JudgeError, reason),
+                    None,
+                    0,
+                );
+            }
+            BuildError::Rejected { reason, message } => {
+                let message = source_info.and_then(|info| info.compiler_message(message));
+                self.finish(
+                    index,
+                    Assessment::not_run(Verdict::CompileError, reason),
+                    message,
+                    0,
+                );
+            }
+        }
+    }
+
+    /// Stores a submission's result, and sends the progress steps that it has left.
+    fn finish(
+        &self,
+        index: usize,
+        assessment: Assessment,
+        compiler_message: Option<Excerpt>,
+        steps_sent: u64,
+    ) {
+        let submission = &self.items[index].submission;
+        let prepared = self.problems[&*submission.problem].ok();
+        let limits = prepared.map(|prepared| {
+            let has_allowances = prepared.problem.has_allowances;
+            self.judge
+                .builder
+                .limits(&submission.source.language, prepared.limits, has_allowances)
+        });
+        self.results[index].get_or_init(|| GradeResult {
+            assessment,
+            compiler_message,
+            max_score: prepared.map_or(Some(FULL_SCORE), |prepared| {
+                score::max_score(prepared.problem)
+            }),
+            limits,
+        });
+        if let Some(prepared) = prepared {
+            let steps = step_count(prepared.problem) - steps_sent;
+            (self.on_event)(BatchEvent::Advanced { steps });
+        }
+        (self.on_event)(BatchEvent::SubmissionGraded);
     }
 }
 
-/// The files that the problem adds do not count.
-fn check_size(source: &Source, problem: &Problem) -> Result<(), BuildError> {
-    let Some(most) = problem.max_source_bytes else {
+/// Rejects a source that is larger than the problem allows. Files that the problem adds do not count.
+fn check_source_size(source: &Source, problem: &Problem) -> Result<(), BuildError> {
+    let Some(limit) = problem.max_source_bytes else {
         return Ok(());
     };
-    let is_included = |path| {
+    let is_included = |file: &SourceFile| {
         problem
             .included
             .values()
             .flatten()
-            .any(|it| it.path == path)
+            .any(|included| included.path == file.path)
     };
-    let own = source.files.iter().filter(|it| !is_included(&*it.path));
-    match own.flat_map(|it| content::size(&it.content)).sum::<u64>() > most {
-        true => Err(BuildError::rejected(format!(
-            "it is larger than {} KiB, this problem's limit",
-            most >> 10
-        ))),
-        false => Ok(()),
+    let own_files = source.files.iter().filter(|file| !is_included(file));
+    let size: u64 = own_files
+        .flat_map(|file| content::size(&file.content))
+        .sum();
+    if size > limit {
+        let kibibytes = limit >> 10;
+        return Err(BuildError::rejected(format!(
+            "it is larger than {kibibytes} KiB, this problem's limit"
+        )));
     }
-}
-
-fn judged(item: &GradeItem, assessment: &Assessment) -> SubmissionReport {
-    SubmissionReport {
-        score: assessment.score,
-        case: assessment.case.clone(),
-        groups: assessment.groups.clone(),
-        cases: assessment.cases.clone(),
-        ..item.report(assessment.verdict, &assessment.reason)
-    }
-}
-
-fn unbuilt(
-    item: &GradeItem,
-    source_info: Option<&SourceInfo>,
-    error: &BuildError,
-) -> Option<SubmissionReport> {
-    match error {
-        BuildError::Cancelled => None,
-        BuildError::Fault(reason) => Some(item.report(Verdict::JudgeError, reason)),
-        BuildError::Rejected { reason, message } => Some(SubmissionReport {
-            compiler_message: source_info.and_then(|it| it.compiler_message(message)),
-            ..item.report(Verdict::CompileError, reason)
-        }),
-    }
+    Ok(())
 }

@@ -1,100 +1,122 @@
-//! Judges a problem's known solutions, and infers a time limit from them.
+//! Grades a problem's known solutions, and infers a time limit from them.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::plan::GradeItem;
-use super::run;
-use super::run::Options;
+use super::result::{GradeItem, ReportAdditions};
+use super::{BatchOptions, grade};
 use crate::judge::error::Abort;
 use crate::judge::prepare::PreparedProblem;
 use crate::judge::prepare::generators::GENEROUS_LIMITS;
 use crate::judge::score::CaseSelection;
-use crate::model::{Author, Inference, Solution, Submission, SubmissionReport, Verdict};
+use crate::model::{
+    Author, Inference, Solution, Source, Submission, SubmissionReport, Verdict, Visibility,
+};
+
+/// What came of one known solution.
+pub enum SolutionRun {
+    Graded(Box<SubmissionReport>),
+    /// The solution cannot be run on this machine, for the reason given.
+    Skipped(String),
+}
 
 impl PreparedProblem<'_> {
-    /// The runs that it is inferred from are cached, so it stays the same from one run to the next.
+    /// Sets the time limit from the slowest run of the known solutions, if the problem states none.
+    /// Those runs are cached, so the limit stays the same from one command to the next.
     pub fn with_inferred_time_limit(mut self) -> Result<Self, Abort> {
         let Some(Inference { factor, step }) = self.problem.inferred_time else {
             return Ok(self);
         };
         self.limits.time = GENEROUS_LIMITS.time;
-        let solutions: Vec<_> = self
-            .problem
-            .solutions
-            .iter()
-            .filter(|it| it.sets_time_limit)
-            .collect();
-        let reports: Vec<_> = self
-            .judge_solutions(
-                &solutions,
-                Options {
-                    selection: CaseSelection::UntilSecondTimeout,
-                    ..Options::default()
-                },
-            )?
-            .into_iter()
-            .flatten()
-            .collect();
-        if let Some(fault) = reports.iter().find(|it| it.verdict == Verdict::JudgeError) {
-            return Err(Abort::Fault(fault.reason.clone()));
-        }
-        let runs = reports
-            .iter()
-            .flat_map(|it| &it.cases)
-            .filter(|it| it.verdict != Verdict::TimeLimitExceeded);
-        let slowest = runs.map(|it| it.cpu_ms / 1000.0).reduce(f64::max);
-        let Some(slowest) =
-            slowest.filter(|_| reports.iter().any(|it| it.verdict == Verdict::Accepted))
-        else {
+        let Some(slowest) = self.slowest_solution_seconds()? else {
             let folder = self.problem.folder.display();
             return Err(Abort::Fault(format!(
                 "{folder} states no time limit, and has no accepted solution that passes here to infer one from; write the seconds in {folder}/.timelimit"
             )));
         };
-        // A finer step could make the count of steps infinite.
+        // A finer step could make the number of steps infinite.
         let step = step.max(Duration::from_micros(1).as_secs_f64());
-        self.limits.time =
-            Duration::from_secs_f64((slowest * factor / step).ceil().max(1.0) * step);
+        let steps = (slowest * factor / step).ceil().max(1.0);
+        self.limits.time = Duration::from_secs_f64(steps * step);
         Ok(self)
     }
 
-    /// For each its report, or why it was not run.
-    pub fn judge_solutions(
+    /// The CPU time of the slowest case among the solutions that set the time limit. Returns `None`
+    /// if none of them is accepted.
+    fn slowest_solution_seconds(&self) -> Result<Option<f64>, Abort> {
+        let solutions = self.problem.solutions.iter();
+        let solutions: Vec<_> = solutions
+            .filter(|solution| solution.sets_time_limit)
+            .collect();
+        let options = BatchOptions::new(CaseSelection::UntilSecondTimeout, Visibility::SamplesOnly);
+        let mut seconds = Vec::new();
+        let mut has_accepted = false;
+        for run in self.grade_solutions(&solutions, options)? {
+            let SolutionRun::Graded(report) = run else {
+                continue;
+            };
+            if report.verdict == Verdict::JudgeError {
+                return Err(Abort::Fault(report.reason));
+            }
+            has_accepted |= report.verdict == Verdict::Accepted;
+            let in_time = report
+                .cases
+                .iter()
+                .filter(|case| case.verdict != Verdict::TimeLimitExceeded);
+            seconds.extend(in_time.map(|case| case.cpu_ms / 1000.0));
+        }
+        Ok(seconds
+            .into_iter()
+            .reduce(f64::max)
+            .filter(|_| has_accepted))
+    }
+
+    /// Grades `solutions` as if they were submissions, and returns their results in the same order.
+    pub fn grade_solutions(
         &self,
         solutions: &[&Solution],
-        options: Options,
-    ) -> Result<Vec<Result<SubmissionReport, String>>, Abort> {
-        let judge = self.checkers.judge;
-        let item = |solution: &&Solution| {
-            let source = judge.runnable(&solution.source)?.clone();
-            let author = Author {
-                name: solution.name.clone(),
-                id: None,
-            };
-            let submission = Submission {
-                source,
-                author,
-                late: false,
-                problem: String::new(),
-                handed_in: Vec::new(),
-            };
-            Ok(GradeItem {
-                submission,
-                expected: Vec::new(),
-            })
-        };
-        let items: Vec<Result<GradeItem, String>> = solutions.iter().map(item).collect();
-        let runnable: Vec<_> = items.iter().flatten().cloned().collect();
-        let problems = BTreeMap::from([("", Ok(self))]);
-        let reports = run::grade(judge, &runnable, &problems, options, &|_| {});
-        if reports.len() < runnable.len() {
-            return Err(Abort::Cancelled);
+        options: BatchOptions,
+    ) -> Result<Vec<SolutionRun>, Abort> {
+        let mut items = Vec::new();
+        let mut skip_reasons = Vec::new();
+        for solution in solutions {
+            let source = self.judge.runnable(&solution.source);
+            items.extend(source.iter().map(|source| as_submission(solution, source)));
+            skip_reasons.push(source.err());
         }
-        let mut reports = reports.into_iter();
-        Ok((items
-            .into_iter()
-            .map(|item| item.and_then(|_| reports.next().ok_or_else(String::new))))
-        .collect())
+        let problems = BTreeMap::from([(PROBLEM_ID, Ok(self))]);
+        let results = grade(self.judge, &items, &problems, options, &|_| {});
+        let mut reports = items
+            .iter()
+            .zip(results)
+            .map(|(item, result)| Some(item.report(result?, ReportAdditions::default())));
+        let to_run = |skip_reason| match skip_reason {
+            Some(reason) => Ok(SolutionRun::Skipped(reason)),
+            None => {
+                let report = reports.next().flatten().ok_or(Abort::Cancelled)?;
+                Ok(SolutionRun::Graded(Box::new(report)))
+            }
+        };
+        skip_reasons.into_iter().map(to_run).collect()
+    }
+}
+
+/// A batch of known solutions has only one problem, so any id will do.
+const PROBLEM_ID: &str = "";
+
+fn as_submission(solution: &Solution, source: &Source) -> GradeItem {
+    let submission = Submission {
+        source: source.clone(),
+        author: Author {
+            name: solution.name.clone(),
+            id: None,
+        },
+        late: false,
+        problem: PROBLEM_ID.into(),
+        handed_in: Vec::new(),
+    };
+    GradeItem {
+        submission,
+        expected: Vec::new(),
     }
 }

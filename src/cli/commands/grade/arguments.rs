@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use crate::cli::outputs;
-use crate::cli::runtime::Common;
-use crate::cli::search_flags::SearchFlags;
+use crate::cli::flags::{CommonFlags, SearchFlags};
+use crate::cli::outputs::ReportFlags;
 use crate::model::AttemptPolicy;
-use crate::shard::split::ShardSelector;
+use crate::shard::ShardSelector;
 use crate::submission::Pattern;
 
 /// Grade source files, executables, and folders or zips of them
@@ -33,7 +32,7 @@ pub struct Arguments {
 
     /// Which of an author's attempts at a problem counts on the scoreboard
     #[arg(long, value_name = "WHICH", value_enum, default_value_t)]
-    pub attempt: AttemptPolicy,
+    pub attempt: AttemptFlag,
 
     /// List whose each file is taken to be and for which problem, and run nothing
     #[arg(long)]
@@ -71,8 +70,24 @@ pub struct Arguments {
     pub shard: Option<ShardSelector>,
 
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonFlags,
 
     #[command(flatten)]
-    pub reports: outputs::Flags,
+    pub reports: ReportFlags,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum AttemptFlag {
+    #[default]
+    Best,
+    Last,
+}
+
+impl From<AttemptFlag> for AttemptPolicy {
+    fn from(flag: AttemptFlag) -> Self {
+        match flag {
+            AttemptFlag::Best => Self::Best,
+            AttemptFlag::Last => Self::Last,
+        }
+    }
 }

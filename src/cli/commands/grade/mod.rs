@@ -1,8 +1,7 @@
-//! `grader grade`.
+//! `grader grade`: turns the flags into a request for the pipeline, and publishes its report.
 
 mod arguments;
-mod round;
-mod texts;
+mod progress;
 mod watch;
 
 use std::time::Instant;
@@ -10,66 +9,112 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 pub use self::arguments::Arguments;
-use self::watch::Watch;
-use crate::cli::discover::discover;
+use self::progress::StageProgress;
+use self::watch::Watcher;
+use crate::cli::outputs::Outputs;
+use crate::cli::runtime::Runtime;
+use crate::cli::signals;
 use crate::cli::status::CommandStatus;
 use crate::files::extension;
+use crate::judge::CaseSelection;
+use crate::model::Visibility;
+use crate::pipeline::{self, GradeRequest, SearchScope, SubmissionQuery};
 use crate::report::terminal::dry_run::DryRun;
+use crate::submission::Discovery;
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     ensure!(
-        arguments.explain || arguments.stress || !arguments.search.is_given(),
+        arguments.explain || arguments.stress || !arguments.search.any_given(),
         "--seed, --inputs and --seconds steer the search for counterexamples; add --explain or --stress"
     );
-    match arguments.watch {
-        true => watch::repeat(|watch| run_once(arguments, Some(watch))),
-        false => run_once(arguments, None),
+    if arguments.watch {
+        watch::repeat(|watcher| run_once(arguments, Some(watcher)))
+    } else {
+        run_once(arguments, None)
     }
 }
 
-fn run_once(arguments: &Arguments, mut watch: Option<&mut Watch>) -> Result<CommandStatus> {
-    let workspace = arguments.common.place.open()?;
+/// Grades once. Under `--watch`, each file is added to `watcher` before it is read.
+fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<CommandStatus> {
+    let workspace = arguments.common.workspace.open()?;
     let catalog = workspace.catalog()?;
     let outputs = arguments.reports.open()?;
-    outputs.spare(|_, path| {
+    outputs.refuse_to_overwrite(|_, path| {
         workspace.languages.by_extension(path).is_some() || extension(path) == "zip"
     })?;
-    let started = Instant::now();
+    let request = request(arguments, &outputs);
+
     let paths = match &arguments.paths[..] {
         [] => vec![workspace.submissions()],
         given => given.to_vec(),
     };
-    if let Some(watch) = &mut watch {
-        watch.add_paths(&paths, &workspace)?;
+    if let Some(watcher) = &mut watcher {
+        watcher.add_given_paths(&paths, &workspace)?;
     }
-    let mut found = discover(
-        &paths,
-        arguments.problem.as_deref(),
-        arguments.pattern.as_ref(),
-        &workspace,
-        &catalog,
-    )?;
-    if let Some(watch) = watch {
-        watch.add_needs(&found.submissions, &catalog, &workspace)?;
+    let query = SubmissionQuery {
+        paths: &paths,
+        problem: arguments.problem.as_deref(),
+        pattern: arguments.pattern.as_ref(),
+    };
+    let discovery = pipeline::discover(&query, &workspace, &catalog)?;
+    if let Some(watcher) = watcher {
+        watcher.add_dependencies(&discovery.submissions, &catalog, &workspace)?;
     }
     if arguments.dry_run {
-        if let Some(share) = arguments.shard {
-            share.keep(
-                &share.places(found.submissions.iter()),
-                &mut found.submissions,
-                &mut found.skipped,
-            );
-        }
-        let mapping = DryRun::new(&found.submissions, &found.skipped, &found.errors);
-        outputs.publish_dry_run(&mapping, &found.errors)?;
-        return Ok(CommandStatus::of(
-            found.errors.is_empty(),
-            found.skipped.is_empty(),
-        ));
+        return dry_run(arguments, discovery, &outputs);
     }
 
-    let (mut report, interrupted) =
-        round::grade(arguments, &workspace, &catalog, &paths, found, &outputs)?;
-    report.elapsed_ms = started.elapsed().as_micros() as f64 / 1000.0;
-    Ok(interrupted.max(outputs.publish(&report)?))
+    let plan = pipeline::plan(request, discovery, &workspace, &catalog)?;
+    let runtime = Runtime::start(
+        &arguments.common.running,
+        &workspace,
+        plan.problems(),
+        &paths,
+    )?;
+    let progress = StageProgress::default();
+    let report = runtime.run(|judge| pipeline::run(plan, judge, &|event| progress.show(event)));
+    Ok(outputs.publish(&report)?.max(signals::status()))
+}
+
+fn request(arguments: &Arguments, outputs: &Outputs) -> GradeRequest {
+    GradeRequest {
+        selection: if arguments.all_cases {
+            CaseSelection::All
+        } else {
+            CaseSelection::Needed
+        },
+        visibility: Visibility::from_reveal_flag(arguments.reveal),
+        against_reference: arguments.against_reference,
+        attempt_policy: arguments.attempt.into(),
+        time_factor: arguments.common.running.time_factor,
+        search_scope: if arguments.stress {
+            SearchScope::All
+        } else if arguments.explain {
+            SearchScope::Failed
+        } else {
+            SearchScope::Nothing
+        },
+        search_budget: arguments.search.budget_for_grade(),
+        shard: arguments.shard,
+        includes_texts: outputs.needs_texts(),
+        started: Instant::now(),
+    }
+}
+
+fn dry_run(
+    arguments: &Arguments,
+    discovery: Discovery,
+    outputs: &Outputs,
+) -> Result<CommandStatus> {
+    let Discovery {
+        mut submissions,
+        mut skipped,
+        errors,
+    } = discovery;
+    if let Some(shard) = arguments.shard {
+        let positions = shard.positions(submissions.iter());
+        shard.retain_own(&positions, &mut submissions, &mut skipped);
+    }
+    outputs.publish_dry_run(&DryRun::new(&submissions, &skipped, &errors), &errors)?;
+    Ok(CommandStatus::of(errors.is_empty(), skipped.is_empty()))
 }

@@ -1,10 +1,9 @@
-//! `grade --watch`: does a round of work again each time one of its files is saved.
+//! `grade --watch`: grades again each time a submission or its problem is saved.
 //!
-//! It looks at the files again and again. The kernel's own notices do not come for a Windows
-//! folder under WSL2, nor for a file that another machine changed on a network drive.
+//! The files are polled. The kernel sends no notification for a Windows folder under WSL2, nor for
+//! a file that another machine changed on a network drive.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -13,74 +12,91 @@ use anyhow::{Result, anyhow};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::cli::status::CommandStatus;
-use crate::cli::workspace::Workspace;
 use crate::cli::{console, signals};
+use crate::files::stamp::FileStamp;
 use crate::files::{display_name, extension, is_junk_file, text};
 use crate::model::{Content, Submission};
+use crate::pipeline::Workspace;
 use crate::problem::Catalog;
 use crate::report::text::{BOLD, DIM, painted, sanitize};
 use crate::submission::{Expectations, is_tools_folder};
 
-const PAUSE: Duration = Duration::from_millis(100);
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Only files of these kinds count, or a report that is written beside them would start a new round.
-const HANDED_IN: [&str; 3] = ["zip", "h", "hpp"];
-const OF_A_PROBLEM: [&str; 8] = ["in", "out", "ans", "a", "spec", "toml", "yaml", "md"];
+// In a folder, only sources and files with these extensions are watched. Otherwise a report that is
+// written beside them would start a new round.
+const SUBMISSION_EXTENSIONS: [&str; 3] = ["zip", "h", "hpp"];
+const PROBLEM_EXTENSIONS: [&str; 8] = ["in", "out", "ans", "a", "spec", "toml", "yaml", "md"];
 
-/// Whether it is the same file, of the same size, last changed at the same time.
-type Stamp = (u64, u64, i64, i64);
-
-/// An error in the first round is one of usage. A later one is shown, since the next save may mend it.
-pub fn repeat(round: impl Fn(&mut Watch) -> Result<CommandStatus>) -> Result<CommandStatus> {
-    let mut watch = Watch::default();
-    round(&mut watch)?;
+/// Calls `grade` once, and then after each change, until a signal comes.
+///
+/// An error in the first round is a mistake in the command, and ends it. A later error is only
+/// shown, since the next save may fix it.
+pub fn repeat(grade: impl Fn(&mut Watcher) -> Result<CommandStatus>) -> Result<CommandStatus> {
+    let mut watcher = Watcher::default();
+    grade(&mut watcher)?;
     loop {
-        if let Some(signal) = signals::caught() {
-            return Ok(CommandStatus::Interrupted { signal });
+        if let interrupted @ CommandStatus::Interrupted { .. } = signals::status() {
+            return Ok(interrupted);
         }
-        console::print_aside(&(painted(DIM, "Waiting for a save; Ctrl-C ends.") + "\n"));
-        let changed = sanitize(&display_name(watch.wait()));
-        console::print_aside(&format!(
-            "\n{}\n",
-            painted(BOLD, format!("── {changed} changed"))
-        ));
-        if let Err(error) = round(&mut watch) {
+        console::print_to_stderr(&(painted(DIM, "Waiting for a save; Ctrl-C ends.") + "\n"));
+        let changed = sanitize(&display_name(watcher.wait_for_change()));
+        let heading = painted(BOLD, format!("── {changed} changed"));
+        console::print_to_stderr(&format!("\n{heading}\n"));
+        if let Err(error) = grade(&mut watcher) {
             console::error(&format!("{error:#}"));
         }
     }
 }
 
+/// The files that a grading depends on. Each is added before it is read, so that a save during the
+/// grading is not missed.
 #[derive(Default)]
-pub struct Watch {
-    /// Each file or folder, with the extensions that count inside it.
+pub struct Watcher {
+    /// Each watched file or folder, with the extensions that are watched inside it.
     roots: BTreeMap<PathBuf, BTreeSet<String>>,
-    seen: BTreeMap<PathBuf, Stamp>,
+    /// The files as they were when the last round read them.
+    graded: BTreeMap<PathBuf, FileStamp>,
 }
 
-impl Watch {
-    /// Each file is added before it is read, so that a save during the grading is not missed.
-    pub fn add_paths(&mut self, paths: &[PathBuf], workspace: &Workspace) -> Result<()> {
+impl Watcher {
+    /// Watches the paths on the command line, and the workspace's settings.
+    pub fn add_given_paths(&mut self, paths: &[PathBuf], workspace: &Workspace) -> Result<()> {
         for path in paths {
-            (path.metadata()).map_err(|error| anyhow!(text::unreadable(path, &error)))?;
-            self.add(path, workspace.languages.extensions().chain(HANDED_IN));
+            path.metadata()
+                .map_err(|error| anyhow!(text::unreadable(path, &error)))?;
+            self.add(
+                path,
+                workspace
+                    .languages
+                    .extensions()
+                    .chain(SUBMISSION_EXTENSIONS),
+            );
         }
-        self.add(&workspace.configuration(), []);
+        self.add(&workspace.config_file(), []);
         self.add(&workspace.submissions().join(Expectations::FILE), []);
         Ok(())
     }
 
-    /// Their problems, and the files that they use beside those that were named.
-    pub fn add_needs(
+    /// Watches the submissions' problems, and the files that the submissions import.
+    pub fn add_dependencies(
         &mut self,
         submissions: &[Submission],
         catalog: &Catalog,
         workspace: &Workspace,
     ) -> Result<()> {
-        for id in BTreeSet::from_iter(submissions.iter().map(|it| &it.problem)) {
-            let sources = workspace.languages.extensions().chain(HANDED_IN);
-            self.add(catalog.require(id)?, sources.chain(OF_A_PROBLEM));
+        for id in BTreeSet::from_iter(submissions.iter().map(|submission| &submission.problem)) {
+            let extensions = workspace
+                .languages
+                .extensions()
+                .chain(SUBMISSION_EXTENSIONS)
+                .chain(PROBLEM_EXTENSIONS);
+            self.add(catalog.require(id)?, extensions);
         }
-        for file in submissions.iter().flat_map(|it| &it.source.files) {
+        for file in submissions
+            .iter()
+            .flat_map(|submission| &submission.source.files)
+        {
             if let Content::File(path) = &file.content {
                 self.add(path, []);
             }
@@ -89,49 +105,58 @@ impl Watch {
     }
 
     fn add<'a>(&mut self, root: &Path, extensions: impl IntoIterator<Item = &'a str>) {
-        let counted = self.roots.entry(root.to_owned()).or_default();
-        counted.extend(extensions.into_iter().map(String::from));
-        for (path, stamp) in stamps(root, counted) {
-            self.seen.entry(path).or_insert(stamp);
+        let watched = self.roots.entry(root.to_owned()).or_default();
+        watched.extend(extensions.into_iter().map(String::from));
+        for (path, stamp) in stamps_under(root, watched) {
+            self.graded.entry(path).or_insert(stamp);
         }
     }
 
-    /// Returns a file that changed, once all have come to rest: editors save in several steps.
-    fn wait(&mut self) -> PathBuf {
-        let mut last = self.seen.clone();
+    /// Waits until a file has changed, and returns its path. Editors save in several steps, so a
+    /// change counts only once two polls in a row agree.
+    fn wait_for_change(&mut self) -> PathBuf {
+        let mut previous = self.graded.clone();
         loop {
             let started = Instant::now();
-            let roots = self.roots.iter();
-            let now = BTreeMap::from_iter(roots.flat_map(|(root, counted)| stamps(root, counted)));
-            let differs = |path: &&PathBuf| now.get(*path) != self.seen.get(*path);
-            if now == last
-                && let Some(changed) = now.keys().chain(self.seen.keys()).find(differs)
+            let current: BTreeMap<_, _> = self
+                .roots
+                .iter()
+                .flat_map(|(root, extensions)| stamps_under(root, extensions))
+                .collect();
+            let has_changed = |path: &&PathBuf| current.get(*path) != self.graded.get(*path);
+            if current == previous
+                && let Some(changed) = current.keys().chain(self.graded.keys()).find(has_changed)
             {
                 let changed = changed.clone();
-                self.seen = now;
+                self.graded = current;
                 return changed;
             }
-            last = now;
-            // However many files there are, looking takes a small share of one core.
-            sleep(PAUSE.max(started.elapsed() * 10));
+            previous = current;
+            // However many files there are, polling takes at most a tenth of one core.
+            sleep(MIN_POLL_INTERVAL.max(started.elapsed() * 10));
         }
     }
 }
 
-fn stamps(root: &Path, counted: &BTreeSet<String>) -> Vec<(PathBuf, Stamp)> {
-    let is_entered = |entry: &DirEntry| {
-        let has = |inside: &str| entry.path().join(inside).exists();
-        let is_tools = || is_tools_folder(&display_name(entry.file_name()), has);
-        entry.depth() == 0
-            || !(is_junk_file(entry.file_name()) || entry.file_type().is_dir() && is_tools())
-    };
-    let entries = WalkDir::new(root).into_iter().filter_entry(is_entered);
-    (entries.flatten())
-        .filter(|it| it.depth() == 0 || counted.contains(&extension(it.path())))
+/// The stamp of `root` if it is a file, or else of each file under it that has one of `extensions`.
+fn stamps_under(root: &Path, extensions: &BTreeSet<String>) -> Vec<(PathBuf, FileStamp)> {
+    WalkDir::new(root)
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry))
+        .flatten()
+        .filter(|entry| entry.depth() == 0 || extensions.contains(&extension(entry.path())))
         .filter_map(|entry| {
-            let file = entry.path().metadata().ok().filter(|it| it.is_file())?;
-            let stamp = (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
-            Some((entry.into_path(), stamp))
+            let metadata = entry.path().metadata().ok()?;
+            metadata
+                .is_file()
+                .then(|| (entry.into_path(), FileStamp::of(&metadata)))
         })
         .collect()
+}
+
+/// Whether an editor or a build tool made this file or folder.
+fn is_ignored(entry: &DirEntry) -> bool {
+    let contains = |name: &str| entry.path().join(name).exists();
+    is_junk_file(entry.file_name())
+        || entry.file_type().is_dir() && is_tools_folder(&display_name(entry.file_name()), contains)
 }

@@ -1,0 +1,129 @@
+//! The groups of flags that several commands share. A doc comment on a flag is its help text.
+
+use std::env;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use crate::pipeline::Workspace;
+use crate::stress::SearchBudget;
+
+// The flags of every command that runs a workspace's programs.
+#[derive(Args)]
+pub struct CommonFlags {
+    #[command(flatten)]
+    pub workspace: WorkspaceFlag,
+
+    /// Exit 0 in place of 1
+    #[arg(long)]
+    pub exit_zero: bool,
+
+    #[command(flatten)]
+    pub running: RunFlags,
+}
+
+#[derive(Args)]
+pub struct WorkspaceFlag {
+    /// Where the problems are [default: the nearest `problems` at or above this folder]
+    #[arg(long, value_name = "DIR")]
+    problems: Option<PathBuf>,
+}
+
+impl WorkspaceFlag {
+    pub fn open(&self) -> Result<Workspace> {
+        Workspace::open(self.problems.as_deref())
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// Programs to run at once [default: as many as the cores and the memory allow]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+
+    /// Multiply every time limit, for a machine slower or faster than the setter's
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = parse_time_factor)]
+    pub time_factor: f64,
+
+    #[command(flatten)]
+    pub cache: CacheFlag,
+
+    /// Neither use nor add to the cache of builds and results
+    #[arg(long)]
+    pub no_cache: bool,
+
+    /// Apply limits only, for trusted code where the kernel cannot confine it
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+fn parse_time_factor(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(factor) if (0.01..=100.0).contains(&factor) => Ok(factor),
+        _ => Err("expected a number from 0.01 to 100"),
+    }
+}
+
+#[derive(Args, Default)]
+pub struct CacheFlag {
+    /// Where the cache is [default: $XDG_CACHE_HOME/grader, or ~/.cache/grader]
+    #[arg(long, value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+}
+
+impl CacheFlag {
+    /// The cache's folder, or `None` if none was given and the user has no home folder.
+    pub fn folder(&self) -> Option<PathBuf> {
+        if self.cache_dir.is_some() {
+            return self.cache_dir.clone();
+        }
+        // The XDG specification says that a relative path is to be ignored.
+        let user_cache = env::var_os("XDG_CACHE_HOME")
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+            .or_else(|| Some(env::home_dir()?.join(".cache")))?;
+        Some(user_cache.join("grader"))
+    }
+}
+
+// The flags of the search for counterexamples, in `stress` and in `grade`.
+#[derive(Args)]
+pub struct SearchFlags {
+    /// Which inputs are generated [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+
+    /// How many inputs to try [default: 10000; in `grade`, 2000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
+    inputs: Option<u32>,
+
+    /// Stop searching after this long, and shrinking after as long again [default: 60; in `grade`, 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    seconds: Option<u64>,
+}
+
+impl SearchFlags {
+    pub fn any_given(&self) -> bool {
+        self.seed.is_some() || self.inputs.is_some() || self.seconds.is_some()
+    }
+
+    /// The budget of each submission in `grade`, which may have a whole class to search.
+    pub fn budget_for_grade(&self) -> SearchBudget {
+        self.budget(2_000, 10)
+    }
+
+    pub fn budget_for_stress(&self) -> SearchBudget {
+        self.budget(10_000, 60)
+    }
+
+    fn budget(&self, default_inputs: u32, default_seconds: u64) -> SearchBudget {
+        SearchBudget {
+            seed: self.seed.unwrap_or(1),
+            inputs: self.inputs.unwrap_or(default_inputs),
+            time: Duration::from_secs(self.seconds.unwrap_or(default_seconds)),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What goes into a batch and what comes out, and the report that is built from the two.
+
+use crate::files::display_name;
+use crate::judge::score::Assessment;
+use crate::model::{
+    Counterexample, Excerpt, Limits, SourceText, Submission, SubmissionReport, Verdict,
+};
+
+/// A submission to be graded.
+pub struct GradeItem {
+    pub submission: Submission,
+    /// The verdicts that the submission is meant to get.
+    pub expected: Vec<Verdict>,
+}
+
+/// All that the judge found out about one submission.
+pub struct GradeResult {
+    pub assessment: Assessment,
+    pub compiler_message: Option<Excerpt>,
+    /// The highest possible score, or `None` if the problem sets no bound.
+    pub max_score: Option<f64>,
+    /// The limits that the submission was held to, or `None` if its problem is broken.
+    pub limits: Option<Limits>,
+}
+
+/// What the stages after judging add to a submission's report.
+#[derive(Default)]
+pub struct ReportAdditions {
+    /// Whether this is the attempt that counts for its author.
+    pub counted: bool,
+    pub sources: Vec<SourceText>,
+    pub counterexample: Option<Box<Counterexample>>,
+    pub inputs_tried: Option<u32>,
+}
+
+impl GradeItem {
+    /// Builds the submission's report. This is the only place where one is built.
+    pub fn report(&self, result: GradeResult, additions: ReportAdditions) -> SubmissionReport {
+        let submission = &self.submission;
+        let assessment = result.assessment;
+        SubmissionReport {
+            path: display_name(&submission.source.path),
+            author: submission.author.name.clone(),
+            author_id: submission.author.id.clone(),
+            late: submission.late,
+            problem: submission.problem.clone(),
+            language: submission.source.language.clone(),
+            expected: self.expected.clone(),
+            verdict: assessment.verdict,
+            reason: assessment.reason,
+            case: assessment.case,
+            score: assessment.score,
+            groups: assessment.groups,
+            cases: assessment.cases,
+            max_score: result.max_score,
+            time_limit_ms: result.limits.map(|limits| limits.time_ms()),
+            memory_limit_kib: result.limits.map(|limits| limits.memory_kib()),
+            compiler_message: result.compiler_message,
+            counted: additions.counted,
+            sources: additions.sources,
+            counterexample: additions.counterexample,
+            inputs_tried: additions.inputs_tried,
+        }
+    }
+}

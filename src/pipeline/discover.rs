@@ -1,0 +1,135 @@
+//! Finds the submissions in the given paths. This file tells `submission/` which problems there are
+//! and what they are called, and `submission/` does the searching.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::workspace::Workspace;
+use crate::problem::Catalog;
+use crate::submission::{Discovery, Names, Pattern, Search};
+
+/// Where to look for submissions, and what the user has said about them.
+pub struct SubmissionQuery<'a> {
+    pub paths: &'a [PathBuf],
+    /// The id or title of the problem that every submission is for.
+    pub problem: Option<&'a str>,
+    pub pattern: Option<&'a Pattern>,
+}
+
+pub fn discover(
+    query: &SubmissionQuery,
+    workspace: &Workspace,
+    catalog: &Catalog,
+) -> Result<Discovery> {
+    let paths = query.paths;
+    let ids = catalog.ids();
+    for path in paths {
+        if !path.exists()
+            && let Some(id) = ids.iter().find(|id| path.as_os_str() == **id)
+        {
+            bail!("{id} is a problem, and no file or folder; write --problem {id}");
+        }
+    }
+    let problem = match query.problem {
+        Some(name) => Some(problem_named(name, catalog)?),
+        None if catalog.is_single => Some(ids[0].to_owned()),
+        None => enclosing_problem(paths, &workspace.problems, &ids).map(String::from),
+    };
+
+    // Among thousands of problems, reading every title would take longer than grading one file. So
+    // the titles are not read if every path is a source file whose problem is already clear.
+    let needs_no_title = |path: &PathBuf| {
+        let stem = path.file_stem().and_then(|stem| stem.to_str());
+        workspace.languages.by_extension(path).is_some()
+            && path.is_file()
+            && (problem.is_some() || stem.is_some_and(|stem| ids.contains(&stem)))
+    };
+    let titles = if paths.iter().all(needs_no_title) {
+        ids.iter().map(|_| Ok(Vec::new())).collect()
+    } else {
+        read_titles(&ids, catalog)
+    };
+    let search = Search {
+        languages: &workspace.languages,
+        names: &problem_names(&ids, &titles),
+        problem: problem.as_deref(),
+        pattern: query.pattern,
+        problems_folder: &workspace.problems,
+    };
+    let mut found = search.run(paths);
+
+    // A file may have been skipped only because its problem's title could not be read.
+    if !found.skipped.is_empty() && problem.is_none() {
+        let errors = titles.iter().filter_map(|titles| titles.as_ref().err());
+        found
+            .errors
+            .extend(errors.map(|error| format!("{error:#}")));
+    }
+    if found.submissions.is_empty() && found.errors.is_empty() {
+        let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        found.errors.push(format!(
+            "nothing to grade in {}; name a source after its problem, as in {}.cpp, or give --problem",
+            paths.join(", "),
+            ids[0]
+        ));
+    }
+    Ok(found)
+}
+
+/// The titles and aliases of each problem, in the order of `ids`.
+fn read_titles(ids: &[&str], catalog: &Catalog) -> Vec<Result<Vec<String>>> {
+    ids.par_iter().map(|id| catalog.titles(id)).collect()
+}
+
+/// A problem whose titles could not be read is known by its id alone.
+fn problem_names(ids: &[&str], titles: &[Result<Vec<String>>]) -> Names {
+    let mut names = Names::default();
+    for (id, titles) in ids.iter().zip(titles) {
+        names.add(id, titles.as_deref().unwrap_or_default());
+    }
+    names
+}
+
+/// The id of the problem that the user means by `name`, which is an id or is read as a file's name
+/// would be.
+fn problem_named(name: &str, catalog: &Catalog) -> Result<String> {
+    let Err(unknown_id) = catalog.require(name) else {
+        return Ok(name.into());
+    };
+    let ids = catalog.ids();
+    let titles = read_titles(&ids, catalog);
+    if let Some(id) = problem_names(&ids, &titles).read(name, "").whole() {
+        return Ok(id.into());
+    }
+    for (id, titles) in ids.iter().zip(&titles) {
+        for title in titles.iter().flatten() {
+            if title.to_lowercase().contains(&name.to_lowercase()) {
+                bail!("unknown problem `{name}`; did you mean `{id}`, {title}?");
+            }
+        }
+    }
+    Err(unknown_id)
+}
+
+/// The problem whose folder holds all of `paths`. A file there, such as a known solution, is meant
+/// for that problem.
+fn enclosing_problem<'a>(
+    paths: &[PathBuf],
+    problems_folder: &Path,
+    ids: &[&'a str],
+) -> Option<&'a str> {
+    let problems_folder = problems_folder.canonicalize().ok()?;
+    let problem_of = |path: &PathBuf| {
+        let path = path.canonicalize().ok()?;
+        let inside = path.strip_prefix(&problems_folder).ok()?;
+        let folder = inside.parent()?.iter().next()?;
+        ids.iter().copied().find(|id| folder == *id)
+    };
+    let first = problem_of(paths.first()?)?;
+    paths
+        .iter()
+        .all(|path| problem_of(path) == Some(first))
+        .then_some(first)
+}

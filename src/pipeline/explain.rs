@@ -1,0 +1,178 @@
+//! The stage that seeks counterexamples to graded submissions. It changes no verdict.
+
+use std::collections::BTreeMap;
+
+use super::plan::{GradePlan, Graded};
+use super::request::{EventSink, GradeEvent, SearchScope, Stage};
+use crate::files::display_name;
+use crate::judge::{Abort, BuildOutcome, GradeResult, JudgeContext, PreparedProblem, Regenerate};
+use crate::model::{Counterexample, Problem, Verdict, Visibility};
+use crate::stress::{SearchBudget, Searcher};
+
+/// What the search stage returns.
+#[derive(Default)]
+pub struct SearchStage {
+    /// A summary for each graded submission. It is empty if the submission was not searched.
+    pub summaries: Vec<SearchSummary>,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+#[derive(Default, Clone)]
+pub struct SearchSummary {
+    pub counterexample: Option<Box<Counterexample>>,
+    pub inputs_tried: Option<u32>,
+}
+
+/// Searches the submissions that the request's scope covers, one problem after another.
+pub fn search(
+    plan: &GradePlan,
+    graded: &[Graded],
+    judge: JudgeContext,
+    on_event: EventSink,
+) -> SearchStage {
+    let mut indices_by_problem = BTreeMap::<_, Vec<_>>::new();
+    for (index, Graded { item, result, .. }) in graded.iter().enumerate() {
+        if is_in_scope(result, plan.request.search_scope) {
+            indices_by_problem
+                .entry(&item.submission.problem)
+                .or_default()
+                .push(index);
+        }
+    }
+    let mut search = Search {
+        judge,
+        graded,
+        budget: plan.request.search_budget,
+        on_event,
+        stage: SearchStage {
+            summaries: vec![SearchSummary::default(); graded.len()],
+            ..SearchStage::default()
+        },
+    };
+    let submissions = indices_by_problem.values().map(Vec::len).sum();
+    if submissions == 0 {
+        return search.stage;
+    }
+
+    on_event(GradeEvent::StageStarted {
+        stage: Stage::Searching,
+        submissions,
+        steps: submissions as u64,
+    });
+    for (id, indices) in indices_by_problem {
+        let Ok(problem) = &plan.problems[id] else {
+            continue;
+        };
+        match search.search_problem(id, problem, &indices) {
+            Ok(()) => {}
+            Err(Abort::Fault(reason)) => search.record_stop(id, &reason),
+            Err(Abort::Cancelled) => {
+                // Every verdict may be in, so nothing else in a saved report would show the interrupt.
+                let error = "the search for counterexamples was interrupted; grade again";
+                search.stage.errors.push(error.into());
+                break;
+            }
+        }
+    }
+    on_event(GradeEvent::StageEnded);
+    search.stage
+}
+
+fn is_in_scope(result: &GradeResult, scope: SearchScope) -> bool {
+    let assessment = &result.assessment;
+    if matches!(
+        assessment.verdict,
+        Verdict::CompileError | Verdict::JudgeError
+    ) {
+        return false;
+    }
+    match scope {
+        SearchScope::Nothing => false,
+        // Where groups give the verdict, a submission can be accepted and still fail a case.
+        SearchScope::Failed => {
+            assessment.verdict != Verdict::Accepted
+                || assessment
+                    .cases
+                    .iter()
+                    .any(|case| case.verdict != Verdict::Accepted)
+        }
+        SearchScope::All => true,
+    }
+}
+
+struct Search<'a> {
+    judge: JudgeContext<'a>,
+    graded: &'a [Graded<'a>],
+    budget: SearchBudget,
+    on_event: EventSink<'a>,
+    stage: SearchStage,
+}
+
+impl Search<'_> {
+    /// Searches the submissions at `indices`. They go one at a time, each on all cores, so that no
+    /// submission's search takes time from another's budget.
+    fn search_problem(
+        &mut self,
+        id: &str,
+        problem: &Problem,
+        indices: &[usize],
+    ) -> Result<(), Abort> {
+        if let Some(missing) = Searcher::missing_requirement(problem) {
+            indices.iter().for_each(|_| self.send_submission_done());
+            self.stage
+                .warnings
+                .push(format!("no counterexamples for {id}: {missing}"));
+            return Ok(());
+        }
+        let prepared = PreparedProblem::new(self.judge, problem, Regenerate::Nothing)?
+            .with_inferred_time_limit()?;
+        // A counterexample goes to its author, so it is never a hidden input, even under --reveal.
+        let searcher = Searcher::new(&prepared, self.budget, Visibility::SamplesOnly)?;
+        let mut paths_by_fault = BTreeMap::<_, Vec<_>>::new();
+        for &index in indices {
+            let source = &self.graded[index].item.submission.source;
+            if let BuildOutcome::Built(submission) = searcher.oracle.build_submission(source)? {
+                match searcher.search(&submission, &|_| {}) {
+                    Ok(result) => {
+                        self.stage.summaries[index] = SearchSummary {
+                            inputs_tried: Some(result.tried),
+                            counterexample: result
+                                .found
+                                .map(|found| Box::new(found.counterexample)),
+                        };
+                    }
+                    // The search goes on, because the next submission may fail before it reaches
+                    // the input that caused this fault.
+                    Err(Abort::Fault(reason)) => paths_by_fault
+                        .entry(reason)
+                        .or_default()
+                        .push(display_name(&source.path)),
+                    Err(Abort::Cancelled) => return Err(Abort::Cancelled),
+                }
+            }
+            self.send_submission_done();
+        }
+        for (reason, paths) in paths_by_fault {
+            match paths.len() - 1 {
+                0 => self.record_stop(&paths[0], &reason),
+                others => self.record_stop(&format!("{} and {others} more", paths[0]), &reason),
+            }
+        }
+        self.stage
+            .warnings
+            .extend_from_slice(&searcher.oracle.warnings);
+        Ok(())
+    }
+
+    fn record_stop(&mut self, subject: &str, reason: &str) {
+        self.stage.errors.push(format!(
+            "the search for counterexamples to {subject} stopped: {reason}"
+        ));
+    }
+
+    fn send_submission_done(&self) {
+        (self.on_event)(GradeEvent::SubmissionDone);
+        (self.on_event)(GradeEvent::Advanced { steps: 1 });
+    }
+}

@@ -1,0 +1,62 @@
+//! What a caller asks of the pipeline, and what it hears back while the work goes on.
+
+use std::time::Instant;
+
+use crate::judge::CaseSelection;
+use crate::model::{AttemptPolicy, Visibility};
+use crate::shard::ShardSelector;
+use crate::stress::SearchBudget;
+
+/// How the submissions are to be graded.
+///
+/// A setting that can change a result must also be listed in `shard_settings`, in `plan.rs`.
+pub struct GradeRequest {
+    pub selection: CaseSelection,
+    pub visibility: Visibility,
+    /// Whether answers come from the reference even where the problem stores them.
+    pub against_reference: bool,
+    pub attempt_policy: AttemptPolicy,
+    /// The factor that the judge's builder applies to every time limit.
+    pub time_factor: f64,
+    pub search_scope: SearchScope,
+    pub search_budget: SearchBudget,
+    /// The part of the run to grade, or `None` for all of it.
+    pub shard: Option<ShardSelector>,
+    /// Whether the report gets sources and statements. They are read only if an output shows them.
+    pub includes_texts: bool,
+    /// The moment from which the report's elapsed time counts.
+    pub started: Instant,
+}
+
+/// The submissions for which a counterexample is sought.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SearchScope {
+    Nothing,
+    Failed,
+    /// Accepted submissions too. A counterexample to one shows a gap in the test cases.
+    All,
+}
+
+/// The progress of a run. Grading is one stage, and the search for counterexamples is another.
+pub enum GradeEvent {
+    StageStarted {
+        stage: Stage,
+        submissions: usize,
+        /// The sum of the steps that `Advanced` events will report.
+        steps: u64,
+    },
+    Advanced {
+        steps: u64,
+    },
+    SubmissionDone,
+    StageEnded,
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Grading,
+    Searching,
+}
+
+/// Receives events, from any thread.
+pub type EventSink<'a> = &'a (dyn Fn(GradeEvent) + Sync);

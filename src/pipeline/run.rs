@@ -1,0 +1,183 @@
+//! Carries out a plan, one stage after another, and builds the report from what the stages return.
+
+use std::mem;
+
+use rayon::prelude::*;
+
+use super::explain;
+use super::plan::{GradePlan, Graded};
+use super::request::{EventSink, GradeEvent, Stage};
+use crate::judge::attempts::{self, Attempt};
+use crate::judge::{
+    self, Abort, BatchEvent, BatchOptions, GradeResult, JudgeContext, PreparedProblem,
+    PreparedProblems, Regenerate, ReportAdditions,
+};
+use crate::model::{AttemptRank, Problem, ProblemReport, Report, SCHEMA, Visibility};
+use crate::problem;
+
+/// Grades what `plan` lists. After an interrupt, the report has the submissions that were finished.
+pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Report {
+    let sources = mem::take(&mut plan.sources);
+    let request = &plan.request;
+    let GradingStage {
+        results,
+        problems,
+        warnings,
+    } = grade(&plan, judge, on_event);
+
+    if let Some(shard) = &mut plan.shard {
+        // A shard lists the positions of the submissions that its report holds.
+        let mut results = results.iter();
+        shard
+            .places
+            .retain(|_| results.next().is_some_and(Option::is_some));
+    }
+    let mut graded = Vec::new();
+
+    for ((item, result), sources) in plan.items.iter().zip(results).zip(sources) {
+        if let Some(result) = result {
+            graded.push(Graded {
+                item,
+                sources,
+                result,
+            });
+        }
+    }
+    let counted = choose_attempts(&plan, &graded);
+    let search = explain::search(&plan, &graded, judge, on_event);
+
+    let mut submissions = Vec::new();
+    for ((graded, counted), summary) in graded.into_iter().zip(counted).zip(search.summaries) {
+        let additions = ReportAdditions {
+            counted,
+            sources: graded.sources,
+            counterexample: summary.counterexample,
+            inputs_tried: summary.inputs_tried,
+        };
+        submissions.push(graded.item.report(graded.result, additions));
+    }
+    let mut report = Report {
+        schema: SCHEMA,
+        shard: plan.shard,
+        revealed: request.visibility == Visibility::All,
+        problems,
+        unfinished: plan.items.len() - submissions.len(),
+        submissions,
+        skipped: plan.skipped,
+        warnings: [plan.warnings, warnings, search.warnings].concat(),
+        errors: [plan.errors, search.errors].concat(),
+        protection: judge.sandbox.protection(),
+        elapsed_ms: request.started.elapsed().as_micros() as f64 / 1000.0,
+    };
+    crate::shard::put_in_order(&mut report);
+    report
+}
+
+/// What the grading stage returns.
+struct GradingStage {
+    /// A result for each item of the plan, or `None` if an interrupt left it unfinished.
+    results: Vec<Option<GradeResult>>,
+    /// The problems that could be prepared.
+    problems: Vec<ProblemReport>,
+    warnings: Vec<String>,
+}
+
+/// Prepares the problems, and judges the submissions.
+fn grade(plan: &GradePlan, judge: JudgeContext, on_event: EventSink) -> GradingStage {
+    let request = &plan.request;
+    if !plan.items.is_empty() {
+        let problems = plan
+            .items
+            .iter()
+            .flat_map(|item| &plan.problems[&item.submission.problem]);
+        on_event(GradeEvent::StageStarted {
+            stage: Stage::Grading,
+            submissions: plan.items.len(),
+            steps: problems.map(judge::step_count).sum(),
+        });
+    }
+    let regenerate = if request.against_reference {
+        Regenerate::Answers
+    } else {
+        Regenerate::Nothing
+    };
+    let prepare =
+        |loaded| PreparedProblem::new(judge, loaded, regenerate)?.with_inferred_time_limit();
+    let prepared: Vec<_> = plan
+        .problems
+        .par_iter()
+        .map(|(id, loaded)| {
+            (
+                &**id,
+                loaded.as_ref().map_err(Abort::clone).and_then(prepare),
+            )
+        })
+        .collect();
+    let prepared: PreparedProblems = prepared
+        .iter()
+        .map(|(id, prepared)| (*id, prepared.as_ref()))
+        .collect();
+
+    let options = BatchOptions::new(request.selection, request.visibility);
+    let results = judge::grade(judge, &plan.items, &prepared, options, &|event| {
+        on_event(match event {
+            BatchEvent::Advanced { steps } => GradeEvent::Advanced { steps },
+            BatchEvent::SubmissionGraded => GradeEvent::SubmissionDone,
+        })
+    });
+    on_event(GradeEvent::StageEnded);
+
+    let mut problems = Vec::new();
+    let mut warnings = Vec::new();
+    for (id, prepared) in prepared {
+        if let Ok(prepared) = prepared {
+            problems.push(problem_report(id, prepared, plan));
+            warnings.extend_from_slice(&prepared.warnings);
+        }
+    }
+    GradingStage {
+        results,
+        problems,
+        warnings,
+    }
+}
+
+fn problem_report(id: &str, prepared: &PreparedProblem, plan: &GradePlan) -> ProblemReport {
+    let loaded = prepared.problem;
+    ProblemReport {
+        id: id.to_owned(),
+        title: problem::title(loaded),
+        statements: if plan.request.includes_texts {
+            problem::statements(loaded)
+        } else {
+            Vec::new()
+        },
+        time_limit_ms: prepared.limits.time_ms(),
+        memory_limit_kib: prepared.limits.memory_kib(),
+        max_score: judge::max_score(loaded),
+        lower_is_better: loaded.lower_is_better(),
+        cases: loaded.cases.len(),
+    }
+}
+
+/// Says for each submission whether it is the attempt that counts for its author.
+fn choose_attempts(plan: &GradePlan, graded: &[Graded]) -> Vec<bool> {
+    let mut attempts = Vec::new();
+    for Graded { item, result, .. } in graded {
+        let submission = &item.submission;
+        let lower_is_better = plan.problems[&submission.problem]
+            .as_ref()
+            .is_ok_and(Problem::lower_is_better);
+        attempts.push(Attempt {
+            author: &submission.author.name,
+            problem: &submission.problem,
+            rank: AttemptRank::new(
+                result.assessment.verdict,
+                result.assessment.score,
+                lower_is_better,
+            ),
+            handed_in: &submission.handed_in,
+        });
+    }
+    attempts::counted(&attempts, plan.request.attempt_policy)
+}
