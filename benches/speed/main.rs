@@ -2,7 +2,7 @@
 //!
 //! `cargo bench` runs every workload, and `cargo bench -- tiny class` those that are named.
 
-#[path = "../../tests/cli/browser.rs"]
+#[path = "../../tests/cli/support/browser.rs"]
 mod browser;
 mod classes;
 mod course;

@@ -1,34 +1,16 @@
-//! Drives the real binary on real programs.
+//! End-to-end tests, which run the real binary on real programs.
+//!
+//! `.ci/run` repeats these tests as an ordinary user, and then skips every test whose path
+//! contains `rust`, `bundled` or `pages::`. A test that compiles Rust, reads the checkout or starts
+//! a browser needs one of those in its path.
 
 #[macro_use]
 mod support;
 
-mod bad_input;
-mod browser;
-mod bundled;
-mod cache;
-mod confinement;
-mod crashes;
-mod discovery;
-mod faults;
-mod formats;
-mod github;
-mod grading;
-mod html;
-mod jury;
-mod kattis;
-mod languages;
-mod limits;
-mod manual;
-mod pages;
-mod projects;
-mod regen;
+mod commands;
+mod judging;
+mod problems;
+mod published;
 mod reports;
-mod scoring;
-mod setup;
-mod shards;
-mod stress;
-mod terminal;
-mod verify;
-mod watch;
-mod zips;
+mod sandbox;
+mod submissions;

@@ -5,8 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
-use crate::stress::class_with_a_hole;
-use crate::support::{SCRIPT, Workspace};
+use crate::support::*;
 
 /// Four authors on `sum` and `echo`, graded into `r.json`. Their submissions are in order of name.
 pub fn class() -> Workspace {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
-use crate::html::{class, edit_report};
+use super::html::{class, edit_report};
+use crate::support::browser::Browser;
 use crate::support::{Workspace, available};
 
 const TAB: &str = "\u{e004}";

@@ -4,11 +4,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-/// A solution that fails where the first number is one of `inputs`.
-pub fn failing_on(inputs: &str) -> String {
-    format!("#!/bin/sh\nread a b; case $a in {inputs}) echo no;; *) echo $((a + b));; esac")
-}
-
 fn grouped(manifest: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.remove("problems/sum/hidden");

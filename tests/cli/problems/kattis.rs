@@ -4,8 +4,6 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::formats::put;
-use crate::scoring::failing_on;
 use crate::support::*;
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";

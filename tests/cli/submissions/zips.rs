@@ -1,22 +1,9 @@
 //! Downloads as zips, with students' own zips inside.
 
-use std::io::{Cursor, Write};
-
 use bstr::ByteSlice;
-use zip::write::SimpleFileOptions;
 
-use crate::discovery::{course, mapping};
+use super::discovery::{course, mapping};
 use crate::support::*;
-
-pub fn zip<C: AsRef<[u8]>>(entries: impl IntoIterator<Item = (impl ToString, C)>) -> Vec<u8> {
-    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_level(Some(1));
-    for (name, content) in entries {
-        writer.start_file(name.to_string(), options).unwrap();
-        writer.write_all(content.as_ref()).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
-}
 
 #[test]
 fn a_download_is_graded_through_the_zips_in_it() {

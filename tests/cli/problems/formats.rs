@@ -1,13 +1,6 @@
 //! Polygon packages, testcase.ac folders, plain pairs of files, and packages in zips.
 
-use crate::scoring::failing_on;
 use crate::support::*;
-
-pub fn put(workspace: &Workspace, files: &[(&str, &str)]) {
-    for (name, content) in files {
-        workspace.write(format!("problems/sum/{name}"), content);
-    }
-}
 
 fn holding(files: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();

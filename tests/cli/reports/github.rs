@@ -2,8 +2,6 @@
 
 use serde_json::json;
 
-use crate::scoring::failing_on;
-use crate::stress::class_with_a_hole;
 use crate::support::*;
 
 const SUMMARY: &str = "summary.md";

@@ -5,8 +5,6 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use crate::scoring::failing_on;
-use crate::stress::class_with_a_hole;
 use crate::support::*;
 
 /// Seven submissions to two problems, three of them one author's attempts, and a stray file.

@@ -11,7 +11,6 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 
 use crate::support::*;
-use crate::zips::zip;
 
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 const END_OF_BLOCK: &str = "end of a block";

@@ -6,8 +6,6 @@ use std::os::unix::fs::PermissionsExt;
 use roxmltree::{Document, Node};
 use serde_json::{Value, json};
 
-use crate::scoring::failing_on;
-use crate::stress::class_with_a_hole;
 use crate::support::*;
 
 const FLAGS: [&str; 4] = ["--json", "--csv", "--junit", "--gradescope"];
@@ -195,7 +193,7 @@ fn the_gradescope_recipe_writes_results_whatever_was_uploaded() {
     std::os::unix::fs::symlink(binary(), workspace.path("source/grader")).unwrap();
     workspace.write(
         "run_autograder",
-        include_str!("../../recipes/gradescope/run_autograder"),
+        include_str!("../../../recipes/gradescope/run_autograder"),
     );
     let upload = |name: &str, source: &str, said: &str| {
         workspace.write(format!("submission/{name}"), source);

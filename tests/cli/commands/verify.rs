@@ -1,6 +1,5 @@
 //! `grader verify`, and the validators that `regen` runs too.
 
-use crate::scoring::failing_on;
 use crate::support::*;
 
 fn problem() -> Workspace {

@@ -2,32 +2,6 @@
 
 use crate::support::*;
 
-const SPEC: &str = "a: 0..10^6, b: 0..10^6\n";
-
-/// It passes both cases of `sum`.
-const HOLE: &str = r#"printf("%d\n", a >= 500 && a < 70000 && b > 0 ? a : a + b);"#;
-
-fn with_spec() -> Workspace {
-    let workspace = with_reference();
-    workspace.write("problems/sum/input.spec", SPEC);
-    workspace
-}
-
-/// With a submission that fails, one that passes through a hole, and one that is right.
-pub fn class_with_a_hole() -> Workspace {
-    let workspace = with_spec();
-    workspace.submit("short", "c", c(r#"printf("%d\n", (short) a + b);"#));
-    workspace.submit("lucky", "c", c(HOLE));
-    workspace.submit("right", "c", c(ANSWER));
-    workspace
-}
-
-fn with_reference() -> Workspace {
-    let workspace = Workspace::new();
-    workspace.write("problems/sum/reference.c", c(ANSWER));
-    workspace
-}
-
 /// Stresses `body`, and gives the counterexample, which is empty if there is none.
 fn stress(workspace: &Workspace, body: &str, flags: &str) -> (Finished, String) {
     workspace

@@ -1,0 +1,9 @@
+//! The commands other than a plain `grade`, and mistakes in what any command is given.
+
+mod bad_input;
+mod regen;
+mod setup;
+mod shards;
+mod stress;
+mod verify;
+mod watch;

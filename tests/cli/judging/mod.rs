@@ -1,0 +1,6 @@
+//! How programs are built, run and given a verdict.
+
+mod cache;
+mod crashes;
+mod grading;
+mod languages;

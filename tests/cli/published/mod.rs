@@ -1,0 +1,4 @@
+//! What is published with the grader: its problems and its manual.
+
+mod bundled;
+mod manual;

@@ -1,0 +1,7 @@
+//! Every form in which results are shown or saved.
+
+mod exports;
+mod github;
+mod html;
+mod pages;
+mod terminal;

@@ -1,0 +1,5 @@
+//! Confinement, resource limits, and recovery from faults of the host.
+
+mod confinement;
+mod faults;
+mod limits;

@@ -1,0 +1,5 @@
+//! How files are grouped into submissions and matched to authors and problems.
+
+mod discovery;
+mod projects;
+mod zips;
