@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::course::Course;
-use crate::measure::{Work, compare, cores, in_parallel, succeed, time_of, timed};
+use crate::measure::{Contenders, Work, compare, cores, in_parallel, succeed, time_of, timed};
 use crate::peers;
 
 const AUTHORS: usize = 30;
@@ -17,11 +17,11 @@ const CPP: &str = "using namespace std;
 int main() {
     int n; cin >> n;
     vector<long long> all(n);
-    for (auto &it : all) cin >> it;
+    for (auto &value : all) cin >> value;
     sort(all.begin(), all.end());
     map<long long, int> seen;
     long long sum = 0;
-    for (auto it : all) if (!seen[it]++) sum += it;
+    for (auto value : all) if (!seen[value]++) sum += value;
     cout << sum << endl;
 }";
 
@@ -32,13 +32,15 @@ public class Main { public static void main(String[] args) throws IOException {
     StringTokenizer words = new StringTokenizer(in.readLine());
     Set<Long> seen = new TreeSet<>();
     long sum = 0;
-    while (n-- > 0) { long it = Long.parseLong(words.nextToken()); if (seen.add(it)) sum += it; }
+    while (n-- > 0) { long value = Long.parseLong(words.nextToken()); if (seen.add(value)) sum += value; }
     System.out.println(sum);
 } }";
 
+/// A course in which each author submits `source(author)` as `file`. A comment makes every source
+/// distinct, so that none shares a build.
 fn class(file: &str, source: impl Fn(usize) -> String) -> Result<Course> {
     let mut course = Course::new(50, |case| {
-        let numbers: Vec<_> = (0..100).map(|it| it * (case + 1)).collect();
+        let numbers: Vec<_> = (0..100).map(|index| index * (case + 1)).collect();
         let words: Vec<_> = numbers.iter().map(usize::to_string).collect();
         (
             format!("100\n{}\n", words.join(" ")),
@@ -51,7 +53,7 @@ fn class(file: &str, source: impl Fn(usize) -> String) -> Result<Course> {
     Ok(course)
 }
 
-/// Builds all on every core, then runs all on every core. It checks no output.
+/// The floor builds every source and then runs every case, both on all cores. It checks no output.
 fn floor<'a>(
     course: &'a Course,
     build: fn(&Path, &Path) -> Command,
@@ -59,18 +61,18 @@ fn floor<'a>(
 ) -> Work<'a> {
     Box::new(move || {
         let folder = tempfile::tempdir()?;
-        let built = |author: usize| folder.path().join(author.to_string());
+        let build_path = |author: usize| folder.path().join(author.to_string());
         let authors = Vec::from_iter(0..AUTHORS);
         let runs = authors
             .iter()
-            .flat_map(|&it| course.inputs.iter().map(move |input| (it, input)));
+            .flat_map(|&author| course.inputs.iter().map(move |input| (author, input)));
         let runs: Vec<(usize, &PathBuf)> = runs.collect();
         timed(|| {
-            in_parallel(cores(), &authors, |&it| {
-                succeed(&mut build(&course.sources[it], &built(it)))
+            in_parallel(cores(), &authors, |&author| {
+                succeed(&mut build(&course.sources[author], &build_path(author)))
             })?;
-            in_parallel(cores(), &runs, |(it, input)| {
-                succeed(run(&built(*it)).stdin(File::open(input)?))
+            in_parallel(cores(), &runs, |&(author, input)| {
+                succeed(run(&build_path(author)).stdin(File::open(input)?))
             })
         })
     })
@@ -78,13 +80,14 @@ fn floor<'a>(
 
 pub fn cpp() -> Result<()> {
     let course = class("sum.cpp", |author| {
-        let headers = match author % 2 {
-            0 => &["bits/stdc++.h"][..],
-            _ => &["algorithm", "iostream", "map", "vector"],
+        let headers: &[&str] = if author % 2 == 0 {
+            &["bits/stdc++.h"]
+        } else {
+            &["algorithm", "iostream", "map", "vector"]
         };
         headers
             .iter()
-            .map(|it| format!("#include <{it}>\n"))
+            .map(|header| format!("#include <{header}>\n"))
             .collect::<String>()
             + CPP
     })?;
@@ -97,30 +100,32 @@ pub fn cpp() -> Result<()> {
         floor(&course, build, |program| Command::new(program))
     };
     let append = |path: &Path, text: &str| fs::write(path, fs::read_to_string(path)? + text);
-    let again = || time_of(&mut course.grader(cores()));
-    let after_editing = |count: usize| {
-        (course.sources[..count].iter()).try_for_each(|it| append(it, "// edited\n"))?;
-        again()
+    let grade_again = || time_of(&mut course.grader(cores()));
+    let after_editing_sources = |count: usize| {
+        for source in &course.sources[..count] {
+            append(source, "// edited\n")?;
+        }
+        grade_again()
     };
-    let after_a_case = || {
+    let after_editing_a_case = || {
         append(&course.inputs[7], "\n")?;
-        again()
+        grade_again()
     };
     let title = "30 C++ submissions of 50 cases";
-    let ours: Vec<(_, Work)> = vec![
+    let ours: Contenders = vec![
         (
             "grader, empty cache",
             Box::new(|| course.grade_cold(cores())),
         ),
-        ("grader, nothing changed", Box::new(again)),
-        ("grader, one case changed", Box::new(after_a_case)),
+        ("grader, nothing changed", Box::new(grade_again)),
+        ("grader, one case changed", Box::new(after_editing_a_case)),
         (
             "grader, one submission changed",
-            Box::new(|| after_editing(1)),
+            Box::new(|| after_editing_sources(1)),
         ),
         (
             "grader, only the header cached",
-            Box::new(|| after_editing(AUTHORS)),
+            Box::new(|| after_editing_sources(AUTHORS)),
         ),
     ];
     compare(title, 3, floor(), ours)?;

@@ -10,23 +10,26 @@ use tempfile::TempDir;
 
 use crate::measure::{succeed, time_of};
 
+/// A workspace in a temporary folder.
 pub struct Course {
     folder: TempDir,
-    /// Each has its `.out` beside it.
+    /// Each case's input file. Its answer is the `.out` file beside it.
     pub inputs: Vec<PathBuf>,
+    /// Each submission's file, in the order of submission.
     pub sources: Vec<PathBuf>,
 }
 
 impl Course {
-    /// `case` gives an input and its answer.
-    pub fn new(cases: usize, case: impl Fn(usize) -> (String, String)) -> Result<Self> {
+    /// Creates `case_count` hidden cases. `make_case` returns the input and the answer for a case
+    /// number.
+    pub fn new(case_count: usize, make_case: impl Fn(usize) -> (String, String)) -> Result<Self> {
         let mut course = Self {
             folder: tempfile::tempdir()?,
             inputs: Vec::new(),
             sources: Vec::new(),
         };
-        for number in 0..cases {
-            let (input, answer) = case(number);
+        for number in 0..case_count {
+            let (input, answer) = make_case(number);
             course.write(format!("problems/sum/hidden/{number}.out"), answer)?;
             let path = course.write(format!("problems/sum/hidden/{number}.in"), input)?;
             course.inputs.push(path);
@@ -34,8 +37,9 @@ impl Course {
         Ok(course)
     }
 
-    pub fn of_sums(cases: usize) -> Result<Self> {
-        Self::new(cases, |number| {
+    /// Creates cases that each ask for the sum of two numbers.
+    pub fn of_sums(case_count: usize) -> Result<Self> {
+        Self::new(case_count, |number| {
             (format!("{number} 1\n"), format!("{}\n", number + 1))
         })
     }
@@ -51,7 +55,7 @@ impl Course {
         Ok(path)
     }
 
-    /// As `file` in the folder of a new author.
+    /// Writes `source` as `file` in the folder of a new author.
     pub fn submit(&mut self, file: &str, source: impl AsRef<[u8]>) -> Result<()> {
         let path = self.write(
             format!("submissions/s{}/{file}", self.sources.len()),
@@ -61,9 +65,10 @@ impl Course {
         Ok(())
     }
 
-    /// Hands in a C source as a static executable, and returns that.
+    /// Compiles a C source to a static executable, submits that, and returns its path.
     pub fn submit_built(&mut self, source: &str) -> Result<PathBuf> {
-        let (source, program) = (self.write("source.c", source)?, self.path("program"));
+        let source = self.write("source.c", source)?;
+        let program = self.path("program");
         succeed(
             Command::new("cc")
                 .args(["-O2", "-static", "-o"])
@@ -73,7 +78,7 @@ impl Course {
         Ok(program)
     }
 
-    /// It succeeds only if every case of every submission is AC.
+    /// A `grade` command, which succeeds only if every case of every submission is AC.
     pub fn grader(&self, jobs: usize) -> Command {
         let mut grader = Command::new(env!("CARGO_BIN_EXE_grader"));
         grader.current_dir(self.path(""));
@@ -81,7 +86,7 @@ impl Course {
         grader
     }
 
-    /// The same, with nothing in its cache.
+    /// Empties the cache and returns a `grade` command.
     pub fn cold_grader(&self, jobs: usize) -> Result<Command> {
         if self.path("cache").exists() {
             fs::remove_dir_all(self.path("cache"))?;
@@ -89,6 +94,7 @@ impl Course {
         Ok(self.grader(jobs))
     }
 
+    /// Times grading with an empty cache.
     pub fn grade_cold(&self, jobs: usize) -> Result<Duration> {
         time_of(&mut self.cold_grader(jobs)?)
     }

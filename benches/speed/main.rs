@@ -1,6 +1,7 @@
-//! Measures the grader beside a floor in the same run. Use an idle machine.
+//! Measures the grader against a floor: a baseline, timed in the same run, that is usually the
+//! least work that any grader would have to do. Use an idle machine.
 //!
-//! `cargo bench` runs every workload, and `cargo bench -- tiny class` those that are named.
+//! `cargo bench` runs every workload, and `cargo bench -- tiny class` only the named ones.
 
 #[path = "../../tests/cli/support/browser.rs"]
 mod browser;
@@ -29,9 +30,9 @@ const WORKLOADS: [(&str, Workload); 8] = [
 
 fn main() -> Result<()> {
     let mut wanted: Vec<_> = std::env::args().skip(1).collect();
-    wanted.retain(|it| !it.starts_with('-'));
-    let names = WORKLOADS.map(|it| it.0);
-    let are_known = wanted.iter().all(|it| names.contains(&&**it));
+    wanted.retain(|argument| !argument.starts_with('-'));
+    let names = WORKLOADS.map(|(name, _)| name);
+    let are_known = wanted.iter().all(|name| names.contains(&name.as_str()));
     ensure!(are_known, "the workloads are {}", names.join(", "));
 
     println!(
@@ -39,7 +40,7 @@ fn main() -> Result<()> {
         measure::cores()
     );
     for (name, workload) in WORKLOADS {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+        if wanted.is_empty() || wanted.iter().any(|wanted_name| wanted_name == name) {
             workload()?;
         }
     }

@@ -1,4 +1,4 @@
-//! The same work by online-judge-tools (`oj`) and BAPCtools (`bt`), where they are on PATH.
+//! Measures the same work in online-judge-tools (`oj`) and BAPCtools (`bt`), if they are on PATH.
 //! Neither confines what it runs.
 
 use std::fs;
@@ -8,22 +8,21 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::course::Course;
-use crate::measure::{self, Work, cores, in_parallel, succeed, time_of, timed};
+use crate::measure::{self, Contenders, Work, cores, in_parallel, succeed, time_of, timed};
 
-type Contenders<'a> = Vec<(&'static str, Work<'a>)>;
-
-/// One round: they are slow, and the gap is wide.
+/// Compares the peers with the floor. One round is enough, because they are slow and the gap is
+/// wide.
 pub fn compare(title: &str, floor: Work, peers: Contenders) -> Result<()> {
-    match peers.is_empty() {
-        true => Ok(()),
-        false => measure::compare(title, 1, floor, peers),
+    if peers.is_empty() {
+        return Ok(());
     }
+    measure::compare(title, 1, floor, peers)
 }
 
-/// `program` is built from the course's `source.c`.
+/// The installed peers, each set to grade `program`, which was built from the course's `source.c`.
 pub fn on_program<'a>(course: &'a Course, program: &'a Path) -> Result<Contenders<'a>> {
     let mut peers: Contenders = Vec::new();
-    if has_oj(course)? {
+    if prepare_oj(course)? {
         peers.push((
             "online-judge-tools",
             Box::new(|| time_of(&mut oj(course, program))),
@@ -36,18 +35,14 @@ pub fn on_program<'a>(course: &'a Course, program: &'a Path) -> Result<Contender
     Ok(peers)
 }
 
+/// The installed peers, each set to build and grade all of the course's C++ sources.
 pub fn on_cpp_sources(course: &Course) -> Result<Contenders<'_>> {
     let mut peers: Contenders = Vec::new();
-    if has_oj(course)? {
-        // It takes one program at a time, and does not compile.
+    if prepare_oj(course)? {
+        // `oj` takes one program at a time, and does not compile it.
         let grade = |source: &PathBuf| {
-            let program = course.path(
-                source
-                    .ancestors()
-                    .nth(1)
-                    .and_then(Path::file_name)
-                    .unwrap_or_default(),
-            );
+            let author = source.parent().and_then(Path::file_name);
+            let program = course.path(author.unwrap_or_default());
             succeed(
                 Command::new("g++")
                     .args(["-O2", "-o"])
@@ -67,12 +62,15 @@ pub fn on_cpp_sources(course: &Course) -> Result<Contenders<'_>> {
     Ok(peers)
 }
 
-/// It asks PyPI for updates unless it has noted a recent answer, so one is noted for it.
-fn has_oj(course: &Course) -> Result<bool> {
-    let noted = serde_json::json!({ "time": u32::MAX, "version": "0.0.0" });
-    let notes =
-        serde_json::json!({ "online-judge-tools": noted, "online-judge-api-client": noted });
-    course.write("peers/online-judge-tools/pypi.json", notes.to_string())?;
+/// Returns whether `oj` is installed. `oj` asks PyPI for updates unless it has cached a recent
+/// answer, so this also writes such an answer.
+fn prepare_oj(course: &Course) -> Result<bool> {
+    let cached_answer = serde_json::json!({ "time": u32::MAX, "version": "0.0.0" });
+    let update_cache = serde_json::json!({ "online-judge-tools": cached_answer, "online-judge-api-client": cached_answer });
+    course.write(
+        "peers/online-judge-tools/pypi.json",
+        update_cache.to_string(),
+    )?;
     Ok(which::which("oj").is_ok())
 }
 
@@ -106,6 +104,7 @@ fn bt(course: &Course, jobs: usize) -> Command {
     bt
 }
 
+/// Copies the course into a Kattis package for `bt`, with `sources` as its accepted submissions.
 fn write_package(course: &Course, sources: &[PathBuf]) -> Result<()> {
     let manifest =
         "problem_format_version: 2025-09\nname: Sum\nuuid: 8d5f8a3e-6c1b-4f0e-9a57-2b7c4d1e0f63

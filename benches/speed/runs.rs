@@ -14,7 +14,8 @@ const ADDER: &str = r#"#include <stdio.h>
 int main(void) { int a, b; return scanf("%d %d", &a, &b) != 2 || printf("%d\n", a + b) < 0; }
 "#;
 
-/// The floor spawns and waits, with no limits, no confinement, and the output thrown away.
+/// Many tiny cases. The floor only spawns and waits, with no limits, no confinement, and the output
+/// discarded.
 pub fn tiny() -> Result<()> {
     let mut course = Course::of_sums(2000)?;
     let program = course.submit_built(ADDER)?;
@@ -32,23 +33,23 @@ pub fn tiny() -> Result<()> {
     peers::compare("2,000 tiny cases, 1 job", floor(1), others)
 }
 
-/// The floor writes the output to a file, and runs `cmp` on that and a copy.
+/// One very large output. The floor writes it to a file, and runs `cmp` on that and a copy.
 pub fn output() -> Result<()> {
     let lines = |ending: &str| {
         (1_000_000..7_250_000)
-            .map(|it| format!("{it}{ending}"))
+            .map(|number| format!("{number}{ending}"))
             .collect::<String>()
     };
     let mut course = Course::new(1, |_| ("1\n".into(), lines(" \n")))?;
     let copy = course.write("copy", lines("\n"))?;
-    // As fast as a program can print, so that its own time hides nothing.
+    // The program prints as fast as it can, so that its own time does not hide the grader's.
     let program = course.submit_built(
         r#"#include <stdio.h>
         int main(void) {
             char line[] = "1000000\n";
             for (int i = 0; i < 6250000; i++) {
                 fwrite_unlocked(line, 1, 8, stdout);
-                for (int at = 6; ++line[at] > '9'; at--) line[at] = '0';
+                for (int digit = 6; ++line[digit] > '9'; digit--) line[digit] = '0';
             }
         }"#,
     )?;
@@ -77,6 +78,7 @@ pub fn output() -> Result<()> {
     peers::compare(title, floor(), peers::on_program(&course, &program)?)
 }
 
+/// A large class. The floor is the grader itself on a tenth as many submissions.
 pub fn scale() -> Result<()> {
     let class = |size| {
         let mut course = Course::of_sums(50)?;
@@ -88,11 +90,10 @@ pub fn scale() -> Result<()> {
         }
         anyhow::Ok(course)
     };
-    let (small, large) = (class(200)?, class(2000)?);
-    let (floor, ours): (Work, Work) = (
-        Box::new(|| small.grade_cold(cores())),
-        Box::new(|| large.grade_cold(cores())),
-    );
+    let small = class(200)?;
+    let large = class(2000)?;
+    let floor: Work = Box::new(|| small.grade_cold(cores()));
+    let ours: Work = Box::new(|| large.grade_cold(cores()));
     compare(
         "2,000 submissions of 50 cases, against 200",
         3,
@@ -105,7 +106,8 @@ pub fn scale() -> Result<()> {
     )
 }
 
-/// Programs do a fixed amount of work, so a busy machine does make them take longer.
+/// Counts the verdicts that stay correct on an overloaded machine. The programs do a fixed amount
+/// of work, so a busy machine does make them take longer.
 pub fn load() -> Result<()> {
     const STEPS: u64 = 100_000_000;
     let worker = |steps: u64| {
@@ -118,11 +120,12 @@ pub fn load() -> Result<()> {
     };
     let mut idle = Course::of_sums(15)?;
     idle.submit_built(&worker(STEPS))?;
-    let mut times: Vec<_> = cases_of(&idle, 1, 0)?
+    let mut times: Vec<_> = grade_all_cases(&idle, 1, 0)?
         .iter()
-        .filter_map(|it| it["cpu_ms"].as_f64())
+        .filter_map(|case| case["cpu_ms"].as_f64())
         .collect();
     times.sort_by(f64::total_cmp);
+    // On an idle machine, `STEPS` steps take 60% of the limit.
     let limit = times[times.len() / 2] / 1000.0 / 0.6;
 
     let mut course = Course::of_sums(200)?;
@@ -130,18 +133,22 @@ pub fn load() -> Result<()> {
     course.submit_built(&worker(STEPS))?;
     course.submit_built(&worker(STEPS * 150 / 60))?;
     println!("\nVerdicts with 8 jobs a core, under a limit of {limit:.3} s");
-    for (index, share, verdict) in [(0, 60, "AC"), (1, 150, "TLE")] {
-        let cases = cases_of(&course, 8 * cores(), index)?;
-        let right = cases.iter().filter(|it| it["verdict"] == verdict).count();
+    for (index, percent, verdict) in [(0, 60, "AC"), (1, 150, "TLE")] {
+        let cases = grade_all_cases(&course, 8 * cores(), index)?;
+        let correct = cases
+            .iter()
+            .filter(|case| case["verdict"] == verdict)
+            .count();
         println!(
-            "  at {share}% of the limit: {verdict} in {right} of {} runs",
+            "  at {percent}% of the limit: {verdict} in {correct} of {} runs",
             cases.len()
         );
     }
     Ok(())
 }
 
-fn cases_of(course: &Course, jobs: usize, submission: usize) -> Result<Vec<Value>> {
+/// Grades the submission with this index on all cases, and returns the JSON result of each.
+fn grade_all_cases(course: &Course, jobs: usize, submission: usize) -> Result<Vec<Value>> {
     let mut grader = course.cold_grader(jobs)?;
     grader
         .args(["--all-cases", "--json", "-"])

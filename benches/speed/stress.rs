@@ -7,29 +7,44 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::measure::time_of;
+use crate::measure::{Sample, time_of};
 
 const SEEDS: [&str; 5] = ["1", "2", "3", "4", "5"];
 
-/// The size of a counterexample, in the problem's own terms.
-type Size = fn(&str) -> usize;
+struct Problem {
+    id: &'static str,
+    /// What `size` counts.
+    unit: &'static str,
+    /// Measures a counterexample in the problem's own terms.
+    size: fn(&str) -> usize,
+}
 
-const PROBLEMS: [(&str, &str, Size); 2] = [
-    ("12100", "tiles", |input| {
-        let cells = input.split_whitespace().skip(1);
-        cells.filter(|it| *it != "0").count()
-    }),
-    ("14891", "turns", |input| input.lines().skip(5).count()),
+const PROBLEMS: [Problem; 2] = [
+    Problem {
+        id: "12100",
+        unit: "tiles",
+        size: |input| {
+            let cells = input.split_whitespace().skip(1);
+            cells.filter(|cell| *cell != "0").count()
+        },
+    },
+    Problem {
+        id: "14891",
+        unit: "turns",
+        size: |input| input.lines().skip(5).count(),
+    },
 ];
 
-/// Nothing is cached, so each run builds the solution and the reference. The floor only builds the two.
+/// Nothing is cached, so each run builds the solution and the reference. The floor only builds
+/// those two.
 pub fn known_solutions() -> Result<()> {
     println!(
         "\nFinding and shrinking a counterexample, empty cache ({} seeds)",
         SEEDS.len()
     );
-    let (scratch, mut medians) = (tempfile::tempdir()?, Vec::new());
-    for (id, unit, size) in PROBLEMS {
+    let scratch = tempfile::tempdir()?;
+    let mut medians = Vec::new();
+    for Problem { id, unit, size } in PROBLEMS {
         let bundled = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("problems")
             .join(id);
@@ -37,7 +52,8 @@ pub fn known_solutions() -> Result<()> {
         copy_without_hidden_cases(&bundled, &problem)?;
         for solution in wrong_solutions(&bundled)? {
             let floor = build_time([&solution, &bundled.join("reference.rs")], scratch.path())?;
-            let (mut times, mut sizes) = (Vec::new(), Vec::new());
+            let mut times = Vec::new();
+            let mut sizes = Vec::new();
             for seed in SEEDS {
                 let (time, input) = search(scratch.path(), id, &solution, seed)?;
                 times.push(time);
@@ -54,19 +70,27 @@ pub fn known_solutions() -> Result<()> {
                 median.div_duration_f64(floor),
                 times[times.len() - 1],
             );
-            medians.push((median.div_duration_f64(floor), median));
+            medians.push(Sample {
+                time: median,
+                floor,
+            });
         }
     }
-    medians.sort_by(|left, right| left.0.total_cmp(&right.0));
-    let (ratio, time) = medians[medians.len() / 2];
-    println!("  the median of {}: {ratio:.1}x, {time:.2?}", medians.len());
+    medians.sort_by(|left, right| left.ratio().total_cmp(&right.ratio()));
+    let overall = medians[medians.len() / 2];
+    println!(
+        "  the median of {}: {:.1}x, {:.2?}",
+        medians.len(),
+        overall.ratio(),
+        overall.time
+    );
     Ok(())
 }
 
 fn copy_without_hidden_cases(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to.join("sample"))?;
     let samples = glob::glob(&format!("{}/sample/*", from.display()))?.flatten();
-    for file in samples.chain(["reference.rs", "input.spec"].map(|it| from.join(it))) {
+    for file in samples.chain(["reference.rs", "input.spec"].map(|name| from.join(name))) {
         fs::copy(&file, to.join(file.strip_prefix(from)?))?;
     }
     let mut manifest: toml::Table = fs::read_to_string(from.join("problem.toml"))?.parse()?;
@@ -77,7 +101,9 @@ fn copy_without_hidden_cases(from: &Path, to: &Path) -> Result<()> {
 fn wrong_solutions(problem: &Path) -> Result<Vec<PathBuf>> {
     let all = glob::glob(&format!("{}/solutions/*/*.rs", problem.display()))?.flatten();
     let accepted = problem.join("solutions/accepted");
-    Ok(all.filter(|it| !it.starts_with(&accepted)).collect())
+    Ok(all
+        .filter(|solution| !solution.starts_with(&accepted))
+        .collect())
 }
 
 fn build_time(sources: [&Path; 2], scratch: &Path) -> Result<Duration> {
@@ -91,6 +117,7 @@ fn build_time(sources: [&Path; 2], scratch: &Path) -> Result<Duration> {
     sources.into_iter().map(build).sum()
 }
 
+/// Runs `grader stress` once, and returns its duration and the counterexample, if it found one.
 fn search(
     workspace: &Path,
     id: &str,

@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{check_cases, lines, number, seeded};
+use crate::{check_cases, seeded_config, strict_lines, strict_number};
 use reference::{Board, Direction};
 
 type Grid = Vec<Vec<u32>>;
@@ -26,19 +26,20 @@ const STEPS: [(Direction, (isize, isize)); 4] = [
     (Direction::Down, (1, 0)),
 ];
 
+/// Parses an input, or returns `None` if it breaks any rule of the statement.
 fn parse(text: &str) -> Option<Grid> {
-    let lines = lines(text)?;
-    let size = number(lines[0], 1..=20)?;
+    let lines = strict_lines(text)?;
+    let size = strict_number(lines[0], 1..=20)?;
     let cell = |word| {
-        let value = number(word, 0..=1024)? as u32;
+        let value = strict_number(word, 0..=1024)? as u32;
         (value != 1 && value.count_ones() <= 1).then_some(value)
     };
     let grid: Grid = lines[1..]
         .iter()
         .map(|line| line.split(' ').map(cell).collect())
         .collect::<Option<_>>()?;
-    let square = grid.len() == size && grid.iter().all(|row| row.len() == size);
-    (square && grid.iter().flatten().any(|&tile| tile != 0)).then_some(grid)
+    let is_square = grid.len() == size && grid.iter().all(|row| row.len() == size);
+    (is_square && grid.iter().flatten().any(|&tile| tile != 0)).then_some(grid)
 }
 
 fn render(grid: &Grid) -> String {
@@ -50,8 +51,8 @@ fn render(grid: &Grid) -> String {
     text
 }
 
-/// Walks each tile one cell at a time and flags the merged ones, which shares
-/// no idea with the reference's line-by-line pairing.
+/// Makes one move by walking each tile a cell at a time and flagging merged tiles. This
+/// deliberately shares no idea with the reference, which pairs tiles line by line.
 fn tilt(grid: &Grid, (down, right): (isize, isize)) -> Grid {
     let size = grid.len();
     let mut grid = grid.clone();
@@ -64,12 +65,16 @@ fn tilt(grid: &Grid, (down, right): (isize, isize)) -> Grid {
         let (mut row, mut column) = (cell / size, cell % size);
         let tile = std::mem::take(&mut grid[row][column]);
         while tile != 0 && grid[row][column] == 0 {
-            let r = row.wrapping_add_signed(down);
-            let c = column.wrapping_add_signed(right);
-            if r >= size || c >= size || merged[r][c] || (grid[r][c] != 0 && grid[r][c] != tile) {
+            let next_row = row.wrapping_add_signed(down);
+            let next_column = column.wrapping_add_signed(right);
+            if next_row >= size
+                || next_column >= size
+                || merged[next_row][next_column]
+                || (grid[next_row][next_column] != 0 && grid[next_row][next_column] != tile)
+            {
                 break;
             }
-            (row, column) = (r, c);
+            (row, column) = (next_row, next_column);
         }
         merged[row][column] = grid[row][column] != 0;
         grid[row][column] += tile;
@@ -77,8 +82,9 @@ fn tilt(grid: &Grid, (down, right): (isize, isize)) -> Grid {
     grid
 }
 
-/// Takes "at most five moves" at its word: the boards on the way count too.
-fn naive(text: &str) -> Option<u32> {
+/// Tries every sequence of moves. The statement says "at most five moves", so the intermediate
+/// boards count too.
+fn naive_answer(text: &str) -> Option<u32> {
     let mut level = vec![parse(text)?];
     let mut reached = level.clone();
     for _ in 0..5 {
@@ -91,7 +97,8 @@ fn naive(text: &str) -> Option<u32> {
     reached.into_iter().flatten().flatten().max()
 }
 
-/// Legal boards. Half draw on few values, or hardly anything would merge.
+/// Generates legal boards. Half of them use only a few values, because otherwise hardly any tiles
+/// would merge.
 fn grids(sizes: RangeInclusive<usize>) -> impl Strategy<Value = Grid> {
     let exponents = prop_oneof![Just(1..=10), (1..=8u32).prop_map(|low| low..=low + 2)];
     (sizes, exponents, 0.1..1.0)
@@ -106,7 +113,7 @@ fn grids(sizes: RangeInclusive<usize>) -> impl Strategy<Value = Grid> {
 }
 
 proptest! {
-    #![proptest_config(seeded(128))]
+    #![proptest_config(seeded_config(128))]
 
     #[test]
     fn a_slide_matches_walking_the_tiles(grid in grids(1..=20)) {
@@ -120,13 +127,13 @@ proptest! {
     #[test]
     fn the_reference_matches_the_naive_search(grid in grids(1..=6)) {
         let input = render(&grid);
-        prop_assert_eq!(Some(reference::solve(&input)), naive(&input));
+        prop_assert_eq!(Some(reference::solve(&input)), naive_answer(&input));
     }
 }
 
 #[test]
-fn every_case_is_legal_and_rightly_answered() {
-    check_cases("12100", naive, reference::solve);
+fn every_case_is_legal_and_has_the_correct_answer() {
+    check_cases("12100", naive_answer, reference::solve);
 }
 
 #[test]
@@ -157,7 +164,7 @@ fn the_generator_refuses_bad_arguments() {
 #[test]
 fn the_legality_check_refuses_near_misses() {
     assert_eq!(parse("2\n2 0\n0 4\n"), Some(vec![vec![2, 0], vec![0, 4]]));
-    let layout = [
+    let bad_layout = [
         "1\n2",
         "1\n2\n\n",
         "1\r\n2\r\n",
@@ -165,7 +172,7 @@ fn the_legality_check_refuses_near_misses() {
         "1\n02\n",
         "2\n2  0\n0 4\n",
     ];
-    let content = [
+    let bad_content = [
         "0\n",
         "1\n0\n",
         "1\n1\n",
@@ -174,7 +181,7 @@ fn the_legality_check_refuses_near_misses() {
         "2\n2 0\n",
         "2\n2\n4\n",
     ];
-    for input in layout.into_iter().chain(content) {
+    for input in bad_layout.into_iter().chain(bad_content) {
         assert_eq!(parse(input), None, "{input:?}");
     }
 }

@@ -12,18 +12,25 @@ use std::collections::{BTreeSet, VecDeque};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{check_cases, lines, number, seeded};
+use crate::{check_cases, seeded_config, strict_lines, strict_number};
 
 struct Machine {
     gears: Vec<VecDeque<char>>,
-    /// A gear, from 0, and whether it turns clockwise.
-    turns: Vec<(usize, bool)>,
+    turns: Vec<Turn>,
 }
 
+#[derive(Debug, PartialEq)]
+struct Turn {
+    /// The index of the gear, from 0.
+    gear: usize,
+    clockwise: bool,
+}
+
+/// Parses an input, or returns `None` if it breaks any rule of the statement.
 fn parse(text: &str) -> Option<Machine> {
-    let lines = lines(text)?;
+    let lines = strict_lines(text)?;
     let (head, turns) = lines.split_at_checked(5)?;
-    if number(head[4], 1..=100)? != turns.len() {
+    if strict_number(head[4], 1..=100)? != turns.len() {
         return None;
     }
     let gear = |line: &&str| {
@@ -31,7 +38,10 @@ fn parse(text: &str) -> Option<Machine> {
         legal.then(|| line.chars().collect())
     };
     let turn = |line: &&str| match line.split_once(' ')? {
-        (gear, way @ ("1" | "-1")) => Some((number(gear, 1..=4)? - 1, way == "1")),
+        (gear, direction @ ("1" | "-1")) => Some(Turn {
+            gear: strict_number(gear, 1..=4)? - 1,
+            clockwise: direction == "1",
+        }),
         _ => None,
     };
     Some(Machine {
@@ -40,15 +50,15 @@ fn parse(text: &str) -> Option<Machine> {
     })
 }
 
-/// Really moves the teeth, and spreads each turn from gear to gear over a
-/// snapshot, where the reference keeps offsets and reasons about parity.
-fn naive(text: &str) -> Option<u32> {
+/// Rotates the teeth, and spreads each turn from gear to gear using a snapshot from before the
+/// turn. The reference instead keeps offsets and reasons about parity.
+fn naive_answer(text: &str) -> Option<u32> {
     let Machine { mut gears, turns } = parse(text)?;
     for turn in turns {
         let before = gears.clone();
         let mut turned = [false; 4];
         let mut pending = vec![turn];
-        while let Some((gear, clockwise)) = pending.pop() {
+        while let Some(Turn { gear, clockwise }) = pending.pop() {
             if std::mem::replace(&mut turned[gear], true) {
                 continue;
             }
@@ -58,10 +68,16 @@ fn naive(text: &str) -> Option<u32> {
                 gears[gear].rotate_left(1);
             }
             if gear > 0 && before[gear][6] != before[gear - 1][2] {
-                pending.push((gear - 1, !clockwise));
+                pending.push(Turn {
+                    gear: gear - 1,
+                    clockwise: !clockwise,
+                });
             }
             if gear < 3 && before[gear][2] != before[gear + 1][6] {
-                pending.push((gear + 1, !clockwise));
+                pending.push(Turn {
+                    gear: gear + 1,
+                    clockwise: !clockwise,
+                });
             }
         }
     }
@@ -70,7 +86,7 @@ fn naive(text: &str) -> Option<u32> {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(seeded_config(256))]
 
     // Four bits are often right by chance, so every prefix of the turns is scored.
     #[test]
@@ -83,14 +99,14 @@ proptest! {
         for (count, (gear, direction)) in (1..).zip(turns) {
             so_far += &format!("{gear} {direction}\n");
             let input = format!("{teeth}{count}\n{so_far}");
-            prop_assert_eq!(Some(reference::solve(&input)), naive(&input), "{}", input);
+            prop_assert_eq!(Some(reference::solve(&input)), naive_answer(&input), "{}", input);
         }
     }
 }
 
 #[test]
-fn every_case_is_legal_and_rightly_answered() {
-    check_cases("14891", naive, reference::solve);
+fn every_case_is_legal_and_has_the_correct_answer() {
+    check_cases("14891", naive_answer, reference::solve);
 }
 
 #[test]
@@ -121,7 +137,13 @@ fn the_generator_refuses_bad_arguments() {
 #[test]
 fn the_legality_check_refuses_near_misses() {
     let legal = "00000000\n00001111\n00110011\n01010101\n1\n3 -1\n";
-    assert_eq!(parse(legal).unwrap().turns, [(2, false)]);
+    assert_eq!(
+        parse(legal).unwrap().turns,
+        [Turn {
+            gear: 2,
+            clockwise: false
+        }]
+    );
     for (from, to) in [
         ("-1\n", "-1"),
         ("-1\n", "-1 \n"),

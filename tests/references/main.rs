@@ -11,8 +11,9 @@ use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// The same inputs on every run, and no regression files left in the tree.
-fn seeded(cases: u32) -> Config {
+/// A proptest configuration that tries the same inputs on every run, and leaves no regression files
+/// in the tree.
+fn seeded_config(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(2048),
@@ -21,32 +22,33 @@ fn seeded(cases: u32) -> Config {
     }
 }
 
-/// The lines of a text in which every line, the last included, ends in LF.
-fn lines(text: &str) -> Option<Vec<&str>> {
+/// Splits `text` into lines. Returns `None` unless the last line ends in LF too.
+fn strict_lines(text: &str) -> Option<Vec<&str>> {
     Some(text.strip_suffix('\n')?.split('\n').collect())
 }
 
-/// A number in its one plain spelling: `parse` alone would take `+1` and `01`.
-fn number(word: &str, range: RangeInclusive<usize>) -> Option<usize> {
+/// Parses a number within `range`, in its canonical spelling only: `str::parse` alone would accept
+/// `+1` and `01`.
+fn strict_number(word: &str, range: RangeInclusive<usize>) -> Option<usize> {
     word.parse()
         .ok()
         .filter(|value| range.contains(value) && value.to_string() == word)
 }
 
-/// Holds every case of a problem to `naive`, which refuses an illegal input
-/// and answers a legal one.
+/// Checks every stored case of `problem`, and its `reference`, against `naive`, which returns the
+/// answer to a legal input and `None` for an illegal one.
 fn check_cases(problem: &str, naive: fn(&str) -> Option<u32>, reference: fn(&str) -> u32) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("problems")
         .join(problem);
     let mut inputs = BTreeSet::new();
-    for (folder, allowed) in [("sample", 1..=4), ("hidden", 40..=80)] {
+    for (folder, allowed_count) in [("sample", 1..=4), ("hidden", 40..=80)] {
         let cases: BTreeSet<_> = fs::read_dir(root.join(folder))
             .unwrap()
             .map(|entry| entry.unwrap().path().with_extension(""))
             .collect();
         assert!(
-            allowed.contains(&cases.len()),
+            allowed_count.contains(&cases.len()),
             "{problem}/{folder} has {} cases",
             cases.len()
         );

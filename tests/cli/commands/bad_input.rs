@@ -1,34 +1,36 @@
-//! Mistakes in what the grader is given: each gets its place, its cause and a remedy.
+//! Mistakes in the grader's input. Each message must give the place, the cause and a remedy.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::support::*;
 
-/// Beside `sum` stands a sound problem, which must still be graded.
-fn class() -> Workspace {
+/// A workspace in which `mina` solves `sum`, which the test will break, and `other` solves a second
+/// problem, which must still be graded.
+fn two_problems() -> Workspace {
     let workspace = Workspace::new();
     workspace
         .write("problems/fine/sample/1.in", "1 1")
         .write("problems/fine/sample/1.out", "2");
-    workspace.write("submissions/other/fine", SCRIPT);
-    workspace.submit("mina", "", SCRIPT);
+    workspace.write("submissions/other/fine", SUM_SCRIPT);
+    workspace.submit("mina", "", SUM_SCRIPT);
     workspace
 }
 
+/// Asserts that `mina` gets a judge error with `reason`, and that `other` is unaffected.
 #[track_caller]
-fn is_judge_error(workspace: &Workspace, reason: &str) {
+fn assert_judge_error(workspace: &Workspace, reason: &str) {
     let graded = workspace.grade("--exit-zero");
     graded
-        .gave("mina", "JE", reason)
-        .gave("other", "AC", "")
-        .exited(2);
+        .assert_verdict("mina", "JE", reason)
+        .assert_verdict("other", "AC", "")
+        .assert_exit(2);
 }
 
 #[test]
-fn mistakes_in_problem_toml_are_located() {
+fn errors_in_problem_toml_give_the_line_and_a_remedy() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     for (text, message) in [
         (
             "\ntime_limt = 1",
@@ -64,16 +66,16 @@ fn mistakes_in_problem_toml_are_located() {
         ("[generate]\nx = '1'", "there is no generator"),
     ] {
         workspace.configure(text);
-        is_judge_error(&workspace, message);
+        assert_judge_error(&workspace, message);
     }
     workspace.write("problems/sum/problem.toml", b"\ntitle = '\xb0\xa1'");
-    is_judge_error(&workspace, "problem.toml:2: this line is not UTF-8");
+    assert_judge_error(&workspace, "problem.toml:2: this line is not UTF-8");
 }
 
 #[test]
-fn mistakes_in_the_other_toml_files_are_located() {
+fn errors_in_expected_toml_and_grader_toml_give_the_line() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     for (text, message) in [
         (
             "\n'mina/sum' = 'TL'",
@@ -86,9 +88,9 @@ fn mistakes_in_the_other_toml_files_are_located() {
         workspace.write("submissions/expected.toml", text);
         workspace
             .grade("")
-            .exited(2)
-            .said(message)
-            .gave("mina", "AC", "");
+            .assert_exit(2)
+            .assert_printed(message)
+            .assert_verdict("mina", "AC", "");
     }
     for (text, message) in [
         (
@@ -113,105 +115,110 @@ fn mistakes_in_the_other_toml_files_are_located() {
         ),
     ] {
         workspace.write("grader.toml", text);
-        workspace.run("grade").exited(2).said(message);
+        workspace
+            .run("grade")
+            .assert_exit(2)
+            .assert_printed(message);
     }
 }
 
 #[test]
-fn a_broken_problem_is_never_the_authors_fault() {
+fn a_broken_problem_is_a_judge_error() {
     needs!("gcc");
-    let workspace = class();
+    let workspace = two_problems();
     workspace.remove("problems/sum/hidden/01.out");
-    is_judge_error(&workspace, "hidden/01.in has no answer; add");
+    assert_judge_error(&workspace, "hidden/01.in has no answer; add");
     workspace.write("problems/sum/reference.c", "int main() { secret_method }");
-    is_judge_error(&workspace, "reference.c: does not compile (reference.c:1:");
-    workspace.write("problems/sum/reference.c", c("abort();"));
-    is_judge_error(&workspace, "reference.c fails on sample/01: aborted");
+    assert_judge_error(&workspace, "reference.c: does not compile (reference.c:1:");
+    workspace.write("problems/sum/reference.c", c_program("abort();"));
+    assert_judge_error(&workspace, "reference.c fails on sample/01: aborted");
     workspace.write("problems/sum/reference.py", "");
-    is_judge_error(&workspace, "are both the reference");
+    assert_judge_error(&workspace, "are both the reference");
     workspace.remove("problems/sum");
     workspace.configure("");
-    is_judge_error(&workspace, "has no cases");
+    assert_judge_error(&workspace, "has no cases");
     workspace.write("problems/sum/sample/1.in.txt", "");
-    is_judge_error(&workspace, "remove .txt from its name");
+    assert_judge_error(&workspace, "remove .txt from its name");
 }
 
 #[test]
-fn a_reference_that_contradicts_a_sample_is_not_relied_on() {
+fn a_reference_that_contradicts_a_sample_is_a_judge_error() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     workspace.remove("problems/sum/hidden/01.out");
-    workspace.write("problems/sum/reference", SCRIPT.replace('+', "*"));
-    is_judge_error(
+    workspace.write("problems/sum/reference", SUM_SCRIPT.replace('+', "*"));
+    assert_judge_error(
         &workspace,
         "the reference contradicts problems/sum/sample/01.out:1",
     );
 }
 
 #[test]
-fn files_that_were_meant_to_count_are_not_passed_over() {
+fn misnamed_problem_files_are_reported() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     for name in ["Hidden/1.in", "secret/1.in", "hidden/input1.txt"] {
         workspace.write(format!("problems/sum/{name}"), "");
         workspace
             .run("grade")
-            .exited(0)
-            .said(&format!("{name} is not judged"));
+            .assert_exit(0)
+            .assert_printed(&format!("{name} is not judged"));
     }
     workspace.write("problems/sum/problem.toml.txt", "");
-    is_judge_error(&workspace, "rename it to problem.toml");
+    assert_judge_error(&workspace, "rename it to problem.toml");
     workspace.configure("");
     workspace.write("problems/sum/checker.cs", "");
-    is_judge_error(&workspace, "checker.cs cannot be run");
+    assert_judge_error(&workspace, "checker.cs cannot be run");
 }
 
 #[test]
-fn a_recipe_that_builds_nothing_is_not_the_authors_fault() {
+fn a_recipe_that_builds_no_program_is_a_judge_error() {
     needs!("gcc");
-    let workspace = class();
+    let workspace = two_problems();
     workspace.remove("submissions/mina");
-    workspace.submit("mina", "c", c(ANSWER));
+    workspace.submit("mina", "c", c_program(PRINT_SUM));
     workspace.write("grader.toml", "[languages.c]\nbuild = 'gcc {source}'");
-    is_judge_error(&workspace, "does not write the {program}");
+    assert_judge_error(&workspace, "does not write the {program}");
     workspace.remove("grader.toml");
-    workspace.grade("--time-factor 0.01").gave("mina", "AC", "");
+    workspace
+        .grade("--time-factor 0.01")
+        .assert_verdict("mina", "AC", "");
 }
 
 #[test]
-fn an_output_without_an_input_is_pointed_out() {
+fn an_output_without_an_input_is_reported() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     workspace.remove("problems/sum/hidden/01.in");
     workspace
         .run("grade")
-        .exited(0)
-        .said("hidden/01.out has no input");
+        .assert_exit(0)
+        .assert_printed("hidden/01.out has no input");
 }
 
 #[test]
 fn a_missing_or_broken_compiler_is_a_judge_error() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     workspace.remove("submissions/mina");
     workspace.submit("mina", "cpp", "int main() {}");
-    let with_own_path = || {
-        finish(
+    let grade_with_own_path = || {
+        run_command(
             workspace
                 .command("grade --json -")
                 .env("PATH", workspace.path("bin")),
         )
     };
-    let graded = with_own_path();
-    graded.gave("mina", "JE", "`g++` was not found on PATH; install g++");
-    graded.gave("other", "AC", "").exited(2);
+    let graded = grade_with_own_path();
+    graded.assert_verdict("mina", "JE", "`g++` was not found on PATH; install g++");
+    graded.assert_verdict("other", "AC", "").assert_exit(2);
 
     workspace.write(
         "bin/g++",
         "#!/bin/sh\necho cannot execute cc1plus >&2; exit 1",
     );
     fs::set_permissions(workspace.path("bin/g++"), PermissionsExt::from_mode(0o755)).unwrap();
-    with_own_path().gave(
+    grade_with_own_path().assert_verdict(
         "mina",
         "JE",
         "even a tiny program does not build (cannot execute cc1plus)",
@@ -224,45 +231,45 @@ fn having_nothing_to_grade_is_an_error() {
     let workspace = Workspace::new();
     workspace
         .run("grade")
-        .exited(2)
-        .said("cannot read submissions");
+        .assert_exit(2)
+        .assert_printed("cannot read submissions");
     workspace.write("submissions/mina/README.md", "");
     workspace
         .run("grade --exit-zero")
-        .exited(2)
-        .said("nothing to grade in submissions");
-    workspace.submit("mina", "", SCRIPT);
+        .assert_exit(2)
+        .assert_printed("nothing to grade in submissions");
+    workspace.submit("mina", "", SUM_SCRIPT);
     workspace
         .grade("typo submissions")
-        .exited(2)
-        .said("cannot read typo")
-        .gave("mina", "AC", "");
+        .assert_exit(2)
+        .assert_printed("cannot read typo")
+        .assert_verdict("mina", "AC", "");
     workspace
         .run("grade --problem sun")
-        .exited(2)
-        .said("did you mean `sum`?");
+        .assert_exit(2)
+        .assert_printed("did you mean `sum`?");
     workspace
         .run("grade --problems nowhere")
-        .exited(2)
-        .said("cannot read the problems in nowhere");
-    workspace.run("grade --jobs 0").exited(2);
-    workspace.run("grade --time-factor nan").exited(2);
+        .assert_exit(2)
+        .assert_printed("cannot read the problems in nowhere");
+    workspace.run("grade --jobs 0").assert_exit(2);
+    workspace.run("grade --time-factor nan").assert_exit(2);
 }
 
 #[test]
-fn a_problem_is_found_as_people_name_it_or_the_slip_is_told() {
+fn a_problem_is_found_by_id_or_title_and_typos_get_a_suggestion() {
     needs!();
     let workspace = Workspace::new();
     workspace.configure("title = 'Adding (Easy)'");
     workspace
-        .write("mine", SCRIPT)
+        .write("mine", SUM_SCRIPT)
         .write("problems/14891/1.in", "");
     for flags in [
         "--problem adding-easy",
         "--problem SUM",
         "--problem sum --problems .",
     ] {
-        workspace.run(&format!("grade mine {flags}")).exited(0);
+        workspace.run(&format!("grade mine {flags}")).assert_exit(0);
     }
     for (flags, remedy) in [
         ("--problem adding", "did you mean `sum`, Adding (Easy)?"),
@@ -274,64 +281,66 @@ fn a_problem_is_found_as_people_name_it_or_the_slip_is_told() {
     ] {
         workspace
             .run(&format!("grade mine {flags}"))
-            .exited(2)
-            .said(remedy);
+            .assert_exit(2)
+            .assert_printed(remedy);
     }
 }
 
 #[test]
-fn a_report_path_that_cannot_be_written_is_refused_first() {
+fn an_unwritable_report_path_is_refused_before_grading() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     for path in ["no/folder/r.json", "problems"] {
         let finished = workspace.run(&format!("grade --json {path}"));
         finished
-            .exited(2)
-            .said("cannot write the report")
-            .never_said("Grading");
+            .assert_exit(2)
+            .assert_printed("cannot write the report")
+            .assert_not_printed("Grading");
     }
     workspace
         .run("grade --json /dev/full")
-        .exited(2)
-        .said("No space left");
+        .assert_exit(2)
+        .assert_printed("No space left");
 }
 
 #[test]
-fn odd_files_are_named_and_nothing_hangs() {
+fn fifos_link_loops_and_non_utf8_names_do_not_hang_the_grader() {
     use std::os::unix::ffi::OsStrExt;
     needs!("mkfifo");
-    let workspace = class();
-    finish(
+    let workspace = two_problems();
+    run_command(
         workspace
             .command_for("mkfifo")
             .arg("submissions/mina/sum.c"),
     )
-    .exited(0);
+    .assert_exit(0);
     symlink("loop", workspace.path("submissions/mina/loop")).unwrap();
     workspace.write("submissions/windows/sum.exe", "MZ");
     workspace.write(
         std::ffi::OsStr::from_bytes(b"submissions/-\xff $(x)/sum"),
-        SCRIPT,
+        SUM_SCRIPT,
     );
     let graded = workspace.grade("");
-    graded.exited(1).gave(r"-\xFF $(x)", "AC", "");
+    graded
+        .assert_exit(1)
+        .assert_verdict(r"-\xFF $(x)", "AC", "");
     assert_eq!(graded.json()["skipped"].as_array().unwrap().len(), 3);
 
-    finish(
+    run_command(
         workspace
             .command_for("mkfifo")
             .arg("problems/sum/problem.toml"),
     )
-    .exited(0);
-    is_judge_error(&workspace, "not a regular file");
+    .assert_exit(0);
+    assert_judge_error(&workspace, "not a regular file");
 }
 
 #[test]
-fn an_unusable_temporary_folder_is_named() {
+fn an_unusable_temporary_folder_is_reported() {
     needs!();
-    let workspace = class();
+    let workspace = two_problems();
     let missing = workspace.path("missing");
-    finish(workspace.command("grade").env("TMPDIR", missing))
-        .exited(2)
-        .said("set TMPDIR");
+    run_command(workspace.command("grade").env("TMPDIR", missing))
+        .assert_exit(2)
+        .assert_printed("set TMPDIR");
 }

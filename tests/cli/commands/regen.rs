@@ -1,4 +1,4 @@
-//! `grader regen`.
+//! `grader regen`, which brings generated inputs and expected outputs up to date.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,10 +9,11 @@ use walkdir::WalkDir;
 
 use crate::support::*;
 
-/// Its hidden answer is stale, one is missing, and a generated case has not been made.
-fn outdated() -> Workspace {
+/// A workspace in which one answer is stale, another is missing, and a generated case does not
+/// exist yet.
+fn outdated_workspace() -> Workspace {
     let workspace = Workspace::new();
-    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write("problems/sum/reference", SUM_SCRIPT);
     workspace.write("problems/sum/generator", "#!/bin/sh\necho $1 $2\n");
     workspace.configure("[generate]\n'large/v1.5' = '20 22'");
     workspace.write("problems/sum/hidden/01.out", "0\n");
@@ -20,29 +21,35 @@ fn outdated() -> Workspace {
     workspace
 }
 
-/// Each file's inode and content, so that writing the same text again shows too.
-fn snapshot(workspace: &Workspace) -> BTreeMap<PathBuf, (u64, Vec<u8>)> {
-    let entries = WalkDir::new(workspace.path("problems"))
-        .into_iter()
-        .map(Result::unwrap);
-    let describe = |path: PathBuf| {
-        let state = (
-            path.metadata().unwrap().ino(),
-            fs::read(&path).unwrap_or_default(),
-        );
-        (path, state)
-    };
-    entries.map(|entry| describe(entry.into_path())).collect()
+#[derive(Debug, PartialEq)]
+struct FileState {
+    /// A changed inode reveals a file that was rewritten with the same content.
+    inode: u64,
+    content: Vec<u8>,
+}
+
+/// The state of every file and folder under `problems/`.
+fn snapshot(workspace: &Workspace) -> BTreeMap<PathBuf, FileState> {
+    let mut states = BTreeMap::new();
+    for entry in WalkDir::new(workspace.path("problems")) {
+        let path = entry.unwrap().into_path();
+        let state = FileState {
+            inode: path.metadata().unwrap().ino(),
+            content: fs::read(&path).unwrap_or_default(),
+        };
+        states.insert(path, state);
+    }
+    states
 }
 
 #[test]
-fn check_reports_and_writes_nothing() {
+fn check_lists_outdated_files_and_writes_nothing() {
     needs!();
-    let workspace = outdated();
+    let workspace = outdated_workspace();
     let before = snapshot(&workspace);
     let checked = workspace.run("regen --check");
     assert_eq!(
-        checked.exited(1).stdout,
+        checked.assert_exit(1).stdout,
         "missing  problems/sum/sample/02.out
 stale    problems/sum/hidden/01.out
 missing  problems/sum/hidden/large/v1.5.in
@@ -54,19 +61,20 @@ sum: 4 cases, 4 files out of date; run `grader regen`
 }
 
 #[test]
-fn regen_mends_what_is_out_of_date_and_touches_nothing_else() {
+fn regen_updates_outdated_files_and_no_others() {
     needs!();
-    let workspace = outdated();
+    let workspace = outdated_workspace();
     let stale = workspace.path("problems/sum/hidden/01.out");
     fs::set_permissions(&stale, PermissionsExt::from_mode(0o640)).unwrap();
     fs::hard_link(&stale, workspace.path("old")).unwrap();
     workspace.write("problems/sum/sample/01.out", "3 \r\n\r\n");
-    workspace.case("hidden/windows", "1 1\r\n", "2\r\n");
+    workspace.write_case("hidden/windows", "1 1\r\n", "2\r\n");
 
-    let done = workspace.run("regen sum");
-    done.exited(0)
-        .said("updated  problems/sum/hidden/01.out")
-        .said("4 files written");
+    let regenerated = workspace.run("regen sum");
+    regenerated
+        .assert_exit(0)
+        .assert_printed("updated  problems/sum/hidden/01.out")
+        .assert_printed("4 files written");
     assert_eq!(workspace.read("problems/sum/hidden/01.out"), "150003\n");
     assert_eq!(
         workspace.read("old"),
@@ -82,15 +90,18 @@ fn regen_mends_what_is_out_of_date_and_touches_nothing_else() {
     assert_eq!(workspace.read("problems/sum/sample/01.out"), "3 \r\n\r\n");
 
     let fresh = snapshot(&workspace);
-    workspace.run("regen").exited(0).said("up to date");
-    workspace.run("regen --check").exited(0);
+    workspace
+        .run("regen")
+        .assert_exit(0)
+        .assert_printed("up to date");
+    workspace.run("regen --check").assert_exit(0);
     assert_eq!(snapshot(&workspace), fresh);
 
-    workspace.case("hidden/large/v1.5", "1 1\n", "2\n");
+    workspace.write_case("hidden/large/v1.5", "1 1\n", "2\n");
     workspace
         .run("regen --check")
-        .exited(1)
-        .said("stale    problems/sum/hidden/large/v1.5.in");
+        .assert_exit(1)
+        .assert_printed("stale    problems/sum/hidden/large/v1.5.in");
 }
 
 #[test]
@@ -114,13 +125,16 @@ fn a_failing_program_or_a_contradicted_sample_writes_nothing_in_that_problem() {
             "sample/01.out:1: the sample has 4, the reference prints 3",
         ),
     ] {
-        let workspace = outdated();
+        let workspace = outdated_workspace();
         workspace.write(format!("problems/sum/{file}"), content);
         let before = snapshot(&workspace);
         workspace
-            .write("problems/two/reference", SCRIPT)
+            .write("problems/two/reference", SUM_SCRIPT)
             .write("problems/two/hidden/a.in", "1 1");
-        workspace.run("regen").exited(2).said(message);
+        workspace
+            .run("regen")
+            .assert_exit(2)
+            .assert_printed(message);
         assert_eq!(workspace.read("problems/two/hidden/a.out"), "2\n");
         workspace.remove("problems/two");
         assert_eq!(snapshot(&workspace), before);
@@ -130,13 +144,16 @@ fn a_failing_program_or_a_contradicted_sample_writes_nothing_in_that_problem() {
 #[test]
 fn an_orphan_fails_the_check_and_is_never_deleted() {
     needs!();
-    let workspace = outdated();
+    let workspace = outdated_workspace();
     workspace.write("problems/sum/hidden/gone.out", "1\n");
     workspace
         .run("regen")
-        .exited(0)
-        .said("orphaned problems/sum/hidden/gone.out");
-    workspace.run("regen --check").exited(1).said("1 orphaned");
+        .assert_exit(0)
+        .assert_printed("orphaned problems/sum/hidden/gone.out");
+    workspace
+        .run("regen --check")
+        .assert_exit(1)
+        .assert_printed("1 orphaned");
     assert_eq!(workspace.read("problems/sum/hidden/gone.out"), "1\n");
 }
 
@@ -146,56 +163,58 @@ fn a_problem_without_a_reference_is_an_error_only_when_it_is_named() {
     let workspace = Workspace::new();
     workspace
         .run("regen --check")
-        .exited(0)
-        .said("no reference");
+        .assert_exit(0)
+        .assert_printed("no reference");
     workspace
         .run("regen sum")
-        .exited(2)
-        .said("has no reference");
+        .assert_exit(2)
+        .assert_printed("has no reference");
     workspace
         .run("regen sun")
-        .exited(2)
-        .said("did you mean `sum`?");
+        .assert_exit(2)
+        .assert_printed("did you mean `sum`?");
 }
 
 #[test]
 fn grading_makes_missing_generated_cases_without_storing_them() {
     needs!();
-    let workspace = outdated();
+    let workspace = outdated_workspace();
     workspace.remove("problems/sum/hidden");
-    workspace.submit("mina", "", SCRIPT);
+    workspace.submit("mina", "", SUM_SCRIPT);
     let before = snapshot(&workspace);
-    let graded = workspace.grade("").exited(0).by("mina");
+    let graded = workspace.grade("").assert_exit(0).submission_by("mina");
     assert_eq!(graded["cases"][2]["name"], "hidden/large/v1.5");
     assert_eq!(snapshot(&workspace), before);
 }
 
 #[test]
-fn a_generator_that_ignores_its_seed_is_named() {
+fn a_nondeterministic_generator_is_reported() {
     needs!("gcc");
-    let workspace = outdated();
+    let workspace = outdated_workspace();
     workspace.remove("problems/sum/generator");
     workspace.write(
         "problems/sum/generator.c",
         "#include <stdio.h>\n#include <time.h>\nint main(void) { printf(\"1 %ld\\n\", (long) time(0)); }",
     );
-    workspace.case("hidden/large/v1.5", "1 1\n", "2\n");
+    workspace.write_case("hidden/large/v1.5", "1 1\n", "2\n");
     let before = snapshot(&workspace);
     for (command, code) in [("regen --check", 2), ("regen", 2), ("verify", 1)] {
         workspace
             .run(command)
-            .exited(code)
-            .said("generator.c gives different output on the same arguments, for hidden/large/v1.5")
-            .never_said("run `grader regen`");
+            .assert_exit(code)
+            .assert_printed(
+                "generator.c gives different output on the same arguments, for hidden/large/v1.5",
+            )
+            .assert_not_printed("run `grader regen`");
     }
     assert_eq!(snapshot(&workspace), before);
 }
 
 #[test]
-fn a_problem_is_named_by_its_folder_too() {
+fn a_problem_can_be_selected_by_its_path() {
     needs!();
     let workspace = Workspace::new();
-    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write("problems/sum/reference", SUM_SCRIPT);
     workspace.write("problems/broken/problem.toml", "?");
     for command in ["regen", "verify"] {
         for (folder, target) in [
@@ -206,14 +225,14 @@ fn a_problem_is_named_by_its_folder_too() {
             ("problems/sum", "."),
         ] {
             let mut command = workspace.command(&format!("{command} {target}"));
-            finish(command.current_dir(workspace.path(folder)))
-                .exited(0)
-                .said("sum: 2 cases");
+            run_command(command.current_dir(workspace.path(folder)))
+                .assert_exit(0)
+                .assert_printed("sum: 2 cases");
         }
     }
     workspace.write("other/sum/sample/1.in", "1 1");
     workspace
         .run("regen other/sum")
-        .exited(2)
-        .said("other/sum is not one of the problems in problems");
+        .assert_exit(2)
+        .assert_printed("other/sum is not one of the problems in problems");
 }

@@ -2,9 +2,11 @@
 
 use crate::support::*;
 
-fn problem() -> Workspace {
+/// A workspace whose problem passes `verify`. The problem has a reference, a validator and a known
+/// wrong solution.
+fn valid_problem() -> Workspace {
     let workspace = Workspace::new();
-    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write("problems/sum/reference", SUM_SCRIPT);
     workspace.write(
         "problems/sum/validator",
         "#!/bin/sh\nread a b; [ $a -gt 0 ] || { echo $a is too small >&2; exit 1; }",
@@ -17,11 +19,11 @@ fn problem() -> Workspace {
 }
 
 #[test]
-fn a_sound_problem_is_verified_with_notes() {
+fn a_valid_problem_is_verified_with_notes() {
     needs!();
-    let workspace = problem();
+    let workspace = valid_problem();
     workspace.configure("time_limit = 0.1");
-    workspace.case("hidden/02", "1 2\r\n", "3");
+    workspace.write_case("hidden/02", "1 2\r\n", "3");
     workspace.write(
         "problems/sum/solutions/time_limit_exceeded/loop",
         "#!/bin/sh\nwhile :; do :; done",
@@ -37,32 +39,33 @@ fn a_sound_problem_is_verified_with_notes() {
     );
     let verified = workspace.run("verify");
     verified
-        .exited(0)
-        .said("sum: 3 cases, 1 validator, time limit 0.1 s")
-        .said("over 300%");
+        .assert_exit(0)
+        .assert_printed("sum: 3 cases, 1 validator, time limit 0.1 s")
+        .assert_printed("over 300%");
     verified
-        .said("caught only by hidden/01")
-        .said("hidden/02 has the same input as sample/01");
+        .assert_printed("caught only by hidden/01")
+        .assert_printed("hidden/02 has the same input as sample/01");
     verified
-        .said("not run: it is in no known language")
-        .said("not run: x is not installed");
-    workspace.run("verify sum").exited(0);
-    finish(
+        .assert_printed("not run: it is in no known language")
+        .assert_printed("not run: x is not installed");
+    workspace.run("verify sum").assert_exit(0);
+    run_command(
         workspace
             .command("verify ../problems/sum")
             .current_dir(workspace.path("tmp")),
     )
-    .exited(0);
+    .assert_exit(0);
     workspace
         .run("verify sun")
-        .exited(2)
-        .said("did you mean `sum`?");
+        .assert_exit(2)
+        .assert_printed("did you mean `sum`?");
 }
 
 #[test]
-fn each_kind_of_fault_fails_it() {
+fn each_kind_of_defect_fails_verification() {
     needs!();
-    let (checker, accepts_all) = ("checker = 'testlib'", "#!/bin/sh\nexit 0");
+    let uses_testlib = "checker = 'testlib'";
+    let accepts_all = "#!/bin/sh\nexit 0";
     for (manifest, file, content, fault) in [
         (
             "",
@@ -76,7 +79,7 @@ fn each_kind_of_fault_fails_it() {
         (
             "",
             "solutions/wrong_answer/late",
-            SCRIPT,
+            SUM_SCRIPT,
             "wrong_answer/late gets AC; expected WA",
         ),
         (
@@ -98,31 +101,31 @@ fn each_kind_of_fault_fails_it() {
             "gives credit for an empty output",
         ),
         (
-            checker,
+            uses_testlib,
             "checker",
             accepts_all,
             "the checker accepts an empty output on sample/01",
         ),
         (
-            checker,
+            uses_testlib,
             "checker",
             "#!/bin/sh\nread x < $2; [ \"$x\" -eq 3 -o \"$x\" -gt 3 ] || { [ \"$x\" = no ] && exit 1; exit 9; }",
             "given junk text",
         ),
     ] {
-        let workspace = problem();
+        let workspace = valid_problem();
         workspace.configure(manifest);
         workspace.write(format!("problems/sum/{file}"), content);
         workspace
             .run("verify")
-            .exited(1)
-            .said(fault)
-            .never_said("-7");
+            .assert_exit(1)
+            .assert_printed(fault)
+            .assert_not_printed("-7");
     }
 }
 
 #[test]
-fn a_judge_error_after_the_deciding_case_is_not_passed_over() {
+fn a_judge_error_after_the_deciding_case_is_still_reported() {
     needs!();
     let workspace = Workspace::new();
     workspace.configure("checker = 'testlib'");
@@ -136,28 +139,31 @@ fn a_judge_error_after_the_deciding_case_is_not_passed_over() {
     );
     workspace
         .run("verify")
-        .exited(2)
-        .said("wrong_answer/high could not be judged")
-        .said("fails on hidden/01");
+        .assert_exit(2)
+        .assert_printed("wrong_answer/high could not be judged")
+        .assert_printed("fails on hidden/01");
 }
 
 #[test]
 fn regen_writes_nothing_while_an_input_is_invalid() {
     needs!();
-    let workspace = problem();
+    let workspace = valid_problem();
     workspace
         .write("problems/sum/hidden/02.in", "5 5")
         .write("problems/sum/hidden/03.in", "0 5");
-    workspace.run("regen").exited(2).never_said("too small");
+    workspace
+        .run("regen")
+        .assert_exit(2)
+        .assert_not_printed("too small");
     workspace
         .run("regen --reveal")
-        .exited(2)
-        .said("hidden/03.in is rejected by validator: 0 is too small");
+        .assert_exit(2)
+        .assert_printed("hidden/03.in is rejected by validator: 0 is too small");
     assert!(!workspace.path("problems/sum/hidden/02.out").exists());
 }
 
 #[test]
-fn a_solution_outside_the_folder_of_a_verdict_is_named() {
+fn a_solution_outside_a_verdict_folder_is_reported() {
     needs!();
     for (file, code, message) in [
         (
@@ -176,52 +182,54 @@ fn a_solution_outside_the_folder_of_a_verdict_is_named() {
             "sum/solution/accepted is not run; move it to solutions/",
         ),
     ] {
-        let workspace = problem();
-        workspace.write(format!("problems/sum/{file}"), SCRIPT);
+        let workspace = valid_problem();
+        workspace.write(format!("problems/sum/{file}"), SUM_SCRIPT);
         workspace.write("problems/sum/solutions/README.md", "");
         workspace.write("problems/sum/solutions/ideas.txt", "Try negatives.");
         workspace
             .run("verify")
-            .exited(code)
-            .said(message)
-            .said("ideas.txt")
-            .never_said("README");
-        workspace.submit("mina", "", SCRIPT);
-        workspace.grade("").gave("mina", "AC", "");
+            .assert_exit(code)
+            .assert_printed(message)
+            .assert_printed("ideas.txt")
+            .assert_not_printed("README");
+        workspace.submit("mina", "", SUM_SCRIPT);
+        workspace.grade("").assert_verdict("mina", "AC", "");
     }
 }
 
 #[test]
-fn what_is_left_of_the_template_is_noted() {
+fn unedited_template_files_are_noted() {
     needs!("gcc");
-    for (changed, left) in [
+    for (changed, unchanged) in [
         ("statement.md", "reference.c"),
         ("reference.c", "statement.md"),
     ] {
         let workspace = Workspace::new();
-        workspace.run("new add").exited(0);
+        workspace.run("new add").assert_exit(0);
         let path = format!("problems/add/{changed}");
         workspace.write(&path, workspace.read(&path) + "// Mine\n");
         workspace
             .run("verify add")
-            .exited(0)
-            .said(&format!("add/{left} is still as `grader new` wrote it"));
+            .assert_exit(0)
+            .assert_printed(&format!(
+                "add/{unchanged} is still as `grader new` wrote it"
+            ));
     }
 }
 
 #[test]
 fn a_checker_is_suggested_only_where_there_is_none() {
     needs!();
-    let workspace = problem();
+    let workspace = valid_problem();
     workspace
         .run("verify")
-        .never_said("needs a checker")
-        .never_said("no hidden cases");
+        .assert_not_printed("needs a checker")
+        .assert_not_printed("no hidden cases");
     workspace.write("problems/sum/solutions/accepted/other", "#!/bin/sh\necho 4");
     workspace
         .run("verify")
-        .exited(1)
-        .said("accepted/other is right too, the problem needs a checker");
+        .assert_exit(1)
+        .assert_printed("accepted/other is right too, the problem needs a checker");
     workspace.configure("checker = 'testlib'");
     workspace.write(
         "problems/sum/checker",
@@ -229,22 +237,23 @@ fn a_checker_is_suggested_only_where_there_is_none() {
     );
     workspace
         .run("verify")
-        .exited(1)
-        .said("accepted/other gets WA")
-        .never_said("needs a checker");
+        .assert_exit(1)
+        .assert_printed("accepted/other gets WA")
+        .assert_not_printed("needs a checker");
 }
 
 #[test]
-fn a_failing_checker_is_not_taken_for_a_lack_of_accepted_solutions() {
+fn a_failing_checker_is_not_reported_as_missing_accepted_solutions() {
     needs!();
-    let (workspace, note) = (Workspace::new(), "no accepted solution was run");
-    workspace.run("verify").exited(0).said(note);
+    let workspace = Workspace::new();
+    let note = "no accepted solution was run";
+    workspace.run("verify").assert_exit(0).assert_printed(note);
     workspace.configure("checker = 'testlib'");
     workspace.write("problems/sum/checker", "#!/bin/sh\nexit 42");
-    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write("problems/sum/reference", SUM_SCRIPT);
     workspace
         .run("verify")
-        .exited(2)
-        .said("reference could not be judged")
-        .never_said(note);
+        .assert_exit(2)
+        .assert_printed("reference could not be judged")
+        .assert_not_printed(note);
 }

@@ -3,19 +3,19 @@
 use crate::support::*;
 
 #[test]
-fn signals_and_exit_codes_are_put_in_words() {
+fn signals_and_exit_codes_are_explained() {
     needs!("gcc");
     let mut table = vec![
         (
             "null",
-            c("*(volatile int *)0 = a;"),
+            c_program("*(volatile int *)0 = a;"),
             "RE",
             "segmentation fault",
         ),
-        ("exit", c("return 3;"), "RE", "exit code 3"),
+        ("exit", c_program("return 3;"), "RE", "exit code 3"),
         (
             "right",
-            c(&format!("{ANSWER} return 1;")),
+            c_program(&format!("{PRINT_SUM} return 1;")),
             "RE",
             "right answer, but exit code 1",
         ),
@@ -25,46 +25,46 @@ fn signals_and_exit_codes_are_put_in_words() {
             "RE",
             "assertion failed at line 3",
         ),
-        ("suicide", c("raise(SIGKILL);"), "RE", "SIGKILL"),
-        ("silent", c(""), "WA", "printed nothing"),
+        ("suicide", c_program("raise(SIGKILL);"), "RE", "SIGKILL"),
+        ("silent", c_program(""), "WA", "printed nothing"),
         (
             "last-words",
-            c(r#"fputs("so far so good\n", stderr); abort();"#),
+            c_program(r#"fputs("so far so good\n", stderr); abort();"#),
             "RE",
             "aborted",
         ),
     ];
-    // Other processors give a result for it.
+    // On other processors, integer division by zero gives a result instead of a signal.
     if cfg!(target_arch = "x86_64") {
         table.push((
             "divide",
-            c(r#"printf("%d", b / (a - 1));"#),
+            c_program(r#"printf("%d", b / (a - 1));"#),
             "RE",
             "division by zero",
         ));
     }
-    expect_verdicts(&Workspace::new(), "c", &table).said("│ so far so good");
+    assert_verdicts(&Workspace::new(), "c", &table).assert_printed("│ so far so good");
 }
 
 #[test]
 fn cpp_exceptions_are_named() {
     needs!("g++");
-    let main = |body| format!("#include <vector>\nint main() {{ {body} }}");
+    let program_with = |body| format!("#include <vector>\nint main() {{ {body} }}");
     let table = [
         (
             "at",
-            main("return std::vector<int>().at(1);"),
+            program_with("return std::vector<int>().at(1);"),
             "RE",
             "uncaught std::out_of_range",
         ),
         (
             "vast",
-            main("std::vector<char> v(1L << 60); asm(\"\" :: \"r\"(v.data()));"),
+            program_with("std::vector<char> v(1L << 60); asm(\"\" :: \"r\"(v.data()));"),
             "MLE",
             "ran out of memory",
         ),
     ];
-    expect_verdicts(&Workspace::new(), "cpp", &table);
+    assert_verdicts(&Workspace::new(), "cpp", &table);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn python_exceptions_are_named_with_their_line() {
             "another process",
         ),
     ];
-    expect_verdicts(&Workspace::new(), "py", &table);
+    assert_verdicts(&Workspace::new(), "py", &table);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn rust_panics_are_named_with_their_line() {
     needs!("rustc");
     let workspace = Workspace::new();
     workspace.configure("memory_limit = 64");
-    let main = |body| {
+    let program_with = |body| {
         format!(
             "use std::hint::black_box; fn dive(n: u64) -> u64 {{ black_box(dive(black_box(n))) + 1 }}
             fn main() {{ {body} }}"
@@ -113,19 +113,19 @@ fn rust_panics_are_named_with_their_line() {
     let table = [
         (
             "divide",
-            main("black_box(1 / black_box(0));"),
+            program_with("black_box(1 / black_box(0));"),
             "RE",
             "division by zero at line 2",
         ),
-        ("recurse", main("dive(0);"), "MLE", "stack overflow"),
+        ("recurse", program_with("dive(0);"), "MLE", "stack overflow"),
         (
             "thread",
-            main("std::thread::spawn(|| dive(0)).join().unwrap();"),
+            program_with("std::thread::spawn(|| dive(0)).join().unwrap();"),
             "MLE",
             "stack overflow",
         ),
     ];
-    expect_verdicts(&workspace, "rs", &table).said("thread 'main' panicked at sum.rs:2");
+    assert_verdicts(&workspace, "rs", &table).assert_printed("thread 'main' panicked at sum.rs:2");
 }
 
 #[test]
@@ -149,5 +149,5 @@ fn a_hidden_input_does_not_leak_through_the_reason() {
         ),
         ("line", forged.into(), "RE", "KeyError"),
     ];
-    expect_verdicts(&workspace, "py", &table).never_said("70001");
+    assert_verdicts(&workspace, "py", &table).assert_not_printed("70001");
 }

@@ -1,19 +1,22 @@
-//! Each language, confined, on sources as people really write them.
+//! Each language runs in the sandbox, on sources such as students really write.
 
 use crate::support::*;
 
 const JAVA_SUM: &str = "java.util.Scanner in = new java.util.Scanner(System.in);
     System.out.println(in.nextInt() + in.nextInt());";
 
-fn java(head: &str, body: &str) -> String {
-    format!("{head} {{ public static void main(String[] args) throws Exception {{\n{body} }}\n@ }}")
+/// A Java class whose `main` runs `body`, which starts on the second line.
+fn java_class(declaration: &str, body: &str, members: &str) -> String {
+    format!(
+        "{declaration} {{ public static void main(String[] args) throws Exception {{\n{body} }}\n{members} }}"
+    )
 }
 
 #[test]
-fn java_runs_whatever_it_is_called_or_saved_as() {
+fn java_runs_with_any_class_name_package_or_encoding() {
     needs!("javac", "java");
     let workspace = Workspace::new();
-    let source = |head: &str| java(head, JAVA_SUM).replace('@', "");
+    let source = |declaration: &str| java_class(declaration, JAVA_SUM, "");
     workspace.submit(
         "packaged",
         "java",
@@ -42,13 +45,13 @@ fn java_runs_whatever_it_is_called_or_saved_as() {
         source("public class Main").replace("nextInt", "nextInteger"),
     );
 
-    let graded = finish(workspace.command("grade --json -").env("LC_ALL", "C"));
+    let graded = run_command(workspace.command("grade --json -").env("LC_ALL", "C"));
     for author in ["packaged", "hangul", "decoys", "cp949"] {
-        graded.gave(author, "AC", "");
+        graded.assert_verdict(author, "AC", "");
     }
     graded
-        .gave("typo", "CE", "does not compile")
-        .said("sum.java:3: error");
+        .assert_verdict("typo", "CE", "does not compile")
+        .assert_printed("sum.java:3: error");
 }
 
 #[test]
@@ -56,40 +59,40 @@ fn java_failures_are_named() {
     needs!("javac", "java");
     let workspace = Workspace::new();
     workspace.configure("memory_limit = 128\ntime_limit = 5");
-    let with = |body: &str, members: &str| java("public class Main", body).replace('@', members);
-    let hoard = "java.util.List<int[]> all = new java.util.ArrayList<>(); for (;;) all.add(new int[1 << 16]);";
-    let depth = "static int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; }";
+    let main_class = |body: &str, members: &str| java_class("public class Main", body, members);
+    let fill_heap = "java.util.List<int[]> all = new java.util.ArrayList<>(); for (;;) all.add(new int[1 << 16]);";
+    let recursive_function = "static int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; }";
     let garbage = "int[][] kept = new int[200][]; for (int i = 0; i < 6000; i++) kept[i % 200] = new int[1 << 16];";
     let table = [
-        ("heap", with(hoard, ""), "MLE", ""),
+        ("heap", main_class(fill_heap, ""), "MLE", ""),
         (
             "thread",
-            with(&format!("new Thread(() -> {{ {hoard} }}).start();"), ""),
+            main_class(&format!("new Thread(() -> {{ {fill_heap} }}).start();"), ""),
             "MLE",
             "",
         ),
         (
             "garbage",
-            with(&format!("{garbage} {JAVA_SUM}"), ""),
+            main_class(&format!("{garbage} {JAVA_SUM}"), ""),
             "AC",
             "",
         ),
         (
             "deep",
-            with(&format!("f(1000000); {JAVA_SUM}"), depth),
+            main_class(&format!("f(1000000); {JAVA_SUM}"), recursive_function),
             "AC",
             "",
         ),
         (
             "index",
-            with("int n = args[3].length();", ""),
+            main_class("int n = args[3].length();", ""),
             "RE",
             "(IndexOutOfBoundsException) at line 2",
         ),
         ("no-main", "class Main {}".into(), "RE", "no main method"),
     ];
-    workspace.submit("endless", "java", with("f(-1);", depth));
-    let endless = expect_verdicts(&workspace, "java", &table).by("endless");
+    workspace.submit("endless", "java", main_class("f(-1);", recursive_function));
+    let endless = assert_verdicts(&workspace, "java", &table).submission_by("endless");
     // The JVM may or may not run out of memory as it unwinds.
     assert!(
         endless["reason"]
@@ -115,13 +118,23 @@ fn node_reads_its_input_in_any_usual_way() {
         NODE_SUM.replace("require('fs')", "(await import('fs'))"),
     );
     let lines = "require('readline').createInterface({ input: process.stdin })
-        .on('line', it => console.log(eval(it.replace(' ', '+'))));";
-    let depth = "const f = n => n == 0 ? 0 : f(n - 1) + 1;";
+        .on('line', line => console.log(eval(line.replace(' ', '+'))));";
+    let recursive_function = "const f = n => n == 0 ? 0 : f(n - 1) + 1;";
     let table = [
         ("device", NODE_SUM.to_owned(), "AC", ""),
         ("lines", lines.into(), "AC", ""),
-        ("deep", format!("{depth} f(300000); {NODE_SUM}"), "AC", ""),
-        ("endless", format!("{depth} f(-1);"), "RE", "stack overflow"),
+        (
+            "deep",
+            format!("{recursive_function} f(300000); {NODE_SUM}"),
+            "AC",
+            "",
+        ),
+        (
+            "endless",
+            format!("{recursive_function} f(-1);"),
+            "RE",
+            "stack overflow",
+        ),
         ("typo", "console.log(1 +".into(), "CE", "does not compile"),
         (
             "module-typo",
@@ -143,13 +156,13 @@ fn node_reads_its_input_in_any_usual_way() {
             "line 1 opens a local input file",
         ),
     ];
-    expect_verdicts(&workspace, "js", &table).gave("module", "AC", "");
+    assert_verdicts(&workspace, "js", &table).assert_verdict("module", "AC", "");
 }
 
 const PYTHON_SUM: &str = "print(sum(map(int, open(0).read().split())))";
 
 #[test]
-fn python_runs_as_it_is_usually_written() {
+fn python_handles_legacy_encodings_threads_and_deep_recursion() {
     needs!("python3");
     let workspace = Workspace::new();
     workspace.configure("memory_limit = 64");
@@ -187,18 +200,18 @@ def f(n): return n and f(n - 1) + 1\ndef main(): f(100000); {PYTHON_SUM}\nthread
             "stack overflow",
         ),
     ];
-    expect_verdicts(&workspace, "py", &table)
-        .gave("cp949", "AC", "")
-        .gave("declared", "AC", "");
+    assert_verdicts(&workspace, "py", &table)
+        .assert_verdict("cp949", "AC", "")
+        .assert_verdict("declared", "AC", "");
 }
 
 #[test]
 fn cpp_of_an_older_or_newer_standard_builds() {
     needs!("g++");
-    let old = c(&format!("bool seen = false; seen++; {ANSWER}"));
-    let new = c_with(
+    let old = c_program(&format!("bool seen = false; seen++; {PRINT_SUM}"));
+    let new = c_program_with(
         "consteval int zero() { return 0; }",
-        &format!("a += zero(); {ANSWER}"),
+        &format!("a += zero(); {PRINT_SUM}"),
     );
     let table = [
         ("old", old.clone(), "AC", ""),
@@ -211,17 +224,19 @@ fn cpp_of_an_older_or_newer_standard_builds() {
         ),
     ];
     let workspace = Workspace::new();
-    expect_verdicts(&workspace, "cpp", &table);
+    assert_verdicts(&workspace, "cpp", &table);
     workspace.write("grader.toml", "[languages.cpp]\nstandards = 'gnu++17'");
-    workspace.grade("submissions/old").gave("old", "CE", "");
+    workspace
+        .grade("submissions/old")
+        .assert_verdict("old", "CE", "");
 }
 
 #[test]
-fn familiar_mistakes_are_named_even_on_a_hidden_case() {
+fn common_mistakes_are_explained_even_on_a_hidden_case() {
     needs!("gcc");
     let workspace = Workspace::new();
     workspace.remove("problems/sum/sample");
-    let local = |guard: &str, sum: &str| {
+    let opens_local_file = |guard: &str, sum: &str| {
         format!(
             "#include <stdio.h>\nint main(void) {{ int a = 0, b = 0;\n#if{guard}
             freopen(\"input.txt\", \"r\", stdin);\n#endif\nscanf(\"%d %d\", &a, &b); printf(\"%d\", {sum}); }}"
@@ -230,50 +245,52 @@ fn familiar_mistakes_are_named_even_on_a_hidden_case() {
     let table = [
         (
             "debug",
-            c(&format!(r#"printf("a=%d\n", a); {ANSWER}"#)),
+            c_program(&format!(r#"printf("a=%d\n", a); {PRINT_SUM}"#)),
             "WA",
             "remove the debug output",
         ),
         (
             "prompt",
-            c(&format!(r#"printf("Enter n:"); {ANSWER}"#)),
+            c_program(&format!(r#"printf("Enter n:"); {PRINT_SUM}"#)),
             "WA",
             "it prints a prompt",
         ),
         (
             "local",
-            local(" 1", "a + b"),
+            opens_local_file(" 1", "a + b"),
             "WA",
             "line 4 opens a local input file",
         ),
         (
             "guarded",
-            local("ndef ONLINE_JUDGE", "a - b"),
+            opens_local_file("ndef ONLINE_JUDGE", "a - b"),
             "WA",
             "wrong answer",
         ),
         (
             "to-file",
-            c(&format!(r#"freopen("output.txt", "w", stdout); {ANSWER}"#)),
+            c_program(&format!(
+                r#"freopen("output.txt", "w", stdout); {PRINT_SUM}"#
+            )),
             "WA",
             "opens an output file",
         ),
         (
             "pause",
-            c(&format!(r#"{ANSWER} system("pause");"#)),
+            c_program(&format!(r#"{PRINT_SUM} system("pause");"#)),
             "AC",
             "",
         ),
         (
             "paused",
-            c(&format!(r#"{ANSWER} return system("PAUSE") != 0;"#)),
+            c_program(&format!(r#"{PRINT_SUM} return system("PAUSE") != 0;"#)),
             "RE",
             "only Windows has",
         ),
     ];
-    let graded = expect_verdicts(&workspace, "c", &table);
+    let graded = assert_verdicts(&workspace, "c", &table);
     assert_eq!(
-        graded.never_said("70001").by("guarded")["reason"],
+        graded.assert_not_printed("70001").submission_by("guarded")["reason"],
         "wrong answer"
     );
 }
@@ -311,10 +328,12 @@ fn pypy_go_and_kotlin_work() {
     let graded = workspace.grade("");
     for language in ["pypy", "go", "kotlin"] {
         assert_eq!(
-            graded.gave(language, "AC", "").by(language)["language"],
+            graded
+                .assert_verdict(language, "AC", "")
+                .submission_by(language)["language"],
             language
         );
     }
-    graded.gave("go-crash", "RE", "division by zero at line 4");
-    graded.gave("kotlin-crash", "RE", "(ArithmeticException) at line 4");
+    graded.assert_verdict("go-crash", "RE", "division by zero at line 4");
+    graded.assert_verdict("kotlin-crash", "RE", "(ArithmeticException) at line 4");
 }

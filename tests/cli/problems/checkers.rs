@@ -2,6 +2,8 @@
 
 use crate::support::*;
 
+/// A workspace whose checker is the shell script `script`, with a submission by `mina` that prints
+/// `said`.
 fn with_checker(protocol: &str, script: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.configure(&format!("checker = '{protocol}'\nscoring = 'cases'"));
@@ -27,13 +29,13 @@ fn each_protocol_gets_its_files_in_its_order() {
         let script = format!("read a b < $1; {reads}; {compare} || exit 99; {accepts}");
         with_checker(protocol, &script)
             .grade("")
-            .exited(0)
-            .gave("mina", "AC", "");
+            .assert_exit(0)
+            .assert_verdict("mina", "AC", "");
     }
 }
 
 #[test]
-fn a_checkers_answer_means_what_its_protocol_says() {
+fn a_checkers_result_is_read_according_to_its_protocol() {
     needs!();
     for (protocol, script, verdict, reason, score) in [
         (
@@ -151,7 +153,9 @@ fn a_checkers_answer_means_what_its_protocol_says() {
     ] {
         let graded = with_checker(protocol, script).grade("");
         assert_eq!(
-            graded.gave("mina", verdict, reason).by("mina")["score"],
+            graded
+                .assert_verdict("mina", verdict, reason)
+                .submission_by("mina")["score"],
             score,
             "{script}"
         );
@@ -160,7 +164,7 @@ fn a_checkers_answer_means_what_its_protocol_says() {
 }
 
 #[test]
-fn a_checker_that_throws_is_not_taken_to_reject() {
+fn a_checker_that_throws_is_a_judge_error() {
     needs!("python3");
     let workspace = with_checker("testlib", "");
     workspace.remove("problems/sum/checker");
@@ -168,7 +172,7 @@ fn a_checker_that_throws_is_not_taken_to_reject() {
         "problems/sum/checker.py",
         "import sys\nint(open(sys.argv[2]).read())",
     );
-    workspace.grade("").gave(
+    workspace.grade("").assert_verdict(
         "mina",
         "JE",
         "checker.py fails on sample/01: ValueError at line 2; mend it, or that case (it said: ValueError: invalid literal",
@@ -178,23 +182,30 @@ fn a_checker_that_throws_is_not_taken_to_reject() {
 #[test]
 fn a_checkers_message_on_a_hidden_case_needs_reveal() {
     needs!();
-    for exit in [1, 3] {
+    for exit_code in [1, 3] {
         let workspace = with_checker(
             "testlib",
-            &format!("read a b < $1; [ $a = 1 ] && exit; echo $a >&2; exit {exit}"),
+            &format!("read a b < $1; [ $a = 1 ] && exit; echo $a >&2; exit {exit_code}"),
         );
-        workspace.grade("").said("hidden/01").never_said("70001");
-        workspace.grade("--reveal").said("70001");
+        workspace
+            .grade("")
+            .assert_printed("hidden/01")
+            .assert_not_printed("70001");
+        workspace.grade("--reveal").assert_printed("70001");
     }
 }
 
 #[test]
-fn a_changed_checker_outdates_the_cache() {
+fn changing_the_checker_invalidates_the_cache() {
     needs!();
     let workspace = with_checker("testlib", "exit 0");
-    workspace.grade("--cache-dir cache").gave("mina", "AC", "");
+    workspace
+        .grade("--cache-dir cache")
+        .assert_verdict("mina", "AC", "");
     workspace.write("problems/sum/checker", "#!/bin/sh\nexit 1");
-    workspace.grade("--cache-dir cache").gave("mina", "WA", "");
+    workspace
+        .grade("--cache-dir cache")
+        .assert_verdict("mina", "WA", "");
 }
 
 #[test]
@@ -208,30 +219,31 @@ fn a_checker_finds_its_header_through_grader_toml() {
     );
     workspace
         .grade("")
-        .gave("mina", "JE", "name its folder as `include`");
+        .assert_verdict("mina", "JE", "name its folder as `include`");
     workspace
         .write("headers/testlib.h", "#define OK 0")
         .write("grader.toml", "[build]\ninclude = ['headers']");
-    workspace.grade("").gave("mina", "AC", "");
+    workspace.grade("").assert_verdict("mina", "AC", "");
     workspace.configure("");
     workspace
         .grade("")
-        .gave("mina", "JE", "checker.c has no protocol");
+        .assert_verdict("mina", "JE", "checker.c has no protocol");
 }
 
-/// Asks for the sum, takes its time to think, and then judges.
-fn interactive(protocol: &str, accepts: u8, rejects: u8) -> Workspace {
+/// A workspace whose interactor sends the two numbers, reads the sum, pauses briefly, and exits
+/// with `accept_code` or `reject_code`.
+fn with_interactor(protocol: &str, accept_code: u8, reject_code: u8) -> Workspace {
     let workspace = Workspace::new();
     workspace.configure(&format!("interactor = '{protocol}'\ntime_limit = 0.2"));
     let body = format!(
         r#"int got; printf("%d %d\n", a, b); fflush(stdout);
-        if (scanf("%d", &got) != 1) return {rejects};
+        if (scanf("%d", &got) != 1) return {reject_code};
         burn(0.02);
         usleep(60000);
-        if (got != a + b) return fprintf(stderr, "not %d", got), {rejects};
-        return {accepts};"#
+        if (got != a + b) return fprintf(stderr, "not %d", got), {reject_code};
+        return {accept_code};"#
     );
-    let source = c(&body).replace("int main(void)", "int main(int _, char **paths)");
+    let source = c_program(&body).replace("int main(void)", "int main(int _, char **paths)");
     workspace.write(
         "problems/sum/interactor.c",
         source.replacen("scanf(", "fscanf(fopen(paths[1], \"r\"), ", 1),
@@ -243,68 +255,68 @@ fn interactive(protocol: &str, accepts: u8, rejects: u8) -> Workspace {
 #[test]
 fn in_a_dialogue_the_side_that_failed_first_decides() {
     needs!("gcc");
-    let (right, wrong) = (
-        format!("{ANSWER} fflush(stdout);"),
-        "puts(\"0\"); fflush(stdout);",
-    );
+    let right = format!("{PRINT_SUM} fflush(stdout);");
+    let wrong = "puts(\"0\"); fflush(stdout);";
     let flood = "for (int i = 0; i < 100000; i++) puts(\"padding\");";
     let table = [
-        ("right", c(&right), "AC", ""),
+        ("right", c_program(&right), "AC", ""),
         (
             "right-then-floods",
-            c(&format!("{right} {flood}")),
+            c_program(&format!("{right} {flood}")),
             "AC",
             "",
         ),
         (
             "right-then-crashes",
-            c(&format!("{right} abort();")),
+            c_program(&format!("{right} abort();")),
             "RE",
             "aborted",
         ),
         (
             "right-then-loops",
-            c(&format!("{right} for (;;);")),
+            c_program(&format!("{right} for (;;);")),
             "TLE",
             "CPU time",
         ),
-        ("wrong", c(wrong), "WA", "not 0"),
+        ("wrong", c_program(wrong), "WA", "not 0"),
         (
             "wrong-then-crashes",
-            c(&format!("{wrong} abort();")),
+            c_program(&format!("{wrong} abort();")),
             "WA",
             "not 0",
         ),
         (
             "wrong-then-loops",
-            c(&format!("{wrong} for (;;) puts(\"1\");")),
+            c_program(&format!("{wrong} for (;;) puts(\"1\");")),
             "WA",
             "not 0",
         ),
-        ("crashes", c("abort();"), "RE", "aborted"),
+        ("crashes", c_program("abort();"), "RE", "aborted"),
         (
             "slow-and-wrong",
-            c(&format!("burn(0.28); {wrong}")),
+            c_program(&format!("burn(0.28); {wrong}")),
             "TLE",
             "CPU time",
         ),
-        ("silent", c(""), "WA", ""),
+        ("silent", c_program(""), "WA", ""),
         (
             "never-flushes",
-            c(&format!("{ANSWER} getchar(); getchar();")),
+            c_program(&format!("{PRINT_SUM} getchar(); getchar();")),
             "TLE",
             "flush",
         ),
     ];
-    let graded = expect_verdicts(&interactive("kattis", 42, 43), "c", &table);
-    graded.said("│ < 1 2\n  │ > 0\n").never_said("70001");
-    expect_verdicts(&interactive("testlib", 0, 1), "c", &table[..6]);
+    let graded = assert_verdicts(&with_interactor("kattis", 42, 43), "c", &table);
+    graded
+        .assert_printed("│ < 1 2\n  │ > 0\n")
+        .assert_not_printed("70001");
+    assert_verdicts(&with_interactor("testlib", 0, 1), "c", &table[..6]);
 }
 
 #[test]
 fn a_slow_interactor_is_not_charged_to_the_submission() {
     needs!("gcc");
-    let workspace = interactive("kattis", 42, 43);
+    let workspace = with_interactor("kattis", 42, 43);
     workspace.remove("problems/sum/hidden");
     workspace.configure("interactor = 'kattis'\ntime_limit = 0.05");
     let slow = workspace
@@ -312,26 +324,26 @@ fn a_slow_interactor_is_not_charged_to_the_submission() {
         .replace("int got;", "int got; burn(2.4);");
     workspace
         .write("problems/sum/interactor.c", slow)
-        .submit("mina", "", SCRIPT);
-    workspace.grade("").gave("mina", "AC", "");
+        .submit("mina", "", SUM_SCRIPT);
+    workspace.grade("").assert_verdict("mina", "AC", "");
 }
 
 #[test]
-fn a_score_where_it_is_all_or_nothing_is_a_judge_error() {
+fn a_score_in_a_pass_fail_problem_is_a_judge_error() {
     needs!();
     let workspace = with_checker("kattis", "echo 0 > $3score.txt; exit 42");
     workspace.configure("checker = 'kattis'");
     workspace
         .grade("")
-        .gave("mina", "JE", "where it is all or nothing");
+        .assert_verdict("mina", "JE", "where it is all or nothing");
 }
 
 #[test]
-fn an_interactor_at_fault_is_a_judge_error() {
+fn an_interactor_that_breaks_its_protocol_is_a_judge_error() {
     needs!("gcc");
-    let workspace = interactive("kattis", 0, 43);
-    workspace.submit("mina", "", SCRIPT);
-    workspace.grade("").exited(2).gave(
+    let workspace = with_interactor("kattis", 0, 43);
+    workspace.submit("mina", "", SUM_SCRIPT);
+    workspace.grade("").assert_exit(2).assert_verdict(
         "mina",
         "JE",
         "interactor.c fails on sample/01: it exits with 0, where its protocol has 42 or 43 (if its protocol is testlib, set `interactor = ",
@@ -341,13 +353,13 @@ fn an_interactor_at_fault_is_a_judge_error() {
 #[test]
 fn a_hidden_dialogue_is_shown_under_reveal() {
     needs!("gcc");
-    let workspace = interactive("kattis", 42, 43);
+    let workspace = with_interactor("kattis", 42, 43);
     workspace.submit("mina", "", "#!/bin/sh\nread a b; echo 3");
     workspace
         .grade("")
-        .gave("mina", "WA", "")
-        .never_said("70001");
-    let revealed = workspace.grade("--reveal").by("mina");
+        .assert_verdict("mina", "WA", "")
+        .assert_not_printed("70001");
+    let revealed = workspace.grade("--reveal").submission_by("mina");
     assert_eq!(
         revealed["cases"][1]["detail"]["dialogue"]["text"],
         "< 70001 80002\n> 3"
@@ -355,7 +367,7 @@ fn a_hidden_dialogue_is_shown_under_reveal() {
 }
 
 #[test]
-fn a_checker_judges_what_a_testlib_interactor_notes_down() {
+fn a_checker_judges_the_output_file_of_a_testlib_interactor() {
     needs!();
     let workspace = with_checker("testlib", "read got < $2; read want < $3; [ $got = $want ]");
     workspace.configure("checker = 'testlib'\ninteractor = 'testlib'");
@@ -364,13 +376,13 @@ fn a_checker_judges_what_a_testlib_interactor_notes_down() {
         "#!/bin/sh\nread line < $1; echo $line; read got; echo $got > $2",
     );
     workspace
-        .write("problems/sum/reference", SCRIPT)
+        .write("problems/sum/reference", SUM_SCRIPT)
         .remove("problems/sum/hidden/01.out");
-    workspace.submit("wei", "", SCRIPT);
+    workspace.submit("wei", "", SUM_SCRIPT);
     workspace
         .grade("")
-        .gave("wei", "AC", "")
-        .gave("mina", "WA", "");
-    workspace.run("regen").exited(0);
+        .assert_verdict("wei", "AC", "")
+        .assert_verdict("mina", "WA", "");
+    workspace.run("regen").assert_exit(0);
     assert_eq!(workspace.read("problems/sum/hidden/01.out"), "150003\n");
 }

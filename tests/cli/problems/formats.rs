@@ -2,18 +2,20 @@
 
 use crate::support::*;
 
-fn holding(files: &[(&str, &str)]) -> Workspace {
+/// A workspace whose problem `sum` consists of only `files`, with a correct submission by `mina`.
+fn problem_with_files(files: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();
     workspace.remove("problems/sum");
-    put(&workspace, files);
-    workspace.submit("mina", "", SCRIPT);
+    workspace.write_problem_files(files);
+    workspace.submit("mina", "", SUM_SCRIPT);
     workspace
 }
 
+/// The names of the cases that `author`'s submission ran on. A hidden case has `*` appended.
 fn case_names(graded: &Finished, author: &str) -> Vec<String> {
-    let submission = graded.by(author);
-    let name = |it: &serde_json::Value| {
-        it["name"].as_str().unwrap().to_owned() + if it["hidden"] == true { "*" } else { "" }
+    let submission = graded.submission_by(author);
+    let name = |case: &serde_json::Value| {
+        case["name"].as_str().unwrap().to_owned() + if case["hidden"] == true { "*" } else { "" }
     };
     submission["cases"]
         .as_array()
@@ -25,7 +27,7 @@ fn case_names(graded: &Finished, author: &str) -> Vec<String> {
 
 const CHECKER: &str = "#!/bin/sh\nread got < $2; read want < $3; [ \"$got\" = $want ]";
 
-const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+const POLYGON_MANIFEST: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem><names><name language="english" value="Adding Up"/></names>
 <judging input-file="" output-file=""><testset name="tests">
   <time-limit>1000</time-limit><memory-limit>268435456</memory-limit>
@@ -47,10 +49,10 @@ const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 </assets></problem>"#;
 
 #[test]
-fn a_standard_polygon_package_is_completed_by_its_programs() {
+fn a_polygon_package_generates_its_missing_tests_and_answers() {
     needs!();
-    let workspace = holding(&[
-        ("problem.xml", POLYGON),
+    let workspace = problem_with_files(&[
+        ("problem.xml", POLYGON_MANIFEST),
         ("tests/01", "1 2\r\n"),
         ("files/gen.sh", "#!/bin/sh\necho $1 $2"),
         ("files/check.sh", CHECKER),
@@ -58,7 +60,7 @@ fn a_standard_polygon_package_is_completed_by_its_programs() {
             "files/valid.sh",
             "#!/bin/sh\nread a b; [ $(($a / 10)) = $4 ]",
         ),
-        ("solutions/main.sh", SCRIPT),
+        ("solutions/main.sh", SUM_SCRIPT),
         ("solutions/wa.sh", &failing_on("21")),
         ("solutions/old.py", "print 1"),
     ]);
@@ -67,14 +69,14 @@ fn a_standard_polygon_package_is_completed_by_its_programs() {
     let graded = workspace.grade("");
     assert_eq!(case_names(&graded, "mina")[..2], ["tests/01", "tests/02*"]);
     assert_eq!(
-        ["mina", "first", "second"].map(|it| graded.by(it)["score"].clone()),
+        ["mina", "first", "second"].map(|author| graded.submission_by(author)["score"].clone()),
         [100.0, 0.0, 60.0]
     );
     workspace
         .run("verify")
-        .exited(0)
-        .said("not run: Python 2")
-        .said("caught only by tests/05");
+        .assert_exit(0)
+        .assert_printed("not run: Python 2")
+        .assert_printed("caught only by tests/05");
     assert_eq!(
         workspace
             .path("problems/sum/tests")
@@ -84,14 +86,11 @@ fn a_standard_polygon_package_is_completed_by_its_programs() {
         1
     );
 
-    put(
-        &workspace,
-        &[(
-            "problem.xml",
-            &POLYGON.replace("input-file=\"\"", "input-file=\"sum.in\""),
-        )],
-    );
-    workspace.grade("submissions/mina").gave(
+    workspace.write_problem_files(&[(
+        "problem.xml",
+        &POLYGON_MANIFEST.replace("input-file=\"\"", "input-file=\"sum.in\""),
+    )]);
+    workspace.grade("submissions/mina").assert_verdict(
         "mina",
         "JE",
         "input-file=\"sum.in\" is not supported",
@@ -101,7 +100,7 @@ fn a_standard_polygon_package_is_completed_by_its_programs() {
 #[test]
 fn a_testcase_ac_checkout_gives_cases_from_its_generators() {
     needs!("g++");
-    let workspace = holding(&[("sample/1.in", "")]);
+    let workspace = problem_with_files(&[("sample/1.in", "")]);
     let checker = "#include \"testlib.h\"\nint main(int, char **files) { return differs(files[2], files[3]); }";
     let header = "#include <cstdio>\nint differs(char *a, char *b) { long x = 0, y = 1;
         fscanf(fopen(a, \"r\"), \"%ld\", &x); fscanf(fopen(b, \"r\"), \"%ld\", &y); FILE *f = fopen(a, \"r\"); fseek(f, -2, SEEK_END); return x != y || getc(f) == ' '; }";
@@ -113,7 +112,7 @@ fn a_testcase_ac_checkout_gives_cases_from_its_generators() {
             "testcase/boj/1000/metadata.yaml",
             "title: \"A+B\"\ntimeLimitMs: 500",
         ),
-        ("testcase/boj/1000/correct_1.sh", SCRIPT),
+        ("testcase/boj/1000/correct_1.sh", SUM_SCRIPT),
         ("testcase/boj/1000/correct_0.cs", ""),
         ("testcase/boj/1000/rejected_1.sh", &failing_on("7")),
         ("testcase/boj/1000/generator_1.sh", "#!/bin/sh\necho $1 1"),
@@ -125,8 +124,11 @@ fn a_testcase_ac_checkout_gives_cases_from_its_generators() {
     ] {
         workspace.write(format!("archive/{name}"), content);
     }
-    workspace.write("desk/a+b", SCRIPT.replace("))", "))' '"));
-    let names = case_names(workspace.grade("desk --problems archive").exited(0), "desk");
+    workspace.write("desk/a+b", SUM_SCRIPT.replace("))", "))' '"));
+    let names = case_names(
+        workspace.grade("desk --problems archive").assert_exit(0),
+        "desk",
+    );
     assert_eq!(
         names[..3],
         [
@@ -138,8 +140,8 @@ fn a_testcase_ac_checkout_gives_cases_from_its_generators() {
     assert_eq!((names.len(), &*names[12]), (13, "singlegen_1.sh"));
     workspace
         .run("verify 1000 --problems archive")
-        .exited(0)
-        .said("caught only by generator_1.sh 7");
+        .assert_exit(0)
+        .assert_printed("caught only by generator_1.sh 7");
 }
 
 #[test]
@@ -152,7 +154,7 @@ fn plain_pairs_are_found_however_they_are_named() {
         ("Input1.txt", "output1.txt", "1*"),
         ("input/input00.txt", "output/output00.txt", "00*"),
     ] {
-        let workspace = holding(&[
+        let workspace = problem_with_files(&[
             (input, "1 2\r\n"),
             (answer, "3"),
             ("a.out", ""),
@@ -160,16 +162,25 @@ fn plain_pairs_are_found_however_they_are_named() {
             ("correct.py", ""),
         ]);
         assert_eq!(
-            case_names(workspace.grade("").exited(0).never_said("warning:"), "mina"),
+            case_names(
+                workspace
+                    .grade("")
+                    .assert_exit(0)
+                    .assert_not_printed("warning:"),
+                "mina"
+            ),
             [name]
         );
-        workspace.run("regen").exited(0).said("never written");
+        workspace
+            .run("regen")
+            .assert_exit(0)
+            .assert_printed("never written");
     }
-    let workspace = holding(&[("test/sample-1.in", "1 2"), ("test/sample-1.out", "3")]);
+    let workspace = problem_with_files(&[("test/sample-1.in", "1 2"), ("test/sample-1.out", "3")]);
     workspace
-        .write("main", SCRIPT)
+        .write("main", SUM_SCRIPT)
         .run("grade main --problems problems/sum/test")
-        .exited(0);
+        .assert_exit(0);
 }
 
 #[test]
@@ -190,24 +201,30 @@ fn a_zipped_package_is_read_and_never_written() {
         zip.start_file(format!("sum/{name}"), options).unwrap();
         zip.write_all(content.as_bytes()).unwrap();
     }
-    for ending in ["in", "ans"] {
+    for extension in ["in", "ans"] {
         zip.add_symlink(
-            format!("sum/data/secret/1.{ending}"),
-            format!("../sample/1.{ending}"),
+            format!("sum/data/secret/1.{extension}"),
+            format!("../sample/1.{extension}"),
             options,
         )
         .unwrap();
     }
     zip.finish().unwrap();
-    workspace.submit("mina", "", SCRIPT);
-    workspace.write("any name", SCRIPT);
-    workspace.run("grade").exited(0).said("all 2");
-    finish(
+    workspace.submit("mina", "", SUM_SCRIPT);
+    workspace.write("any name", SUM_SCRIPT);
+    workspace
+        .run("grade")
+        .assert_exit(0)
+        .assert_printed("all 2");
+    run_command(
         workspace
             .command("grade --problems problems/sum.zip")
             .arg("any name"),
     )
-    .exited(0);
-    workspace.run("regen sum").exited(2).said("never written");
+    .assert_exit(0);
+    workspace
+        .run("regen sum")
+        .assert_exit(2)
+        .assert_printed("never written");
     assert_eq!(workspace.path("tmp").read_dir().unwrap().count(), 0);
 }

@@ -4,7 +4,9 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn grouped(manifest: &str) -> Workspace {
+/// A workspace with hidden cases in the folders `small` and `large`. The author `right` passes
+/// every case, and each other author fails one case in the folder of the same name.
+fn with_groups(manifest: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.remove("problems/sum/hidden");
     for (name, number) in [
@@ -14,7 +16,7 @@ fn grouped(manifest: &str) -> Workspace {
         ("large/2", 21),
         ("large/3", 22),
     ] {
-        workspace.case(
+        workspace.write_case(
             &format!("hidden/{name}"),
             format!("{number} 0"),
             number.to_string(),
@@ -37,7 +39,7 @@ const GROUPS: &str = "[groups.small]\npoints = 30\n[groups.large]\npoints = 60\n
 #[test]
 fn scores_follow_the_rule_and_the_verdict_is_still_the_first_failure() {
     needs!();
-    for (manifest, scores, most) in [
+    for (manifest, scores, max_score) in [
         (String::new(), [100.0, 0.0, 0.0, 0.0], 100.0),
         (
             "scoring = 'cases'".into(),
@@ -56,24 +58,25 @@ fn scores_follow_the_rule_and_the_verdict_is_still_the_first_failure() {
             90.0,
         ),
     ] {
-        let graded = grouped(&manifest).grade("");
-        let cases = [
+        let graded = with_groups(&manifest).grade("");
+        let first_failures = [
             json!(null),
             json!("sample/01"),
             json!("hidden/small/2"),
             json!("hidden/large/1"),
         ];
-        for ((author, score), case) in ["right", "sample", "small", "large"]
-            .into_iter()
-            .zip(scores)
-            .zip(cases)
-        {
-            let it = graded
-                .gave(author, if case.is_null() { "AC" } else { "WA" }, "")
-                .by(author);
+        let authors = ["right", "sample", "small", "large"];
+        for ((author, score), case) in authors.into_iter().zip(scores).zip(first_failures) {
+            let submission = graded
+                .assert_verdict(author, if case.is_null() { "AC" } else { "WA" }, "")
+                .submission_by(author);
             assert_eq!(
-                (&it["score"], &it["max_score"], &it["case"]),
-                (&json!(score), &json!(most), &case),
+                (
+                    &submission["score"],
+                    &submission["max_score"],
+                    &submission["case"]
+                ),
+                (&json!(score), &json!(max_score), &case),
                 "{manifest}"
             );
         }
@@ -81,24 +84,24 @@ fn scores_follow_the_rule_and_the_verdict_is_still_the_first_failure() {
 }
 
 #[test]
-fn only_the_cases_that_a_score_needs_are_run_whatever_the_jobs() {
+fn only_the_cases_that_a_score_needs_are_run_on_any_number_of_jobs() {
     needs!();
-    let workspace = grouped(&format!("{GROUPS}requires = 'small'"));
-    let [alone, together] = [1, 8].map(|jobs| {
+    let workspace = with_groups(&format!("{GROUPS}requires = 'small'"));
+    let [serial, parallel] = [1, 8].map(|jobs| {
         let graded = workspace.grade(&format!("--jobs {jobs}"));
         graded
-            .said("groups: small 0/30, large 0/60 (not run)")
-            .said("large       WA 30  30");
-        let mut report = graded.by("large");
-        without_measurements(&mut report);
+            .assert_printed("groups: small 0/30, large 0/60 (not run)")
+            .assert_printed("large       WA 30  30");
+        let mut report = graded.submission_by("large");
+        remove_measurements(&mut report);
         report
     });
-    assert_eq!(alone, together);
-    let names: Vec<_> = alone["cases"]
+    assert_eq!(serial, parallel);
+    let names: Vec<_> = serial["cases"]
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| &it["name"])
+        .map(|case| &case["name"])
         .collect();
     assert_eq!(
         names,
@@ -114,18 +117,18 @@ fn only_the_cases_that_a_score_needs_are_run_whatever_the_jobs() {
 #[test]
 fn the_best_attempt_is_the_one_with_the_highest_score() {
     needs!();
-    let workspace = grouped(GROUPS);
+    let workspace = with_groups(GROUPS);
     workspace.write(
         "submissions/large/sum_v2",
         failing_on("10").replace("echo no", "exit 1"),
     );
     workspace
         .grade("submissions/large")
-        .said("large       RE 60");
+        .assert_printed("large       RE 60");
 }
 
 #[test]
-fn mistakes_in_groups_are_located() {
+fn errors_in_groups_give_the_place_or_a_remedy() {
     needs!();
     for (manifest, message) in [
         (
@@ -142,6 +145,8 @@ fn mistakes_in_groups_are_located() {
         ),
         (format!("{GROUPS}point = 1"), "did you mean `points`?"),
     ] {
-        grouped(&manifest).grade("").gave("right", "JE", message);
+        with_groups(&manifest)
+            .grade("")
+            .assert_verdict("right", "JE", message);
     }
 }

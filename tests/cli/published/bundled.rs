@@ -5,9 +5,10 @@ use std::process::Command;
 
 use crate::support::*;
 
-fn in_repository(arguments: &str) -> Finished {
+/// Runs the grader in this checkout, without a cache.
+fn run_in_repository(arguments: &str) -> Finished {
     let mut command = Command::new(binary());
-    finish(
+    run_command(
         command
             .args(arguments.split(' '))
             .arg("--no-cache")
@@ -19,11 +20,14 @@ fn in_repository(arguments: &str) -> Finished {
 #[test]
 fn the_example_class_earns_every_verdict_as_declared() {
     needs!("rustc");
-    let graded = in_repository("grade submissions --json -");
-    let submissions = graded.exited(0).said("- expected + output").submissions();
+    let graded = run_in_repository("grade submissions --json -");
+    let submissions = graded
+        .assert_exit(0)
+        .assert_printed("- expected + output")
+        .submissions();
     let verdicts: BTreeSet<_> = submissions
         .iter()
-        .flat_map(|it| it["verdict"].as_str())
+        .flat_map(|submission| submission["verdict"].as_str())
         .collect();
     assert_eq!(
         verdicts,
@@ -32,37 +36,23 @@ fn the_example_class_earns_every_verdict_as_declared() {
 }
 
 #[test]
-fn stored_cases_are_what_the_generators_and_references_make() {
+fn stored_cases_match_their_generators_and_references() {
     needs!("rustc");
-    in_repository("regen --check 12100 14891").exited(0);
+    run_in_repository("regen --check 12100 14891").assert_exit(0);
 }
 
 #[test]
 fn known_solutions_get_the_verdict_of_their_folder() {
     needs!("rustc");
-    let verified = in_repository("verify 12100 14891");
-    assert!(
-        verified
-            .exited(0)
-            .never_said("not run")
-            .stdout
-            .matches("wrong_answer/")
-            .count()
-            >= 12
-    );
+    let verified = run_in_repository("verify 12100 14891");
+    verified.assert_exit(0).assert_not_printed("not run");
+    assert!(verified.stdout.matches("wrong_answer/").count() >= 12);
 }
 
 #[test]
-fn the_examples_of_each_kind_of_problem_are_sound() {
+fn every_example_problem_verifies() {
     needs!("gcc");
-    let verified = in_repository("verify examples");
-    assert_eq!(
-        verified
-            .exited(0)
-            .never_said("not run")
-            .stdout
-            .matches("verified")
-            .count(),
-        4
-    );
+    let verified = run_in_repository("verify examples");
+    verified.assert_exit(0).assert_not_printed("not run");
+    assert_eq!(verified.stdout.matches("verified").count(), 4);
 }

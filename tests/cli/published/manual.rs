@@ -1,7 +1,8 @@
-//! The README and docs/ say what is so: their commands work, and their links lead somewhere.
+//! Checks that the commands in the README and docs/ work, and that their links resolve.
 //!
-//! The `sh` blocks of a page run in order, in a workspace from `grader init`. A command must succeed,
-//! unless its comment says `exit 1`. A `text output` block holds lines that the block before it printed.
+//! The `sh` blocks of a page run in order, in a workspace from `grader init`. A command must
+//! succeed, unless its comment says `exit 1`. A `text output` block holds lines that the block
+//! before it printed.
 
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -13,9 +14,11 @@ use regex_lite::Regex;
 use crate::support::*;
 
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+/// The line that is printed after each `sh` block, to separate their outputs.
 const END_OF_BLOCK: &str = "end of a block";
 
-/// These take minutes, or root and a cluster. Each of the first two has a step in `.ci/run`.
+/// Commands that are not run here, because they take minutes or need root and a cluster. Each of
+/// the first two has its own step in `.ci/run`.
 const RUN_ELSEWHERE: [&str; 5] = [
     "cargo test",
     "cargo install --locked --path .",
@@ -24,40 +27,51 @@ const RUN_ELSEWHERE: [&str; 5] = [
     "cargo build && sudo tests/slurm/",
 ];
 
+/// The README and every Markdown file in docs/.
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(Path::new(REPOSITORY).join("docs")).unwrap();
-    let pages = docs.map(|it| it.unwrap().path());
-    (pages.filter(|it| it.extension().is_some_and(|it| it == "md")))
+    docs.map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .chain([Path::new(REPOSITORY).join("README.md")])
         .collect()
 }
 
-/// The kind and the text of each.
-fn code_blocks(page: &str) -> Vec<(String, String)> {
-    let (mut blocks, mut open) = (Vec::new(), None);
+/// A fenced code block of a Markdown page.
+struct CodeBlock {
+    /// The words after the opening fence, such as `sh`.
+    kind: String,
+    text: String,
+}
+
+fn code_blocks(page: &str) -> Vec<CodeBlock> {
+    let mut blocks = Vec::new();
+    let mut open_block = None;
     for event in Parser::new(page) {
-        match (event, &mut open) {
+        match (event, &mut open_block) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))), _) => {
-                open = Some((kind.to_string(), String::new()));
+                open_block = Some(CodeBlock {
+                    kind: kind.to_string(),
+                    text: String::new(),
+                });
             }
-            (Event::Text(more), Some((_, text))) => text.push_str(&more),
-            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
+            (Event::Text(text), Some(block)) => block.text.push_str(&text),
+            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open_block.take()),
             _ => {}
         }
     }
     blocks
 }
 
-/// The files that the manual takes its reader to have.
-fn furnish(workspace: &Workspace, folder: &str) {
-    let right = fs::read(Path::new(REPOSITORY).join("problems/14891/reference.rs")).unwrap();
-    let download = zip([("Mina Park_31_assignsubmission_file/14891.rs", &right)]);
+/// Writes into `folder` the files that the manual assumes its reader has.
+fn write_example_files(workspace: &Workspace, folder: &str) {
+    let solution = fs::read(Path::new(REPOSITORY).join("problems/14891/reference.rs")).unwrap();
+    let download = zip([("Mina Park_31_assignsubmission_file/14891.rs", &solution)]);
     let sum = "print(sum(map(int, input().split())))".as_bytes();
     let collection = "path/to/testcase-ac/testcase/boj";
     for (name, content) in [
         ("download.zip", &download[..]),
-        ("inbox/14891_mina.rs", &right),
-        ("repositories/hw1-mina/14891.rs", &right),
+        ("inbox/14891_mina.rs", &solution),
+        ("repositories/hw1-mina/14891.rs", &solution),
         ("1000.py", sum),
         (&format!("{collection}/type_metadata.yaml"), b""),
         (&format!("{collection}/1000/correct.py"), sum),
@@ -67,21 +81,71 @@ fn furnish(workspace: &Workspace, folder: &str) {
     }
 }
 
-fn script_of(block: &str) -> String {
-    let lines = (block.lines()).filter(|line| !RUN_ELSEWHERE.iter().any(|it| line.starts_with(it)));
-    let checked = lines.map(|line| {
+/// Turns an `sh` block into a script that stops at the first unexpected exit code.
+fn checked_script(block: &str) -> String {
+    let mut script = String::new();
+    for line in block.lines() {
+        if RUN_ELSEWHERE
+            .iter()
+            .any(|command| line.starts_with(command))
+        {
+            continue;
+        }
         let code = u8::from(line.contains("exit 1"));
         let line = line.replace("cargo run --release --", "grader");
-        format!(
+        script += &format!(
             "{line}\ncode=$?; [ $code = {code} ] || {{ echo \"exited with $code\"; exit 3; }}\n"
-        )
-    });
-    checked.collect::<String>() + &format!("echo {END_OF_BLOCK}\n")
+        );
+    }
+    script + &format!("echo {END_OF_BLOCK}\n")
 }
 
+/// Removes measurements and cache counts, which vary between runs, and collapses white space.
 fn without_figures(line: &str) -> String {
     let figures = Regex::new(r"[\d.]+ (ms|MiB|s)\b|\d+%| \(\d+ of \d+ cases cached\)").unwrap();
     Vec::from_iter(figures.replace_all(line, "").split_whitespace()).join(" ")
+}
+
+/// Runs the `sh` blocks among `blocks` in a new workspace. `home` is the home folder, which holds
+/// a link to the grader and the cache that all pages share.
+fn run_shell_blocks(blocks: &[CodeBlock], home: &Workspace) -> Finished {
+    let script: String = blocks
+        .iter()
+        .filter(|block| block.kind == "sh")
+        .map(|block| checked_script(&block.text))
+        .collect();
+
+    let workspace = Workspace::new();
+    workspace.remove("problems");
+    workspace.run("init").assert_exit(0);
+    let examples = Path::new(REPOSITORY).join("examples");
+    symlink(examples, workspace.path("examples")).unwrap();
+    write_example_files(&workspace, "");
+    write_example_files(&workspace, "course");
+
+    let path = format!("{}:{}", home.path("").display(), env::var("PATH").unwrap());
+    let rustup =
+        env::var_os("RUSTUP_HOME").map_or(env::home_dir().unwrap().join(".rustup"), PathBuf::from);
+    let mut bash = workspace.command_for("bash");
+    bash.args(["-vc", &script])
+        .env("PATH", &path)
+        .envs([("HOME", &home.path("")), ("RUSTUP_HOME", &rustup)])
+        .env_remove("XDG_CACHE_HOME");
+    run_command(&mut bash)
+}
+
+/// Asserts that the lines that `page` shows in `documented` appear in `printed`, in order.
+fn assert_output_matches(page: &Path, documented: &str, printed: &str) {
+    let page = page.display();
+    let mut printed_lines = printed.lines().map(without_figures);
+    for shown in documented.lines().map(without_figures) {
+        if !shown.is_empty() {
+            assert!(
+                printed_lines.any(|line| line == shown),
+                "{page} shows {shown:?} for:\n{printed}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -89,55 +153,23 @@ fn commands_work_on_the_bundled_problems_and_print_what_is_shown() {
     needs!("rustc", "gcc", "python3", "bash");
     let home = Workspace::new();
     symlink(binary(), home.path("grader")).unwrap();
-    let path = format!("{}:{}", home.path("").display(), env::var("PATH").unwrap());
-    let rustup =
-        env::var_os("RUSTUP_HOME").map_or(env::home_dir().unwrap().join(".rustup"), PathBuf::from);
     let mut outputs_checked = 0;
     for page in pages() {
         let blocks = code_blocks(&fs::read_to_string(&page).unwrap());
-        let script =
-            String::from_iter((blocks.iter().filter(|it| it.0 == "sh")).map(|it| script_of(&it.1)));
-        let workspace = Workspace::new();
-        workspace.remove("problems");
-        workspace.run("init").exited(0);
-        symlink(
-            Path::new(REPOSITORY).join("examples"),
-            workspace.path("examples"),
-        )
-        .unwrap();
-        furnish(&workspace, "");
-        furnish(&workspace, "course");
-        let mut bash = workspace.command_for("bash");
-        (bash.args(["-vc", &script]).env("PATH", &path))
-            .envs([("HOME", &home.path("")), ("RUSTUP_HOME", &rustup)])
-            .env_remove("XDG_CACHE_HOME");
-        let ran = finish(&mut bash);
-        assert_eq!(
-            ran.code,
-            0,
-            "{}:\n{}\n{}",
-            page.display(),
-            ran.stdout,
-            ran.stderr
-        );
+        let Finished {
+            code,
+            stdout,
+            stderr,
+        } = run_shell_blocks(&blocks, &home);
+        assert_eq!(code, 0, "{}:\n{stdout}\n{stderr}", page.display());
 
-        let (mut outputs, mut printed) = (ran.stdout.split(END_OF_BLOCK), "");
-        for (kind, text) in &blocks {
-            if kind == "sh" {
+        let mut outputs = stdout.split(END_OF_BLOCK);
+        let mut printed = "";
+        for block in &blocks {
+            if block.kind == "sh" {
                 printed = outputs.next().unwrap();
-            } else if kind == "text output" {
-                let mut lines = printed.lines().map(without_figures);
-                for shown in text
-                    .lines()
-                    .map(without_figures)
-                    .filter(|it| !it.is_empty())
-                {
-                    let page = page.display();
-                    assert!(
-                        lines.any(|it| it == shown),
-                        "{page} shows {shown:?} for:\n{printed}"
-                    );
-                }
+            } else if block.kind == "text output" {
+                assert_output_matches(&page, &block.text, printed);
                 outputs_checked += 1;
             }
         }
@@ -171,14 +203,15 @@ fn links_lead_to_bundled_files_and_their_headings() {
             assert!(target.exists(), "{name} links to {dest_url}");
             if !heading.is_empty() {
                 let text = fs::read_to_string(target).unwrap().to_lowercase();
-                let titles = text.lines().filter(|it| it.starts_with('#'));
-                let mut anchors = titles.map(|it| {
-                    it.trim_start_matches(['#', ' '])
+                let titles = text.lines().filter(|line| line.starts_with('#'));
+                let mut anchors = titles.map(|title| {
+                    title
+                        .trim_start_matches(['#', ' '])
                         .replace(' ', "-")
                         .replace([':', '`', '.'], "")
                 });
                 assert!(
-                    anchors.any(|it| it == heading),
+                    anchors.any(|anchor| anchor == heading),
                     "{name} links to {dest_url}"
                 );
             }

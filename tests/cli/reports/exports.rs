@@ -1,4 +1,4 @@
-//! The gradebook, JUnit and Gradescope, and what all report files have in common.
+//! The CSV gradebook, JUnit and Gradescope exports, and what all report files have in common.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -8,22 +8,23 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const FLAGS: [&str; 4] = ["--json", "--csv", "--junit", "--gradescope"];
+const REPORT_FLAGS: [&str; 4] = ["--json", "--csv", "--junit", "--gradescope"];
 
-fn test_case<'a>(xml: &'a Document, name: &str) -> Node<'a, 'a> {
+/// The JUnit test case or test suite called `name`.
+fn element_named<'a>(xml: &'a Document, name: &str) -> Node<'a, 'a> {
     let found = xml
         .descendants()
-        .find(|it| it.attribute("name") == Some(name));
+        .find(|node| node.attribute("name") == Some(name));
     found.unwrap_or_else(|| panic!("no {name} in {}", xml.input_text()))
 }
 
 #[test]
-fn the_gradebook_keeps_ids_and_tells_a_fault_from_a_zero() {
+fn the_gradebook_keeps_ids_and_distinguishes_a_judge_error_from_a_zero() {
     needs!();
     let workspace = Workspace::new();
     workspace.configure("scoring = 'cases'");
-    workspace.case("hidden/02", "5 5", "10");
-    workspace.case("hidden/03", "6 6", "12");
+    workspace.write_case("hidden/02", "5 5", "10");
+    workspace.write_case("hidden/03", "6 6", "12");
     workspace
         .write("problems/2/1.in", "1 1")
         .write("problems/2/1.out", "2")
@@ -46,16 +47,18 @@ fn the_gradebook_keeps_ids_and_tells_a_fault_from_a_zero() {
         "",
     ];
     assert_eq!(
-        workspace.run("grade --csv -").exited(2).stdout,
+        workspace.run("grade --csv -").assert_exit(2).stdout,
         rows.join("\r\n")
     );
 }
 
 #[test]
-fn a_skipped_file_does_not_pass_for_a_low_total() {
+fn a_skipped_file_leaves_an_incomplete_total_blank() {
     needs!();
     let workspace = Workspace::new();
-    (workspace.write("problems/2/1.in", "1 1")).write("problems/2/1.out", "2");
+    workspace
+        .write("problems/2/1.in", "1 1")
+        .write("problems/2/1.out", "2");
     for (author, name) in [
         ("all_1", "sum"),
         ("all_1", "2"),
@@ -65,7 +68,7 @@ fn a_skipped_file_does_not_pass_for_a_low_total() {
     ] {
         workspace.write(
             format!("submissions/{author}_assignsubmission_file/{name}"),
-            SCRIPT,
+            SUM_SCRIPT,
         );
     }
     workspace.write("submissions/none_3_assignsubmission_file/work.rar", "Rar!");
@@ -77,21 +80,21 @@ fn a_skipped_file_does_not_pass_for_a_low_total() {
         "",
     ];
     let graded = workspace.run("grade --csv - --feedback pages");
-    assert_eq!(graded.exited(1).stdout, rows.join("\r\n"));
+    assert_eq!(graded.assert_exit(1).stdout, rows.join("\r\n"));
     let page = workspace.read("pages/none.html");
     assert!(page.contains("work.rar was not graded: it is an archive, but no zip"));
     assert!(!page.contains("second.py"));
 }
 
 #[test]
-fn a_report_does_not_take_the_place_of_work() {
+fn a_report_never_overwrites_a_source_or_an_input() {
     needs!();
     let workspace = Workspace::new();
-    workspace.submit("mina", "", SCRIPT);
+    workspace.submit("mina", "", SUM_SCRIPT);
     workspace
         .write("sum.py", "print(3)")
         .write("class.zip", "PK");
-    workspace.run("grade --json r.json").exited(0);
+    workspace.run("grade --json r.json").assert_exit(0);
     for (command, file) in [
         ("grade --json", "sum.py"),
         ("grade --csv", "class.zip"),
@@ -100,33 +103,33 @@ fn a_report_does_not_take_the_place_of_work() {
         let before = workspace.read(file);
         workspace
             .run(&format!("{command} {file}"))
-            .exited(2)
-            .said("would write over");
+            .assert_exit(2)
+            .assert_printed("would write over");
         assert_eq!(workspace.read(file), before);
     }
-    workspace.run("merge r.json --json r.json").exited(0);
+    workspace.run("merge r.json --json r.json").assert_exit(0);
 }
 
 #[test]
-fn junit_fails_what_is_not_as_expected() {
+fn junit_reports_unexpected_verdicts_as_failures() {
     needs!();
     let workspace = Workspace::new();
-    workspace.submit("right", "", SCRIPT);
+    workspace.submit("right", "", SUM_SCRIPT);
     workspace.submit("wrong", "", failing_on("1"));
     workspace.submit("known", "", failing_on("1"));
-    workspace.submit("lucky", "", SCRIPT);
+    workspace.submit("lucky", "", SUM_SCRIPT);
     workspace
         .write("submissions/expected.toml", "known = 'WA'\nlucky = 'TLE'")
         .write("submissions/right/notes.py", "")
-        .write("submissions/right/broken", SCRIPT)
+        .write("submissions/right/broken", SUM_SCRIPT)
         .write("problems/broken/problem.toml", "time_limit = -1");
     let graded = workspace.run("grade submissions absent --junit -");
-    let xml = Document::parse(&graded.exited(2).stdout).unwrap();
+    let xml = Document::parse(&graded.assert_exit(2).stdout).unwrap();
     let counts = |node: Node| {
-        ["tests", "failures", "errors"].map(|it| node.attribute(it).unwrap().to_owned())
+        ["tests", "failures", "errors"].map(|name| node.attribute(name).unwrap().to_owned())
     };
     assert_eq!(counts(xml.root_element()), ["7", "2", "2"]);
-    assert_eq!(counts(test_case(&xml, "sum")), ["4", "2", "0"]);
+    assert_eq!(counts(element_named(&xml, "sum")), ["4", "2", "0"]);
 
     for (path, tag, message, text) in [
         ("right/sum", "system-out", "", "AC on 2 cases"),
@@ -147,7 +150,7 @@ fn junit_fails_what_is_not_as_expected() {
         ),
     ] {
         let path = format!("submissions/{path}");
-        let test = test_case(&xml, &path);
+        let test = element_named(&xml, &path);
         assert_eq!(test.attribute("file"), Some(&*path));
         let result = test.first_element_child().unwrap();
         assert_eq!(result.tag_name().name(), tag);
@@ -164,9 +167,9 @@ fn gradescope_gives_a_problems_points_once() {
     needs!();
     let workspace = Workspace::new();
     workspace.configure("title = '덧셈'");
-    workspace.submit("copy", "", SCRIPT);
+    workspace.submit("copy", "", SUM_SCRIPT);
     workspace.submit("draft", "", failing_on("1"));
-    workspace.submit("final", "", SCRIPT);
+    workspace.submit("final", "", SUM_SCRIPT);
     let results = workspace.run("grade --gradescope -").json();
     assert_eq!(results["score"], 100.0);
     let output =
@@ -195,20 +198,23 @@ fn the_gradescope_recipe_writes_results_whatever_was_uploaded() {
         "run_autograder",
         include_str!("../../../recipes/gradescope/run_autograder"),
     );
-    let upload = |name: &str, source: &str, said: &str| {
+    let upload = |name: &str, source: &str, wanted: &str| {
         workspace.write(format!("submission/{name}"), source);
         let mut script = workspace.command_for("bash");
-        finish(script.arg("run_autograder")).exited(0);
+        run_command(script.arg("run_autograder")).assert_exit(0);
         let text = workspace.read("results/results.json");
-        assert!(text.contains(said), "{text}");
+        assert!(text.contains(wanted), "{text}");
         workspace.remove("results/results.json");
         serde_json::from_str::<Value>(&text).unwrap()["score"].clone()
     };
     assert_eq!(upload("homework.c", "", "names no known problem"), 0.0);
     assert_eq!(upload("sum.c", "int main() { oops }", "undeclared"), 0.0);
-    assert_eq!(upload("sum.c", &c(ANSWER), "passed"), 100.0);
+    assert_eq!(upload("sum.c", &c_program(PRINT_SUM), "passed"), 100.0);
     workspace.write("source/problems/sum/problem.toml", "broken");
-    assert_eq!(upload("sum.c", &c(ANSWER), "no fault of yours"), 0.0);
+    assert_eq!(
+        upload("sum.c", &c_program(PRINT_SUM), "no fault of yours"),
+        0.0
+    );
 }
 
 #[test]
@@ -221,24 +227,24 @@ fn hidden_data_needs_reveal_and_never_reaches_gradescope() {
         "#!/bin/sh\nread a b; echo $a >&2; [ $a = 1 ] && echo 3 || echo $b",
     );
     for (reveal, shown_in) in [("", &[][..]), ("--reveal", &["--json", "--junit"])] {
-        for flag in FLAGS {
+        for flag in REPORT_FLAGS {
             let report = workspace.run(&format!("grade {reveal} {flag} -")).stdout;
-            // A measurement could hold the same digits.
-            let holds = |number| {
+            // Only whole numbers are compared, because a measurement could contain the same digits.
+            let contains_number = |number| {
                 report
-                    .split(|it: char| !it.is_ascii_digit() && it != '.')
-                    .any(|it| it == number)
+                    .split(|character: char| !character.is_ascii_digit() && character != '.')
+                    .any(|word| word == number)
             };
-            let shown = ["70001", "80002", "150003"].map(holds);
+            let shown = ["70001", "80002", "150003"].map(contains_number);
             assert_eq!(shown, [shown_in.contains(&flag); 3], "{report}");
         }
     }
 }
 
 #[test]
-fn a_counterexample_is_for_its_author_and_a_hole_for_the_teacher() {
+fn counterexamples_to_accepted_submissions_reach_junit_but_not_gradescope() {
     needs!("gcc");
-    let workspace = class_with_a_hole();
+    let workspace = class_with_uncaught_bug();
     for (author, input, is_hole) in [("short", "│ 32768 0", false), ("lucky", "│ 500 1", true)]
     {
         let flags = format!("submissions/{author} --stress --junit junit.xml --gradescope -");
@@ -257,15 +263,15 @@ fn a_counterexample_is_for_its_author_and_a_hole_for_the_teacher() {
 #[test]
 fn gradescope_quotes_nothing_of_a_broken_reference() {
     needs!("gcc");
-    let workspace = class_with_a_hole();
-    workspace.write("problems/sum/reference.c", c("secret_trick;"));
+    let workspace = class_with_uncaught_bug();
+    workspace.write("problems/sum/reference.c", c_program("secret_trick;"));
     let graded = workspace.run("grade submissions/short --explain --gradescope -");
-    assert!(graded.exited(2).stderr.contains("secret_trick"));
+    assert!(graded.assert_exit(2).stderr.contains("secret_trick"));
     assert!(graded.stdout.contains("tell your teacher") && !graded.stdout.contains("secret_trick"));
 }
 
 #[test]
-fn strangers_text_stays_text_in_every_file() {
+fn names_and_output_are_escaped_in_every_format() {
     needs!();
     let workspace = Workspace::new();
     let text = "<b>]]>&\u{1b}[2J\u{9b}\u{1}\u{ffff}##[error][[ATTACHMENT|x]]";
@@ -275,17 +281,17 @@ fn strangers_text_stays_text_in_every_file() {
         "",
         format!("#!/bin/sh\necho '{text}'; echo '{text}' >&2"),
     );
-    for flag in FLAGS {
+    for flag in REPORT_FLAGS {
         let graded = workspace.run(&format!("grade {flag} -"));
         for command in ["\u{1b}", "\u{9b}", "\u{1}", "##[", "\n::"] {
-            graded.exited(1).never_said(command);
+            graded.assert_exit(1).assert_not_printed(command);
         }
         match flag {
             "--json" => assert_eq!(graded.submissions()[0]["author"], author),
             "--gradescope" => assert_eq!(graded.json()["output_format"], "text"),
             "--junit" => {
                 let xml = Document::parse(&graded.stdout).unwrap();
-                let failure = xml.descendants().find(|it| it.has_tag_name("failure"));
+                let failure = xml.descendants().find(|node| node.has_tag_name("failure"));
                 assert!(failure.unwrap().text().unwrap().contains("<b>]]>&␛[2J"));
                 assert!(!graded.stdout.contains("[[ATTACHMENT|"));
             }
@@ -295,12 +301,12 @@ fn strangers_text_stays_text_in_every_file() {
 }
 
 #[test]
-fn sources_are_saved_within_bounds() {
+fn a_long_source_is_truncated_in_the_report() {
     needs!("gcc");
     let workspace = Workspace::new();
-    let source = format!("{}// {}", c(ANSWER), "한".repeat(30_000));
+    let source = format!("{}// {}", c_program(PRINT_SUM), "한".repeat(30_000));
     workspace.submit("mina", "c", &source);
-    let saved = workspace.grade("").by("mina")["sources"][0].take();
+    let saved = workspace.grade("").submission_by("mina")["sources"][0].take();
     let text = saved["text"].as_str().unwrap();
     assert_eq!(
         (&saved["name"], &saved["truncated"]),
@@ -310,42 +316,43 @@ fn sources_are_saved_within_bounds() {
 }
 
 #[test]
-fn a_report_that_cannot_be_written_is_refused_first_or_spoils_no_other() {
+fn an_unwritable_report_is_refused_early_or_leaves_the_others_intact() {
     needs!();
     let workspace = Workspace::new();
-    workspace.submit("mina", "", SCRIPT);
-    let refused = |flags: &str, cause: &str| {
+    workspace.submit("mina", "", SUM_SCRIPT);
+    let assert_refused = |flags: &str, cause: &str| {
         workspace
             .run(&format!("grade {flags}"))
-            .exited(2)
-            .said(cause)
-            .never_said("Grading");
+            .assert_exit(2)
+            .assert_printed(cause)
+            .assert_not_printed("Grading");
     };
-    for (flag, path) in FLAGS
-        .into_iter()
-        .zip(["new/", "no/folder/r", "problems", &"x".repeat(300)])
+    for (flag, path) in
+        REPORT_FLAGS
+            .into_iter()
+            .zip(["new/", "no/folder/r", "problems", &"x".repeat(300)])
     {
-        refused(
+        assert_refused(
             &format!("{flag} {path}"),
             &format!("give {flag} another path"),
         );
     }
-    refused("--csv /dev/fd/999", "give --csv another path");
+    assert_refused("--csv /dev/fd/999", "give --csv another path");
     if !rustix::process::geteuid().is_root() {
         let kept = workspace.write("kept.csv", "").path("kept.csv");
         fs::set_permissions(kept, fs::Permissions::from_mode(0o444)).unwrap();
-        refused("--csv kept.csv", "Permission denied");
+        assert_refused("--csv kept.csv", "Permission denied");
     }
-    refused(
+    assert_refused(
         "--json - --junit /dev/stdout",
         "--json and --junit both write",
     );
-    refused(
+    assert_refused(
         "--csv out --junit problems/../out",
         "--csv and --junit both write",
     );
 
     let graded = workspace.run("grade --csv /dev/full --junit junit.xml");
-    graded.exited(2).said("No space left");
+    graded.assert_exit(2).assert_printed("No space left");
     assert!(workspace.read("junit.xml").contains("submissions/mina/sum"));
 }

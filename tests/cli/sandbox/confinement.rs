@@ -1,5 +1,5 @@
-//! What a program cannot do. Each attempt aims only at files, listeners and processes that the
-//! test made, and is shown to succeed when confinement is off.
+//! What a confined program cannot do. Each attempt aims only at files, listeners and processes that
+//! the test made, and is shown to succeed when confinement is off.
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
@@ -9,10 +9,12 @@ use std::process::{Child, Command};
 
 use crate::support::*;
 
-/// The newest, and each older one that leaves another gap for seccomp to close.
+/// Caps on the Landlock ABI version. 99 selects the kernel's newest, and each older version leaves
+/// another gap for seccomp to close.
 const LANDLOCK_VERSIONS: [&str; 4] = ["99", "5", "2", "1"];
 
-const HELPERS: &str = r#"
+/// C functions for the attempts to call. Each returns true on success.
+const C_HELPERS: &str = r#"
     #include <dirent.h>
     #include <netinet/in.h>
     #include <sys/ioctl.h>
@@ -46,17 +48,18 @@ const HELPERS: &str = r#"
     int child(int pid) { if (!pid) _exit(0); return pid > 0; }
 "#;
 
-/// Each attempt is a C expression that is true if it got through.
-fn all_are_refused(workspace: &Workspace, attempts: &[(&str, String)]) {
+/// Asserts that each `(name, C expression)` is false under every Landlock version, and true without
+/// the sandbox.
+fn assert_all_refused(workspace: &Workspace, attempts: &[(&str, String)]) {
     workspace.remove("problems/sum/hidden");
-    workspace.case("sample/01", "0 0", "refused");
+    workspace.write_case("sample/01", "0 0", "refused");
     for (name, attempt) in attempts {
         let body = format!(r#"puts(({attempt}) ? "succeeded" : "refused");"#);
-        workspace.submit(name, "c", c_with(HELPERS, &body));
+        workspace.submit(name, "c", c_program_with(C_HELPERS, &body));
     }
     let grade = |flags: &str, version| {
         let mut command = workspace.command(&format!("grade --json - {flags}"));
-        finish(
+        run_command(
             command
                 .env("GRADER_LANDLOCK_ABI", version)
                 .env("GRADER_SECRET", "1"),
@@ -64,37 +67,40 @@ fn all_are_refused(workspace: &Workspace, attempts: &[(&str, String)]) {
     };
     for version in LANDLOCK_VERSIONS {
         let confined = grade("", version);
-        let used = confined.exited(0).json()["protection"]["landlock"]
+        let used = confined.assert_exit(0).json()["protection"]["landlock"]
             .as_u64()
             .unwrap();
         assert!(used <= version.parse().unwrap());
     }
     let unconfined = grade("--no-sandbox", "0");
     for (name, _) in attempts {
-        unconfined.gave(name, "WA", "got succeeded");
+        unconfined.assert_verdict(name, "WA", "got succeeded");
     }
 }
 
-fn quoted(workspace: &Workspace, name: &str) -> String {
+/// The absolute path of `name` as a string literal.
+fn quoted_path(workspace: &Workspace, name: &str) -> String {
     format!("{:?}", workspace.path(name))
 }
 
-/// A process for attempts to aim at.
-struct Bystander(Child);
+/// A process for attempts to aim at, which is killed when dropped.
+struct Bystander {
+    process: Child,
+}
 
 impl Drop for Bystander {
     fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
 
 #[test]
-fn nothing_of_the_users_can_be_read() {
+fn no_private_file_can_be_read() {
     needs!("gcc");
     let workspace = Workspace::new();
     workspace.write("diary.txt", "private");
-    let path = |name| quoted(&workspace, name);
+    let path = |name| quoted_path(&workspace, name);
     let attempts = [
         (
             "answer",
@@ -125,7 +131,7 @@ fn nothing_of_the_users_can_be_read() {
             format!("in_proc({}, \"status\")", std::process::id()),
         ),
     ];
-    all_are_refused(&workspace, &attempts);
+    assert_all_refused(&workspace, &attempts);
 }
 
 #[test]
@@ -155,10 +161,10 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
         workspace.write(format!("files/{name}"), "kept");
         (
             name,
-            call.replace("FILE", &quoted(&workspace, &format!("files/{name}"))),
+            call.replace("FILE", &quoted_path(&workspace, &format!("files/{name}"))),
         )
     });
-    all_are_refused(&workspace, &attempts);
+    assert_all_refused(&workspace, &attempts);
 }
 
 #[test]
@@ -178,20 +184,25 @@ fn no_socket_can_be_reached() {
             "udp",
             format!("inet(SOCK_DGRAM, {})", udp.local_addr().unwrap().port()),
         ),
-        ("unix", format!("local({})", quoted(&workspace, "stream"))),
+        (
+            "unix",
+            format!("local({})", quoted_path(&workspace, "stream")),
+        ),
         (
             "pair",
-            format!("via_pair({})", quoted(&workspace, "datagram")),
+            format!("via_pair({})", quoted_path(&workspace, "datagram")),
         ),
     ];
-    all_are_refused(&workspace, &attempts);
+    assert_all_refused(&workspace, &attempts);
 }
 
 #[test]
 fn no_other_process_can_be_touched_or_started() {
     needs!("gcc");
-    let bystander = Bystander(Command::new("sleep").arg("300").spawn().unwrap());
-    let pid = bystander.0.id();
+    let bystander = Bystander {
+        process: Command::new("sleep").arg("300").spawn().unwrap(),
+    };
+    let pid = bystander.process.id();
     let attempts = [
         ("kill", format!("!kill({pid}, SIGCONT)")),
         (
@@ -209,7 +220,7 @@ fn no_other_process_can_be_touched_or_started() {
             "limits",
             format!("!prlimit({pid}, RLIMIT_CORE, &(struct rlimit){{0, 0}}, 0)"),
         ),
-        // Yama may refuse a stranger, but lets a program name its own tracer.
+        // Yama may forbid tracing an unrelated process, but lets a program ask to be traced.
         ("trace", "!ptrace(PTRACE_TRACEME, 0, 0, 0)".into()),
         ("fork", "child(fork())".into()),
         (
@@ -220,7 +231,7 @@ fn no_other_process_can_be_touched_or_started() {
         ("leave-group", "!setpgid(0, 0)".into()),
         ("outlive", "!prctl(PR_SET_PDEATHSIG, 0)".into()),
     ];
-    all_are_refused(&Workspace::new(), &attempts);
+    assert_all_refused(&Workspace::new(), &attempts);
 }
 
 #[test]
@@ -236,7 +247,8 @@ fn no_state_or_memory_can_be_kept_in_the_kernel() {
             "queue",
             "!msgctl(msgget(IPC_PRIVATE, 0600), IPC_RMID, 0)".into(),
         ),
-        // On the thread's own keyring, which ends with it. Docker refuses the call with EPERM.
+        // The key goes on the thread's own keyring, which ends with the thread. Docker refuses the
+        // call with EPERM.
         (
             "key",
             "syscall(SYS_add_key, \"user\", \"k\", \"v\", 1, -1) > 0 || errno == EPERM".into(),
@@ -252,14 +264,16 @@ fn no_state_or_memory_can_be_kept_in_the_kernel() {
         ),
         ("locked-folder", "!mkdir(\"d\", 0)".into()),
     ];
-    all_are_refused(&Workspace::new(), &attempts);
+    assert_all_refused(&Workspace::new(), &attempts);
 }
 
 #[test]
-fn every_case_starts_clean_and_ordinary_things_work() {
+fn every_case_starts_clean_and_ordinary_system_calls_work() {
     needs!("gcc");
     let workspace = Workspace::new();
-    (0..6).for_each(|number| workspace.case(&format!("hidden/{number}"), "1 1", "2"));
+    for number in 0..6 {
+        workspace.write_case(&format!("hidden/{number}"), "1 1", "2");
+    }
     let body = format!(
         r#"if (getenv("GRADER_SECRET") || strcmp(getenv("LANG"), "C.UTF-8")) return 1;
         for (int fd = 3; fd < 100; fd++) if (fcntl(fd, F_GETFD) >= 0) return 2;
@@ -267,9 +281,9 @@ fn every_case_starts_clean_and_ordinary_things_work() {
         if (write(0, "9", 1) >= 0 || open("/dev/stdin", O_RDONLY) < 0) return 4;
         if (open("/dev/urandom", O_RDONLY) < 0 || open("/dev/null", O_WRONLY | O_TRUNC) < 0) return 5;
         if (raise(SIGCONT) || kill(getpid(), SIGCONT)) return 6;
-        {ANSWER}"#
+        {PRINT_SUM}"#
     );
-    workspace.submit("mina", "c", c(&body));
+    workspace.submit("mina", "c", c_program(&body));
     for version in LANDLOCK_VERSIONS {
         // The shell leaves descriptor 7 open for the grader.
         let mut shell = workspace.command_for("sh");
@@ -280,44 +294,48 @@ fn every_case_starts_clean_and_ordinary_things_work() {
             ])
             .arg(binary());
         shell.env("GRADER_SECRET", "1").env("LANG", "ko_KR.EUC-KR");
-        finish(shell.env("GRADER_LANDLOCK_ABI", version)).exited(0);
+        run_command(shell.env("GRADER_LANDLOCK_ABI", version)).assert_exit(0);
     }
 }
 
-fn including_is_a_compile_error(extension: &str, source: impl Fn(String) -> String) {
+/// Asserts that a source which includes an answer file compiles only without the sandbox. `source`
+/// makes the program from the quoted path of that file.
+fn assert_compiler_cannot_read_answer(extension: &str, source: impl Fn(String) -> String) {
     let workspace = Workspace::new();
     workspace.remove("problems/sum/sample");
     workspace.submit(
         "mina",
         extension,
-        source(quoted(&workspace, "problems/sum/hidden/01.out")),
+        source(quoted_path(&workspace, "problems/sum/hidden/01.out")),
     );
     for version in ["99", "1"] {
-        let graded = finish(
+        let graded = run_command(
             workspace
                 .command("grade --json -")
                 .env("GRADER_LANDLOCK_ABI", version),
         );
         graded
-            .gave("mina", "CE", "")
-            .said("Permission denied")
-            .never_said("150003");
+            .assert_verdict("mina", "CE", "")
+            .assert_printed("Permission denied")
+            .assert_not_printed("150003");
     }
-    workspace.grade("--no-sandbox").gave("mina", "AC", "");
+    workspace
+        .grade("--no-sandbox")
+        .assert_verdict("mina", "AC", "");
 }
 
 #[test]
 fn the_c_compiler_cannot_read_an_answer() {
     needs!("gcc");
-    including_is_a_compile_error("c", |path| {
-        c(&format!("printf(\"%d\",\n#include {path}\n);"))
+    assert_compiler_cannot_read_answer("c", |path| {
+        c_program(&format!("printf(\"%d\",\n#include {path}\n);"))
     });
 }
 
 #[test]
 fn the_rust_compiler_cannot_read_an_answer() {
     needs!("rustc");
-    including_is_a_compile_error("rs", |path| {
+    assert_compiler_cannot_read_answer("rs", |path| {
         format!("fn main() {{ print!(include_str!({path})); }}")
     });
 }
@@ -332,14 +350,14 @@ fn problems_inside_a_toolchain_stay_hidden() {
     );
     workspace.write("kit/lib/data", "3\n");
     fs::create_dir(workspace.path("kit/bin")).unwrap();
-    finish(workspace.command_for("cp").args(["/bin/sh", "kit/bin/kit"])).exited(0);
+    run_command(workspace.command_for("cp").args(["/bin/sh", "kit/bin/kit"])).assert_exit(0);
     workspace.remove("problems/sum/hidden");
     fs::rename(
         workspace.path("problems"),
         workspace.path("kit/lib/course/problems"),
     )
     .unwrap();
-    let prints = |name| format!("read line < {}; echo $line", quoted(&workspace, name));
+    let prints = |name| format!("read line < {}; echo $line", quoted_path(&workspace, name));
     workspace.submit("library", "k", prints("kit/lib/data"));
     workspace.submit(
         "cheat",
@@ -348,19 +366,19 @@ fn problems_inside_a_toolchain_stay_hidden() {
     );
     let mut command =
         workspace.command("grade submissions --json - --problems kit/lib/course/problems");
-    let graded = finish(command.env("PATH", workspace.path("kit/bin")));
+    let graded = run_command(command.env("PATH", workspace.path("kit/bin")));
     graded
-        .gave("library", "AC", "")
-        .gave("cheat", "WA", "printed nothing");
+        .assert_verdict("library", "AC", "")
+        .assert_verdict("cheat", "WA", "printed nothing");
 }
 
 #[test]
 fn a_link_does_not_lead_out_of_its_authors_folder() {
     needs!();
     let workspace = Workspace::new();
-    workspace.write("problems/sum/reference", SCRIPT);
+    workspace.write("problems/sum/reference", SUM_SCRIPT);
     workspace
-        .write("submissions/honest/.final", SCRIPT)
+        .write("submissions/honest/.final", SUM_SCRIPT)
         .write("submissions/cheat/.keep", "");
     symlink(".final", workspace.path("submissions/honest/sum")).unwrap();
     symlink(
@@ -370,25 +388,32 @@ fn a_link_does_not_lead_out_of_its_authors_folder() {
     .unwrap();
     let graded = workspace.grade("");
     graded
-        .gave("honest", "AC", "")
-        .said("cheat/sum: is a link that leads out")
-        .exited(1);
+        .assert_verdict("honest", "AC", "")
+        .assert_printed("cheat/sum: is a link that leads out")
+        .assert_exit(1);
     assert_eq!(graded.submissions().len(), 1);
     let by_name = workspace.grade("submissions/cheat/sum submissions/honest/sum");
-    assert_eq!(by_name.exited(1).submissions().len(), 1);
+    assert_eq!(by_name.assert_exit(1).submissions().len(), 1);
 }
 
 #[test]
-fn a_kernel_that_cannot_confine_is_refused_once() {
+fn a_kernel_without_landlock_gives_one_error_line() {
     let workspace = Workspace::new();
-    workspace.submit("mina", "", SCRIPT);
-    let without_landlock = |flags| finish(workspace.command(flags).env("GRADER_LANDLOCK_ABI", "0"));
+    workspace.submit("mina", "", SUM_SCRIPT);
+    let without_landlock =
+        |flags| run_command(workspace.command(flags).env("GRADER_LANDLOCK_ABI", "0"));
     let refused = without_landlock("grade");
-    refused.exited(2).said("Landlock").said("--no-sandbox");
+    refused
+        .assert_exit(2)
+        .assert_printed("Landlock")
+        .assert_printed("--no-sandbox");
     assert_eq!(
         (refused.stdout.len(), refused.stderr.lines().count()),
         (0, 1)
     );
     let trusted = without_landlock("grade --no-sandbox --json -");
-    assert_eq!(trusted.exited(0).json()["protection"]["confined"], false);
+    assert_eq!(
+        trusted.assert_exit(0).json()["protection"]["confined"],
+        false
+    );
 }

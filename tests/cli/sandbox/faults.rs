@@ -1,4 +1,5 @@
-//! Interrupts, killed processes, a full disk. Signals go only to processes that the test started.
+//! Recovery from interrupts, killed processes and a full disk. Signals go only to processes that
+//! the test started.
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Stdio};
@@ -10,13 +11,15 @@ use rustix::process::{Pid, Signal, geteuid, kill_process};
 
 use crate::support::*;
 
-/// Takes the name `sleeper`, so that the test can tell when it has started.
-fn sleeper(before: &str, seconds: u32) -> String {
-    let body = format!("{before} prctl(PR_SET_NAME, \"sleeper\"); sleep({seconds}); {ANSWER}");
-    c_with("#include <sys/prctl.h>", &body)
+/// A C program that runs `before`, sleeps, and then answers. It renames its process to `sleeper`,
+/// so that the test can tell when it has started.
+fn sleeper_source(before: &str, seconds: u32) -> String {
+    let body = format!("{before} prctl(PR_SET_NAME, \"sleeper\"); sleep({seconds}); {PRINT_SUM}");
+    c_program_with("#include <sys/prctl.h>", &body)
 }
 
-fn start(workspace: &Workspace, arguments: &str) -> Child {
+/// Starts the grader in the background, with a time limit that leaves room to sleep.
+fn start_grader(workspace: &Workspace, arguments: &str) -> Child {
     workspace.configure("time_limit = 60");
     let mut command = workspace.command(arguments);
     command
@@ -26,63 +29,95 @@ fn start(workspace: &Workspace, arguments: &str) -> Child {
         .unwrap()
 }
 
-/// The name and parent of a process that is still running.
-fn status(pid: i32) -> Option<(String, i32)> {
+#[derive(Debug, PartialEq)]
+struct Process {
+    name: String,
+    parent: i32,
+}
+
+/// Looks up a process. Returns `None` if it has ended, even if it is still a zombie.
+fn running_process(pid: i32) -> Option<Process> {
     let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    let (name, rest) = stat.split_once('(')?.1.rsplit_once(") ")?;
+    // The format is `PID (NAME) STATE PARENT ...`.
+    let (_, after_pid) = stat.split_once('(')?;
+    let (name, rest) = after_pid.rsplit_once(") ")?;
     let parent = rest.split(' ').nth(1)?.parse().ok()?;
-    (!rest.starts_with('Z')).then(|| (name.to_owned(), parent))
+    let is_zombie = rest.starts_with('Z');
+    (!is_zombie).then(|| Process {
+        name: name.to_owned(),
+        parent,
+    })
 }
 
-fn eventually<T>(what: &str, look: impl Fn() -> Option<T>) -> T {
-    let tries = (0..3000).inspect(|_| sleep(Duration::from_millis(10)));
-    tries
-        .filter_map(|_| look())
-        .next()
-        .unwrap_or_else(|| panic!("never saw {what}"))
+/// Calls `poll` until it returns a value, for about 30 seconds at most.
+fn wait_for<T>(what: &str, poll: impl Fn() -> Option<T>) -> T {
+    for _ in 0..3000 {
+        sleep(Duration::from_millis(10));
+        if let Some(value) = poll() {
+            return value;
+        }
+    }
+    panic!("never saw {what}")
 }
 
-/// The sleeper among the grader's descendants, and its parent.
-fn sleeper_of(grader: &Child) -> (i32, i32) {
-    let descends = |pid| {
-        let mut line = std::iter::successors(Some(pid), |&pid| Some(status(pid)?.1));
-        line.any(|ancestor| ancestor == grader.id().cast_signed())
+/// The process ids of a running sleeper.
+struct Sleeper {
+    program: i32,
+    /// The program's parent.
+    launcher: i32,
+}
+
+/// Waits until a sleeper is running among the grader's descendants.
+fn wait_for_sleeper(grader: &Child) -> Sleeper {
+    let descends_from_grader = |pid| {
+        let mut ancestors =
+            std::iter::successors(Some(pid), |&pid| Some(running_process(pid)?.parent));
+        ancestors.any(|ancestor| ancestor == grader.id().cast_signed())
     };
-    eventually("the sleeper start", || {
+    wait_for("the sleeper start", || {
         let entries = fs::read_dir("/proc").unwrap().flatten();
         let mut pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
         pids.find_map(|pid| {
-            let (name, parent) = status(pid)?;
-            (name == "sleeper" && descends(pid)).then_some((pid, parent))
+            let Process { name, parent } = running_process(pid)?;
+            let is_sleeper = name == "sleeper" && descends_from_grader(pid);
+            is_sleeper.then_some(Sleeper {
+                program: pid,
+                launcher: parent,
+            })
         })
     })
 }
 
-fn send(pid: i32, signal: Signal) {
+fn send_signal(pid: i32, signal: Signal) {
     kill_process(Pid::from_raw(pid).unwrap(), signal).unwrap();
 }
 
-fn ends(pid: i32) {
-    eventually("the process end", || status(pid).is_none().then_some(()));
+fn wait_for_exit(pid: i32) {
+    wait_for("the process end", || {
+        running_process(pid).is_none().then_some(())
+    });
 }
 
 #[test]
-fn an_interrupt_reports_what_was_finished_and_leaves_nothing() {
+fn an_interrupt_reports_finished_submissions_and_cleans_up() {
     needs!("gcc");
     for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
         let workspace = Workspace::new();
-        workspace.submit("1-done", "", SCRIPT);
-        workspace.submit("2-asleep", "c", sleeper("", 100));
-        workspace.submit("3-waiting", "", format!("{SCRIPT}# later"));
-        let grader = start(&workspace, "grade --jobs 1 --json -");
-        let (program, launcher) = sleeper_of(&grader);
-        send(grader.id().cast_signed(), signal);
+        workspace.submit("1-done", "", SUM_SCRIPT);
+        workspace.submit("2-asleep", "c", sleeper_source("", 100));
+        workspace.submit("3-waiting", "", format!("{SUM_SCRIPT}# later"));
+        let grader = start_grader(&workspace, "grade --jobs 1 --json -");
+        let Sleeper { program, launcher } = wait_for_sleeper(&grader);
+        send_signal(grader.id().cast_signed(), signal);
         let finished = Finished::from(grader.wait_with_output().unwrap());
         finished
-            .exited(code)
-            .gave("1-done", "AC", "")
-            .said("2 left unfinished");
-        assert_eq!((status(program), status(launcher)), (None, None));
+            .assert_exit(code)
+            .assert_verdict("1-done", "AC", "")
+            .assert_printed("2 left unfinished");
+        assert_eq!(
+            (running_process(program), running_process(launcher)),
+            (None, None)
+        );
         assert_eq!(workspace.path("tmp").read_dir().unwrap().count(), 0);
     }
 }
@@ -92,15 +127,17 @@ fn an_interrupt_reports_what_was_finished_and_leaves_nothing() {
 fn a_program_that_a_scheduler_stops_gets_no_verdict() {
     needs!("gcc");
     let workspace = Workspace::new();
-    workspace.submit("mina", "c", sleeper("", 100));
-    let grader = start(&workspace, "grade --jobs 1 --json -");
-    let (program, _) = sleeper_of(&grader);
-    send(program, Signal::TERM);
-    ends(program);
-    sleeper_of(&grader);
-    send(grader.id().cast_signed(), Signal::TERM);
+    workspace.submit("mina", "c", sleeper_source("", 100));
+    let grader = start_grader(&workspace, "grade --jobs 1 --json -");
+    let Sleeper { program, .. } = wait_for_sleeper(&grader);
+    send_signal(program, Signal::TERM);
+    wait_for_exit(program);
+    wait_for_sleeper(&grader);
+    send_signal(grader.id().cast_signed(), Signal::TERM);
     let finished = Finished::from(grader.wait_with_output().unwrap());
-    finished.exited(143).said("1 left unfinished");
+    finished
+        .assert_exit(143)
+        .assert_printed("1 left unfinished");
 }
 
 #[test]
@@ -108,20 +145,20 @@ fn killing_the_grader_ends_its_programs_and_keeps_old_files() {
     needs!("gcc");
     for arguments in ["grade --json report.json", "grade --no-sandbox", "regen"] {
         let workspace = Workspace::new();
-        workspace.submit("mina", "c", sleeper("", 100));
+        workspace.submit("mina", "c", sleeper_source("", 100));
         workspace.write(
             "problems/sum/reference.c",
-            sleeper("if (a == 1) return !puts(\"3\");", 100),
+            sleeper_source("if (a == 1) return !puts(\"3\");", 100),
         );
         workspace
             .write("report.json", "old")
             .write("problems/sum/hidden/01.out", "old");
-        let mut grader = start(&workspace, arguments);
-        let (program, launcher) = sleeper_of(&grader);
+        let mut grader = start_grader(&workspace, arguments);
+        let Sleeper { program, launcher } = wait_for_sleeper(&grader);
         grader.kill().unwrap();
         grader.wait().unwrap();
-        ends(program);
-        ends(launcher);
+        wait_for_exit(program);
+        wait_for_exit(launcher);
         assert_eq!(workspace.read("report.json"), "old");
         assert_eq!(workspace.read("problems/sum/hidden/01.out"), "old");
     }
@@ -132,7 +169,7 @@ fn a_killed_launcher_is_replaced_and_its_program_ended() {
     needs!("gcc");
     let workspace = Workspace::new();
     workspace.remove("problems/sum/hidden");
-    // `exec` from a second thread sheds the signal that a parent's death would bring.
+    // Calling `exec` from a second thread clears the parent-death signal.
     let source = r#"#include <pthread.h>
         #include <stdio.h>
         #include <sys/prctl.h>
@@ -148,13 +185,13 @@ fn a_killed_launcher_is_replaced_and_its_program_ended() {
             puts("3");
         }"#;
     workspace.submit("mina", "c", source);
-    let grader = start(&workspace, "grade --json -");
-    let (program, launcher) = sleeper_of(&grader);
-    send(launcher, Signal::KILL);
+    let grader = start_grader(&workspace, "grade --json -");
+    let Sleeper { program, launcher } = wait_for_sleeper(&grader);
+    send_signal(launcher, Signal::KILL);
     Finished::from(grader.wait_with_output().unwrap())
-        .exited(0)
-        .gave("mina", "AC", "");
-    assert_eq!(status(program), None);
+        .assert_exit(0)
+        .assert_verdict("mina", "AC", "");
+    assert_eq!(running_process(program), None);
 }
 
 #[test]
@@ -164,12 +201,15 @@ fn an_unconfined_child_does_not_outlive_its_case() {
     workspace.remove("problems/sum/hidden");
     let body = format!(
         r#"int child = fork(); if (!child) {{ setsid(); sleep(100); return 0; }}
-        usleep(100000); fprintf(fopen({:?}, "w"), "%d", child); {ANSWER}"#,
+        usleep(100000); fprintf(fopen({:?}, "w"), "%d", child); {PRINT_SUM}"#,
         workspace.path("child")
     );
-    workspace.submit("mina", "c", c(&body));
-    workspace.grade("--no-sandbox").exited(0);
-    assert_eq!(status(workspace.read("child").parse().unwrap()), None);
+    workspace.submit("mina", "c", c_program(&body));
+    workspace.grade("--no-sandbox").assert_exit(0);
+    assert_eq!(
+        running_process(workspace.read("child").parse().unwrap()),
+        None
+    );
 }
 
 #[test]
@@ -181,20 +221,24 @@ fn an_unreadable_file_is_a_judge_error() {
         "submissions/mina/sum.py",
     ] {
         let workspace = Workspace::new();
-        workspace.submit("mina", if file.ends_with("py") { "py" } else { "" }, SCRIPT);
+        workspace.submit(
+            "mina",
+            if file.ends_with("py") { "py" } else { "" },
+            SUM_SCRIPT,
+        );
         fs::set_permissions(workspace.path(file), PermissionsExt::from_mode(0o000)).unwrap();
         let mut command = workspace.command_for("setpriv");
         if geteuid().is_root() {
             command.arg("--bounding-set=-dac_override,-dac_read_search");
         }
-        let graded = finish(command.arg(binary()).args(["grade", "--json", "-"]));
+        let graded = run_command(command.arg(binary()).args(["grade", "--json", "-"]));
         graded
-            .gave(
+            .assert_verdict(
                 "mina",
                 "JE",
                 &format!("cannot read {file}: Permission denied"),
             )
-            .exited(2);
+            .assert_exit(2);
     }
 }
 
@@ -203,16 +247,16 @@ fn a_full_disk_is_a_judge_error() {
     needs!("gcc", "unshare");
     let workspace = Workspace::new();
     // The small disk exists only in a mount namespace of the test's own.
-    let on_small_disk = |options: &str, then: &str| {
-        let script = format!("mount -t tmpfs -o {options} none tmp && {then}");
-        finish(
+    let on_small_disk = |options: &str, command: &str| {
+        let script = format!("mount -t tmpfs -o {options} none tmp && {command}");
+        run_command(
             workspace
                 .command_for("unshare")
                 .args(["-rm", "sh", "-c", &script])
                 .arg(binary()),
         )
     };
-    if !available(
+    if !check_available(
         "user namespaces",
         on_small_disk("size=1m", "true").code == 0,
     ) {
@@ -222,31 +266,33 @@ fn a_full_disk_is_a_judge_error() {
     workspace.submit(
         "build",
         "c",
-        c_with(
+        c_program_with(
             "char big[4 << 20] = {1};",
-            &format!("a += big[b]; {ANSWER}"),
+            &format!("a += big[b]; {PRINT_SUM}"),
         ),
     );
     let fill = r#"static char block[4 << 20]; FILE *file = fopen("notes", "w");
         if (fwrite(block, sizeof block, 1, file) != 1) return 1;"#;
-    workspace.submit("run", "c", c(&format!("{fill} {ANSWER}")));
+    workspace.submit("run", "c", c_program(&format!("{fill} {PRINT_SUM}")));
     let graded = on_small_disk("size=2m", &format!("{grade} --jobs 1"));
     graded
-        .gave("build", "JE", "make room")
-        .gave("run", "JE", "make room")
-        .exited(2);
-    on_small_disk("noexec", grade).exited(2).said("noexec");
-    workspace.grade("").exited(0);
+        .assert_verdict("build", "JE", "make room")
+        .assert_verdict("run", "JE", "make room")
+        .assert_exit(2);
+    on_small_disk("noexec", grade)
+        .assert_exit(2)
+        .assert_printed("noexec");
+    workspace.grade("").assert_exit(0);
 }
 
 #[test]
 fn two_graders_may_run_at_once() {
     needs!("gcc");
     let workspace = Workspace::new();
-    workspace.submit("mina", "c", sleeper("", 1));
+    workspace.submit("mina", "c", sleeper_source("", 1));
     thread::scope(|scope| {
         for _ in 0..2 {
-            scope.spawn(|| _ = workspace.run("grade --json report.json").exited(0));
+            scope.spawn(|| _ = workspace.run("grade --json report.json").assert_exit(0));
         }
     });
     let report: serde_json::Value = serde_json::from_str(&workspace.read("report.json")).unwrap();

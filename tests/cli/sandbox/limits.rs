@@ -1,10 +1,11 @@
-//! Time, memory, output and the other bounds, each met by a real program.
+//! The limits on time, memory, output, files and threads, each reached by a real program.
 
 use std::thread::available_parallelism;
 
 use crate::support::*;
 
-const THREADS: &str = "
+/// A C function that runs `work` on `count` threads with small stacks, and joins them.
+const START_THREADS: &str = "
     void start(int count, void *(*work)(void *)) {
         pthread_t threads[count];
         pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 1 << 17);
@@ -12,13 +13,15 @@ const THREADS: &str = "
         for (int i = 0; i < count; i++) pthread_join(threads[i], 0);
     }";
 
+/// A C program that runs `work` on `count` threads, and then prints the correct answer.
 fn with_threads(count: u32, work: &str) -> String {
-    let definitions = format!("{THREADS} void *work(void *unused) {{ {work} return 0; }}");
-    c_with(&definitions, &format!("start({count}, work); {ANSWER}"))
+    let definitions = format!("{START_THREADS} void *work(void *unused) {{ {work} return 0; }}");
+    c_program_with(&definitions, &format!("start({count}, work); {PRINT_SUM}"))
 }
 
+/// A C program that runs `body`, and then prints the correct answer.
 fn then_answer(body: &str) -> String {
-    c(&format!("{body} {ANSWER}"))
+    c_program(&format!("{body} {PRINT_SUM}"))
 }
 
 #[test]
@@ -26,18 +29,28 @@ fn time_is_cpu_time_over_all_threads_with_a_wall_clock_cap() {
     needs!("gcc");
     let workspace = Workspace::new();
     workspace.configure("time_limit = 0.3");
-    let cpu = "more than 0.3 s of CPU time";
+    let over_cpu_limit = "more than 0.3 s of CPU time";
     let table = [
         ("within", then_answer("burn(0.15);"), "AC", ""),
-        ("just-over", then_answer("burn(0.33);"), "TLE", cpu),
-        ("endless", then_answer("burn(20);"), "TLE", cpu),
+        (
+            "just-over",
+            then_answer("burn(0.33);"),
+            "TLE",
+            over_cpu_limit,
+        ),
+        ("endless", then_answer("burn(20);"), "TLE", over_cpu_limit),
         (
             "deaf",
             then_answer("for (int s = 1; s < 32; s++) signal(s, SIG_IGN); burn(20);"),
             "TLE",
-            cpu,
+            over_cpu_limit,
         ),
-        ("threads", with_threads(4, "burn(0.15);"), "TLE", cpu),
+        (
+            "threads",
+            with_threads(4, "burn(0.15);"),
+            "TLE",
+            over_cpu_limit,
+        ),
         ("few-threads", with_threads(8, ""), "AC", ""),
         ("naps", then_answer("usleep(400000);"), "AC", ""),
         ("sleeps", then_answer("sleep(30);"), "TLE", "wall-clock"),
@@ -47,13 +60,23 @@ fn time_is_cpu_time_over_all_threads_with_a_wall_clock_cap() {
             "TLE",
             "wall-clock",
         ),
-        ("slow-crash", c("burn(0.33); abort();"), "TLE", cpu),
+        (
+            "slow-crash",
+            c_program("burn(0.33); abort();"),
+            "TLE",
+            over_cpu_limit,
+        ),
     ];
-    let graded = expect_verdicts(&workspace, "c", &table);
-    assert!(graded.by("endless")["cases"][0]["cpu_ms"].as_f64().unwrap() < 5000.0);
+    let graded = assert_verdicts(&workspace, "c", &table);
+    assert!(
+        graded.submission_by("endless")["cases"][0]["cpu_ms"]
+            .as_f64()
+            .unwrap()
+            < 5000.0
+    );
     workspace
         .grade("submissions/just-over --time-factor 2")
-        .exited(0);
+        .assert_exit(0);
 }
 
 #[test]
@@ -61,8 +84,8 @@ fn memory_is_the_programs_own_resident_peak() {
     needs!("gcc");
     let workspace = Workspace::new();
     workspace.configure("memory_limit = 64");
-    let over = "more than 64 MiB";
-    let orphan =
+    let over_memory_limit = "more than 64 MiB";
+    let late_allocator =
         "void *work(void *unused) { usleep(50000); touch(malloc(1L << 30), 1024); return 0; }";
     let table = [
         (
@@ -81,47 +104,51 @@ fn memory_is_the_programs_own_resident_peak() {
             "heap",
             then_answer("touch(malloc(1L << 30), 1024);"),
             "MLE",
-            over,
+            over_memory_limit,
         ),
         (
             "globals",
             then_answer("static char all[80 << 20]; touch(all, 80);"),
             "MLE",
-            over,
+            over_memory_limit,
         ),
         (
             "brief",
             then_answer("char *p = malloc(66 << 20); touch(p, 66); free(p);"),
             "MLE",
-            over,
+            over_memory_limit,
         ),
         (
             "then-crash",
-            c("touch(malloc(66 << 20), 66); abort();"),
+            c_program("touch(malloc(66 << 20), 66); abort();"),
             "MLE",
-            over,
+            over_memory_limit,
         ),
         (
             "main-leaves",
-            c_with(
-                orphan,
+            c_program_with(
+                late_allocator,
                 "pthread_t t; pthread_create(&t, 0, work, 0); pthread_exit(0);",
             ),
             "MLE",
-            over,
+            over_memory_limit,
         ),
-        ("aborts", c("abort();"), "RE", "SIGABRT"),
+        ("aborts", c_program("abort();"), "RE", "SIGABRT"),
     ];
-    let graded = expect_verdicts(&workspace, "c", &table);
-    let peak = |author| {
-        graded.by(author)["cases"][0]["memory_kib"]
+    let graded = assert_verdicts(&workspace, "c", &table);
+    let peak_mib = |author| {
+        graded.submission_by(author)["cases"][0]["memory_kib"]
             .as_u64()
             .unwrap()
             >> 10
     };
-    assert!((50..55).contains(&peak("within")), "{}", peak("within"));
     assert!(
-        peak("heap") < 900 && peak("main-leaves") < 900,
+        (50..55).contains(&peak_mib("within")),
+        "{}",
+        peak_mib("within")
+    );
+    assert!(
+        peak_mib("heap") < 900 && peak_mib("main-leaves") < 900,
         "they were not stopped"
     );
 }
@@ -132,7 +159,7 @@ fn the_launchers_memory_is_not_charged_under_a_small_limit() {
     let workspace = Workspace::new();
     workspace.configure("memory_limit = 3");
     let table = [
-        ("small", c(ANSWER), "AC", ""),
+        ("small", c_program(PRINT_SUM), "AC", ""),
         (
             "large",
             then_answer("touch(malloc(20 << 20), 20);"),
@@ -140,7 +167,7 @@ fn the_launchers_memory_is_not_charged_under_a_small_limit() {
             "",
         ),
     ];
-    expect_verdicts(&workspace, "c", &table);
+    assert_verdicts(&workspace, "c", &table);
 }
 
 #[test]
@@ -153,7 +180,7 @@ fn the_stack_may_grow_to_the_memory_limit() {
             "__attribute__((noinline)) int dive(long n) {{
                 volatile char pad[{frame}]; pad[0] = 0; return n ? dive(n - 1) + pad[0] : 0; }}"
         );
-        c_with(&dive, &format!("a += dive({depth}); {ANSWER}"))
+        c_program_with(&dive, &format!("a += dive({depth}); {PRINT_SUM}"))
     };
     let in_thread = |depth| {
         let source = recursion(depth, 32).replace("int main(void)", "int work(void)");
@@ -162,7 +189,7 @@ fn the_stack_may_grow_to_the_memory_limit() {
         int main(void) { pthread_t t; pthread_create(&t, 0, start, 0); pause(); }"
     };
     let heap = "volatile char local[40 << 20]; local[0] = 0; touch(malloc(200 << 20), 200);";
-    let vast = c_with(
+    let huge_globals = c_program_with(
         "int table[1 << 20][1 << 20];",
         "table[a][b] = 1; printf(\"%d\", table[b][a]);",
     );
@@ -175,7 +202,7 @@ fn the_stack_may_grow_to_the_memory_limit() {
             "stack overflow",
         ),
         ("heap", then_answer(heap), "MLE", "used more than"),
-        ("vast", vast, "MLE", "global arrays"),
+        ("vast", huge_globals, "MLE", "global arrays"),
         ("million", recursion(1_000_000, 32), "AC", ""),
         ("endless", recursion(1 << 40, 32), "MLE", "stack overflow"),
         (
@@ -185,7 +212,7 @@ fn the_stack_may_grow_to_the_memory_limit() {
             "stack overflow",
         ),
     ];
-    expect_verdicts(&workspace, "c", &table);
+    assert_verdicts(&workspace, "c", &table);
 }
 
 #[test]
@@ -193,25 +220,35 @@ fn output_is_bounded_and_no_stream_blocks() {
     needs!("gcc");
     let workspace = Workspace::new();
     workspace.configure("output_limit = 1");
-    workspace.case(
+    workspace.write_case(
         "sample/01",
         format!("1 2\n{}", "unread\n".repeat(500_000)),
         "3",
     );
-    let pad = |bytes: u32| {
+    let print_padded = |bytes: u32| {
         format!(
-            r#"if (a == 1) printf("3%{}s", ""); else {ANSWER}"#,
+            r#"if (a == 1) printf("3%{}s", ""); else {PRINT_SUM}"#,
             bytes - 1
         )
     };
     let flood = "static char block[1 << 16]; for (int i = 0; i < 3000; i++)";
     let table = [
-        ("at-limit", c(&pad(1 << 20)), "AC", ""),
-        ("one-over", c(&pad((1 << 20) + 1)), "OLE", "more than 1 MiB"),
-        ("endless", c(r#"for (;;) puts("again");"#), "OLE", ""),
+        ("at-limit", c_program(&print_padded(1 << 20)), "AC", ""),
+        (
+            "one-over",
+            c_program(&print_padded((1 << 20) + 1)),
+            "OLE",
+            "more than 1 MiB",
+        ),
+        (
+            "endless",
+            c_program(r#"for (;;) puts("again");"#),
+            "OLE",
+            "",
+        ),
         (
             "deaf",
-            c(r#"signal(SIGXFSZ, SIG_IGN); for (;;) puts("again");"#),
+            c_program(r#"signal(SIGXFSZ, SIG_IGN); for (;;) puts("again");"#),
             "OLE",
             "",
         ),
@@ -223,27 +260,29 @@ fn output_is_bounded_and_no_stream_blocks() {
         ),
         (
             "reopens",
-            c(&format!(r#"freopen("/dev/stdout", "w", stdout); {ANSWER}"#)),
+            c_program(&format!(
+                r#"freopen("/dev/stdout", "w", stdout); {PRINT_SUM}"#
+            )),
             "AC",
             "",
         ),
     ];
-    expect_verdicts(&workspace, "c", &table);
+    assert_verdicts(&workspace, "c", &table);
 }
 
 #[test]
 fn files_and_threads_are_bounded() {
     needs!("gcc");
-    let files = |count: u32, mib: u32, then: &str| {
-        c(&format!(
+    let writes_files = |count: u32, mib: u32, after_each: &str| {
+        c_program(&format!(
             r#"static char block[1 << 20]; char name[16];
             for (int i = 0; i < {count}; i++) {{
                 sprintf(name, "%d", i);
                 int fd = open(name, O_CREAT | O_RDWR, 0600);
                 for (int j = 0; j < {mib}; j++) write(fd, block, sizeof block);
-                {then}
+                {after_each}
             }}
-            usleep(300000); {ANSWER}"#
+            usleep(300000); {PRINT_SUM}"#
         ))
     };
     let mapped = "mmap(0, 4096, PROT_READ, MAP_PRIVATE, fd, 0); unlink(name); close(fd);";
@@ -254,10 +293,10 @@ fn files_and_threads_are_bounded() {
         usleep(300000);"#;
     let nested = r#"for (int i = 0; i < 3000; i++) { mkdir("d", 0700); chdir("d"); }"#;
     let table = [
-        ("modest", files(4, 4, "close(fd);"), "AC", ""),
+        ("modest", writes_files(4, 4, "close(fd);"), "AC", ""),
         (
             "temporary",
-            files(
+            writes_files(
                 1,
                 1,
                 "unlink(name); mmap(0, 4096, PROT_READ, MAP_SHARED, fd, 0);",
@@ -265,12 +304,27 @@ fn files_and_threads_are_bounded() {
             "AC",
             "",
         ),
-        ("one-large", files(1, 100, ""), "OLE", "scratch"),
-        ("many-large", files(10, 10, "close(fd);"), "OLE", "scratch"),
-        ("many-empty", files(6000, 0, "close(fd);"), "OLE", "scratch"),
-        ("nameless", files(10, 10, "unlink(name);"), "OLE", "scratch"),
+        ("one-large", writes_files(1, 100, ""), "OLE", "scratch"),
+        (
+            "many-large",
+            writes_files(10, 10, "close(fd);"),
+            "OLE",
+            "scratch",
+        ),
+        (
+            "many-empty",
+            writes_files(6000, 0, "close(fd);"),
+            "OLE",
+            "scratch",
+        ),
+        (
+            "nameless",
+            writes_files(10, 10, "unlink(name);"),
+            "OLE",
+            "scratch",
+        ),
         ("own-table", with_threads(1, unshared), "OLE", "scratch"),
-        ("mapped", files(10, 10, mapped), "OLE", "scratch"),
+        ("mapped", writes_files(10, 10, mapped), "OLE", "scratch"),
         ("nested", then_answer(nested), "OLE", "scratch"),
         (
             "threads",
@@ -281,7 +335,7 @@ fn files_and_threads_are_bounded() {
     ];
     let workspace = Workspace::new();
     workspace.configure("time_limit = 10");
-    expect_verdicts(&workspace, "c", &table);
+    assert_verdicts(&workspace, "c", &table);
     assert_eq!(workspace.path("tmp").read_dir().unwrap().count(), 0);
 }
 
@@ -290,13 +344,13 @@ fn compilers_have_limits_too() {
     needs!("gcc", "g++");
     let workspace = Workspace::new();
     workspace.write("grader.toml", "[build]\nmemory_limit = 128");
-    let hungry = [(
+    let endless_include = [(
         "hungry",
         "#include \"/dev/zero\"".to_owned(),
         "CE",
         "memory limit of 128 MiB",
     )];
-    expect_verdicts(&workspace, "c", &hungry);
+    assert_verdicts(&workspace, "c", &endless_include);
 
     workspace.remove("submissions");
     workspace.write("grader.toml", "[build]\ntime_limit = 0.5");
@@ -305,7 +359,7 @@ fn compilers_have_limits_too() {
         + S<A - 1, (B * 2 + 1) % 1000003>::v % 7; };
         template <int B> struct S<0, B> { static constexpr long v = 1; };
         int main() { return S<400, 1>::v; }";
-    expect_verdicts(
+    assert_verdicts(
         &workspace,
         "cpp",
         &[("endless", endless.to_owned(), "CE", "time limit of 0.5 s")],
@@ -314,45 +368,46 @@ fn compilers_have_limits_too() {
 
 #[test]
 fn unconfined_children_count_toward_the_limits() {
-    if !available("gcc", which::which("gcc").is_ok()) {
+    if !check_available("gcc", which::which("gcc").is_ok()) {
         return;
     }
     let workspace = Workspace::new();
     workspace.configure("time_limit = 0.3\nmemory_limit = 64");
-    let spread = |work: &str| {
+    let in_four_children = |work: &str| {
         then_answer(&format!(
             "for (int i = 0; i < 4; i++) if (!fork()) {{ {work} _exit(0); }} while (wait(0) > 0);"
         ))
     };
-    workspace.submit("time", "c", spread("burn(0.15);"));
+    workspace.submit("time", "c", in_four_children("burn(0.15);"));
     workspace.submit(
         "memory",
         "c",
-        spread("touch(malloc(30 << 20), 30); sleep(1);"),
+        in_four_children("touch(malloc(30 << 20), 30); sleep(1);"),
     );
     workspace
         .grade("--no-sandbox")
-        .gave("time", "TLE", "CPU")
-        .gave("memory", "MLE", "");
+        .assert_verdict("time", "TLE", "CPU")
+        .assert_verdict("memory", "MLE", "");
 }
 
 #[test]
-fn verdicts_hold_with_eight_jobs_to_a_core() {
+fn verdicts_are_stable_with_eight_jobs_per_core() {
     needs!("gcc");
     let jobs = (8 * available_parallelism().unwrap().get()).min(64);
     let workspace = Workspace::new();
     workspace.configure("time_limit = 0.1");
-    (0..jobs).for_each(|number| workspace.case(&format!("hidden/{number}"), "1 1", "2"));
+    for number in 0..jobs {
+        workspace.write_case(&format!("hidden/{number}"), "1 1", "2");
+    }
     workspace.submit("AC", "c", then_answer("burn(0.06);"));
     workspace.submit("TLE", "c", then_answer("burn(0.15);"));
-    for submission in workspace
-        .grade(&format!("--all-cases --jobs {jobs}"))
-        .submissions()
-    {
+    let graded = workspace.grade(&format!("--all-cases --jobs {jobs}"));
+    // Each author is named after the verdict that every case should get.
+    for submission in graded.submissions() {
         let cases = submission["cases"].as_array().unwrap();
-        let right = cases
+        let as_expected = cases
             .iter()
             .filter(|case| case["verdict"] == submission["author"]);
-        assert_eq!(right.count(), jobs + 2, "{submission:#}");
+        assert_eq!(as_expected.count(), jobs + 2, "{submission:#}");
     }
 }

@@ -1,4 +1,4 @@
-//! Whose each file is, and for which problem.
+//! How the author and the problem of each file are found from its path.
 
 use std::fs::File;
 use std::time::{Duration, SystemTime};
@@ -7,7 +7,7 @@ use crate::support::*;
 
 const PYTHON: &str = "print(input())";
 
-/// Has the problems 12100, 14891 and 2048 beside `sum`.
+/// A workspace with the problems 12100, 14891 and 2048 as well as `sum`.
 pub fn course() -> Workspace {
     let workspace = Workspace::new();
     for (id, manifest) in [
@@ -20,53 +20,49 @@ pub fn course() -> Workspace {
     workspace
 }
 
-/// For each submission "AUTHOR PROBLEM", with the id and "late" if any; for each skip, "? REASON".
-pub fn mapping(workspace: &Workspace, arguments: &str) -> Vec<String> {
+/// Summarises a dry run as sorted lines. A submission is `AUTHOR PROBLEM [AUTHOR_ID] [late]`, and a
+/// skipped file is `? REASON`.
+pub fn dry_run_lines(workspace: &Workspace, arguments: &str) -> Vec<String> {
     let json = workspace.grade(&format!("--dry-run {arguments}")).json();
-    let words = |it: &serde_json::Value| {
-        let late = (it["late"] == true).then_some("late");
-        let words = ["author", "problem", "author_id"].map(|name| it[name].as_str());
-        words
-            .into_iter()
-            .chain([late])
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    let reason = |it: &serde_json::Value| format!("? {}", it["reason"].as_str().unwrap());
-    let mut all: Vec<_> = json["submissions"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(words)
-        .collect();
-    all.extend(json["skipped"].as_array().unwrap().iter().map(reason));
-    all.sort();
-    all
+    let mut lines = Vec::new();
+    for submission in json["submissions"].as_array().unwrap() {
+        let fields = ["author", "problem", "author_id"].map(|name| submission[name].as_str());
+        let mut words: Vec<_> = fields.into_iter().flatten().collect();
+        if submission["late"] == true {
+            words.push("late");
+        }
+        lines.push(words.join(" "));
+    }
+    for skipped in json["skipped"].as_array().unwrap() {
+        lines.push(format!("? {}", skipped["reason"].as_str().unwrap()));
+    }
+    lines.sort();
+    lines
 }
 
-/// Each file, under `class/`, maps as stated, or to nothing for "".
+/// Writes each `(path, line)` of `table` under `class/`, and asserts that a dry run gives those
+/// lines, as [`dry_run_lines`] formats them. An empty line means that the file is ignored.
 #[track_caller]
-fn maps(arguments: &str, table: &[(&str, &str)]) {
+fn assert_discovered(arguments: &str, table: &[(&str, &str)]) {
     let workspace = course();
     for (path, _) in table {
         workspace.write(format!("class/{path}"), PYTHON);
     }
     let mut wanted: Vec<_> = table
         .iter()
-        .map(|it| it.1)
-        .filter(|it| !it.is_empty())
+        .map(|(_, line)| *line)
+        .filter(|line| !line.is_empty())
         .collect();
     wanted.sort_unstable();
-    assert_eq!(mapping(&workspace, arguments), wanted);
+    assert_eq!(dry_run_lines(&workspace, arguments), wanted);
 }
 
-const AS_TEXT: &str = "? is in no known language; if it is a source, take .txt off its name";
-const UNKNOWN: &str = "? names no known problem";
+const SAVED_AS_TEXT: &str = "? is in no known language; if it is a source, take .txt off its name";
+const UNKNOWN_PROBLEM: &str = "? names no known problem";
 
 #[test]
-fn the_author_is_the_first_folder_and_litter_is_passed_over() {
-    maps(
+fn the_author_is_the_first_folder_and_junk_files_are_ignored() {
+    assert_discovered(
         "class",
         &[
             ("a/2048 (Easy).cpp", "a 12100"),
@@ -79,18 +75,18 @@ fn the_author_is_the_first_folder_and_litter_is_passed_over() {
             ("\u{1106}\u{1175}\u{11ab}/gears.PY", "민 14891"),
             ("12100/14891.py", "12100 14891"),
             ("12100-mina/main.py", "12100-mina 12100"),
-            ("e/112100.cpp", UNKNOWN),
-            ("e/15662. 톱니바퀴 （2）/톱니바퀴 （2）.py", UNKNOWN),
+            ("e/112100.cpp", UNKNOWN_PROBLEM),
+            ("e/15662. 톱니바퀴 （2）/톱니바퀴 （2）.py", UNKNOWN_PROBLEM),
             (
                 "e/12100/12094. 2048 (Hard).py",
                 "? is for 12094, which is no known problem",
             ),
-            ("g/src/test/Main.java", UNKNOWN),
-            ("h/12100/main.cpp.txt", AS_TEXT),
+            ("g/src/test/Main.java", UNKNOWN_PROBLEM),
+            ("h/12100/main.cpp.txt", SAVED_AS_TEXT),
             ("i/report.pdf", "? is no program, and i handed in none"),
             ("j/pyvenv.cfg", ""),
             ("j/12100.py", "j 12100"),
-            ("e/6109_추억의2048게임.java", UNKNOWN),
+            ("e/6109_추억의2048게임.java", UNKNOWN_PROBLEM),
             (
                 "e/12100_14891.py",
                 "? could be for 12100 or 14891; rename it, or give --problem",
@@ -99,7 +95,7 @@ fn the_author_is_the_first_folder_and_litter_is_passed_over() {
                 "f/12100.cs",
                 "? is in no known language, and is no Linux executable",
             ),
-            ("f/14891.py.txt", AS_TEXT),
+            ("f/14891.py.txt", SAVED_AS_TEXT),
             ("a/README.md", ""),
             ("a/12100.exe", ""),
             ("a/12100_input.txt", ""),
@@ -115,7 +111,7 @@ fn the_author_is_the_first_folder_and_litter_is_passed_over() {
 
 #[test]
 fn a_folder_for_each_problem_holds_files_named_after_authors() {
-    maps(
+    assert_discovered(
         "class",
         &[
             ("12100/mina.py", "mina 12100"),
@@ -125,7 +121,7 @@ fn a_folder_for_each_problem_holds_files_named_after_authors() {
             ("bj2048/Main.java", "class 2048"),
         ],
     );
-    maps(
+    assert_discovered(
         "class --problem 14891",
         &[
             ("mina.py", "mina 14891"),
@@ -139,7 +135,7 @@ fn a_folder_for_each_problem_holds_files_named_after_authors() {
             ("input.txt", ""),
         ],
     );
-    maps(
+    assert_discovered(
         "class/12100",
         &[
             ("12100/mina.py", "mina 12100"),
@@ -149,9 +145,9 @@ fn a_folder_for_each_problem_holds_files_named_after_authors() {
 }
 
 #[test]
-fn one_persons_repository_is_theirs() {
-    let elsewhere = "? has the number of 14891, but is for another site's problem";
-    maps(
+fn a_personal_repository_has_one_author() {
+    let other_site = "? has the number of 14891, but is for another site's problem";
+    assert_discovered(
         "class",
         &[
             (
@@ -163,24 +159,27 @@ fn one_persons_repository_is_theirs() {
                 "C++17/백준/Gold/14891.\u{2005}톱니바퀴/톱니바퀴.cc",
                 "class 14891",
             ),
-            ("SWEA/D3/14891.\u{2005}숫자/숫자.py", elsewhere),
+            ("SWEA/D3/14891.\u{2005}숫자/숫자.py", other_site),
             ("BOJ_12100_2048_Easy.java", "class 12100"),
         ],
     );
-    maps(
+    assert_discovered(
         "class/백준",
         &[("백준/Gold/14891. 톱니바퀴/톱니바퀴.py", "class 14891")],
     );
 }
 
 #[test]
-fn a_platforms_numbers_are_never_taken_for_a_problem() {
+fn ids_in_lms_file_names_are_not_mistaken_for_problems() {
     let moodle = [
         (
             "Mina Park_12100_assignsubmission_file/14891.py",
             "Mina Park 14891 12100",
         ),
-        ("Wei Li_14891_assignsubmission_file_/main.py", UNKNOWN),
+        (
+            "Wei Li_14891_assignsubmission_file_/main.py",
+            UNKNOWN_PROBLEM,
+        ),
         (
             "Jo Kim_7_assignsubmission_file_gears.py",
             "Jo Kim (7) 14891 7",
@@ -194,24 +193,24 @@ fn a_platforms_numbers_are_never_taken_for_a_problem() {
             "? is no program, and Al handed in none",
         ),
     ];
-    maps("class", &moodle);
-    maps(
+    assert_discovered("class", &moodle);
+    assert_discovered(
         "class/Mina_1_assignsubmission_file",
         &[("Mina_1_assignsubmission_file/2048.py", "Mina 2048 1")],
     );
-    maps(
+    assert_discovered(
         "class",
         &[
             (
                 "parkmina_LATE_12100_2048_gears-1.py",
                 "parkmina 14891 12100 late",
             ),
-            ("liwei_14891_12100_Main-1.java", UNKNOWN),
+            ("liwei_14891_12100_Main-1.java", UNKNOWN_PROBLEM),
             ("de_la_cruz_12100_7_14891.py", "de_la_cruz 14891 12100"),
             ("kimjo_5_6_BOJ_12100_2048_Easy.cpp", "kimjo 12100 5"),
         ],
     );
-    maps(
+    assert_discovered(
         "class",
         &[
             (
@@ -220,52 +219,52 @@ fn a_platforms_numbers_are_never_taken_for_a_problem() {
             ),
             (
                 "hw/Lab 2048 report_wei_attempt_2026-03-01-10-00-00_main.py",
-                UNKNOWN,
+                UNKNOWN_PROBLEM,
             ),
         ],
     );
 }
 
 #[test]
-fn a_pattern_covers_other_schemes() {
-    maps(
+fn a_pattern_describes_other_naming_schemes() {
+    assert_discovered(
         "class --pattern {problem}_{author}.*",
         &[
             ("12100_mina.py", "mina 12100"),
             ("Gears_wei_li.cpp", "wei_li 14891"),
-            ("99_jo.py", UNKNOWN),
+            ("99_jo.py", UNKNOWN_PROBLEM),
             ("main.py", "? does not match --pattern"),
         ],
     );
-    maps(
+    assert_discovered(
         "class --pattern hw1-{author}",
         &[("hw1-mina/src/14891.py", "mina 14891")],
     );
-    maps(
+    assert_discovered(
         "class --pattern {id}-{author}-*",
         &[("2048-mina-12100.py", "mina 12100 2048")],
     );
     course()
         .run("grade --pattern {autor}")
-        .exited(2)
-        .said("did you mean `author`?");
+        .assert_exit(2)
+        .assert_printed("did you mean `author`?");
 }
 
 #[test]
 fn a_dry_run_runs_nothing() {
     let workspace = Workspace::new();
-    let mark = workspace.path("ran");
-    workspace.submit("mina", "", format!("#!/bin/sh\n: > '{}'", mark.display()));
+    let marker = workspace.path("ran");
+    workspace.submit("mina", "", format!("#!/bin/sh\n: > '{}'", marker.display()));
     let listed = workspace.run("grade --dry-run --no-sandbox");
     listed
-        .exited(0)
-        .said("mina    sum      executable  submissions/mina/sum");
-    assert!(!mark.exists());
+        .assert_exit(0)
+        .assert_printed("mina    sum      executable  submissions/mina/sum");
+    assert!(!marker.exists());
     workspace.write("submissions/mina/notes.py", "");
     workspace
         .run("grade --dry-run")
-        .exited(1)
-        .said("1 submission to grade, 1 skipped");
+        .assert_exit(1)
+        .assert_printed("1 submission to grade, 1 skipped");
 }
 
 #[test]
@@ -273,7 +272,7 @@ fn every_attempt_is_graded_and_the_best_or_the_last_counts() {
     needs!();
     let workspace = Workspace::new();
     let wrong = "#!/bin/sh\necho 0";
-    for (name, script, age) in [("sum_b", SCRIPT, 60), ("sum_a", wrong, 0)] {
+    for (name, script, age) in [("sum_b", SUM_SCRIPT, 60), ("sum_a", wrong, 0)] {
         let path = format!("submissions/mina/{name}");
         let file = File::open(workspace.write(&path, script).path(&path)).unwrap();
         file.set_modified(SystemTime::now() - Duration::from_secs(age))
@@ -282,7 +281,7 @@ fn every_attempt_is_graded_and_the_best_or_the_last_counts() {
     let attempt = |time| format!("download/HW_wli_attempt_2026-03-01-10-{time}");
     workspace
         .write(attempt("30-00_sum"), wrong)
-        .write(attempt("05-00_sum"), SCRIPT);
+        .write(attempt("05-00_sum"), SUM_SCRIPT);
     workspace.write(
         attempt("05-00.txt"),
         "\u{feff}Name: Wei Li (wli)\r\nAssignment: HW\r\n",
@@ -292,8 +291,8 @@ fn every_attempt_is_graded_and_the_best_or_the_last_counts() {
         let graded = workspace.grade(&format!("submissions download {flag}"));
         assert_eq!(graded.submissions().len(), 4);
         graded
-            .said(&format!("mina        {verdict}"))
-            .said(&format!("Wei Li      {verdict}"));
+            .assert_printed(&format!("mina        {verdict}"))
+            .assert_printed(&format!("Wei Li      {verdict}"));
     }
 }
 
@@ -306,6 +305,6 @@ fn a_title_that_cannot_be_read_is_not_blamed_on_the_author() {
         .submit("mina", "py", PYTHON);
     workspace
         .run("grade --dry-run")
-        .exited(2)
-        .said("14891/problem.toml:1");
+        .assert_exit(2)
+        .assert_printed("14891/problem.toml:1");
 }

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 
-fn hand_in(files: &[(&str, &str)]) -> Workspace {
+/// A workspace with each `(name, content)` written under `submissions/`.
+fn with_submissions(files: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();
     for (name, content) in files {
         workspace.write(format!("submissions/{name}"), content);
@@ -10,29 +11,34 @@ fn hand_in(files: &[(&str, &str)]) -> Workspace {
     workspace
 }
 
-fn paths(graded: &Finished) -> Vec<String> {
-    let path = |it: &serde_json::Value| it["path"].as_str().unwrap().replace("submissions/", "");
+/// The path of each graded submission, relative to `submissions/`.
+fn submission_paths(graded: &Finished) -> Vec<String> {
+    let path = |submission: &serde_json::Value| {
+        submission["path"]
+            .as_str()
+            .unwrap()
+            .replace("submissions/", "")
+    };
     graded.submissions().iter().map(path).collect()
 }
 
 #[test]
-fn c_sources_are_built_with_their_headers_and_alternatives_apart() {
+fn c_sources_are_linked_together_unless_each_has_a_main() {
     needs!("gcc", "g++");
-    let uses = |declaration| c_with(declaration, r#"printf("%d", add(a, b));"#);
-    let (by_header, by_prototype) = (uses("#include \"add.h\""), uses("int add(int, int);"));
-    let (header, add) = (
-        "int add(int, int);",
-        "int add(int a, int b) { return a + b; }",
-    );
+    let calls_add = |declaration| c_program_with(declaration, r#"printf("%d", add(a, b));"#);
+    let by_header = calls_add("#include \"add.h\"");
+    let by_prototype = calls_add("int add(int, int);");
+    let header = "int add(int, int);";
+    let add = "int add(int a, int b) { return a + b; }";
     let implementation = format!("#include \"add.h\"\n{add}");
-    let workspace = hand_in(&[
+    let workspace = with_submissions(&[
         ("alternatives/sum/add.c", &implementation),
         ("alternatives/sum/add.h", header),
         ("alternatives/sum/fast.c", &by_header),
-        ("alternatives/sum/slow.c", &c(ANSWER)),
+        ("alternatives/sum/slow.c", &c_program(PRINT_SUM)),
         ("flat/sum.c", &by_prototype),
         ("flat/-o $(x).C", add),
-        ("included/sum/main.c", &uses("#include \"add.c\"")),
+        ("included/sum/main.c", &calls_add("#include \"add.c\"")),
         ("included/sum/add.c", add),
         ("tree/sum/include/add.h", header),
         ("tree/sum/src/add.cc", &implementation),
@@ -52,20 +58,22 @@ fn c_sources_are_built_with_their_headers_and_alternatives_apart() {
         "included/sum",
         "tree/sum",
     ];
-    assert_eq!(paths(graded.exited(0)), wanted);
+    assert_eq!(submission_paths(graded.assert_exit(0)), wanted);
     assert_eq!(
-        graded.gave("tree", "AC", "").by("tree")["expected"][1],
+        graded
+            .assert_verdict("tree", "AC", "")
+            .submission_by("tree")["expected"][1],
         "WA"
     );
 
     let alone = workspace.grade("submissions/alternatives/sum/fast.c");
-    assert_eq!(alone.exited(0).submissions().len(), 1);
+    assert_eq!(alone.assert_exit(0).submissions().len(), 1);
     workspace.write("submissions/flat/sum/old.c", "// int main() {}");
     workspace
         .grade("")
-        .exited(1)
-        .said("old.c: has no main")
-        .gave("flat", "AC", "");
+        .assert_exit(1)
+        .assert_printed("old.c: has no main")
+        .assert_verdict("flat", "AC", "");
 }
 
 #[test]
@@ -79,7 +87,7 @@ fn java_classes_are_found_across_packages() {
         )
     };
     let adder = "public class Adder { public static int add(int a, int b) { return a + b; } @ }";
-    let workspace = hand_in(&[
+    let workspace = with_submissions(&[
         ("beside/sum/Main.java", &main("")),
         (
             "beside/sum/Adder.java",
@@ -96,16 +104,16 @@ fn java_classes_are_found_across_packages() {
         ("packages/sum/src/module-info.java", "module app {}"),
     ]);
     assert_eq!(
-        paths(workspace.grade("").exited(0)),
+        submission_paths(workspace.grade("").assert_exit(0)),
         ["beside/sum", "packages/sum"]
     );
 }
 
 #[test]
-fn python_and_node_modules_come_along() {
+fn imported_python_and_node_modules_are_included() {
     needs!("python3", "node");
     let add = "def add(a, b):\n    return a + b";
-    let workspace = hand_in(&[
+    let workspace = with_submissions(&[
         ("broken/sum/main.py", "import calc\nprint(calc.add(1))"),
         ("broken/sum/calc.py", "def add(a):\n    return a // 0"),
         (
@@ -129,29 +137,29 @@ fn python_and_node_modules_come_along() {
     ]);
     let graded = workspace.grade("");
     assert_eq!(
-        paths(&graded),
+        submission_paths(&graded),
         ["broken/sum", "node/sum", "python/sum", "typo/sum"]
     );
     graded
-        .gave("node", "AC", "")
-        .gave("python", "AC", "")
-        .gave("typo", "CE", "");
+        .assert_verdict("node", "AC", "")
+        .assert_verdict("python", "AC", "")
+        .assert_verdict("typo", "CE", "");
     graded
-        .gave("broken", "RE", "at line 2 of calc.py")
-        .never_said("skipped ");
+        .assert_verdict("broken", "RE", "at line 2 of calc.py")
+        .assert_not_printed("skipped ");
 }
 
 #[test]
-fn untidy_projects_build_as_they_do_for_their_authors() {
+fn backups_and_tests_in_a_project_do_not_break_its_build() {
     needs!("g++", "python3", "javac");
     let add = "#include \"add.h\"\nnamespace u { int add(int a, int b) { return a + b; } }";
     let java = "public class Main { public static void main(String[] args) {
         java.util.Scanner Q = new java.util.Scanner(System.in);
         System.out.println(util.Add.add(Q.nextInt(), Q.nextInt())); } }";
-    let workspace = hand_in(&[
+    let workspace = with_submissions(&[
         (
             "cpp/sum/main.cpp",
-            &c_with(
+            &c_program_with(
                 "#include \"add.h\"\n#include \"zero.def\"",
                 r#"printf("%d", u::add(a, b) + zero);"#,
             ),
@@ -181,11 +189,14 @@ fn untidy_projects_build_as_they_do_for_their_authors() {
         ("python/sum/test_game.py", "import game\nprint('ok')"),
     ]);
     let graded = workspace.grade("");
-    assert_eq!(paths(&graded), ["cpp/sum", "java/sum", "python/sum"]);
+    assert_eq!(
+        submission_paths(&graded),
+        ["cpp/sum", "java/sum", "python/sum"]
+    );
     graded
-        .gave("cpp", "AC", "")
-        .gave("java", "AC", "")
-        .gave("python", "AC", "");
+        .assert_verdict("cpp", "AC", "")
+        .assert_verdict("java", "AC", "")
+        .assert_verdict("python", "AC", "");
 }
 
 #[test]
@@ -195,7 +206,7 @@ fn a_cargo_project_is_built_with_rustc_alone() {
     let main = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
         if let Some((a, b)) = text.trim().split_once(' ') && let Ok(a) = a.parse() {
             println!(\"{}\", my_sum::math::add(a, b.parse().unwrap())); } }";
-    let workspace = hand_in(&[
+    let workspace = with_submissions(&[
         ("mina/sum/Cargo.toml", manifest),
         ("mina/sum/build.rs", "fn main() { panic!() }"),
         ("mina/sum/src/main.rs", main),
@@ -212,44 +223,50 @@ fn a_cargo_project_is_built_with_rustc_alone() {
         ("wei/sum/src/main.rs", "use proconio::input; fn main() {}"),
     ]);
     let graded = workspace.grade("");
-    assert_eq!(paths(&graded), ["mina/sum", "wei/sum"]);
-    graded
-        .gave("mina", "AC", "")
-        .gave("wei", "CE", "outside crates such as `proconio`");
+    assert_eq!(submission_paths(&graded), ["mina/sum", "wei/sum"]);
+    graded.assert_verdict("mina", "AC", "").assert_verdict(
+        "wei",
+        "CE",
+        "outside crates such as `proconio`",
+    );
     workspace
         .grade("submissions/mina/sum")
-        .exited(0)
-        .gave("mina", "AC", "");
+        .assert_exit(0)
+        .assert_verdict("mina", "AC", "");
 }
 
 #[test]
-fn a_classmates_file_cannot_be_borrowed() {
+fn a_classmates_file_cannot_be_imported_or_linked() {
     needs!("gcc", "python3");
-    let workspace = hand_in(&[
+    let workspace = with_submissions(&[
         ("sum/mina.py", "print(sum(map(int, input().split())))"),
         ("sum/copier.py", "import mina"),
-        ("sum/wei.c", &c(ANSWER)),
+        ("sum/wei.c", &c_program(PRINT_SUM)),
         ("sum/no-main.c", "int add(int a, int b) { return a + b; }"),
         (
             "sum/caller.c",
-            &c_with("int add(int, int);", r#"printf("%d", add(a, b));"#),
+            &c_program_with("int add(int, int);", r#"printf("%d", add(a, b));"#),
         ),
         ("sum/includer.c", "#include \"wei.c\""),
     ]);
     for arguments in ["", "submissions/sum --problem sum"] {
         let graded = workspace.grade(arguments);
-        graded.gave("mina", "AC", "").gave("wei", "AC", "");
-        graded.gave("no-main", "CE", "").gave("caller", "CE", "");
         graded
-            .gave("copier", "RE", "ModuleNotFoundError")
-            .gave("includer", "CE", "");
+            .assert_verdict("mina", "AC", "")
+            .assert_verdict("wei", "AC", "");
+        graded
+            .assert_verdict("no-main", "CE", "")
+            .assert_verdict("caller", "CE", "");
+        graded
+            .assert_verdict("copier", "RE", "ModuleNotFoundError")
+            .assert_verdict("includer", "CE", "");
     }
 }
 
 #[test]
-fn a_submission_past_a_limit_is_refused_and_the_rest_go_on() {
+fn an_oversized_submission_is_refused_and_the_rest_are_graded() {
     needs!("gcc");
-    let workspace = hand_in(&[("mina/sum", SCRIPT)]);
+    let workspace = with_submissions(&[("mina/sum", SUM_SCRIPT)]);
     workspace.submit("large", "c", " ".repeat(17 << 20));
     for number in 0..=500 {
         let next = format!("#include \"{}.h\"", number + 1);
@@ -259,15 +276,15 @@ fn a_submission_past_a_limit_is_refused_and_the_rest_go_on() {
         "submissions/many/sum/main.c",
         "#include \"0.h\"\nint main() {}",
     );
-    workspace.submit(&format!("deep{}", "/d".repeat(40)), "", SCRIPT);
+    workspace.submit(&format!("deep{}", "/d".repeat(40)), "", SUM_SCRIPT);
     std::os::unix::fs::symlink("..", workspace.path("submissions/many/sum/loop")).unwrap();
 
     let graded = workspace.grade("");
     graded
-        .exited(1)
-        .gave("mina", "AC", "")
-        .said("lies 32 folders deep, the limit");
+        .assert_exit(1)
+        .assert_verdict("mina", "AC", "")
+        .assert_printed("lies 32 folders deep, the limit");
     graded
-        .gave("large", "CE", "larger than 16 MiB")
-        .gave("many", "CE", "more than 500 files");
+        .assert_verdict("large", "CE", "larger than 16 MiB")
+        .assert_verdict("many", "CE", "more than 500 files");
 }

@@ -1,8 +1,8 @@
-//! Downloads as zips, with students' own zips inside.
+//! Zipped downloads of a class's work, which may contain students' own zips.
 
 use bstr::ByteSlice;
 
-use super::discovery::{course, mapping};
+use super::discovery::{course, dry_run_lines};
 use crate::support::*;
 
 #[test]
@@ -32,10 +32,10 @@ fn a_download_is_graded_through_the_zips_in_it() {
 
     let graded = workspace.grade("download.zip");
     let mina = graded
-        .exited(1)
-        .gave("Wei Li", "WA", "")
-        .gave("Mina Park", "AC", "")
-        .by("Mina Park");
+        .assert_exit(1)
+        .assert_verdict("Wei Li", "WA", "")
+        .assert_verdict("Mina Park", "AC", "")
+        .submission_by("Mina Park");
     assert_eq!(
         mina["path"],
         "download.zip/Mina Park_31_assignsubmission_file/work.zip/sum"
@@ -43,39 +43,41 @@ fn a_download_is_graded_through_the_zips_in_it() {
     assert_eq!(mina["author_id"], "31");
     workspace
         .grade("")
-        .exited(0)
-        .gave("Mina Park", "AC", "")
-        .never_said("warning:");
+        .assert_exit(0)
+        .assert_verdict("Mina Park", "AC", "")
+        .assert_not_printed("warning:");
 }
 
 #[test]
-fn a_zip_stands_for_the_folder_that_was_zipped() {
+fn a_zip_is_treated_like_the_folder_that_was_zipped() {
     let workspace = course();
-    let two = |top: &str| zip(["mina", "wei"].map(|it| (format!("{top}{it}/12100.py"), "print()")));
-    for top in ["", "Section B/"] {
-        workspace.write("class.zip", two(top));
+    let two_authors_under = |top_folder: &str| {
+        zip(["mina", "wei"].map(|author| (format!("{top_folder}{author}/12100.py"), "print()")))
+    };
+    for top_folder in ["", "Section B/"] {
+        workspace.write("class.zip", two_authors_under(top_folder));
         assert_eq!(
-            mapping(&workspace, "class.zip"),
+            dry_run_lines(&workspace, "class.zip"),
             ["mina 12100", "wei 12100"]
         );
     }
     workspace.write(
         "class.zip",
-        zip(["mina", "wei"].map(|it| (format!("hw/{it}.py"), "print()"))),
+        zip(["mina", "wei"].map(|author| (format!("hw/{author}.py"), "print()"))),
     );
     assert_eq!(
-        mapping(&workspace, "class.zip --problem 2048"),
+        dry_run_lines(&workspace, "class.zip --problem 2048"),
         ["mina 2048", "wei 2048"]
     );
     workspace.write("submissions/jonas.zip", zip([("homework/gears.py", "")]));
-    assert_eq!(mapping(&workspace, ""), ["jonas 14891"]);
+    assert_eq!(dry_run_lines(&workspace, ""), ["jonas 14891"]);
 
-    // Names in a legacy encoding cannot be read, but stay apart.
-    let legacy = two("")
+    // Names in a legacy encoding cannot be read, but must remain distinct.
+    let legacy = two_authors_under("")
         .replace("mina/", b"\xc8\xab\xb1\xe6/")
         .replace("wei/", b"\xb1\xe8\xc3/");
     workspace.write("class.zip", legacy);
-    let authors = mapping(&workspace, "class.zip");
+    let authors = dry_run_lines(&workspace, "class.zip");
     assert!(
         authors.len() == 2 && authors[0] != authors[1],
         "{authors:?}"
@@ -83,11 +85,11 @@ fn a_zip_stands_for_the_folder_that_was_zipped() {
 }
 
 #[test]
-fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
+fn an_oversized_or_damaged_zip_is_skipped_and_the_rest_are_graded() {
     needs!();
     let workspace = Workspace::new();
     let blank = vec![b' '; 15 << 20];
-    let nested = (0..4).fold(zip([("sum", SCRIPT)]), |inner, _| {
+    let nested = (0..4).fold(zip([("sum", SUM_SCRIPT)]), |inner, _| {
         zip([("more.zip", inner)])
     });
     let mut understated = zip([("sum.py", &blank)]);
@@ -97,7 +99,7 @@ fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
     let table = [
         (
             "bomb",
-            zip((0..9).map(|it| (format!("sum{it}.py"), &blank))),
+            zip((0..9).map(|number| (format!("sum{number}.py"), &blank))),
             "past 128 MiB",
         ),
         (
@@ -107,13 +109,13 @@ fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
         ),
         (
             "many",
-            zip((0..20_001).map(|it| (it, ""))),
+            zip((0..20_001).map(|number| (number, ""))),
             "more than 20000 entries",
         ),
         ("nested", nested, "inside 4 other zips"),
         (
             "deep",
-            zip([("d/".repeat(40) + "sum", SCRIPT)]),
+            zip([("d/".repeat(40) + "sum", SUM_SCRIPT)]),
             "32 folders deep",
         ),
         ("up", zip([("../../sum.py", "")]), "leads out of its zip"),
@@ -121,7 +123,7 @@ fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
         ("empty", zip([("__MACOSX/._a", "")]), "holds no files"),
         (
             "cut",
-            zip([("sum", SCRIPT)])[..40].to_vec(),
+            zip([("sum", SUM_SCRIPT)])[..40].to_vec(),
             "cannot be unpacked",
         ),
         ("understated", understated, "cannot be unpacked"),
@@ -131,23 +133,27 @@ fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
         .map(|(name, zip, _)| (format!("{name}.zip"), &zip[..]));
     workspace.write(
         "class.zip",
-        zip(entries.chain([("mina/sum".into(), SCRIPT.as_bytes())])),
+        zip(entries.chain([("mina/sum".into(), SUM_SCRIPT.as_bytes())])),
     );
 
     let graded = workspace.grade("class.zip");
     assert_eq!(
-        graded.exited(1).gave("mina", "AC", "").submissions().len(),
+        graded
+            .assert_exit(1)
+            .assert_verdict("mina", "AC", "")
+            .submissions()
+            .len(),
         1
     );
     let skipped = graded.json()["skipped"].as_array().unwrap().clone();
     assert_eq!(skipped.len(), table.len(), "{skipped:#?}");
     for (name, _, reason) in table {
-        let text = |it: &serde_json::Value, field| it[field].as_str().unwrap().to_owned();
+        let text = |entry: &serde_json::Value, field| entry[field].as_str().unwrap().to_owned();
         let found = skipped
             .iter()
-            .find(|it| text(it, "path").starts_with(&format!("class.zip/{name}.zip")));
+            .find(|entry| text(entry, "path").starts_with(&format!("class.zip/{name}.zip")));
         assert!(
-            found.is_some_and(|it| text(it, "reason").contains(reason)),
+            found.is_some_and(|entry| text(entry, "reason").contains(reason)),
             "{name}: {skipped:#?}"
         );
     }
@@ -157,6 +163,6 @@ fn a_zip_past_a_limit_or_damaged_is_refused_and_the_rest_go_on() {
     workspace.write("class.zip", "<html>Please log in</html>");
     workspace
         .run("grade class.zip")
-        .exited(2)
-        .said("class.zip cannot be unpacked");
+        .assert_exit(2)
+        .assert_printed("class.zip cannot be unpacked");
 }

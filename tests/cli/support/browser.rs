@@ -11,15 +11,17 @@ use rustix::process::{Pid, Signal, geteuid, kill_process_group};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+/// A WebDriver session. Dropping it ends the browser and its driver.
 pub struct Browser {
     driver: Child,
     agent: ureq::Agent,
-    address: String,
+    /// The URL that WebDriver commands are appended to.
+    session_url: String,
     _home: TempDir,
 }
 
 impl Browser {
-    /// The error says what the machine lacks.
+    /// Starts a browser, or returns a description of what this machine lacks.
     pub fn start() -> Result<Self, String> {
         let find = |name| which::which(name).map_err(|_| name);
         let chromium = find("chromium")?;
@@ -32,14 +34,7 @@ impl Browser {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let mut said = BufReader::new(driver.stdout.take().unwrap());
-        let port = (&mut said).lines().find_map(|line| {
-            let line = line.unwrap();
-            let (_, port) = line.split_once("successfully on port ")?;
-            Some(port.trim_end_matches('.').to_owned())
-        });
-        thread::spawn(move || io::copy(&mut said, &mut io::sink()));
-
+        let port = read_port(&mut driver);
         let settings = ureq::Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
@@ -47,70 +42,61 @@ impl Browser {
         let mut browser = Self {
             driver,
             agent: settings.build().into(),
-            address: format!(
+            session_url: format!(
                 "http://127.0.0.1:{}/session",
                 port.expect("chromedriver did not start")
             ),
             _home: home,
         };
-        let mut flags = vec![
-            "--headless",
-            "--window-size=1280,900",
-            "--disable-gpu",
-            "--disable-dev-shm-usage",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            "--host-resolver-rules=MAP * ~NOTFOUND",
-            "--remote-debugging-pipe",
-        ];
-        flags.extend(geteuid().is_root().then_some("--no-sandbox"));
-        let wanted = json!({
-            "goog:chromeOptions": {"binary": chromium, "args": flags},
+        let capabilities = json!({
+            "goog:chromeOptions": {"binary": chromium, "args": chromium_flags()},
             "goog:loggingPrefs": {"browser": "ALL"},
         });
         // In a container, Chromium may be unable to make its own sandbox.
-        let session = (browser.try_to("", &json!({"capabilities": {"alwaysMatch": wanted}})))
+        let request = json!({"capabilities": {"alwaysMatch": capabilities}});
+        let session = browser
+            .try_send("", &request)
             .map_err(|error| format!("a chromium that starts ({error})"))?;
-        browser.address += &format!("/{}", session["sessionId"].as_str().unwrap());
+        browser.session_url += &format!("/{}", session["sessionId"].as_str().unwrap());
         Ok(browser)
     }
 
+    /// Sends a WebDriver command, which must succeed, and returns its value.
     #[track_caller]
-    pub fn ask(&self, command: &str, parameters: Value) -> Value {
-        match self.try_to(command, &parameters) {
+    pub fn send(&self, command: &str, parameters: Value) -> Value {
+        match self.try_send(command, &parameters) {
             Ok(value) => value,
             Err(error) => panic!("{parameters}: {error}"),
         }
     }
 
-    fn try_to(&self, command: &str, parameters: &Value) -> Result<Value, String> {
-        let request = self.agent.post(format!("{}{command}", self.address));
+    fn try_send(&self, command: &str, parameters: &Value) -> Result<Value, String> {
+        let request = self.agent.post(format!("{}{command}", self.session_url));
         let mut response = request.send(parameters.to_string()).unwrap();
-        let answer = response.body_mut().read_to_string().unwrap();
-        let value = serde_json::from_str::<Value>(&answer).unwrap()["value"].take();
-        match response.status().is_success() {
-            true => Ok(value),
-            false => Err(value["message"].to_string()),
+        let body = response.body_mut().read_to_string().unwrap();
+        let value = serde_json::from_str::<Value>(&body).unwrap()["value"].take();
+        if response.status().is_success() {
+            Ok(value)
+        } else {
+            Err(value["message"].to_string())
         }
     }
 
-    /// It returns once the page has loaded. The path may end in a `#fragment`.
+    /// Opens a file and waits until it has loaded. The path may end in a `#fragment`.
     pub fn open(&self, page: &Path) {
         for url in ["about:blank".into(), format!("file://{}", page.display())] {
-            self.ask("/url", json!({"url": url}));
+            self.send("/url", json!({"url": url}));
         }
     }
 
     #[track_caller]
     pub fn evaluate(&self, expression: &str) -> Value {
         let script = format!("return {expression}");
-        self.ask("/execute/sync", json!({"script": script, "args": []}))
+        self.send("/execute/sync", json!({"script": script, "args": []}))
     }
 
-    /// The page answers to a change of address a moment later.
+    /// Asserts that a JavaScript expression soon equals `wanted`. Polling is needed because the
+    /// page reacts to a change of address a moment later.
     #[track_caller]
     pub fn await_value(&self, expression: &str, wanted: Value) {
         let deadline = Instant::now() + Duration::from_secs(20);
@@ -126,8 +112,39 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        let _ = self.agent.delete(&self.address).call();
+        let _ = self.agent.delete(&self.session_url).call();
         let _ = kill_process_group(Pid::from_child(&self.driver), Signal::KILL);
         let _ = self.driver.wait();
     }
+}
+
+/// Reads the port that chromedriver announces, and discards its later output so that it never
+/// blocks on a full pipe.
+fn read_port(driver: &mut Child) -> Option<String> {
+    let mut driver_output = BufReader::new(driver.stdout.take().unwrap());
+    let port = (&mut driver_output).lines().find_map(|line| {
+        let line = line.unwrap();
+        let (_, port) = line.split_once("successfully on port ")?;
+        Some(port.trim_end_matches('.').to_owned())
+    });
+    thread::spawn(move || io::copy(&mut driver_output, &mut io::sink()));
+    port
+}
+
+fn chromium_flags() -> Vec<&'static str> {
+    let mut flags = vec![
+        "--headless",
+        "--window-size=1280,900",
+        "--disable-gpu",
+        "--disable-dev-shm-usage",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--remote-debugging-pipe",
+    ];
+    flags.extend(geteuid().is_root().then_some("--no-sandbox"));
+    flags
 }

@@ -4,10 +4,14 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-pub fn finish(command: &mut Command) -> Finished {
+const PANIC_EXIT_CODE: i32 = 101;
+
+/// Runs `command` to its end and captures its output.
+pub fn run_command(command: &mut Command) -> Finished {
     command.output().unwrap().into()
 }
 
+/// A command that has exited. The `assert_` methods return `self`, so that they can be chained.
 #[derive(Debug)]
 pub struct Finished {
     pub code: i32,
@@ -22,12 +26,13 @@ impl From<Output> for Finished {
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
         };
-        assert_ne!(finished.code, 101, "{}", finished.stderr);
+        assert_ne!(finished.code, PANIC_EXIT_CODE, "{}", finished.stderr);
         finished
     }
 }
 
 impl Finished {
+    /// Parses stdout as JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
     }
@@ -36,18 +41,19 @@ impl Finished {
         self.json()["submissions"].as_array().unwrap().clone()
     }
 
-    pub fn by(&self, author: &str) -> Value {
+    /// The first submission by `author` in the JSON report.
+    pub fn submission_by(&self, author: &str) -> Value {
         let found = self
             .submissions()
             .into_iter()
-            .find(|it| it["author"] == author);
+            .find(|submission| submission["author"] == author);
         found.unwrap_or_else(|| panic!("nothing by {author}:\n{}", self.stderr))
     }
 
-    /// The author got `verdict`, for a reason that holds `reason`.
+    /// Asserts that `author` got `verdict`, with a reason that contains `reason`.
     #[track_caller]
-    pub fn gave(&self, author: &str, verdict: &str, reason: &str) -> &Self {
-        let submission = self.by(author);
+    pub fn assert_verdict(&self, author: &str, verdict: &str, reason: &str) -> &Self {
+        let submission = self.submission_by(author);
         let has_reason = submission["reason"].as_str().unwrap().contains(reason);
         assert!(
             submission["verdict"] == verdict && has_reason,
@@ -57,15 +63,16 @@ impl Finished {
     }
 
     #[track_caller]
-    pub fn exited(&self, code: i32) -> &Self {
+    pub fn assert_exit(&self, code: i32) -> &Self {
         assert_eq!(self.code, code, "{}\n{}", self.stdout, self.stderr);
         self
     }
 
+    /// Asserts that stdout or stderr contains `text`.
     #[track_caller]
-    pub fn said(&self, text: &str) -> &Self {
+    pub fn assert_printed(&self, text: &str) -> &Self {
         assert!(
-            self.mentions(text),
+            self.output_contains(text),
             "wanted {text:?} in:\n{}\n{}",
             self.stdout,
             self.stderr
@@ -73,10 +80,11 @@ impl Finished {
         self
     }
 
+    /// Asserts that neither stdout nor stderr contains `text`.
     #[track_caller]
-    pub fn never_said(&self, text: &str) -> &Self {
+    pub fn assert_not_printed(&self, text: &str) -> &Self {
         assert!(
-            !self.mentions(text),
+            !self.output_contains(text),
             "found {text:?} in:\n{}\n{}",
             self.stdout,
             self.stderr
@@ -84,18 +92,18 @@ impl Finished {
         self
     }
 
-    fn mentions(&self, text: &str) -> bool {
+    fn output_contains(&self, text: &str) -> bool {
         self.stdout.contains(text) || self.stderr.contains(text)
     }
 }
 
-/// Removes what differs from run to run.
-pub fn without_measurements(value: &mut Value) {
+/// Removes times and memory use from a report, since they differ from run to run.
+pub fn remove_measurements(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(without_measurements),
+        Value::Array(items) => items.iter_mut().for_each(remove_measurements),
         Value::Object(fields) => {
             fields.retain(|name, _| !name.ends_with("_ms") && name != "memory_kib");
-            fields.values_mut().for_each(without_measurements);
+            fields.values_mut().for_each(remove_measurements);
         }
         _ => {}
     }

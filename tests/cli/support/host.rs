@@ -6,7 +6,7 @@ use std::{env, io};
 
 use super::Workspace;
 
-/// Ends the test, saying so, unless the machine can confine programs and has the named tools.
+/// Skips the test unless this machine can confine programs and has the named tools.
 macro_rules! needs {
     ($($tool:literal),*) => {
         if !$crate::support::has_all(&[$($tool),*]) {
@@ -15,21 +15,23 @@ macro_rules! needs {
     };
 }
 
+/// Whether this machine can confine programs and has all of `tools` on its PATH.
 pub fn has_all(tools: &[&str]) -> bool {
-    static CONFINES: LazyLock<bool> = LazyLock::new(|| {
+    static CAN_CONFINE: LazyLock<bool> = LazyLock::new(|| {
         let attempt = Workspace::new().run("regen");
         !attempt.stderr.contains("cannot confine programs")
     });
-    let has = |tool: &&str| available(tool, which::which(tool).is_ok());
-    available("Landlock and seccomp", *CONFINES) && tools.iter().all(has)
+    let is_installed = |tool: &&str| check_available(tool, which::which(tool).is_ok());
+    check_available("Landlock and seccomp", *CAN_CONFINE) && tools.iter().all(is_installed)
 }
 
-/// Passes `present` on. What is absent is reported, or under `CI=true` fails the test.
-pub fn available(what: &str, present: bool) -> bool {
+/// Returns `present`. If `what` is absent, this reports the test as skipped, or fails it under
+/// `CI=true`.
+pub fn check_available(what: &str, present: bool) -> bool {
     if !present {
         assert!(env::var("CI").as_deref() != Ok("true"), "CI needs {what}");
         let thread = std::thread::current();
-        // Not `eprintln!`, which the test runner would swallow.
+        // The test runner would capture the output of `eprintln!`.
         let _ = writeln!(
             io::stderr(),
             "skipped {}: needs {what}",

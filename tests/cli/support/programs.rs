@@ -1,11 +1,15 @@
 //! Source code for the problem `sum`, which asks for the sum of two numbers.
 
-/// A C program that has read the two numbers `a` and `b` before `body`.
-pub fn c(body: &str) -> String {
-    c_with("", body)
+/// A C program that reads the numbers `a` and `b`, and then runs `body`.
+pub fn c_program(body: &str) -> String {
+    c_program_with("", body)
 }
 
-pub fn c_with(definitions: &str, body: &str) -> String {
+/// Like [`c_program`], with `definitions` before `main`.
+///
+/// Both can call `burn(seconds)`, which spins until the thread has used that much CPU time, and
+/// `touch(memory, mib)`, which makes that much memory resident.
+pub fn c_program_with(definitions: &str, body: &str) -> String {
     let headers = [
         "errno",
         "fcntl",
@@ -42,13 +46,13 @@ pub fn c_with(definitions: &str, body: &str) -> String {
     )
 }
 
-/// Prints the right answer to the problem `sum`.
-pub const ANSWER: &str = r#"printf("%d\n", a + b);"#;
+/// A C statement that prints the correct answer.
+pub const PRINT_SUM: &str = r#"printf("%d\n", a + b);"#;
 
-/// A right solution to `sum` that needs no compiler.
-pub const SCRIPT: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
+/// A correct solution that needs no compiler.
+pub const SUM_SCRIPT: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
 
-/// A solution that fails where the first number is one of `inputs`.
-pub fn failing_on(inputs: &str) -> String {
-    format!("#!/bin/sh\nread a b; case $a in {inputs}) echo no;; *) echo $((a + b));; esac")
+/// A solution that is wrong exactly when the first number matches the shell pattern `pattern`.
+pub fn failing_on(pattern: &str) -> String {
+    format!("#!/bin/sh\nread a b; case $a in {pattern}) echo no;; *) echo $((a + b));; esac")
 }

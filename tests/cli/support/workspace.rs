@@ -8,25 +8,27 @@ use std::{env, fs};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Finished, finish};
+use super::{Finished, run_command};
 
-/// `GRADER_BINARY` names a copy, for a user who cannot read the build folder.
+/// The grader under test. `GRADER_BINARY` names a copy, for a user who cannot read the build
+/// folder.
 pub fn binary() -> PathBuf {
     env::var_os("GRADER_BINARY").map_or(env!("CARGO_BIN_EXE_grader").into(), PathBuf::from)
 }
 
+/// A temporary folder to run the grader in. Its methods take paths relative to that folder.
 pub struct Workspace {
     folder: TempDir,
 }
 
 impl Workspace {
-    /// Holds the problem `sum`, with one sample and one hidden case.
+    /// Creates a workspace with the problem `sum`, which has one sample and one hidden case.
     pub fn new() -> Self {
         let workspace = Self {
             folder: tempfile::tempdir().unwrap(),
         };
-        workspace.case("sample/01", "1 2\n", "3\n");
-        workspace.case("hidden/01", "70001 80002\n", "150003\n");
+        workspace.write_case("sample/01", "1 2\n", "3\n");
+        workspace.write_case("hidden/01", "70001 80002\n", "150003\n");
         fs::create_dir(workspace.path("tmp")).unwrap();
         workspace
     }
@@ -35,6 +37,7 @@ impl Workspace {
         self.folder.path().join(name)
     }
 
+    /// Writes a file, creating its parent folders.
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -52,43 +55,57 @@ impl Workspace {
         self.write(name, value.to_string());
     }
 
+    /// Removes a file, or a folder with its contents.
     pub fn remove(&self, name: &str) {
         let path = self.path(name);
-        (fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))).unwrap();
+        if fs::remove_file(&path).is_err() {
+            fs::remove_dir_all(&path).unwrap();
+        }
     }
 
-    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) {
+    /// Adds a case to `sum`, or replaces one. `name` includes the folder, as in `hidden/02`.
+    pub fn write_case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) {
         self.write(format!("problems/sum/{name}.in"), input);
         self.write(format!("problems/sum/{name}.out"), answer);
     }
 
+    /// Replaces the `problem.toml` of `sum`.
     pub fn configure(&self, toml: &str) {
         self.write("problems/sum/problem.toml", toml);
     }
 
-    /// Hands in `source` for `sum`, as `submissions/AUTHOR/sum.EXTENSION`.
+    /// Writes each `(name, content)` into the folder of `sum`.
+    pub fn write_problem_files(&self, files: &[(&str, &str)]) {
+        for (name, content) in files {
+            self.write(format!("problems/sum/{name}"), content);
+        }
+    }
+
+    /// Writes `source` as `submissions/AUTHOR/sum.EXTENSION`. The extension may be empty.
     pub fn submit(&self, author: &str, extension: &str, source: impl AsRef<[u8]>) {
         let path = Path::new("submissions").join(author).join("sum");
         self.write(path.with_extension(extension), source);
     }
 
-    /// `program`, with the folder and environment that the grader is given.
+    /// A command for `program`, with the working folder and environment that the grader gets.
     pub fn command_for(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command
             .current_dir(self.path(""))
             .env("TMPDIR", self.path("tmp"));
-        // A cache of its own, so that each command does its work unless it is told where to look.
-        static COMMANDS: AtomicUsize = AtomicUsize::new(0);
-        let cache = format!(".caches/{}", COMMANDS.fetch_add(1, Relaxed));
+        // Each command gets an empty cache, so nothing is reused unless a test passes --cache-dir.
+        static COMMAND_COUNT: AtomicUsize = AtomicUsize::new(0);
+        let cache = format!(".caches/{}", COMMAND_COUNT.fetch_add(1, Relaxed));
         command.env("XDG_CACHE_HOME", self.path(cache));
-        // These tests may run under GitHub Actions, where their findings are not the workflow's.
+        // The host must not decide on colour. Under GitHub Actions, the failures that these tests
+        // provoke must not become annotations of the real workflow.
         for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS"] {
             command.env_remove(name);
         }
         command
     }
 
+    /// A command for the grader. `arguments` is split at white space.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.command_for(binary());
         command.args(arguments.split_whitespace());
@@ -96,24 +113,19 @@ impl Workspace {
     }
 
     pub fn run(&self, arguments: &str) -> Finished {
-        finish(&mut self.command(arguments))
+        run_command(&mut self.command(arguments))
     }
 
-    /// Grades with the JSON report on standard output, and the terminal's on standard error.
+    /// Runs `grade`, with the JSON report on stdout and the terminal report on stderr.
     pub fn grade(&self, arguments: &str) -> Finished {
         self.run(&format!("grade --json - {arguments}"))
     }
 }
 
-pub fn put(workspace: &Workspace, files: &[(&str, &str)]) {
-    for (name, content) in files {
-        workspace.write(format!("problems/sum/{name}"), content);
-    }
-}
-
-/// Grades each `(author, source, verdict, reason)` in one run, and checks what it got.
+/// Submits each `(author, source, verdict, reason)` of `table`, grades them in one run, and asserts
+/// each verdict and reason.
 #[track_caller]
-pub fn expect_verdicts(
+pub fn assert_verdicts(
     workspace: &Workspace,
     extension: &str,
     table: &[(&str, String, &str, &str)],
@@ -123,7 +135,7 @@ pub fn expect_verdicts(
     }
     let graded = workspace.grade("");
     for (author, _, verdict, reason) in table {
-        graded.gave(author, verdict, reason);
+        graded.assert_verdict(author, verdict, reason);
     }
     graded
 }
