@@ -1,7 +1,12 @@
-//! The binary holds these folders, and Cargo would not notice by itself that one has a new file.
+//! The binary and its tests hold these folders, and Cargo would not notice by itself that one has a new file.
 
 fn main() {
-    for folder in ["problems", "submissions", "src/author/template"] {
+    for folder in [
+        "problems",
+        "submissions",
+        "src/author/template",
+        "tests/releases",
+    ] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -23,6 +23,7 @@ mod manual;
 mod pages;
 mod projects;
 mod regen;
+mod releases;
 mod reports;
 mod scoring;
 mod setup;

@@ -1,0 +1,3 @@
+title: Stored Sum
+timeLimitMs: 5000
+memoryLimitMb: 256

@@ -1,0 +1,3 @@
+import sys
+
+sys.exit(42 if len(input().split()) == 2 else 43)

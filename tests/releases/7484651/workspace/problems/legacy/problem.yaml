@@ -1,0 +1,4 @@
+name: Least Cost
+type: scoring
+grading:
+  objective: min

@@ -1,0 +1,8 @@
+import sys
+from pathlib import Path
+
+output = Path(sys.argv[2]).read_text("latin-1").split()
+answer = Path(sys.argv[3]).read_text("latin-1").split()
+if sorted(output) != sorted(answer):
+    print("other words", file=sys.stderr)
+    sys.exit(1)

@@ -1,0 +1,4 @@
+import sys
+
+print("giving up", file=sys.stderr)
+sys.exit(3)
