@@ -1,4 +1,4 @@
-//! Plain data that the other modules pass to one another. Reads and runs nothing.
+//! Plain data that the other modules pass to one another. Nothing here reads a file or runs a program.
 
 mod attempt;
 mod problem;

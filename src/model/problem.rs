@@ -11,33 +11,38 @@ use super::{DEFAULT_CHECKER_LIMITS, ProblemKind, Scoring, Solution, Source, Sour
 pub const MIB: u64 = 1 << 20;
 pub const SPEC_NAME: &str = "input.spec";
 
+/// A problem, as its loader describes it.
 #[derive(Debug, Clone)]
 pub struct Problem {
     pub folder: PathBuf,
-    /// Only then are its files ever written.
+    /// Whether the folder is in the grader's own format. No other format is ever written to.
     pub is_native: bool,
     pub limits: Limits,
-    /// Set if the time limit is not stated, and follows from the known solutions.
+    /// How to infer the time limit from the known solutions, if the problem states none.
     pub inferred_time: Option<Inference>,
-    /// Whether languages get their extra time and memory.
+    /// Whether slower languages get their allowance of extra time and memory.
     pub has_allowances: bool,
     pub max_source_bytes: Option<u64>,
-    /// In judging order.
+    /// The test cases, in the order in which they are judged.
     pub cases: Vec<Case>,
-    /// With none, a submission gets all or nothing.
+    /// How the cases add up to a score. Without it, a submission gets all or nothing.
     pub scoring: Option<Scoring>,
     pub kind: ProblemKind,
     /// The limits of the checkers and the interactor.
     pub checker_limits: Limits,
+    /// The solution that answers are generated with.
     pub reference: Option<Source>,
+    /// The programs that print inputs.
     pub generators: Vec<Source>,
-    /// The ways to call those for fresh inputs. A seed goes before the arguments.
+    /// The generator calls that give random inputs. A seed is put before their arguments.
     pub seeded: Vec<Generated>,
     pub validators: Vec<Validator>,
-    /// Its `input.spec`.
+    /// The path of the problem's `input.spec`.
     pub spec: Option<PathBuf>,
+    /// The known solutions, right and wrong, that `verify` checks.
     pub solutions: Vec<Solution>,
-    /// Files that are added to every submission, by language. `None` is for the other languages.
+    /// Files that are added to every submission, by language. The key `None` covers every
+    /// language that has no entry of its own.
     pub included: BTreeMap<Option<String>, Vec<SourceFile>>,
     /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
@@ -78,25 +83,30 @@ impl Default for Problem {
     }
 }
 
+/// One test case.
 #[derive(Debug, Clone, Default)]
 pub struct Case {
-    /// Such as `sample/01`.
+    /// The name in reports, such as `sample/01`.
     pub name: String,
+    /// Whether the case is kept from students. The others are samples.
     pub hidden: bool,
-    /// Where the input belongs. A generated one may not be there yet.
+    /// The path of the input. A generated input may not exist yet.
     pub input: PathBuf,
-    /// Where the expected output belongs.
+    /// The path of the expected output, which exists only if `has_answer` is true.
     pub answer: PathBuf,
     pub has_answer: bool,
+    /// The generator call that makes the input, if the input is generated.
     pub generated: Option<Generated>,
     pub rules: Rules,
-    /// The arguments for each of the problem's validators, as far as they get any.
+    /// The arguments for each of the problem's validators, in order. The list may end early.
     pub validator_arguments: Vec<Vec<String>>,
-    /// An earlier case that this one is a link to, and so has the result of.
+    /// The index of an earlier case that this one is a link to. The two share one result.
     pub same_as: Option<usize>,
 }
 
-/// All that a run's result depends on, beside the program, the limits and the case's files.
+/// All that a run's result depends on, besides the program, the limits and the case's files.
+///
+/// Every field here is part of the cache's key and of the shard's digest.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Rules {
     pub comparison: Comparison,
@@ -104,18 +114,20 @@ pub struct Rules {
     pub checker_arguments: Vec<String>,
     /// Whether a checker gets its files without the spaces at the ends of their lines.
     pub trims_for_checker: bool,
-    /// The points of a testlib checker that mean full credit, if not 1. With 0, any do.
+    /// The points with which a testlib checker means full credit, if that is not 1. A value of 0
+    /// makes any number of points full credit.
     pub full_points: Option<f64>,
 }
 
-/// How one of the problem's generators makes an input.
+/// A call of one of the problem's generators, which makes one input.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Generated {
+    /// An index into [`Problem::generators`].
     pub generator: usize,
     pub arguments: Vec<String>,
 }
 
-/// For one run. Sizes are in bytes.
+/// The limits of one run. The time is CPU time, and sizes are in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize)]
 pub struct Limits {
     pub time: Duration,
@@ -143,29 +155,32 @@ impl Default for Limits {
     }
 }
 
-/// The limit is the slowest good run times `factor`, rounded up to a multiple of `step` seconds.
+/// How a time limit is inferred: the slowest run of a right solution times `factor`, rounded up to
+/// a multiple of `step` seconds.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Inference {
     pub factor: f64,
     pub step: f64,
 }
 
-/// Reads an input, and says by its exit code whether that keeps to the statement.
+/// A program that reads an input, and says by its exit code whether the input obeys the statement.
 #[derive(Debug, Clone)]
 pub struct Validator {
     pub name: String,
-    /// Or why it cannot be run.
+    /// The validator's source, or the reason why it cannot be run.
     pub source: Result<Source, String>,
+    /// The exit codes that mean that the input is valid.
     pub valid_exits: &'static [i32],
 }
 
+/// The settings of the built-in comparison of an output with the answer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub layout: Layout,
-    /// Whether case files are taken byte for byte, and not as an editor meant them.
+    /// Whether case files are taken byte for byte. Otherwise byte order marks and CRLF are converted.
     pub is_verbatim: bool,
     pub ignores_case: bool,
-    /// A number within either of these matches.
+    /// A number matches if it is within either of the two tolerances.
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
 }
@@ -174,9 +189,11 @@ pub struct Comparison {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
+    /// The same tokens on each line. White space at the ends of lines and of the text is ignored.
     #[default]
     Lines,
+    /// The same tokens, with any white space between them.
     Tokens,
-    /// Every run of white space, to the byte.
+    /// All white space must match, byte for byte.
     Exact,
 }

@@ -6,29 +6,30 @@ use serde::{Deserialize, Serialize};
 
 use super::{AttemptRank, Credit, Shard, Verdict};
 
+/// The version of the JSON format.
 pub const SCHEMA: u32 = 1;
-/// Where a problem does not say what it is worth.
+/// The score of an accepted submission, unless the problem says otherwise.
 pub const FULL_SCORE: f64 = 100.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
     pub schema: u32,
-    /// Set if this is one share of a run.
+    /// The shard that this report covers, if the run was split.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Whether it may hold the data of hidden cases.
+    /// Whether the report may hold the data of hidden cases.
     #[serde(default)]
     pub revealed: bool,
-    /// Those that were graded, in order. One that is broken is left out.
+    /// The problems that had submissions, in order. A broken problem is left out.
     #[serde(default)]
     pub problems: Vec<ProblemReport>,
     pub submissions: Vec<SubmissionReport>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
-    /// Faults that kept part of the job from being done, other than those with a JE.
+    /// Faults that kept part of the job from being done. One that gave a JE is not repeated here.
     pub errors: Vec<String>,
     pub protection: Protection,
-    /// Submissions that an interrupt left without a verdict.
+    /// The number of submissions that an interrupt left without a verdict.
     pub unfinished: usize,
     pub elapsed_ms: f64,
 }
@@ -39,13 +40,13 @@ impl Report {
         let has_fault = self
             .submissions
             .iter()
-            .any(|it| it.first_judge_error().is_some());
+            .any(|submission| submission.first_judge_error().is_some());
         self.errors.is_empty() && self.unfinished == 0 && !has_fault
     }
 
-    /// Whether other shards have the rest of its run.
+    /// Whether other shards hold the rest of the run.
     pub fn is_shard(&self) -> bool {
-        self.shard.as_ref().is_some_and(|it| it.count > 1)
+        self.shard.as_ref().is_some_and(|shard| shard.count > 1)
     }
 
     /// Whether some of the run's submissions may be missing.
@@ -53,8 +54,8 @@ impl Report {
         self.is_shard() || self.unfinished > 0
     }
 
-    /// The paths of the submissions with a JE, by its reason: one broken problem can fail a whole
-    /// class, and is told of once.
+    /// The paths of the submissions that have a JE, grouped by its reason. One broken problem can
+    /// fail a whole class, and should be reported once.
     pub fn judge_errors(&self) -> BTreeMap<&str, Vec<&str>> {
         let mut affected = BTreeMap::<_, Vec<_>>::new();
         for submission in &self.submissions {
@@ -75,6 +76,7 @@ impl Report {
         by_author
     }
 
+    /// Whether no file was skipped, and every submission got a verdict that was expected of it.
     pub fn is_as_expected(&self) -> bool {
         self.skipped.is_empty()
             && self
@@ -87,22 +89,23 @@ impl Report {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ProblemReport {
     pub id: String,
-    /// Empty if it has none.
+    /// The title is empty if the problem has none.
     pub title: String,
-    /// The default one comes first.
+    /// The statement in each language, with the default one first.
     pub statements: Vec<Statement>,
-    /// As stated or inferred, before any allowance or `--time-factor`.
+    /// The limit as stated or inferred, before any allowance or `--time-factor`.
     pub time_limit_ms: f64,
     pub memory_limit_kib: u64,
-    /// None if it sets no bound.
+    /// The highest score, or `None` if the problem sets no bound.
     pub max_score: Option<f64>,
     pub lower_is_better: bool,
+    /// The number of test cases.
     pub cases: usize,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Statement {
-    /// Such as `ko`. Empty for the default.
+    /// A language code such as `ko`. It is empty for the default statement.
     pub language: String,
     pub markdown: String,
 }
@@ -119,41 +122,43 @@ pub struct SourceText {
 pub struct SubmissionReport {
     pub path: String,
     pub author: String,
-    /// What a course platform knows the author by.
+    /// The author's id on the course platform.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author_id: Option<String>,
     pub late: bool,
     pub problem: String,
     pub language: String,
     pub verdict: Verdict,
+    /// The verdicts that the submission is meant to get: AC, unless `expected.toml` lists others.
     pub expected: Vec<Verdict>,
-    /// Empty for AC.
+    /// The explanation of the verdict. It is empty for AC.
     pub reason: String,
     /// The name of the case that gave the verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
     pub score: f64,
-    /// None if the problem sets no bound.
+    /// The highest score, or `None` if the problem sets no bound.
     pub max_score: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupReport>,
-    /// Whether it is the one of the author's attempts at this problem that counts.
+    /// Whether this is the attempt that counts, among the author's attempts at this problem.
     pub counted: bool,
-    /// What it was held to, with its language's allowance and `--time-factor`.
+    /// The limit that applied, with the language's allowance and `--time-factor`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_limit_kib: Option<u64>,
-    /// Empty for an executable, and where no report needs them.
+    /// The submission's files. There are none for an executable, or if no report shows them.
     #[serde(default)]
     pub sources: Vec<SourceText>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler_message: Option<Excerpt>,
     pub cases: Vec<CaseReport>,
-    /// From `--explain`. On an accepted submission it is from `--stress`, and shows a hole in the cases.
+    /// An input that the submission fails on, found by `--explain`. For an accepted submission it
+    /// comes from `--stress`, and shows a gap in the test cases.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Box<Counterexample>>,
-    /// How many generated inputs it was run on in search of one.
+    /// The number of generated inputs that were tried in search of a counterexample.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inputs_tried: Option<u32>,
 }
@@ -163,47 +168,58 @@ impl SubmissionReport {
         self.expected.contains(&self.verdict)
     }
 
-    /// The reason for its first JE, which need not be its verdict.
+    /// The reason for the submission's first JE. A case can have one that is not the verdict.
     pub fn first_judge_error(&self) -> Option<&str> {
-        let of_cases = self.cases.iter().map(|case| (case.verdict, &*case.reason));
-        let mut rulings = of_cases.chain([(self.verdict, &*self.reason)]);
-        rulings
-            .find(|it| it.0 == Verdict::JudgeError)
-            .map(|it| it.1)
+        for case in &self.cases {
+            if case.verdict == Verdict::JudgeError {
+                return Some(&case.reason);
+            }
+        }
+        (self.verdict == Verdict::JudgeError).then_some(self.reason.as_str())
     }
 
-    /// An input that it fails on, though the problem's cases let it pass.
+    /// A counterexample to a submission that passed all of the problem's cases.
     pub fn missed_by_cases(&self) -> Option<&Counterexample> {
-        (self.counterexample.as_deref()).filter(|_| self.is_missed_by_cases())
+        self.counterexample
+            .as_deref()
+            .filter(|_| self.is_missed_by_cases())
     }
 
     pub fn attempt_rank(&self, lower_is_better: bool) -> AttemptRank {
         AttemptRank::new(self.verdict, self.score, lower_is_better)
     }
 
+    /// The case that gave the verdict.
     pub fn deciding_case(&self) -> Option<&CaseReport> {
-        (self.cases.iter()).find(|case| Some(&case.name) == self.case.as_ref())
+        self.cases
+            .iter()
+            .find(|case| Some(&case.name) == self.case.as_ref())
     }
 
-    /// Where groups give the verdict, a submission can be accepted and still fail a case.
+    /// The deciding case, or else the first failed one. Where groups give the verdict, a submission
+    /// can be accepted and still fail a case.
     pub fn case_to_explain(&self) -> Option<&CaseReport> {
         self.deciding_case().or(self.failed_cases().next())
     }
 
     pub fn peak_cpu_ms(&self) -> Option<f64> {
-        self.measured_cases().map(|it| it.cpu_ms).reduce(f64::max)
+        self.measured_cases()
+            .map(|case| case.cpu_ms)
+            .reduce(f64::max)
     }
 
     pub fn peak_memory_kib(&self) -> Option<u64> {
-        self.measured_cases().map(|it| it.memory_kib).max()
+        self.measured_cases().map(|case| case.memory_kib).max()
     }
 
-    /// Those whose results are its own.
+    /// The cases without a JE, whose measurements say something about the submission.
     pub fn measured_cases(&self) -> impl Iterator<Item = &CaseReport> {
-        (self.cases.iter()).filter(|case| case.verdict != Verdict::JudgeError)
+        self.cases
+            .iter()
+            .filter(|case| case.verdict != Verdict::JudgeError)
     }
 
-    /// Whether its score says more than its verdict.
+    /// Whether the score is worth showing, because it says more than the verdict does.
     pub fn is_scored(&self) -> bool {
         let all_or_nothing = if self.verdict == Verdict::Accepted {
             FULL_SCORE
@@ -215,21 +231,23 @@ impl SubmissionReport {
             || self.score != all_or_nothing
     }
 
-    /// Whether it passed every case and is wrong nonetheless.
+    /// Whether the submission passed every case and still has a counterexample.
     pub fn is_missed_by_cases(&self) -> bool {
         let has_passed = self.verdict == Verdict::Accepted && self.failed_cases().next().is_none();
         has_passed && self.counterexample.is_some()
     }
 
     pub fn failed_cases(&self) -> impl Iterator<Item = &CaseReport> {
-        (self.cases.iter()).filter(|case| case.verdict != Verdict::Accepted)
+        self.cases
+            .iter()
+            .filter(|case| case.verdict != Verdict::Accepted)
     }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GroupReport {
     pub name: String,
-    /// None if it was not run, because one that it requires failed.
+    /// The verdict is `None` if the group was not run, because a group that it requires failed.
     pub verdict: Option<Verdict>,
     pub score: f64,
     pub max_score: Option<f64>,
@@ -246,14 +264,15 @@ pub struct CaseReport {
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
-    /// What a checker gave, if that is not all or nothing.
+    /// The partial score that a checker gave, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,
-    /// Only for a failure, and for a hidden case only under `--reveal`.
+    /// The data that explains a failure. A hidden case has it only under `--reveal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
 
+/// Excerpts of the data of a failed run.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Detail {
     pub input: Excerpt,
@@ -262,7 +281,7 @@ pub struct Detail {
     /// The start of the output, where there is no diff to show it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
-    /// Its end. `> ` starts a line of the submission's, and `< ` one of the interactor's.
+    /// The end of an interactive run. `> ` marks the submission's lines, and `< ` the interactor's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialogue: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -271,25 +290,26 @@ pub struct Detail {
     pub stderr: Option<Excerpt>,
 }
 
-/// A generated input that a submission fails on. It is no hidden case, so it may always be shown.
+/// A generated input that a submission fails on. It is never the input of a hidden case, so it may
+/// always be shown.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Counterexample {
     pub seed: u32,
     pub verdict: Verdict,
     pub reason: String,
-    /// Of the reference's output: its start, or the lines of the diff.
+    /// Part of the reference's output: the lines of the diff, or else its start.
     pub expected: Excerpt,
-    /// With the input, and the same part of the output.
+    /// The input, and the same part of the submission's output.
     #[serde(flatten)]
     pub detail: Detail,
 }
 
-/// Both sides around their first difference.
+/// The answer and the output, around their first difference.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Diff {
     pub expected: Excerpt,
     pub output: Excerpt,
-    /// In the output. The column counts characters.
+    /// The position in the output. Its column counts characters, and not bytes.
     pub first_difference: Position,
     /// Whether line ends, and spaces before them, had to match.
     pub exact: bool,
@@ -300,22 +320,23 @@ pub struct Diff {
 pub struct Excerpt {
     pub first_line: u64,
     pub text: String,
-    /// Whether lines are left out after it or, for the end of a text, before it.
+    /// Whether lines are left out: after the excerpt or, if it is the end of a text, before it.
     pub truncated: bool,
 }
 
-/// Both count from 1.
+/// A place in a text. Lines and columns count from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     pub line: u64,
     pub column: u64,
 }
 
+/// A file that may be someone's work, and was not graded.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Skipped {
     pub path: String,
     pub reason: String,
-    /// Where the path tells whose it is.
+    /// The file's author, if the path shows who that is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -328,6 +349,7 @@ impl Skipped {
     }
 }
 
+/// How the programs of a run were confined.
 #[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize)]
 pub struct Protection {
     pub confined: bool,

@@ -1,51 +1,62 @@
-//! How the results of cases add up to a score.
+//! How the results of cases add up to a score. Every format's rules become one tree of groups.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Scoring {
+    /// The group that holds all the others. Its score is the submission's.
     pub root: Group,
-    /// Whether the root's verdict is the submission's, and any but AC scores nothing. Otherwise
-    /// the first failing case gives the verdict, whatever the score.
+    /// Whether the root's verdict is the submission's, and any verdict but AC then scores nothing.
+    /// Otherwise the first failed case gives the verdict, whatever the score is.
     pub gives_verdict: bool,
-    /// Whether the groups serve only for that, and a submission gets all or nothing.
+    /// Whether the groups only decide the verdict, and a submission gets all or nothing.
     pub is_pass_fail: bool,
     pub lower_is_better: bool,
 }
 
+/// Cases or smaller groups that are scored together, such as a subtask.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Group {
-    /// One without a name is not reported.
+    /// A group with an empty name is not reported.
     pub name: String,
     pub parts: Vec<Part>,
     pub total: Total,
     pub verdict: GroupVerdict,
+    /// Whether one accepted part is enough for the group to be accepted.
     pub accepts_if_any: bool,
+    /// Whether the parts after a failed one are skipped.
     pub stops_at_failure: bool,
     /// Whether only the last of the parts that were run counts.
     pub takes_last: bool,
-    /// Cases that must all be accepted for it to be run and to score.
+    /// The indices of the cases that must all be accepted for this group to be run and to score.
     pub requires: Vec<usize>,
-    /// None if there is no bound.
+    /// The highest score, or `None` if there is no bound.
     pub max_score: Option<f64>,
 }
 
+/// A member of a group.
 #[derive(Debug, Clone, Serialize)]
 pub enum Part {
-    Case { index: usize, worth: Worth },
+    /// The case at this index of [`Problem::cases`](super::Problem::cases).
+    Case {
+        index: usize,
+        worth: Worth,
+    },
     Group(Group),
 }
 
+/// The points that one case can earn.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub enum Worth {
-    /// A checker may give less.
+    /// An accepted case earns these points, and a checker may give fewer.
     AtMost(f64),
-    /// A checker may give any score in place of `passed`.
+    /// A case earns `passed` or `failed`, unless a checker gives a score, which may be any number.
     Usually { passed: f64, failed: f64 },
     /// A checker must give the score.
     Unbounded,
 }
 
+/// How a group's score follows from the scores of its parts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub enum Total {
     #[default]
@@ -53,10 +64,11 @@ pub enum Total {
     Mean,
     Min,
     Max,
-    /// The group's maximum if all of it is accepted, or else nothing.
+    /// The group's highest score if every part is accepted, and otherwise nothing.
     AllOrNothing,
 }
 
+/// How a group's verdict follows from the verdicts of its parts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub enum GroupVerdict {
     #[default]
@@ -65,46 +77,50 @@ pub enum GroupVerdict {
     AlwaysAccepted,
 }
 
-/// What a checker gave for one case.
+/// The score that a checker gave for one case.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Credit {
-    /// From 0 to 1.
+    /// A fraction of the case's points, from 0 to 1.
     Share(f64),
     Points(f64),
 }
 
 impl Total {
-    /// For all or nothing, what the scores would come to if all were accepted.
+    /// Combines the scores of a group's parts. For `AllOrNothing`, the result assumes that every
+    /// part was accepted.
     pub fn of(self, scores: &[f64]) -> f64 {
-        let each = scores.iter().copied();
+        let count = scores.len().max(1) as f64;
+        let scores = scores.iter().copied();
         match self {
-            Self::Sum => each.sum(),
-            Self::Mean => each.sum::<f64>() / scores.len().max(1) as f64,
-            Self::Min | Self::AllOrNothing => each.reduce(f64::min).unwrap_or(0.0),
-            Self::Max => each.reduce(f64::max).unwrap_or(0.0),
+            Self::Sum => scores.sum(),
+            Self::Mean => scores.sum::<f64>() / count,
+            Self::Min | Self::AllOrNothing => scores.reduce(f64::min).unwrap_or(0.0),
+            Self::Max => scores.reduce(f64::max).unwrap_or(0.0),
         }
     }
 }
 
 impl Group {
-    /// `cases` that are worth `points` together, counted as `total` says.
+    /// A group of `cases` that are worth `points` together.
     pub fn of_cases(name: &str, cases: &[usize], total: Total, points: f64) -> Self {
-        let each = match total {
+        let worth = Worth::AtMost(match total {
             Total::Sum => points / cases.len() as f64,
             _ => points,
-        };
-        let worth = Worth::AtMost(each);
+        });
         Self {
             name: name.to_owned(),
-            parts: (cases.iter().map(|&index| Part::Case { index, worth })).collect(),
+            parts: cases
+                .iter()
+                .map(|&index| Part::Case { index, worth })
+                .collect(),
             total,
             max_score: Some(points),
             ..Self::default()
         }
     }
 
-    /// One that adds up `groups`.
+    /// An unnamed group whose score is the sum of the scores of `groups`.
     pub fn of_groups(groups: Vec<Self>) -> Self {
         Self {
             max_score: groups.iter().map(|group| group.max_score).sum(),
@@ -113,16 +129,15 @@ impl Group {
         }
     }
 
-    /// Its own, and those of the groups in it.
+    /// The names of all the groups inside this one, and then its own.
     pub fn names(&self) -> Vec<String> {
-        let of = |part: &Part| match part {
-            Part::Case { .. } => Vec::new(),
-            Part::Group(group) => group.names(),
-        };
-        self.parts
-            .iter()
-            .flat_map(of)
-            .chain([self.name.clone()])
-            .collect()
+        let mut names = Vec::new();
+        for part in &self.parts {
+            if let Part::Group(group) = part {
+                names.extend(group.names());
+            }
+        }
+        names.push(self.name.clone());
+        names
     }
 }

@@ -1,4 +1,4 @@
-//! What one share of a run records, so that it can be joined with the others and with no stranger.
+//! What a shard's report records, so that it merges with the other shards of its run and no others.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,21 +7,22 @@ use serde::{Deserialize, Serialize};
 
 use super::AttemptPolicy;
 
+/// One part of a run that was split over several machines.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// The shard's number, counted from 1.
     pub index: u32,
     pub count: u32,
     /// How many submissions the whole run has.
     pub total: usize,
-    /// A digest of them all.
+    /// A digest of all the run's submissions.
     pub submissions: String,
     /// A digest of each problem of the whole run.
     pub problems: BTreeMap<String, String>,
     /// The flags and the configuration that results depend on.
     pub settings: BTreeMap<String, String>,
     pub attempt: AttemptPolicy,
-    /// One for each submission in the report.
+    /// The position of each submission in the report.
     pub places: Vec<ShardPosition>,
 }
 
@@ -41,9 +42,11 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Where a submission stands among those of the whole run. Both count from 0.
+/// Where a submission stands among those of the whole run, counted from 0.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct ShardPosition {
+    /// The position in the order in which reports list submissions.
     pub listed: usize,
+    /// The position in the order in which they were handed in.
     pub handed_in: usize,
 }

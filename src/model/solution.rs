@@ -4,36 +4,38 @@ use super::{Source, Verdict};
 
 #[derive(Debug, Clone)]
 pub struct Solution {
-    /// Such as `wrong_answer/greedy.cpp`.
+    /// The name in reports, such as `wrong_answer/greedy.cpp`.
     pub name: String,
-    /// Or why it cannot be run.
+    /// The solution's source, or the reason why it cannot be run.
     pub source: Result<Source, String>,
-    /// All must hold.
+    /// What the setter declares about its result. Every claim must hold.
     pub claims: Vec<Claim>,
-    /// Whether an inferred time limit must leave room for it.
+    /// Whether an inferred time limit must leave room for this solution.
     pub sets_time_limit: bool,
 }
 
+/// One thing that a setter declares about a solution's result.
 #[derive(Debug, Clone)]
 pub enum Claim {
-    /// Its verdict is one of these.
+    /// The solution's verdict is one of these.
     Verdict(Vec<Verdict>),
     /// Each of the cases gets one of the verdicts.
     Every(Cases, Vec<Verdict>),
-    /// At least one does.
+    /// At least one of the cases gets one of the verdicts.
     Some(Cases, Vec<Verdict>),
-    /// A checker says this on at least one.
+    /// On at least one of the cases, the checker's message contains this text.
     Message(Cases, String),
-    /// The score of a group, or of the whole, lies from the first number to the second.
+    /// The score of the named group, or else the total score, lies between the two numbers.
     Score(Option<String>, f64, f64),
-    /// Its score is not the best there is.
+    /// The score is less than the highest possible one.
     Partial,
 }
 
-/// Names of cases. `None` is all of them.
+/// The names of the cases that a claim is about. `None` means all cases.
 pub type Cases = Option<Vec<String>>;
 
 impl Solution {
+    /// A solution whose only claim is that it gets one of `verdicts`.
     pub fn expecting(name: String, source: Result<Source, String>, verdicts: &[Verdict]) -> Self {
         Self {
             name,

@@ -1,4 +1,4 @@
-//! A program's source, and one that an author handed in.
+//! The source of a program, and a submission, which is a source that an author handed in.
 
 use std::fs::File;
 use std::ops::Range;
@@ -7,26 +7,27 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+/// The files of one program.
 #[derive(Debug, Clone)]
 pub struct Source {
-    /// What reports call it: its file, or the folder of its files.
+    /// The program's name in reports: its file, or the folder of its files.
     pub path: PathBuf,
-    /// The name of its recipe.
+    /// The name of the language's recipe, such as `cpp`.
     pub language: String,
-    /// The one to try first, such as `gnu++23`.
+    /// The language standard to try first, such as `gnu++23`.
     pub standard: Option<String>,
-    /// The first is the one that the program starts in.
+    /// The program's files. The first is its entry point.
     pub files: Vec<SourceFile>,
 }
 
 #[derive(Debug, Clone)]
 pub struct SourceFile {
-    /// As reports show it. It runs on through a zip as through a folder.
+    /// The path that reports show. It leads into a zip as it would into a folder.
     pub path: PathBuf,
-    /// Its place among the program's files, such as `game/board.py`.
+    /// The path relative to the program's own folder, such as `game/board.py`.
     pub name: String,
     pub content: Content,
-    /// Whether the compiler is given its name. Otherwise another file asks for it.
+    /// Whether the file is named on the compiler's command line. Otherwise another file imports it.
     pub compiled: bool,
 }
 
@@ -34,14 +35,14 @@ pub struct SourceFile {
 #[derive(Debug, Clone)]
 pub enum Content {
     File(PathBuf),
-    /// A stretch of the nameless file that zips are unpacked to.
+    /// A range of the anonymous temporary file that zips are unpacked into.
     Unpacked(Arc<File>, Range<u64>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Author {
     pub name: String,
-    /// What a course platform knows them by.
+    /// The author's id on the course platform.
     pub id: Option<String>,
 }
 
@@ -51,6 +52,6 @@ pub struct Submission {
     pub author: Author,
     pub late: bool,
     pub problem: String,
-    /// Of one author's attempts, the later has the greater.
+    /// A sort key that orders one author's attempts from the earliest to the latest.
     pub handed_in: Vec<i64>,
 }

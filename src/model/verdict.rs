@@ -14,7 +14,7 @@ pub enum Verdict {
     OutputLimitExceeded,
     RuntimeError,
     CompileError,
-    /// A fault of the grader, the host or the problem. Never the author's.
+    /// A fault of the grader, the host or the problem, and never of the author.
     JudgeError,
 }
 
@@ -31,7 +31,7 @@ impl Verdict {
         Self::CompileError,
     ];
 
-    /// Those of a program that is run and fails.
+    /// The verdicts of a program that is run and fails.
     pub const FAILURES: [Self; 6] = [
         Self::WrongAnswer,
         Self::PresentationError,
@@ -41,10 +41,15 @@ impl Verdict {
         Self::RuntimeError,
     ];
 
-    /// Such as "WA or PE", with each named once.
+    /// Lists verdicts as in "WA or PE", naming each once.
     pub fn join_codes(verdicts: &[Self]) -> String {
-        let firsts = (verdicts.iter().enumerate()).filter(|(at, it)| !verdicts[..*at].contains(it));
-        Vec::from_iter(firsts.map(|(_, it)| it.code())).join(" or ")
+        let mut codes = Vec::new();
+        for verdict in verdicts {
+            if !codes.contains(&verdict.code()) {
+                codes.push(verdict.code());
+            }
+        }
+        codes.join(" or ")
     }
 
     pub fn code(self) -> &'static str {
@@ -78,7 +83,7 @@ impl<'de> Deserialize<'de> for Verdict {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let code = String::deserialize(deserializer)?;
         let mut all = Self::EARNABLE.into_iter().chain([Self::JudgeError]);
-        (all.find(|it| it.code() == code))
+        all.find(|verdict| verdict.code() == code)
             .ok_or_else(|| serde::de::Error::custom("unknown verdict"))
     }
 }
