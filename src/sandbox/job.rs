@@ -1,9 +1,9 @@
 //! What the sandbox is asked to run, and the facts that it reports.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -99,13 +99,27 @@ pub struct Run {
     pub stdout: Output,
 }
 
-#[derive(Debug, thiserror::Error)]
+/// Why a job has no measurement. A program that crashes or exceeds a bound is not an error.
+#[derive(Debug)]
 pub enum RunError {
-    #[error("interrupted")]
+    /// The sandbox was cancelled before the program finished.
     Cancelled,
-    /// The kernel refused the file itself, or the interpreter that it names.
-    #[error("the program cannot be started: {0}")]
+    /// The kernel refused to execute the file itself, or the interpreter that the file names.
     NotExecutable(io::Error),
-    #[error("{0}")]
+    /// The machine is at fault, not the program. Holds the message for the user.
     Host(String),
 }
+
+impl fmt::Display for RunError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Cancelled => formatter.write_str("interrupted"),
+            Self::NotExecutable(error) => {
+                write!(formatter, "the program cannot be started: {error}")
+            }
+            Self::Host(message) => formatter.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for RunError {}
