@@ -1,60 +1,77 @@
-//! Entries that are written once and read whole, such as a build: the bytes, then their checksum.
+//! Blobs: cache entries that are written once and read whole, such as a build.
+//!
+//! A blob's file holds its content, followed by a checksum.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, Take, Write};
+use std::path::Path;
 
-use super::key::Key;
-use super::store::{Cache, Store};
-use super::upkeep::PARTIAL;
+use tempfile::NamedTempFile;
 
-const CHECKSUM_BYTES: u64 = 32;
+use super::folder::PARTIAL_PREFIX;
+use super::key::{KEY_BYTES, Key};
+use super::store::{Cache, Entry};
 
 impl Cache {
-    /// Whether [`Cache::load`] is likely to find it.
+    /// Whether [`Cache::load`] is likely to find the blob. The checksum is not verified.
     pub fn has(&self, key: Key) -> bool {
-        (self.0.as_ref()).is_some_and(|store| store.locate(key).0.exists())
+        let Some(store) = &self.store else {
+            return false;
+        };
+        store.entry(key).path.exists()
     }
 
+    /// A reader of the blob's content, or `None` on a miss. A corrupt blob is deleted.
     pub fn load(&self, key: Key) -> Option<Take<File>> {
-        let (path, seal) = self.0.as_ref()?.locate(key);
-        let sound = verified(Store::open_entry(&path).ok()?, seal)
-            .ok()
-            .flatten();
-        if sound.is_none() {
-            let _ = fs::remove_file(path);
+        let entry = self.store.as_ref()?.entry(key);
+        let file = entry.open().ok()?;
+        let content = verify(file, entry.salt);
+        if content.is_err() {
+            entry.discard();
         }
-        sound
+        content.ok()
     }
 
-    pub fn store(&self, key: Key, write: impl FnOnce(&mut File) -> io::Result<()>) {
-        let Some(store) = &self.0 else { return };
-        let (path, seal) = store.locate(key);
-        // Not synced: after a power cut, the checksum tells.
-        let written = tempfile::NamedTempFile::with_prefix_in(PARTIAL, &store.folder).and_then(
-            |mut partial| {
-                let file = partial.as_file_mut();
-                write(file)?;
-                file.rewind()?;
-                let checksum = checksum(&*file, seal)?;
-                file.write_all(&checksum.0)?;
-                let size = file.stream_position()?;
-                partial.persist(path)?;
-                Ok(size)
-            },
-        );
-        store.note(written);
+    /// Saves what `write_content` writes as the blob for `key`.
+    pub fn store(&self, key: Key, write_content: impl FnOnce(&mut File) -> io::Result<()>) {
+        let Some(store) = &self.store else { return };
+        let written = write_blob(&store.folder, &store.entry(key), write_content);
+        store.record_write(written);
     }
 }
 
-fn verified(mut file: File, seal: Key) -> io::Result<Option<Take<File>>> {
-    let size = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);
-    let actual = checksum((&file).take(size), seal)?;
-    let mut stated = [0; CHECKSUM_BYTES as usize];
-    file.read_exact(&mut stated)?;
+/// Writes to a temporary file in `folder`, then renames it into place. Returns the file's size.
+///
+/// The file is not synced, because the checksum detects one that a power cut has damaged.
+fn write_blob(
+    folder: &Path,
+    entry: &Entry,
+    write_content: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<u64> {
+    let mut partial = NamedTempFile::with_prefix_in(PARTIAL_PREFIX, folder)?;
+    let file = partial.as_file_mut();
+    write_content(file)?;
     file.rewind()?;
-    Ok((actual.0 == stated).then(|| file.take(size)))
+    let checksum = checksum(&*file, entry.salt)?;
+    file.write_all(checksum.as_bytes())?;
+    let size = file.stream_position()?;
+    partial.persist(&entry.path)?;
+    Ok(size)
 }
 
-fn checksum(bytes: impl Read, seal: Key) -> io::Result<Key> {
-    Ok(Key::of(&(seal, Key::of_stream(bytes)?)))
+/// Returns a reader of the content alone, or an error if the checksum does not match.
+fn verify(mut file: File, salt: Key) -> io::Result<Take<File>> {
+    let content_size = file.metadata()?.len().saturating_sub(KEY_BYTES as u64);
+    let computed = checksum((&file).take(content_size), salt)?;
+    let mut stored = [0; KEY_BYTES];
+    file.read_exact(&mut stored)?;
+    if *computed.as_bytes() != stored {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    file.rewind()?;
+    Ok(file.take(content_size))
+}
+
+fn checksum(content: impl Read, salt: Key) -> io::Result<Key> {
+    Ok(Key::of(&(salt, Key::of_stream(content)?)))
 }

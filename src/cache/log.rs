@@ -1,13 +1,12 @@
-//! Entries that grow by small records, such as one program's results on one problem.
+//! Logs: cache entries that grow by small records, such as one program's results on one problem.
 //!
-//! A file for each record would cost as much as running a tiny case. So a record is a line, added
-//! by one appending write, with a checksum of its own: graders can share a log, and damage costs
-//! only the lines that it touches.
+//! Writing a file for each record would cost as much as running a tiny case. So a record is one
+//! line, `CHECKSUM ["KEY",VALUE]`, added by a single appending write. Because each line has its own
+//! checksum, several graders can share a log, and damage loses only the lines that it touches.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
@@ -15,82 +14,98 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::key::Key;
-use super::store::{Cache, Store};
+use super::store::{Cache, Entry, Store};
 
-/// A log is begun afresh past this, and this much for each record that is expected.
-const SLACK_BYTES: u64 = 4 << 20;
-const RECORD_BYTES: u64 = 4 << 10;
+/// A log starts again from empty when it reaches this size, plus [`LIMIT_BYTES_PER_RECORD`] for
+/// each record that it is expected to hold.
+const BASE_LIMIT_BYTES: u64 = 4 << 20;
+const LIMIT_BYTES_PER_RECORD: u64 = 4 << 10;
 
+/// An open log whose records hold values of type `T`.
 pub struct Log<'a, T> {
-    earlier: HashMap<String, Vec<T>>,
+    /// The values that the file held when it was opened, oldest first, by hexadecimal key.
+    loaded: HashMap<String, Vec<T>>,
     store: &'a Store,
-    path: PathBuf,
-    seal: Key,
-    file: OnceLock<io::Result<File>>,
+    entry: Entry,
+    /// Opened when the first record is added.
+    writer: OnceLock<io::Result<File>>,
 }
 
 impl Cache {
-    /// None if the cache is off.
+    /// Opens the log for `key` and loads its records. Returns `None` if the cache is off.
     pub fn log<T: DeserializeOwned>(
         &self,
         key: Key,
         expected_records: usize,
     ) -> Option<Log<'_, T>> {
-        let store = self.0.as_ref()?;
-        let (path, seal) = store.locate(key);
-        let most = SLACK_BYTES + RECORD_BYTES * expected_records as u64;
+        let store = self.store.as_ref()?;
+        let entry = store.entry(key);
+        let size_limit = BASE_LIMIT_BYTES + LIMIT_BYTES_PER_RECORD * expected_records as u64;
+
         let mut text = Vec::new();
-        let read = Store::open_entry(&path).and_then(|it| it.take(most).read_to_end(&mut text));
-        if read.is_ok_and(|size| size as u64 == most) {
-            let _ = fs::remove_file(&path);
+        if let Ok(file) = entry.open()
+            && let Ok(size) = file.take(size_limit).read_to_end(&mut text)
+            && size as u64 == size_limit
+        {
+            entry.discard();
         }
-        let mut earlier = HashMap::<_, Vec<T>>::new();
-        for (name, value) in text.lines().filter_map(|line| record(line, seal)) {
-            earlier.entry(name).or_default().push(value);
+
+        let mut loaded: HashMap<String, Vec<T>> = HashMap::new();
+        for line in text.lines() {
+            if let Some((record_key, value)) = parse_record(line, entry.salt) {
+                loaded.entry(record_key).or_default().push(value);
+            }
         }
-        let file = OnceLock::new();
         Some(Log {
-            earlier,
+            loaded,
             store,
-            path,
-            seal,
-            file,
+            entry,
+            writer: OnceLock::new(),
         })
     }
 }
 
 impl<T: Serialize> Log<'_, T> {
-    /// What was there under `key` when the log was opened, newest first.
+    /// The values that were recorded under `key` when the log was opened, newest first.
     pub fn find(&self, key: Key) -> impl Iterator<Item = &T> {
-        let found = self.earlier.get(&key.to_string());
-        found.into_iter().flatten().rev()
+        let values = self.loaded.get(&key.to_string());
+        values.into_iter().flatten().rev()
     }
 
+    /// Whether the log had no records when it was opened.
     pub fn is_empty(&self) -> bool {
-        self.earlier.is_empty()
+        self.loaded.is_empty()
     }
 
+    /// Appends a record to the file. [`Log::find`] sees it only once the log is opened again.
     pub fn add(&self, key: Key, value: &T) {
-        self.store.note(self.append(key, value));
+        self.store.record_write(self.append(key, value));
     }
 
+    /// Returns the number of bytes written.
     fn append(&self, key: Key, value: &T) -> io::Result<u64> {
-        let open = || File::options().append(true).create(true).open(&self.path);
-        let mut file = (self.file.get_or_init(open).as_ref()).map_err(io::Error::kind)?;
-        let body = serde_json::to_string(&(key.to_string(), value))?;
-        // The line break leads, so that a record never joins the stump of one that was cut off.
-        let line = format!("\n{} {body}", checksum(body.as_bytes(), self.seal));
+        let path = &self.entry.path;
+        let open = || File::options().append(true).create(true).open(path);
+        let opened = self.writer.get_or_init(open);
+        let mut file = opened.as_ref().map_err(io::Error::kind)?;
+
+        let json = serde_json::to_string(&(key.to_string(), value))?;
+        // The line break comes first, so that a record never continues one that was cut short.
+        let line = format!("\n{} {json}", checksum(json.as_bytes(), self.entry.salt));
         file.write_all(line.as_bytes())?;
         Ok(line.len() as u64)
     }
 }
 
-fn record<T: DeserializeOwned>(line: &[u8], seal: Key) -> Option<(String, T)> {
-    let (stated, body) = line.split_once_str(" ")?;
-    let is_sound = stated == checksum(body, seal).as_bytes();
-    is_sound.then(|| serde_json::from_slice(body).ok())?
+/// The key and value on one line of a log, or `None` if the line is damaged.
+fn parse_record<T: DeserializeOwned>(line: &[u8], salt: Key) -> Option<(String, T)> {
+    let (stored_checksum, json) = line.split_once_str(" ")?;
+    if stored_checksum != checksum(json, salt).as_bytes() {
+        return None;
+    }
+    serde_json::from_slice(json).ok()
 }
 
-fn checksum(body: &[u8], seal: Key) -> String {
-    format!("{:016x}", Key::of(&(seal, body)).short())
+fn checksum(json: &[u8], salt: Key) -> String {
+    format!("{:016x}", Key::of(&(salt, json)).first_64_bits())
 }

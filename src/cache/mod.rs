@@ -1,16 +1,20 @@
-//! Keeps work from one run for the next, by the content that it was made from.
+//! Saves builds and results between runs, keyed by a digest of the content they were made from.
 //!
-//! Nothing here fails: an entry that cannot be read whole and right is a miss, and one that cannot
-//! be written is left out. Every name and checksum also depends on the grader's own binary, so no
-//! version reads what another wrote, and a change to the judging rules needs no number bumped.
+//! There are two kinds of entry, each stored as one file: a blob (`blob`) is written once and read
+//! whole, and a log (`log`) grows by small records.
+//!
+//! Reading and writing never fail. An entry that is incomplete or corrupt is a miss, and an entry
+//! that cannot be written is skipped. Every file name and checksum also depends on the grader's own
+//! binary, so no version reads what another wrote, and a change to the judging rules needs no
+//! version number.
 
 mod blob;
+mod folder;
 mod key;
 mod log;
 mod store;
-mod upkeep;
 
+pub use folder::{Usage, clear, entries_folder, usage};
 pub use key::Key;
 pub use log::Log;
 pub use store::Cache;
-pub use upkeep::{Usage, clear, entries_folder, usage};

@@ -1,4 +1,4 @@
-//! The cache's folder while it is in use: where an entry lies, and when to trim.
+//! Opens and closes the cache, locates its entries, and decides when to trim it.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -8,78 +8,110 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
 
+use super::folder::{entries_folder, trim};
 use super::key::Key;
-use super::upkeep;
 use crate::files::text;
 
-/// The default keeps nothing.
+/// The cache of builds and results. The default value is turned off: it finds and saves nothing.
 #[derive(Default)]
-pub struct Cache(pub(super) Option<Store>);
-
-pub(super) struct Store {
-    pub folder: PathBuf,
-    size_limit: u64,
-    grader: Key,
-    written_since_trim: AtomicU64,
-    first_fault: OnceLock<io::Error>,
+pub struct Cache {
+    /// `None` if the cache is off.
+    pub(super) store: Option<Store>,
 }
 
 impl Cache {
+    /// Opens the cache in a subfolder of `parent`, creating it if needed. `size_limit` is in bytes.
     pub fn open(parent: &Path, size_limit: u64) -> io::Result<Self> {
-        let folder = upkeep::entries_folder(parent);
-        // It holds hidden cases' data.
-        (DirBuilder::new().recursive(true).mode(0o700)).create(&folder)?;
-        // Backup tools pass over a folder that has this, and so does the search for submissions.
+        let folder = entries_folder(parent);
+        // Only the owner may enter the folder, because entries hold the data of hidden cases.
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&folder)?;
+        // Backup tools skip a folder that has this tag, and so does the search for submissions.
         let tag = folder.join("CACHEDIR.TAG");
         if !tag.exists() {
             let _ = fs::write(tag, "Signature: 8a477f597d28d172789f06886806bc55\n");
         }
-        Ok(Self(Some(Store {
+        let store = Store {
             folder,
             size_limit,
-            grader: Key::of_stream(File::open("/proc/self/exe")?)?,
-            written_since_trim: AtomicU64::new(0),
-            first_fault: OnceLock::new(),
-        })))
+            grader_digest: Key::of_stream(File::open("/proc/self/exe")?)?,
+            bytes_since_trim: AtomicU64::new(0),
+            first_write_error: OnceLock::new(),
+        };
+        Ok(Self { store: Some(store) })
     }
 
     pub fn is_on(&self) -> bool {
-        self.0.is_some()
+        self.store.is_some()
     }
 
-    /// Brings the cache within its size. Returns the first write of this run that failed, if any.
+    /// Trims the cache to its size limit. Returns the error of the first write that failed, if any.
     pub fn close(self) -> Option<io::Error> {
-        let store = self.0?;
-        if store.written_since_trim.load(Relaxed) > 0 {
-            upkeep::trim(&store.folder, store.size_limit);
+        let store = self.store?;
+        if store.bytes_since_trim.load(Relaxed) > 0 {
+            trim(&store.folder, store.size_limit);
         }
-        store.first_fault.into_inner()
+        store.first_write_error.into_inner()
     }
 }
 
+/// The state of a cache that is turned on.
+pub(super) struct Store {
+    pub folder: PathBuf,
+    size_limit: u64,
+    /// The digest of the running binary.
+    grader_digest: Key,
+    bytes_since_trim: AtomicU64,
+    first_write_error: OnceLock<io::Error>,
+}
+
 impl Store {
-    /// The entry's file, and the key of its checksums, which ties them to that file.
-    pub fn locate(&self, key: Key) -> (PathBuf, Key) {
-        let seal = Key::of(&(self.grader, key));
-        (self.folder.join(seal.to_string()), seal)
+    /// The entry for `key`, whether or not its file exists.
+    pub fn entry(&self, key: Key) -> Entry {
+        let salt = Key::of(&(self.grader_digest, key));
+        Entry {
+            path: self.folder.join(salt.to_string()),
+            salt,
+        }
     }
 
-    /// Marks the entry as used, which keeps it from being trimmed.
-    pub fn open_entry(path: &Path) -> io::Result<File> {
-        let file = text::open(path)?;
+    /// Records the outcome of a write: the number of bytes written, or the error. Trims the cache
+    /// each time that the writes add up to an eighth of its size limit.
+    pub fn record_write(&self, written: io::Result<u64>) {
+        match written {
+            Ok(bytes) => {
+                let bytes_since_trim = self.bytes_since_trim.fetch_add(bytes, Relaxed) + bytes;
+                if bytes_since_trim > self.size_limit / 8 {
+                    self.bytes_since_trim.store(0, Relaxed);
+                    trim(&self.folder, self.size_limit);
+                }
+            }
+            Err(error) => {
+                let _ = self.first_write_error.set(error);
+            }
+        }
+    }
+}
+
+/// The location of one blob or log.
+pub(super) struct Entry {
+    pub path: PathBuf,
+    /// Goes into each of the entry's checksums, so that its content is valid only in this file.
+    pub salt: Key,
+}
+
+impl Entry {
+    /// Opens the file for reading, and marks it as recently used so that it is trimmed last.
+    pub fn open(&self) -> io::Result<File> {
+        let file = text::open(&self.path)?;
         let _ = file.set_modified(SystemTime::now());
         Ok(file)
     }
 
-    pub fn note(&self, written: io::Result<u64>) {
-        match written {
-            Err(error) => drop(self.first_fault.set(error)),
-            Ok(bytes) => {
-                if self.written_since_trim.fetch_add(bytes, Relaxed) + bytes > self.size_limit / 8 {
-                    self.written_since_trim.store(0, Relaxed);
-                    upkeep::trim(&self.folder, self.size_limit);
-                }
-            }
-        }
+    /// Deletes the file, if possible.
+    pub fn discard(&self) {
+        let _ = fs::remove_file(&self.path);
     }
 }
