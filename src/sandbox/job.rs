@@ -7,44 +7,50 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::linux::memfile::Output;
+use super::Output;
 
+/// A command, with what it may access and how much it may use.
 #[derive(Debug, Clone)]
 pub struct Job {
-    /// An absolute path.
+    /// The absolute path of the executable.
     pub program: PathBuf,
     pub args: Vec<OsString>,
-    /// The whole environment, but for `HOME` and `TMPDIR`, which name the working folder.
+    /// The whole environment, except `HOME` and `TMPDIR`, which are set to the working folder.
     pub env: Vec<(OsString, OsString)>,
-    /// What may be read and executed, beside the system's programs and libraries.
+    /// The paths that may be read and executed, besides the system's programs and libraries.
     pub readable: Vec<PathBuf>,
-    /// The working folder, and the only one that may be written. `None` is an empty scratch folder.
+    /// The working folder, which is the only place where the program may write. With `None`, the
+    /// program gets an empty scratch folder.
     pub folder: Option<PathBuf>,
     pub children: Children,
     pub bounds: Bounds,
 }
 
-/// Whether a program may start processes. Threads are always allowed.
+/// Whether a program may start child processes. Threads are always allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Children {
     Refused,
-    /// They count toward the bounds, and end with the program.
+    /// Child processes count toward the program's bounds, and are killed when it ends.
     Supervised,
 }
 
-/// Where a program is stopped. Sizes are in bytes.
+/// The resource usage at which a program is killed. Sizes are in bytes.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
-    /// Time spent waiting for a free core does not count.
+    /// Wall-clock time, not counting time spent waiting for a free core.
     pub wall: Duration,
+    /// Resident memory.
     pub memory: u64,
+    /// The size of standard output.
     pub output: u64,
+    /// The total size of the files in the working folder.
     pub files: u64,
-    /// Threads and processes at one time.
+    /// The number of threads and processes at one time.
     pub tasks: u64,
 }
 
+/// Names one field of [`Bounds`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bound {
     Cpu,
@@ -55,6 +61,7 @@ pub enum Bound {
     Tasks,
 }
 
+/// How a process ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
@@ -67,36 +74,61 @@ impl Default for Exit {
     }
 }
 
+/// How a program ended and what it used. Sizes are in bytes.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Measurement {
     pub exit: Exit,
-    /// The bound that the program was seen to pass. It may have ended before it could be stopped.
+    /// The bound that the program exceeded. The program may have exited before it could be killed.
     pub exceeded: Option<Bound>,
     pub cpu: Duration,
     pub wall: Duration,
-    /// The part of `wall` spent waiting for a core. Measured only once `wall` passes its bound,
-    /// and only where the kernel keeps the figure.
+    /// The part of `wall` spent waiting for a free core. This is measured only after `wall` exceeds
+    /// its bound, and only if the kernel records it.
     pub starved: Option<Duration>,
-    /// Peak resident size.
+    /// The peak resident size.
     pub memory: u64,
-    /// How much of that was stack, if it was stopped for its memory.
+    /// How much of `memory` was stack. This is measured only if the program was killed for
+    /// exceeding its memory bound.
     pub stack: u64,
-    /// Whether it is known to have left its working folder empty.
+    /// Whether the program is known to have left its working folder empty.
     pub left_nothing: bool,
-    /// The first and the last few KiB of standard error. They overlap when it is short.
+    /// The first few KiB of standard error.
     pub stderr_start: Vec<u8>,
+    /// The last few KiB of standard error. This overlaps `stderr_start` if the text is short.
     pub stderr_end: Vec<u8>,
 }
 
 impl Measurement {
+    /// Whether the program exited with code 0, within all of its bounds.
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Code(0) && self.exceeded.is_none()
     }
 }
 
+/// The result of a [`Job`].
 pub struct Run {
     pub measured: Measurement,
     pub stdout: Output,
+}
+
+/// The final outcome of a back end's attempt to run something.
+///
+/// A back end returns `io::Result<RunAttempt>`. The sandbox retries after an `io::Error`, and
+/// never after a `RunAttempt`.
+pub(super) enum RunAttempt<T = Run> {
+    /// The program ran, whether or not it succeeded.
+    Finished(T),
+    /// The program could not be run, and another attempt would not help.
+    Failed(RunError),
+}
+
+impl<T> RunAttempt<T> {
+    pub fn into_result(self) -> Result<T, RunError> {
+        match self {
+            Self::Finished(value) => Ok(value),
+            Self::Failed(error) => Err(error),
+        }
+    }
 }
 
 /// Why a job has no measurement. A program that crashes or exceeds a bound is not an error.

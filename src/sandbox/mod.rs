@@ -1,25 +1,34 @@
-//! A command and bounds in, measurements out. Knows no problem or verdict, and owns all `unsafe`.
+//! Runs an untrusted program under limits, and reports how it ended and what it used.
 //!
-//! ```text
-//! grader ── socket ── launcher ── vfork ── program
-//! ```
+//! This module knows nothing of problems or verdicts. All of the crate's `unsafe` code is here.
 //!
-//! A launcher is this same binary started again: small, single-threaded and long-lived, one for
-//! each job at work. It installs the seccomp filter on itself once, so that programs inherit it at
-//! no cost, and each program enters a Landlock domain just before `exec`. Being small matters too:
-//! the kernel counts the parent's resident size into a child's peak.
+//! A caller describes a program as a [`Job`] and gives it to the [`Sandbox`]. The `Sandbox` does
+//! what is the same on every platform: it retries failed attempts, gives a run the machine to
+//! itself on request, remembers cancellation, and owns the work folder. A *back end* starts,
+//! confines and measures the program.
+//!
+//! # Adding a back end
+//!
+//! The only back end is `linux::LinuxBackend`. Once it has started, `Sandbox` calls just four of
+//! its methods: `run`, `converse`, `cancel` and `protection`. A second back end belongs in a folder
+//! beside `linux/`. Those four methods then become a trait, and [`Sandbox::new`] chooses the
+//! implementation, never falling back silently to weaker confinement. A back end for another
+//! operating system must also supply the items that are re-exported from `linux` below.
 
-mod access;
+mod dialogue;
 mod job;
-mod linux;
+mod private_paths;
 pub mod rerun;
+mod runner;
 mod scratch;
+mod work_folder;
 
-pub use access::installation;
+mod linux;
+
+pub use dialogue::{Dialogue, Exchange};
 pub use job::{Bound, Bounds, Children, Exit, Job, Measurement, Run, RunError};
-pub use linux::dialogue::{Dialogue, Exchange};
-pub use linux::host::{host_memory, host_traits, host_warning, work_folder_fault};
-pub use linux::kernel::Kernel;
-pub use linux::launcher::serve_if_asked;
-pub use linux::memfile::{Input, Output};
-pub use linux::pool::Sandbox;
+pub use linux::{
+    Input, Kernel, Output, host_memory, host_traits, host_warning, installation, serve_if_asked,
+};
+pub use runner::Sandbox;
+pub use work_folder::work_folder_fault;

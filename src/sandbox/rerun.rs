@@ -1,55 +1,74 @@
-//! Runs a job so that its result does not depend on what else is running.
+//! Reruns a job that may have failed because the machine was busy, so that its result does not
+//! depend on what else is running.
 
 use std::time::Duration;
 
 use super::{Bound, Bounds, Exit, Input, Job, Measurement, Run, RunError, Sandbox};
 use crate::model::Limits;
 
-/// A busy machine makes the same work take more CPU time, through shared caches and cores.
-/// A program is let run this far past its limit, to tell a near miss from a clear one.
+/// A run that exceeds its time limit by no more than this factor is a near miss.
+///
+/// On a busy machine the same work takes more CPU time, because caches and cores are shared. So a
+/// program may run this far past its limit, to distinguish a near miss from a clear timeout.
 pub const NEAR_MISS_FACTOR: f64 = 1.5;
 
-const TASKS: u64 = 2048;
+/// The number of threads and processes that a job may have at one time.
+const MAX_TASKS: u64 = 2048;
+/// The JVM catches SIGTERM and exits with this code.
 const TERMINATED_JVM: Exit = Exit::Code(128 + libc::SIGTERM);
 
-pub fn bounds(limits: Limits, kill_factor: f64, files: u64) -> Bounds {
+/// The bounds that enforce `limits`. The program is killed at `kill_factor` times its time limit,
+/// and may write `file_bytes` to its working folder.
+pub fn bounds(limits: Limits, kill_factor: f64, file_bytes: u64) -> Bounds {
     Bounds {
         cpu: limits.time.mul_f64(kill_factor),
         wall: limits.time.mul_f64(kill_factor + 0.5) + Duration::from_secs(1),
         memory: limits.memory,
         output: limits.output,
-        files,
-        tasks: TASKS,
+        files: file_bytes,
+        tasks: MAX_TASKS,
     }
 }
 
-/// A failure that contention may explain is run again alone, and that run stands.
+/// Runs `job`. If load may explain a failure, runs it again with the machine to itself, and
+/// returns the second result.
 pub fn run(sandbox: &Sandbox, job: &Job, limits: Limits, input: &Input) -> Result<Run, RunError> {
-    let first = sandbox.run(job, input, false)?;
+    let first = sandbox.run(job, input, /* exclusive */ false)?;
     if !needs_rerun(&first.measured, limits) {
         return Ok(first);
     }
+    // The first run's output is held in memory, so it is freed before the second run.
     drop(first);
-    sandbox.run(job, input, true)
+    sandbox.run(job, input, /* exclusive */ true)
 }
 
-/// Whether the run may have failed only because the machine was busy, or wanted back.
+/// Whether the run may have failed only because the machine was busy or was being reclaimed.
 pub fn needs_rerun(measured: &Measurement, limits: Limits) -> bool {
     match measured.exceeded {
-        // One that hardly wanted a core was asleep or blocked, and would be again. The bar is low,
-        // because what threads that have ended waited is not known.
-        Some(Bound::Wall) => {
-            (measured.starved).is_none_or(|starved| starved + measured.cpu > measured.wall / 50)
-        }
+        Some(Bound::Wall) => !was_idle(measured),
         Some(_) => false,
         None if measured.cpu > limits.time => measured.cpu <= limits.time.mul_f64(NEAR_MISS_FACTOR),
-        // SIGKILL that was not ours may be the kernel's, when the machine is out of memory.
-        // SIGTERM may be a scheduler's, which can reach a program before it reaches the grader.
-        None => matches!(
-            measured.exit,
-            Exit::Signal(libc::SIGKILL | libc::SIGTERM) | TERMINATED_JVM
-        ),
+        None => may_be_killed_by_host(measured.exit),
     }
+}
+
+/// Whether the program is known to have hardly wanted a core. Such a program was asleep or
+/// blocked, and would be again in a rerun.
+fn was_idle(measured: &Measurement) -> bool {
+    // The threshold is low, because the waiting time of threads that have ended is not known.
+    let threshold = measured.wall / 50;
+    measured
+        .starved
+        .is_some_and(|starved| starved + measured.cpu <= threshold)
+}
+
+/// A SIGKILL that the sandbox did not send may come from the kernel, when the machine is out of
+/// memory. A SIGTERM may come from a job scheduler, and can reach a program before the grader.
+fn may_be_killed_by_host(exit: Exit) -> bool {
+    matches!(
+        exit,
+        Exit::Signal(libc::SIGKILL | libc::SIGTERM) | TERMINATED_JVM
+    )
 }
 
 #[cfg(test)]
@@ -57,16 +76,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_load_can_explain_is_doubted() {
+    fn only_failures_that_load_can_explain_are_rerun() {
         let limits = Limits {
             time: Duration::from_secs(1),
             memory: 1,
             output: 1,
         };
-        let (ended, killed) = (Exit::Code(0), Exit::Signal(libc::SIGKILL));
-        for (exit, passed, cpu_ms, starved_ms, doubtful) in [
-            (ended, None, 900, None, false),
-            (ended, None, 1100, None, true),
+        let exited = Exit::Code(0);
+        let killed = Exit::Signal(libc::SIGKILL);
+        for (exit, exceeded, cpu_ms, starved_ms, expected) in [
+            (exited, None, 900, None, false),
+            (exited, None, 1100, None, true),
             (killed, Some(Bound::Cpu), 1510, None, false),
             (killed, Some(Bound::Memory), 1100, None, false),
             (killed, Some(Bound::Wall), 1, Some(2), false),
@@ -79,13 +99,13 @@ mod tests {
         ] {
             let measured = Measurement {
                 exit,
-                exceeded: passed,
+                exceeded,
                 cpu: Duration::from_millis(cpu_ms),
                 wall: Duration::from_secs(3),
                 starved: starved_ms.map(Duration::from_millis),
                 ..Measurement::default()
             };
-            assert_eq!(needs_rerun(&measured, limits), doubtful, "{measured:?}");
+            assert_eq!(needs_rerun(&measured, limits), expected, "{measured:?}");
         }
     }
 }

@@ -8,54 +8,69 @@ use std::path::Path;
 use bstr::ByteSlice;
 use walkdir::WalkDir;
 
-/// What each file or folder is charged at least, which bounds their number too.
-const ENTRY_BYTES: u64 = 16 << 10;
-/// Past either of these, a path could be too long to measure what it names.
+/// Each file or folder counts as at least this size, so a size limit also limits their number.
+const MIN_ENTRY_BYTES: u64 = 16 << 10;
+/// An entry that is nested deeper, or has a longer path, counts as exceeding any size limit. The
+/// paths below it could be too long for the grader to measure them.
 const MAX_DEPTH: usize = 32;
-const MAX_PATH: usize = 3000;
+const MAX_PATH_BYTES: usize = 3000;
 
-pub fn holds_more_than(folder: &Path, bytes: u64) -> bool {
+/// A disk with less free space or fewer free inodes than this is full.
+const MIN_FREE_BYTES: u64 = 4 * MIN_ENTRY_BYTES;
+const MIN_FREE_INODES: u64 = 16;
+
+pub fn is_empty(folder: &Path) -> bool {
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+}
+
+/// Whether the contents of `folder` take more than `limit` bytes.
+pub fn exceeds_size(folder: &Path, limit: u64) -> bool {
     if is_empty(folder) {
         return false;
     }
     let mut total = 0_u64;
-    // Files come and go while the program runs, so errors are passed over.
-    WalkDir::new(folder)
-        .min_depth(1)
-        .into_iter()
-        .flatten()
-        .any(|entry| {
-            let size = entry.metadata().map_or(0, |file| file.len());
-            total = total.saturating_add(size.max(ENTRY_BYTES));
-            total > bytes || entry.depth() > MAX_DEPTH || entry.path().as_os_str().len() > MAX_PATH
-        })
+    // Errors are ignored, because files come and go while the program runs.
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
+        let size = entry.metadata().map_or(0, |metadata| metadata.len());
+        total = total.saturating_add(size.max(MIN_ENTRY_BYTES));
+        let path_bytes = entry.path().as_os_str().len();
+        if total > limit || entry.depth() > MAX_DEPTH || path_bytes > MAX_PATH_BYTES {
+            return true;
+        }
+    }
+    false
 }
 
-/// Whether a program may have failed because the disk had less room than the `promised` bytes.
+/// Whether a program may have failed because the disk had no room for the `allowed_bytes` that it
+/// was entitled to write.
 ///
-/// One that cleans up after itself leaves some room, and says what happened. Anyone can say that,
-/// so it counts only where the disk bears it out.
-pub fn ran_out_of_disk(folder: &Path, promised: u64, stderr: &[u8]) -> bool {
-    let complained = stderr.contains_str("No space left on device");
-    let needed = if complained {
-        promised
+/// A program that deletes its files after a failed write leaves some free space, so the disk does
+/// not look full, but it prints the error. Any program can print that message, so the message
+/// counts only if the disk really has less than `allowed_bytes` free.
+pub fn ran_out_of_disk(folder: &Path, allowed_bytes: u64, stderr: &[u8]) -> bool {
+    let needed_bytes = if stderr.contains_str("No space left on device") {
+        allowed_bytes
     } else {
-        4 * ENTRY_BYTES
+        MIN_FREE_BYTES
     };
-    rustix::fs::statvfs(folder).is_ok_and(|disk| {
-        let out_of_inodes = disk.f_files > 0 && disk.f_favail < 16;
-        out_of_inodes || disk.f_bavail.saturating_mul(disk.f_frsize) < needed
-    })
+    let Ok(disk) = rustix::fs::statvfs(folder) else {
+        return false;
+    };
+    let out_of_inodes = disk.f_files > 0 && disk.f_favail < MIN_FREE_INODES;
+    let free_bytes = disk.f_bavail.saturating_mul(disk.f_frsize);
+    out_of_inodes || free_bytes < needed_bytes
 }
 
-/// Removes all that `folder` holds. Subfolders are moved to the top before they are entered, so no
-/// nesting is too deep for a path, the stack or the descriptor limit.
-pub fn empty(folder: &Path) -> io::Result<()> {
+/// Removes everything in `folder`.
+///
+/// Nested folders are moved up into `folder` before they are entered, so no nesting is too deep
+/// for the path length limit, the stack or the descriptor limit.
+pub fn clear(folder: &Path) -> io::Result<()> {
     while !is_empty(folder) {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
-                dissolve(&entry.path(), folder)?;
+                remove_one_level(&entry.path(), folder)?;
             } else {
                 fs::remove_file(entry.path())?;
             }
@@ -64,14 +79,13 @@ pub fn empty(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn dissolve(subfolder: &Path, top: &Path) -> io::Result<()> {
-    // An unconfined program can take its own rights away.
-    let unlock = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
-    unlock(subfolder)?;
+/// Removes `subfolder` and its files. The folders inside it are moved to `top` for a later pass.
+fn remove_one_level(subfolder: &Path, top: &Path) -> io::Result<()> {
+    restore_permissions(subfolder)?;
     for entry in fs::read_dir(subfolder)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() {
-            unlock(&entry.path())?;
+            restore_permissions(&entry.path())?;
             fs::rename(entry.path(), tempfile::tempdir_in(top)?.keep())?;
         } else {
             fs::remove_file(entry.path())?;
@@ -80,6 +94,7 @@ fn dissolve(subfolder: &Path, top: &Path) -> io::Result<()> {
     fs::remove_dir(subfolder)
 }
 
-pub fn is_empty(folder: &Path) -> bool {
-    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+/// Gives the owner full access again, because an unconfined program can `chmod` its own folders.
+fn restore_permissions(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
 }

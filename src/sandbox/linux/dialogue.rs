@@ -1,186 +1,160 @@
-//! Runs a program and its partner, each reading what the other writes.
+//! Runs a [`Dialogue`] on two launchers, whose programs are connected by pipes.
 //!
-//! Which of two processes ends first is a matter of chance, so that is not what is reported. When
-//! the program fails, its partner is not told until it has dealt with all that was sent and waits
-//! for more. A partner that ends before then has ended of its own accord, however slow it was.
+//! The grader keeps both ends of both pipes open. That way it decides when each side sees the end
+//! of its input, and neither side is killed by SIGPIPE. Whatever is sent to a side that has ended
+//! is read and discarded.
 
-use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsFd;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::thread::{Scope, sleep};
+use std::thread::{self, sleep};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use super::handle::LauncherHandle;
+use super::lock;
+use super::pipes::{self, Pipe, Speaker, spawn_thread};
+use super::pool::LauncherPool;
+use super::protocol::Streams;
+use crate::sandbox::dialogue::{Dialogue, Exchange};
+use crate::sandbox::job::{Measurement, RunAttempt};
 
-use super::link::LauncherHandle;
-use super::pool::{Sandbox, locked};
-use crate::sandbox::job::{Job, Measurement, RunError};
+/// The partner counts as waiting for input once this many checks in a row have found it blocked.
+const BLOCKED_CHECKS_NEEDED: u32 = 3;
+const CHECK_INTERVAL: Duration = Duration::from_millis(5);
 
-/// A partner is waiting once it has been found so this many times in a row, this far apart.
-const LOOKS: (u32, Duration) = (3, Duration::from_millis(5));
-const TRANSCRIPT_BYTES: usize = 16 << 10;
-
-pub struct Dialogue<'a> {
-    pub program: &'a Job,
-    pub partner: &'a Job,
-    /// Whether the program's run is a failure.
-    pub has_failed: &'a (dyn Fn(&Measurement) -> bool + Sync),
-    /// Whether, once the partner has ended like this, the program need not run on.
-    pub is_final: &'a (dyn Fn(&Measurement) -> bool + Sync),
-    /// Recording passes every message through the grader, which is slower.
-    pub is_recorded: bool,
+/// Runs both sides of `dialogue` until both have ended.
+pub fn run(pool: &LauncherPool, dialogue: &Dialogue) -> io::Result<Exchange> {
+    let conversation = Conversation {
+        pool,
+        dialogue,
+        program_launcher: pool.acquire(dialogue.program.children)?,
+        partner_launcher: pool.acquire(dialogue.partner.children)?,
+        program_ended: AtomicBool::new(false),
+        partner_ended: AtomicBool::new(false),
+    };
+    let transcript = Mutex::default();
+    let recording = dialogue.is_recorded.then_some(&transcript);
+    let mut exchange = thread::scope(|scope| {
+        let to_program = Pipe::open(scope, Speaker::Partner, recording)?;
+        let to_partner = Pipe::open(scope, Speaker::Program, recording)?;
+        conversation.run_both(to_program, to_partner)
+    })?;
+    // The transcript is complete only now that the scope has joined the recording threads.
+    exchange.transcript = lock(&transcript).to_bytes();
+    pool.release(conversation.program_launcher);
+    pool.release(conversation.partner_launcher);
+    Ok(exchange)
 }
 
-pub struct Exchange {
-    pub program: Result<Measurement, RunError>,
-    pub partner: Result<Measurement, RunError>,
-    /// Whether the partner was still waiting for more when the program had failed.
-    pub program_failed_first: bool,
-    /// The end of what was said: `> ` starts a line of the program's, and `< ` one of the partner's.
-    pub transcript: Vec<u8>,
+/// The state that the program's thread and the partner's thread share.
+struct Conversation<'a> {
+    pool: &'a LauncherPool,
+    dialogue: &'a Dialogue<'a>,
+    program_launcher: LauncherHandle,
+    partner_launcher: LauncherHandle,
+    program_ended: AtomicBool,
+    partner_ended: AtomicBool,
 }
 
-impl Sandbox {
-    pub fn converse(&self, dialogue: &Dialogue, alone: bool) -> Result<Exchange, RunError> {
-        self.in_turn(alone, || {
-            let (program, partner) = (
-                self.take_link(dialogue.program.children)?,
-                self.take_link(dialogue.partner.children)?,
-            );
-            let transcript = Mutex::default();
-            let log = dialogue.is_recorded.then_some(&transcript);
-            let mut exchange = std::thread::scope(|scope| {
-                let channels = (channel(scope, log, b'<')?, channel(scope, log, b'>')?);
-                self.talk(dialogue, [&program, &partner], channels)
-            })?;
-            exchange.transcript = locked(&transcript).text.iter().copied().collect();
-            self.put_back(program, false);
-            self.put_back(partner, false);
-            Ok(Ok(exchange))
-        })
-    }
+impl Conversation<'_> {
+    /// Runs the program on this thread and the partner on another. Leaves the transcript empty.
+    fn run_both(&self, to_program: Pipe, to_partner: Pipe) -> io::Result<Exchange> {
+        let Pipe {
+            reader: program_stdin,
+            writer: partner_stdout,
+        } = to_program;
+        let Pipe {
+            reader: partner_stdin,
+            writer: program_stdout,
+        } = to_partner;
 
-    /// The grader keeps every end of both pipes, so no side sees its input end before it should,
-    /// and none is killed by SIGPIPE. What is sent to one that has ended is read and thrown away.
-    fn talk(
-        &self,
-        dialogue: &Dialogue,
-        [program, partner]: [&LauncherHandle; 2],
-        ((program_in, partner_out), (partner_in, program_out)): (Channel, Channel),
-    ) -> io::Result<Exchange> {
-        let [program_ended, partner_ended] = [(); 2].map(|()| AtomicBool::new(false));
-        std::thread::scope(|scope| {
-            let partners_side = spawn(scope, || {
-                let result = self.run_on(
-                    partner,
-                    dialogue.partner,
-                    [partner_in.as_fd(), partner_out.as_fd()],
-                );
-                partner_ended.store(true, SeqCst);
-                let goes_on = matches!(&result, Ok(Ok(measured)) if !(dialogue.is_final)(measured));
-                if !goes_on && !program_ended.load(SeqCst) {
-                    program.stop();
-                }
-                drop(partner_out);
-                copy(&partner_in, |_| Ok(()));
-                result
-            })?;
-            let result = self.run_on(
-                program,
-                dialogue.program,
-                [program_in.as_fd(), program_out.as_fd()],
-            );
-            program_ended.store(true, SeqCst);
-            let drain = spawn(scope, || copy(&program_in, |_| Ok(())));
+        thread::scope(|scope| {
+            let partner_thread =
+                spawn_thread(scope, || self.run_partner(&partner_stdin, partner_stdout))?;
+            let program_attempt = self.run_program(&program_stdin, &program_stdout);
+            let drain_thread = spawn_thread(scope, || pipes::drain(&program_stdin));
 
-            let mut program_failed_first =
-                !matches!(&result, Ok(Ok(measured)) if !(dialogue.has_failed)(measured));
-            let mut times_waiting = 0;
-            while program_failed_first && times_waiting < LOOKS.0 {
-                let is_waiting =
-                    rustix::io::ioctl_fionread(&partner_in) == Ok(0) && partner.is_asleep();
-                times_waiting = if is_waiting { times_waiting + 1 } else { 0 };
-                sleep(LOOKS.1);
-                program_failed_first = !partner_ended.load(SeqCst);
-            }
-            drop(program_out);
-            drain?;
+            let program_failed = match &program_attempt {
+                Ok(RunAttempt::Finished(measured)) => (self.dialogue.has_failed)(measured),
+                Ok(RunAttempt::Failed(_)) | Err(_) => true,
+            };
+            let program_failed_first = program_failed && self.partner_awaits_more(&partner_stdin);
+
+            // The partner now sees the end of its input.
+            drop(program_stdout);
+            drain_thread?;
+            let Ok(partner_attempt) = partner_thread.join() else {
+                return Err(io::Error::other("a thread was lost"));
+            };
             Ok(Exchange {
-                partner: (partners_side.join())
-                    .map_err(|_| io::Error::other("a thread was lost"))??,
-                program: result?,
+                partner: partner_attempt?.into_result(),
+                program: program_attempt?.into_result(),
                 program_failed_first,
                 transcript: Vec::new(),
             })
         })
     }
-}
 
-type Channel = (PipeReader, PipeWriter);
-
-fn channel<'a>(
-    scope: &'a Scope<'a, '_>,
-    log: Option<&'a Mutex<Transcript>>,
-    mark: u8,
-) -> io::Result<Channel> {
-    let (reader, writer) = io::pipe()?;
-    let Some(log) = log else {
-        return Ok((reader, writer));
-    };
-    let (far_reader, mut relay) = io::pipe()?;
-    spawn(scope, move || {
-        copy(&reader, |bytes| {
-            locked(log).add(mark, bytes);
-            relay.write_all(bytes)
-        });
-    })?;
-    Ok((far_reader, writer))
-}
-
-fn spawn<'a, T: Send + 'a>(
-    scope: &'a Scope<'a, '_>,
-    work: impl FnOnce() -> T + Send + 'a,
-) -> io::Result<std::thread::ScopedJoinHandle<'a, T>> {
-    std::thread::Builder::new().spawn_scoped(scope, work)
-}
-
-/// Until the pipe ends. A program that shared it may have made it non-blocking.
-fn copy(mut pipe: &PipeReader, mut to: impl FnMut(&[u8]) -> io::Result<()>) {
-    let mut buffer = [0; 16 << 10];
-    loop {
-        let _ = poll(&mut [PollFd::new(pipe, PollFlags::IN)], None);
-        match pipe.read(&mut buffer) {
-            Ok(count @ 1..) if to(&buffer[..count]).is_ok() => {}
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
-                ) => {}
-            _ => return,
-        }
+    fn run_program(
+        &self,
+        stdin: &PipeReader,
+        stdout: &PipeWriter,
+    ) -> io::Result<RunAttempt<Measurement>> {
+        let streams = Streams {
+            stdin: stdin.as_fd(),
+            stdout: stdout.as_fd(),
+        };
+        let job = self.dialogue.program;
+        let attempt = self.pool.run(&self.program_launcher, job, streams);
+        self.program_ended.store(true, SeqCst);
+        attempt
     }
-}
 
-#[derive(Default)]
-struct Transcript {
-    text: VecDeque<u8>,
-    /// Whose line is not yet ended.
-    speaker: Option<u8>,
-}
+    /// Runs the partner, then stops the program if the outcome is already decided. Returns once
+    /// the program's output has been closed.
+    fn run_partner(
+        &self,
+        stdin: &PipeReader,
+        stdout: PipeWriter,
+    ) -> io::Result<RunAttempt<Measurement>> {
+        let streams = Streams {
+            stdin: stdin.as_fd(),
+            stdout: stdout.as_fd(),
+        };
+        let job = self.dialogue.partner;
+        let attempt = self.pool.run(&self.partner_launcher, job, streams);
+        self.partner_ended.store(true, SeqCst);
 
-impl Transcript {
-    fn add(&mut self, mark: u8, bytes: &[u8]) {
-        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.speaker != Some(mark) {
-                self.text
-                    .extend(self.speaker.map(|_| b'\n').into_iter().chain([mark, b' ']));
-            }
-            self.text.extend(line);
-            self.speaker = (!line.ends_with(b"\n")).then_some(mark);
+        let is_decided = match &attempt {
+            Ok(RunAttempt::Finished(measured)) => (self.dialogue.is_final)(measured),
+            Ok(RunAttempt::Failed(_)) | Err(_) => true,
+        };
+        if is_decided && !self.program_ended.load(SeqCst) {
+            self.program_launcher.stop();
         }
-        self.text
-            .drain(..self.text.len().saturating_sub(TRANSCRIPT_BYTES));
+        // The program now sees the end of its input.
+        drop(stdout);
+        pipes::drain(stdin);
+        attempt
+    }
+
+    /// Watches the partner after the program has failed. Returns `true` once the partner has read
+    /// all of its input and is waiting for more, or `false` if it ends first.
+    fn partner_awaits_more(&self, partner_stdin: &PipeReader) -> bool {
+        let mut blocked_checks = 0;
+        while blocked_checks < BLOCKED_CHECKS_NEEDED {
+            let has_read_all = rustix::io::ioctl_fionread(partner_stdin) == Ok(0);
+            if has_read_all && self.partner_launcher.is_program_blocked() {
+                blocked_checks += 1;
+            } else {
+                blocked_checks = 0;
+            }
+            sleep(CHECK_INTERVAL);
+            if self.partner_ended.load(SeqCst) {
+                return false;
+            }
+        }
+        true
     }
 }

@@ -1,16 +1,18 @@
-//! Which of the means of confinement this kernel gives.
+//! Finds out which confinement features the running kernel has, for `grader doctor`.
 
 use std::thread;
 
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-use super::host;
-use super::ruleset::SCOPED_VERSION;
+use super::landlock::{self, SCOPED_VERSION};
 
-/// Each error is a cause.
+/// The running kernel's support for confinement.
 pub struct Kernel {
+    /// The kernel's version, as `uname -r` prints it.
     pub release: String,
+    /// The Landlock version, or the reason why Landlock is not available.
     pub landlock: Result<u32, String>,
+    /// `Ok` if a seccomp filter can be installed, or the reason why it cannot.
     pub seccomp: Result<(), String>,
 }
 
@@ -18,8 +20,8 @@ impl Kernel {
     pub fn examine() -> Self {
         Self {
             release: rustix::system::uname().release().to_string_lossy().into(),
-            landlock: host::landlock_version().map_err(|cause| cause.to_string()),
-            seccomp: takes_a_filter().map_err(|cause| format!("seccomp is not available: {cause}")),
+            landlock: landlock::version().map_err(|cause| cause.to_string()),
+            seccomp: try_seccomp().map_err(|cause| format!("seccomp is not available: {cause}")),
         }
     }
 
@@ -27,20 +29,25 @@ impl Kernel {
         self.landlock.is_ok() && self.seccomp.is_ok()
     }
 
-    /// Otherwise a second seccomp filter keeps a program's signals to itself.
+    /// Whether Landlock stops a program from signalling other processes. If it does not, a second
+    /// seccomp filter does that job.
     pub fn landlock_scopes_signals(&self) -> bool {
-        self.landlock.as_ref().is_ok_and(|it| *it >= SCOPED_VERSION)
+        self.landlock
+            .as_ref()
+            .is_ok_and(|&version| version >= SCOPED_VERSION)
     }
 }
 
-/// A filter binds only the thread that installs it, so one is started for the purpose.
-fn takes_a_filter() -> anyhow::Result<()> {
-    let (otherwise, on_a_match) = (SeccompAction::Allow, SeccompAction::Errno(1));
+/// Installs a filter that allows everything. A filter applies only to the thread that installs it,
+/// so this uses a temporary thread.
+fn try_seccomp() -> anyhow::Result<()> {
+    let on_match = SeccompAction::Errno(1);
+    let otherwise = SeccompAction::Allow;
     let architecture = std::env::consts::ARCH.try_into()?;
     let allows_all: BpfProgram =
-        SeccompFilter::new([].into(), otherwise, on_a_match, architecture)?.try_into()?;
-    let trial = thread::Builder::new().spawn(move || seccompiler::apply_filter(&allows_all))?;
-    match trial.join() {
+        SeccompFilter::new([].into(), otherwise, on_match, architecture)?.try_into()?;
+    let installer = thread::Builder::new().spawn(move || seccompiler::apply_filter(&allows_all))?;
+    match installer.join() {
         Ok(applied) => Ok(applied?),
         Err(_) => anyhow::bail!("the thread that tried it died"),
     }

@@ -1,7 +1,8 @@
-//! Standard input and output as files in memory.
+//! A program's standard input and output, as files in memory (`memfd`).
 //!
-//! Unlike a case's own file, these can be reopened as `/dev/stdin` under Landlock. Unlike pipes,
-//! they need no one to feed or drain them, so a program that reads nothing cannot hang the grader.
+//! Unlike a test case's file on disk, a memory file can be reopened as `/dev/stdin` under Landlock.
+//! Unlike a pipe, it needs no thread to feed or drain it, so a program that reads nothing cannot
+//! hang the grader.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -10,72 +11,82 @@ use std::os::unix::fs::FileExt;
 
 use rustix::fs::{MemfdFlags, OFlags, SealFlags, fcntl_add_seals, fcntl_setfl, memfd_create};
 
-/// What a program reads. Sealed, so that it is the same if the run is repeated.
-pub struct Input(File);
+/// A program's standard input. The file is sealed against changes, so a rerun reads the same data.
+pub struct Input {
+    file: File,
+}
 
 impl Input {
     pub fn empty() -> io::Result<Self> {
         Self::written_by(|_| Ok(()))
     }
 
+    /// An input that holds whatever `write` writes.
     pub fn written_by(write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
         let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
         let mut file = File::from(memfd_create("input", flags)?);
         write(&mut file)?;
         let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
         fcntl_add_seals(&file, seals)?;
-        Ok(Self(file))
+        Ok(Self { file })
     }
 
+    /// Reads the whole file from its start.
     pub fn reader(&self) -> impl Read + '_ {
-        FromStart::new(&self.0)
+        PositionedReader::new(&self.file)
     }
 
-    /// Whether the last program left all of it unread. Reading `/dev/stdin` does not show here.
+    /// Whether there was input and the last program read none of it. A program that reopened
+    /// `/dev/stdin` has a file position of its own, so its reads are not detected.
     pub fn is_unread(&self) -> bool {
-        (&self.0).stream_position().is_ok_and(|at| at == 0)
-            && self.0.metadata().is_ok_and(|it| it.len() > 0)
+        let mut file = &self.file;
+        file.stream_position().is_ok_and(|position| position == 0)
+            && file.metadata().is_ok_and(|metadata| metadata.len() > 0)
     }
 
-    pub(super) fn rewound(&self) -> io::Result<BorrowedFd<'_>> {
-        (&self.0).rewind()?;
-        Ok(self.0.as_fd())
+    /// Rewinds the file, and returns its descriptor for a program to read.
+    pub(super) fn rewound_fd(&self) -> io::Result<BorrowedFd<'_>> {
+        (&self.file).rewind()?;
+        Ok(self.file.as_fd())
     }
 }
 
-/// What a program wrote.
-pub struct Output(File);
+/// A program's standard output.
+pub struct Output {
+    file: File,
+}
 
 impl Output {
     pub(super) fn new() -> io::Result<Self> {
         let file = memfd_create("output", MemfdFlags::CLOEXEC)?;
-        // So that what is printed later does not overwrite what went through `/dev/stdout`.
+        // Append mode keeps later output from overwriting what was written through `/dev/stdout`.
         fcntl_setfl(&file, OFlags::APPEND)?;
-        Ok(Self(file.into()))
+        Ok(Self { file: file.into() })
     }
 
+    /// Reads the whole file from its start.
     pub fn reader(&self) -> impl Read + '_ {
-        FromStart::new(&self.0)
+        PositionedReader::new(&self.file)
     }
 
     pub(super) fn fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.file.as_fd()
     }
 }
 
-/// Reads with a position of its own, wherever the program left the file's.
-struct FromStart<'a> {
+/// A reader that keeps its own position, and so ignores where the program left the file's.
+struct PositionedReader<'a> {
     file: &'a File,
     position: u64,
 }
 
-impl<'a> FromStart<'a> {
+impl<'a> PositionedReader<'a> {
     fn new(file: &'a File) -> Self {
         Self { file, position: 0 }
     }
 }
 
-impl Read for FromStart<'_> {
+impl Read for PositionedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read_at(buffer, self.position)?;
         self.position += count as u64;

@@ -1,10 +1,11 @@
-//! Reads what running processes use from `/proc`.
+//! Reads the state and resource usage of running processes from `/proc`.
 //!
-//! A process can end at any moment, so what cannot be read counts as nothing. Files are parsed as
-//! bytes, because a program chooses its own name.
+//! A process can end at any moment, so a file that cannot be read counts as no usage. Files are
+//! parsed as bytes, because a program chooses its own name, which need not be UTF-8.
 
 use std::collections::HashSet;
 use std::fs;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -15,93 +16,127 @@ use rustix::process::Pid;
 
 use crate::files::readable_entries;
 
+/// An inaccessible mapping of up to this size is taken to be the guard below a thread's stack.
+const MAX_STACK_GUARD_BYTES: u64 = 64 << 10;
+/// The kernel's memory counters are approximate, so a peak is given this much margin.
+const PEAK_MARGIN_BYTES: u64 = 512 << 10;
+
+/// The combined usage of a set of processes at one moment.
 #[derive(Default)]
-pub struct Sample {
+pub struct Usage {
     pub cpu: Duration,
+    /// Resident and swapped memory, in bytes.
     pub memory: u64,
+    /// The number of threads.
     pub tasks: u64,
 }
 
-pub fn sample(members: &[Pid]) -> Sample {
-    let mut total = Sample::default();
-    let mut seen = Vec::new();
-    for &pid in members {
-        let Some(stat) = Stat::of(pid) else { continue };
-        total.cpu += stat.cpu;
-        total.tasks += stat.threads;
-        let Some((_, status)) = live_thread(pid) else {
+/// The sizes by which a child that still shares its parent's memory is recognised.
+#[derive(Clone, Copy, PartialEq)]
+struct MemorySizes {
+    mapped: u64,
+    resident: u64,
+}
+
+pub fn total_usage(processes: &[Pid]) -> Usage {
+    let mut total = Usage::default();
+    let mut sizes_by_pid = Vec::new();
+    for &pid in processes {
+        let Some(stat) = Stat::read(pid) else {
             continue;
         };
-        // Between vfork and exec a child shows its parent's memory, to the page.
-        let size = |name| kib_field(&status, name).unwrap_or(0) << 10;
-        let shape = (size("VmSize:"), size("VmRSS:"));
-        if !seen.contains(&(stat.parent, shape)) {
-            // Page tables are not resident memory, but sparse reads can grow them without end.
-            total.memory += (size("VmRSS:") + size("VmSwap:")).max(size("VmPTE:"));
+        total.cpu += stat.cpu;
+        total.tasks += stat.threads;
+        let Some(thread) = LiveThread::find(pid) else {
+            continue;
+        };
+        let size = |name| size_field(&thread.status, name).unwrap_or(0);
+        let sizes = MemorySizes {
+            mapped: size("VmSize:"),
+            resident: size("VmRSS:"),
+        };
+        // Between `vfork` and `exec`, a child shows exactly its parent's memory, which must not be
+        // counted twice.
+        let shares_parent_memory = sizes_by_pid.contains(&(stat.parent, sizes));
+        if !shares_parent_memory {
+            // Page tables are not resident memory, but sparse reads can grow them without limit.
+            let page_tables = size("VmPTE:");
+            total.memory += (sizes.resident + size("VmSwap:")).max(page_tables);
         }
-        seen.push((pid.as_raw_pid(), shape));
+        sizes_by_pid.push((pid.as_raw_pid(), sizes));
     }
     total
 }
 
-/// How much of a process's memory is stack. A thread's is known by the small guard just below it.
+/// How many bytes of a process's resident memory are stack.
+///
+/// The kernel labels only the main thread's stack. Another thread's stack is recognised by the
+/// small guard mapping just below it.
 pub fn resident_stack(pid: Pid) -> u64 {
-    let maps = live_thread(pid).and_then(|(thread, _)| fs::read(thread.join("smaps")).ok());
-    let (mut total, mut is_stack, mut guard_end) = (0, false, None);
-    for line in maps.unwrap_or_default().lines() {
+    let Some(thread) = LiveThread::find(pid) else {
+        return 0;
+    };
+    let smaps = fs::read(thread.folder.join("smaps")).unwrap_or_default();
+    let mut total = 0;
+    let mut in_stack = false;
+    let mut guard_end = None;
+    // Each mapping has a header, `START-END PERMISSIONS OFFSET DEVICE INODE [NAME]`, followed by
+    // one line for each of its sizes.
+    for line in smaps.lines() {
         let fields: Vec<_> = line.fields().collect();
-        let address = |text: &[u8]| u64::from_str_radix(text.to_str().ok()?, 16).ok();
-        let range = (fields.first().and_then(|it| it.split_once_str("-")))
-            .and_then(|(start, end)| address(start).zip(address(end)));
-        if let Some((start, end)) = range {
+        if let Some(range) = fields.first().copied().and_then(parse_address_range) {
             let is_anonymous = fields.len() == 5;
-            is_stack = line.ends_with(b"[stack]") || is_anonymous && guard_end == Some(start);
-            let is_guard = is_anonymous && fields[1] == b"---p" && end - start <= 64 << 10;
-            guard_end = is_guard.then_some(end);
-        } else if is_stack {
-            total += kib_field(line, "Rss:").unwrap_or(0) << 10;
+            let is_thread_stack = is_anonymous && guard_end == Some(range.start);
+            in_stack = line.ends_with(b"[stack]") || is_thread_stack;
+            let is_guard = is_anonymous
+                && fields[1] == b"---p"
+                && range.end - range.start <= MAX_STACK_GUARD_BYTES;
+            guard_end = is_guard.then_some(range.end);
+        } else if in_stack {
+            total += size_field(line, "Rss:").unwrap_or(0);
         }
     }
     total
 }
 
-/// This process's peak resident size, with room for the kernel's counters being approximate.
-pub fn own_peak() -> u64 {
+/// An upper bound on this process's own peak resident size, in bytes.
+pub fn own_peak_memory() -> u64 {
     let status = fs::read("/proc/self/status").unwrap_or_default();
-    (kib_field(&status, "VmHWM:").unwrap_or(0) + 512) << 10
+    size_field(&status, "VmHWM:").unwrap_or(0) + PEAK_MARGIN_BYTES
 }
 
-/// The longest that any one thread has waited for a core.
-pub fn time_starved(members: &[Pid]) -> Option<Duration> {
-    let waited = |thread: PathBuf| {
-        let text = fs::read(thread.join("schedstat")).ok()?;
-        number(text.fields().nth(1)?).map(Duration::from_nanos)
+/// The longest total time that any one thread of `processes` has waited for a free core.
+pub fn longest_wait_for_core(processes: &[Pid]) -> Option<Duration> {
+    let time_waited = |thread_folder: PathBuf| {
+        let schedstat = fs::read(thread_folder.join("schedstat")).ok()?;
+        parse_number(schedstat.fields().nth(1)?).map(Duration::from_nanos)
     };
-    let all_threads = members.iter().flat_map(|&pid| threads(pid));
-    all_threads.filter_map(waited).max()
+    let all_threads = processes.iter().flat_map(|&pid| thread_folders(pid));
+    all_threads.filter_map(time_waited).max()
 }
 
-/// The space held by files of `folder` that have no name any more. One that is only mapped cannot
-/// be measured, and counts as more than any bound.
-pub fn deleted_file_bytes(members: &[Pid], folder: &Path) -> u64 {
+/// The total size of the files that were deleted from `folder` but that `processes` still hold.
+///
+/// A deleted file that is mapped but not open cannot be measured, so it counts as `u64::MAX`.
+pub fn deleted_file_bytes(processes: &[Pid], folder: &Path) -> u64 {
     let mut total = 0;
-    let mut inodes = HashSet::new();
-    for (thread, _) in members.iter().filter_map(|&pid| live_thread(pid)) {
-        let mapped_before = mapped_deleted_inodes(&thread, folder);
-        for link in readable_entries(thread.join("fd")) {
-            if fs::read_link(&link).is_ok_and(|target| target.starts_with(folder))
-                && let Ok(file) = fs::metadata(&link)
-                && file.nlink() == 0
-                && inodes.insert(file.ino())
+    let mut open_inodes = HashSet::new();
+    for thread in processes.iter().filter_map(|&pid| LiveThread::find(pid)) {
+        let mapped_before = thread.mapped_deleted_inodes(folder);
+        for fd_link in readable_entries(thread.folder.join("fd")) {
+            if fs::read_link(&fd_link).is_ok_and(|target| target.starts_with(folder))
+                && let Ok(metadata) = fs::metadata(&fd_link)
+                && metadata.nlink() == 0
+                && open_inodes.insert(metadata.ino())
             {
-                total += file.len();
+                total += metadata.len();
             }
         }
-        // Looking twice spares a file that was unmapped and closed meanwhile.
-        let mut unseen = mapped_before.difference(&inodes).peekable();
-        if unseen.peek().is_some() {
-            let mapped_after = mapped_deleted_inodes(&thread, folder);
-            if unseen.any(|inode| mapped_after.contains(inode)) {
+        let mut only_mapped = mapped_before.difference(&open_inodes).peekable();
+        if only_mapped.peek().is_some() {
+            // The mappings are read again, in case the file was unmapped and closed meanwhile.
+            let mapped_after = thread.mapped_deleted_inodes(folder);
+            if only_mapped.any(|inode| mapped_after.contains(inode)) {
                 return u64::MAX;
             }
         }
@@ -109,95 +144,137 @@ pub fn deleted_file_bytes(members: &[Pid], folder: &Path) -> u64 {
     total
 }
 
-fn mapped_deleted_inodes(thread: &Path, folder: &Path) -> HashSet<u64> {
-    let maps = fs::read(thread.join("maps")).unwrap_or_default();
-    let folder = folder.as_os_str().as_bytes();
-    maps.lines()
-        .filter(|line| line.ends_with(b" (deleted)") && line.contains_str(folder))
-        .filter_map(|line| number(line.fields().nth(4)?))
-        .collect()
-}
-
-/// Every process in the session of `leader`, but for the leader.
+/// Every process in the session of `leader`, except the leader itself.
 pub fn session_members(leader: Pid) -> Vec<Pid> {
-    // SAFETY: `getsid` takes no pointers. It is 0 for kernel threads, which `Pid` cannot hold.
-    let session = |pid: Pid| unsafe { libc::getsid(pid.as_raw_pid()) };
-    let is_member = |&pid: &Pid| pid != leader && session(pid) == leader.as_raw_pid();
+    // This uses libc, because a kernel thread's session is 0, which rustix's `Pid` cannot hold.
+    // SAFETY: `getsid` takes no pointers.
+    let session_of = |pid: Pid| unsafe { libc::getsid(pid.as_raw_pid()) };
+    let is_member = |&pid: &Pid| pid != leader && session_of(pid) == leader.as_raw_pid();
     all_processes().filter(is_member).collect()
 }
 
 pub fn children_of(parent: Pid) -> Vec<Pid> {
-    let is_child = |&pid: &Pid| Stat::of(pid).is_some_and(|it| it.parent == parent.as_raw_pid());
+    let is_child =
+        |&pid: &Pid| Stat::read(pid).is_some_and(|stat| stat.parent == parent.as_raw_pid());
     all_processes().filter(is_child).collect()
 }
 
+/// Whether the process has a thread that has not ended. A zombie has none.
 pub fn is_running(pid: Pid) -> bool {
-    live_thread(pid).is_some()
+    LiveThread::find(pid).is_some()
 }
 
-/// Whether it waits for something other than the clock.
-pub fn is_asleep(pid: Pid) -> bool {
-    let sleeps = |thread: PathBuf| {
-        let text = fs::read(thread.join("stat")).unwrap_or_default();
-        let place = fs::read(thread.join("wchan")).unwrap_or_default();
-        let is_waiting = text
-            .rsplit_once_str(")")
-            .is_some_and(|(_, rest)| rest.starts_with(b" S"));
-        is_waiting && !place.contains_str("nanosleep")
+/// Whether every thread of the process is waiting for something other than a timer.
+pub fn is_blocked(pid: Pid) -> bool {
+    let is_thread_blocked = |thread_folder: PathBuf| {
+        let stat = fs::read(thread_folder.join("stat")).unwrap_or_default();
+        let wait_channel = fs::read(thread_folder.join("wchan")).unwrap_or_default();
+        let is_sleeping = after_process_name(&stat).is_some_and(|rest| rest.starts_with(b" S"));
+        is_sleeping && !wait_channel.contains_str("nanosleep")
     };
-    is_running(pid) && threads(pid).all(sleeps)
+    is_running(pid) && thread_folders(pid).all(is_thread_blocked)
 }
 
+/// The fields of `/proc/PID/stat` that the sandbox uses.
 struct Stat {
     parent: i32,
+    /// User and system time, including that of the children that the process has waited for.
     cpu: Duration,
     threads: u64,
 }
 
 impl Stat {
-    fn of(pid: Pid) -> Option<Self> {
-        let text = fs::read(folder_of(pid).join("stat")).ok()?;
-        let (_, after_name) = text.rsplit_once_str(")")?;
-        let fields: Vec<_> = after_name.fields().collect();
-        // As proc_pid_stat(5) numbers them; the first after the name is 3.
-        let field = |index: usize| number(fields.get(index - 3)?);
-        let ticks = field(14)? + field(15)? + field(16)? + field(17)?;
+    // Field numbers from proc_pid_stat(5).
+    const FIRST_AFTER_NAME: usize = 3;
+    const PPID: usize = 4;
+    const UTIME: usize = 14;
+    const STIME: usize = 15;
+    const CUTIME: usize = 16;
+    const CSTIME: usize = 17;
+    const NUM_THREADS: usize = 20;
+
+    fn read(pid: Pid) -> Option<Self> {
+        let stat = fs::read(process_folder(pid).join("stat")).ok()?;
+        let fields: Vec<_> = after_process_name(&stat)?.fields().collect();
+        let field = |number: usize| parse_number(fields.get(number - Self::FIRST_AFTER_NAME)?);
+        let own_ticks = field(Self::UTIME)? + field(Self::STIME)?;
+        let child_ticks = field(Self::CUTIME)? + field(Self::CSTIME)?;
+        let ticks_per_second = rustix::param::clock_ticks_per_second();
         Some(Self {
-            parent: field(4)?.try_into().ok()?,
-            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-            threads: field(20)?,
+            parent: field(Self::PPID)?.try_into().ok()?,
+            cpu: Duration::from_millis((own_ticks + child_ticks) * 1000 / ticks_per_second),
+            threads: field(Self::NUM_THREADS)?,
         })
     }
 }
 
-/// The folder and `status` of a thread that has not ended: the main one can end before the rest,
-/// and then shows no memory or files.
-fn live_thread(pid: Pid) -> Option<(PathBuf, Vec<u8>)> {
-    let if_live = |thread: PathBuf| {
-        let status = fs::read(thread.join("status")).ok()?;
-        kib_field(&status, "VmRSS:").map(|_| (thread, status))
-    };
-    if_live(folder_of(pid)).or_else(|| threads(pid).find_map(if_live))
+/// A thread through which a process's memory and files can be read. The main thread will not
+/// always do: it can end before the others, and then shows no memory or files.
+struct LiveThread {
+    /// The thread's folder in `/proc`.
+    folder: PathBuf,
+    /// The content of its `status` file.
+    status: Vec<u8>,
 }
 
-fn kib_field(status: &[u8], name: &str) -> Option<u64> {
-    let value = (status.lines()).find_map(|line| line.strip_prefix(name.as_bytes()))?;
-    number(value.fields().next()?)
+impl LiveThread {
+    fn find(pid: Pid) -> Option<Self> {
+        Self::read(process_folder(pid)).or_else(|| thread_folders(pid).find_map(Self::read))
+    }
+
+    /// Returns `None` if the thread has ended.
+    fn read(folder: PathBuf) -> Option<Self> {
+        let status = fs::read(folder.join("status")).ok()?;
+        let has_memory = size_field(&status, "VmRSS:").is_some();
+        has_memory.then_some(Self { folder, status })
+    }
+
+    /// The inodes of the files that were deleted from `working_folder` and are still mapped.
+    fn mapped_deleted_inodes(&self, working_folder: &Path) -> HashSet<u64> {
+        let maps = fs::read(self.folder.join("maps")).unwrap_or_default();
+        let working_folder = working_folder.as_os_str().as_bytes();
+        maps.lines()
+            .filter(|line| line.ends_with(b" (deleted)") && line.contains_str(working_folder))
+            .filter_map(|line| parse_number(line.fields().nth(4)?))
+            .collect()
+    }
 }
 
-fn number(digits: &[u8]) -> Option<u64> {
+/// The part of a `stat` file after `PID (NAME)`. The name may itself contain parentheses.
+fn after_process_name(stat: &[u8]) -> Option<&[u8]> {
+    let (_, rest) = stat.rsplit_once_str(")")?;
+    Some(rest)
+}
+
+/// Finds a line such as `VmRSS:  12 kB` by its `name`, and returns the size in bytes.
+fn size_field(text: &[u8], name: &str) -> Option<u64> {
+    let value = text
+        .lines()
+        .find_map(|line| line.strip_prefix(name.as_bytes()))?;
+    let kib = parse_number(value.fields().next()?)?;
+    Some(kib << 10)
+}
+
+/// Parses `START-END`, in hexadecimal.
+fn parse_address_range(text: &[u8]) -> Option<Range<u64>> {
+    let parse_address = |digits: &[u8]| u64::from_str_radix(digits.to_str().ok()?, 16).ok();
+    let (start, end) = text.split_once_str("-")?;
+    Some(parse_address(start)?..parse_address(end)?)
+}
+
+fn parse_number(digits: &[u8]) -> Option<u64> {
     digits.to_str().ok()?.parse().ok()
 }
 
-fn folder_of(pid: Pid) -> PathBuf {
+fn process_folder(pid: Pid) -> PathBuf {
     format!("/proc/{}", pid.as_raw_pid()).into()
 }
 
-fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
-    readable_entries(folder_of(pid).join("task"))
+fn thread_folders(pid: Pid) -> impl Iterator<Item = PathBuf> {
+    readable_entries(process_folder(pid).join("task"))
 }
 
 fn all_processes() -> impl Iterator<Item = Pid> {
     readable_entries("/proc")
-        .filter_map(|it| Pid::from_raw(it.file_name()?.to_str()?.parse().ok()?))
+        .filter_map(|path| Pid::from_raw(path.file_name()?.to_str()?.parse().ok()?))
 }

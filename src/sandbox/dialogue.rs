@@ -1,0 +1,34 @@
+//! Describes an interactive run: a program and its partner, each reading what the other writes.
+//!
+//! Which of two processes ends first is a matter of chance, so the order of their exits is not
+//! reported. Instead, when the program fails, the partner's input stays open until the partner has
+//! handled everything that was sent and is waiting for more. A partner that ends before that point
+//! has ended of its own accord, however slow it was.
+
+use super::job::{Job, Measurement, RunError};
+
+/// A pair of jobs to run together. The standard output of each is the standard input of the other.
+pub struct Dialogue<'a> {
+    /// The program under test.
+    pub program: &'a Job,
+    /// The program that it talks to, such as an interactor.
+    pub partner: &'a Job,
+    /// Given the program's measurement, says whether the program has failed.
+    pub has_failed: &'a (dyn Fn(&Measurement) -> bool + Sync),
+    /// Given the partner's measurement, says whether the outcome is already decided. If so, the
+    /// program is stopped.
+    pub is_final: &'a (dyn Fn(&Measurement) -> bool + Sync),
+    /// Whether to keep a transcript. Every message then passes through the grader, which is slower.
+    pub is_recorded: bool,
+}
+
+/// The result of a [`Dialogue`].
+pub struct Exchange {
+    pub program: Result<Measurement, RunError>,
+    pub partner: Result<Measurement, RunError>,
+    /// Whether the program failed while the partner was still waiting for more input.
+    pub program_failed_first: bool,
+    /// The last part of the conversation, if it was recorded. The program's lines start with `> `
+    /// and the partner's with `< `.
+    pub transcript: Vec<u8>,
+}

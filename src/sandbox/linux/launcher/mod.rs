@@ -1,0 +1,167 @@
+//! The launcher process, which sets itself up once and then runs one request after another.
+//!
+//! Setting up is done by `process_setup` and `seccomp`. For each request, `spawn` starts the
+//! program, `supervise` watches it, and `reap` ends whatever is left of it.
+
+mod process_setup;
+mod reap;
+mod seccomp;
+mod spawn;
+mod supervise;
+
+use std::ffi::CString;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::ExitCode;
+use std::time::Instant;
+use std::{env, io};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::fs::{OFlags, fcntl_setfl};
+
+use self::seccomp::{LauncherKey, SignalFilter};
+use self::spawn::Spawner;
+use self::supervise::Supervisor;
+use super::landlock;
+use super::protocol::{
+    self, LAUNCHER_ARGUMENT, LaunchError, Received, Reply, Request, Setup, SetupReply,
+};
+use crate::sandbox::job::{Children, Measurement};
+
+/// If this process was started as a launcher, serves requests until the grader closes the socket,
+/// and returns the exit code. Otherwise returns `None` at once.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    if env::args_os().nth(1)? != LAUNCHER_ARGUMENT {
+        return None;
+    }
+    match serve() {
+        Ok(()) => Some(ExitCode::SUCCESS),
+        Err(_) => Some(ExitCode::FAILURE),
+    }
+}
+
+fn serve() -> Result<()> {
+    process_setup::close_inherited_files()?;
+    // The grader passes its socket as standard input.
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+
+    let setup = protocol::receive(&socket)?.message;
+    let mut launcher = match Launcher::new(setup) {
+        Ok(launcher) => launcher,
+        Err(error) => {
+            protocol::send(&socket, &SetupReply::Failed(format!("{error:#}")), &[])?;
+            return Err(error);
+        }
+    };
+    protocol::send(&socket, &SetupReply::Ready, &[])?;
+
+    while let Ok(Received { message, fds }) = protocol::receive(&socket) {
+        let reply = match launcher.run(&message, &fds, &socket) {
+            Ok(measured) => Reply::Finished(measured),
+            Err(error) => Reply::Failed(error),
+        };
+        protocol::send(&socket, &reply, &[])?;
+    }
+    Ok(())
+}
+
+/// What a launcher keeps from one request to the next.
+struct Launcher {
+    setup: Setup,
+    spawner: Spawner,
+    /// A `signalfd` that becomes readable when a child ends.
+    child_events: OwnedFd,
+    /// The last Landlock ruleset is kept, because the cases of one program usually run in a row.
+    /// Always `None` if programs are unconfined.
+    ruleset: Option<CachedRuleset>,
+}
+
+/// A Landlock ruleset, with the paths of the request that it was built for.
+struct CachedRuleset {
+    readable: Vec<CString>,
+    folder: CString,
+    fd: OwnedFd,
+}
+
+impl Launcher {
+    /// Configures this process and, if `setup` asks for confinement, installs the seccomp filter.
+    fn new(setup: Setup) -> Result<Self> {
+        process_setup::configure()?;
+        let child_events = process_setup::reset_signals()?;
+
+        let key = LauncherKey::random()?;
+        let mut signal_filter = None;
+        if let Some(version) = setup.landlock_version {
+            process_setup::drop_capabilities().context("cannot drop capabilities")?;
+            seccompiler::apply_filter(&seccomp::launcher_filter(key, setup.children)?)
+                .map_err(|error| anyhow!("seccomp is not available: {error}"))?;
+            if version < landlock::SCOPED_VERSION {
+                signal_filter = Some(SignalFilter::new()?);
+            }
+        }
+        Ok(Self {
+            setup,
+            spawner: Spawner::new(key, signal_filter),
+            child_events,
+            ruleset: None,
+        })
+    }
+
+    /// Runs one program to its end. `fds` are the descriptors that came with the request.
+    fn run(
+        &mut self,
+        request: &Request,
+        fds: &[OwnedFd],
+        grader_socket: &UnixStream,
+    ) -> Result<Measurement, LaunchError> {
+        let [stdin, stdout] = fds else {
+            return Err(anyhow!("a launcher is out of file descriptors").into());
+        };
+        self.update_ruleset(request).context("Landlock")?;
+        let ruleset = self.ruleset.as_ref().map(|cached| cached.fd.as_fd());
+
+        // The writing end stays open until this function returns, so the pipe never reports a
+        // hang-up.
+        let (stderr_reader, stderr_writer) = io::pipe().context("cannot make a pipe")?;
+        // Reads must not block, because a program can reopen the pipe and take the data that the
+        // launcher was woken for.
+        fcntl_setfl(&stderr_reader, OFlags::NONBLOCK).context("cannot set up a pipe")?;
+
+        let started = Instant::now();
+        let stdio = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
+        let pid = self.spawner.spawn(request, stdio, ruleset)?;
+        let is_confined = self.setup.landlock_version.is_some();
+        let supervisor = Supervisor {
+            pid,
+            started,
+            request,
+            may_fork: !is_confined || self.setup.children == Children::Supervised,
+            stdout: stdout.as_fd(),
+            stderr: stderr_reader.as_fd(),
+            child_events: self.child_events.as_fd(),
+            grader_socket: grader_socket.as_fd(),
+        };
+        Ok(supervisor.run_to_end()?)
+    }
+
+    /// Builds the Landlock ruleset for `request`, unless the last one has the same paths.
+    fn update_ruleset(&mut self, request: &Request) -> Result<()> {
+        let Some(version) = self.setup.landlock_version else {
+            return Ok(());
+        };
+        if let Some(cached) = &self.ruleset
+            && cached.readable == request.readable
+            && cached.folder == request.folder
+        {
+            return Ok(());
+        }
+        let readable = self.setup.system_paths.iter().chain(&request.readable);
+        let fd = landlock::build_ruleset(version, readable, &request.folder)?;
+        self.ruleset = Some(CachedRuleset {
+            readable: request.readable.clone(),
+            folder: request.folder.clone(),
+            fd,
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! Kills and reaps a program's processes, and collects the usage that the kernel charged to them.
+
+use std::io;
+use std::time::Duration;
+
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
+
+use crate::sandbox::job::Exit;
+use crate::sandbox::linux::procfs;
+
+/// Options for `waitid` that check for an exit without waiting and without reaping.
+const PEEK: WaitIdOptions = WaitIdOptions::EXITED
+    .union(WaitIdOptions::NOHANG)
+    .union(WaitIdOptions::NOWAIT);
+
+/// Whether the child `pid` has exited. The child is not reaped, so that its id cannot be reused
+/// before its process group is killed.
+pub fn has_exited(pid: Pid) -> io::Result<bool> {
+    Ok(process::waitid(WaitId::Pid(pid), PEEK)?.is_some())
+}
+
+/// Ends the processes of one program, and adds up their usage.
+pub struct Reaper {
+    memory_bound: u64,
+    /// The total CPU time of the processes reaped so far.
+    pub cpu: Duration,
+    /// The largest peak resident size among them, in bytes.
+    pub peak_memory: u64,
+}
+
+impl Reaper {
+    pub fn new(memory_bound: u64) -> Self {
+        Self {
+            memory_bound,
+            cpu: Duration::ZERO,
+            peak_memory: 0,
+        }
+    }
+
+    /// Kills the program and its process group, and returns how the program ended.
+    pub fn end_program(&mut self, pid: Pid) -> io::Result<Exit> {
+        // These calls fail only if there is nothing left to kill. Both are needed, because an
+        // unconfined program can leave its process group.
+        let _ = process::kill_process_group(pid, Signal::KILL);
+        let _ = process::kill_process(pid, Signal::KILL);
+        self.reap(pid)
+    }
+
+    /// Kills and reaps every process that the program left behind.
+    ///
+    /// The launcher is a subreaper, so each round of kills makes the next generation its children.
+    pub fn end_orphans(&mut self) -> io::Result<()> {
+        while has_children() {
+            let orphans = procfs::children_of(process::getpid());
+            for &orphan in &orphans {
+                process::kill_process(orphan, Signal::KILL)?;
+            }
+            for orphan in orphans {
+                self.reap(orphan)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits for `pid` to end, and adds its usage to the totals.
+    fn reap(&mut self, pid: Pid) -> io::Result<Exit> {
+        let mut status = 0;
+        // SAFETY: `rusage` holds only integers, so zero is a valid value.
+        let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+        // SAFETY: both pointers are to locals.
+        let result =
+            unsafe { libc::wait4(pid.as_raw_pid(), &mut status, libc::__WALL, &mut usage) };
+        if result < 0 {
+            return Err(io::Error::last_os_error());
+        }
+
+        self.cpu += to_duration(usage.ru_utime) + to_duration(usage.ru_stime);
+        let mut peak_memory = usage.ru_maxrss.cast_unsigned() << 10;
+        // The kernel never reports a peak below the launcher's own. The launcher's memory must not
+        // put a program over its bound.
+        if peak_memory > self.memory_bound && peak_memory <= procfs::own_peak_memory() {
+            peak_memory = self.memory_bound;
+        }
+        self.peak_memory = self.peak_memory.max(peak_memory);
+
+        if libc::WIFSIGNALED(status) {
+            Ok(Exit::Signal(libc::WTERMSIG(status)))
+        } else {
+            Ok(Exit::Code(libc::WEXITSTATUS(status)))
+        }
+    }
+}
+
+fn has_children() -> bool {
+    !matches!(process::waitid(WaitId::All, PEEK), Err(Errno::CHILD))
+}
+
+fn to_duration(time: libc::timeval) -> Duration {
+    Duration::from_micros((time.tv_sec * 1_000_000 + time.tv_usec).cast_unsigned())
+}

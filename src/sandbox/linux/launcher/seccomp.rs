@@ -1,0 +1,304 @@
+//! The seccomp filters, which list the system calls that a confined program may make.
+//!
+//! Every call that is not listed fails with `ENOSYS`, so that libraries fall back to older calls.
+//!
+//! The launcher runs under the same filter that its programs inherit, yet it must start processes.
+//! So the few calls that only the launcher may make are allowed when they carry its
+//! [`LauncherKey`] in an argument that the kernel ignores.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use libc::*;
+use seccompiler::SeccompCmpArgLen::{Dword, Qword};
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule};
+
+use crate::sandbox::job::Children;
+
+/// A random number that unlocks the launcher's own system calls. A program cannot learn the key,
+/// because `exec` leaves no trace of it.
+#[derive(Clone, Copy)]
+pub struct LauncherKey {
+    pub secret: u64,
+}
+
+impl LauncherKey {
+    pub fn random() -> Result<Self> {
+        let mut bytes = [0; 8];
+        rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+        Ok(Self {
+            secret: u64::from_ne_bytes(bytes),
+        })
+    }
+}
+
+/// Calls that are allowed with any arguments: they affect only the caller, or Landlock checks them.
+#[rustfmt::skip]
+const ALWAYS_ALLOWED: &[c_long] = &[
+    // Descriptors
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_sendfile, SYS_copy_file_range, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64,
+    SYS_flock, SYS_recvmsg, SYS_recvfrom, SYS_sendto, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
+    // Paths
+    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
+    SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2,
+    SYS_linkat, SYS_execve, SYS_execveat,
+    // Memory
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_membarrier,
+    // Threads and waiting
+    SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_exit,
+    SYS_exit_group, SYS_wait4, SYS_waitid, SYS_ppoll, SYS_pselect6, SYS_epoll_create1,
+    SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_eventfd2, SYS_restart_syscall,
+    // Signals. Landlock or `SignalFilter` limits which processes they can reach.
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_kill, SYS_tkill, SYS_tgkill,
+    // Time
+    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_nanosleep, SYS_clock_nanosleep,
+    SYS_times, SYS_getrusage, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime,
+    SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create,
+    SYS_timerfd_settime, SYS_timerfd_gettime,
+    // Information about the process and the system
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
+    SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_capget, SYS_uname,
+    SYS_sysinfo, SYS_getrandom, SYS_getcpu, SYS_getpriority, SYS_sched_getaffinity,
+    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
+    SYS_sched_get_priority_min,
+    // Landlock, whose calls can only take rights away
+    SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
+];
+
+/// Variants of the calls in [`ALWAYS_ALLOWED`] that only this architecture has.
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const ALWAYS_ALLOWED_ON_ARCH: &[c_long] = &[
+    SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_creat,
+    SYS_unlink, SYS_rmdir, SYS_rename, SYS_renameat, SYS_link, SYS_dup2, SYS_pipe, SYS_poll,
+    SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_signalfd, SYS_pause, SYS_alarm,
+    SYS_time, SYS_getpgrp, SYS_getrlimit,
+];
+
+/// `renameat` and `getrlimit`, which the libc crate does not name on this architecture.
+#[cfg(target_arch = "aarch64")]
+const ALWAYS_ALLOWED_ON_ARCH: &[c_long] = &[38, 163];
+
+/// The `clone` flags that create a namespace, which no program may use.
+const NEW_NAMESPACES: c_int = CLONE_NEWNS
+    | CLONE_NEWCGROUP
+    | CLONE_NEWUTS
+    | CLONE_NEWIPC
+    | CLONE_NEWUSER
+    | CLONE_NEWPID
+    | CLONE_NEWNET;
+
+/// The filter that a launcher installs on itself, and that all of its programs inherit.
+pub fn launcher_filter(key: LauncherKey, children: Children) -> Result<BpfProgram> {
+    let mut rules = Rules::default();
+    for &call in ALWAYS_ALLOWED.iter().chain(ALWAYS_ALLOWED_ON_ARCH) {
+        rules.always(call);
+    }
+    allow_file_calls(&mut rules)?;
+    allow_process_calls(&mut rules, children)?;
+
+    // A mapping may be shared or anonymous, but not both. Shared anonymous pages can be dropped
+    // from the resident size and still hold their data, which would evade the memory bound.
+    rules.when(SYS_mmap, &[Arg::BitsClear(3, MAP_SHARED)])?;
+    rules.when(SYS_mmap, &[Arg::BitsClear(3, MAP_ANONYMOUS)])?;
+    // These kinds of socket pair reach only each other. A datagram pair could also send to a
+    // named socket.
+    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
+        let tests = [Arg::Equals(0, AF_UNIX), Arg::MaskedEquals(1, 0xf, kind)];
+        rules.when(SYS_socketpair, &tests)?;
+    }
+
+    // The calls that only the launcher may make.
+    rules.when(SYS_clone, &[Arg::Equals64(3, key.secret)])?;
+    for call in [SYS_setpgid, SYS_prctl, SYS_seccomp] {
+        rules.when(call, &[Arg::Equals64(5, key.secret)])?;
+    }
+    rules.compile(SeccompAction::Allow, fail_with(ENOSYS))
+}
+
+fn allow_file_calls(rules: &mut Rules) -> Result<()> {
+    // Each call is paired with the index of its flags or mode argument.
+    let open_calls = [
+        (SYS_openat, 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, 1),
+    ];
+    let mkdir_calls = [
+        (SYS_mkdirat, 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_mkdir, 1),
+    ];
+    // `O_TRUNC` is allowed only with write access. Before version 3, Landlock does not check
+    // truncation by a read-only open.
+    for (call, flags_index) in open_calls {
+        rules.when(call, &[Arg::BitsClear(flags_index, O_TRUNC)])?;
+        rules.when(call, &[Arg::MaskedEquals(flags_index, O_ACCMODE, O_WRONLY)])?;
+        rules.when(call, &[Arg::MaskedEquals(flags_index, O_ACCMODE, O_RDWR)])?;
+    }
+    // The owner must keep full access to new folders, or they could not be measured or emptied.
+    for (call, mode_index) in mkdir_calls {
+        rules.when(call, &[Arg::MaskedEquals(mode_index, 0o700, 0o700)])?;
+    }
+    rules.when(SYS_umask, &[Arg::BitsClear(0, 0o700)])?;
+
+    // Threads must share one table of open files, because deleted files are measured through it.
+    rules.when(
+        SYS_close_range,
+        &[Arg::BitsClear(2, CLOSE_RANGE_UNSHARE as c_int)],
+    )?;
+    // The commands for leases, signal owners and pipe sizes are deliberately missing.
+    for command in [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_SETLK,
+        F_SETLKW,
+    ] {
+        rules.when(SYS_fcntl, &[Arg::Equals(1, command)])?;
+    }
+    for request in [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX] {
+        rules.when(SYS_ioctl, &[Arg::Equals(1, request as c_int)])?;
+    }
+    Ok(())
+}
+
+fn allow_process_calls(rules: &mut Rules, children: Children) -> Result<()> {
+    // Where child processes are refused, `clone` may only create threads.
+    let required = match children {
+        Children::Refused => CLONE_THREAD | CLONE_FILES,
+        Children::Supervised => 0,
+    };
+    let flags = Arg::MaskedEquals(0, NEW_NAMESPACES | required, required);
+    rules.when(SYS_clone, &[flags])?;
+    if children == Children::Supervised {
+        #[cfg(target_arch = "x86_64")]
+        for call in [SYS_fork, SYS_vfork] {
+            rules.always(call);
+        }
+        // Linkers reserve space for their output with `fallocate`. Only mode 0 is allowed, because
+        // other modes can exceed the file size limit.
+        rules.when(SYS_fallocate, &[Arg::Equals(1, 0)])?;
+    }
+
+    // A program may read and set only its own limits. It may not set the core limit, which keeps
+    // a crash reporter from starting.
+    let own_process = Arg::Equals(0, 0);
+    let no_new_limit = Arg::Equals64(2, 0);
+    let not_core_limit = Arg::NotEquals(1, RLIMIT_CORE as c_int);
+    rules.when(SYS_prlimit64, &[own_process, no_new_limit])?;
+    rules.when(SYS_prlimit64, &[own_process, not_core_limit])?;
+    for option in [PR_SET_NAME, PR_GET_NAME] {
+        rules.when(SYS_prctl, &[Arg::Equals(0, option)])?;
+    }
+    Ok(())
+}
+
+/// A second filter, which lets a program send signals only to itself. It is installed for each
+/// run, and only on Landlock versions that cannot restrict signals.
+///
+/// The filter is compiled once with a placeholder, which each run replaces with its process id.
+pub struct SignalFilter {
+    program: BpfProgram,
+    /// The indices of the instructions that hold the process id.
+    pid_instructions: Vec<usize>,
+}
+
+impl SignalFilter {
+    /// This value is above any real process id, and is no other constant of the filter.
+    const PLACEHOLDER_PID: c_int = 0x5eed_1d00;
+
+    pub fn new() -> Result<Self> {
+        let mut rules = Rules::default();
+        for call in [SYS_kill, SYS_tkill, SYS_tgkill] {
+            rules.when(call, &[Arg::NotEquals(0, Self::PLACEHOLDER_PID)])?;
+        }
+        let program = rules.compile(fail_with(EPERM), SeccompAction::Allow)?;
+        let pid_instructions = (0..program.len())
+            .filter(|&index| program[index].k == Self::PLACEHOLDER_PID.cast_unsigned())
+            .collect();
+        Ok(Self {
+            program,
+            pid_instructions,
+        })
+    }
+
+    /// Fills in `pid`, and returns the filter in the form that the kernel takes. This allocates
+    /// nothing, so it can be called between `vfork` and `exec`.
+    pub fn for_process(&mut self, pid: u32) -> sock_fprog {
+        for &index in &self.pid_instructions {
+            self.program[index].k = pid;
+        }
+        sock_fprog {
+            len: self.program.len() as u16,
+            filter: self.program.as_mut_ptr().cast(),
+        }
+    }
+}
+
+fn fail_with(code: c_int) -> SeccompAction {
+    SeccompAction::Errno(code.cast_unsigned())
+}
+
+/// A condition on one argument of a system call. The first field is the argument's index, from 0.
+///
+/// All variants but `Equals64` see only the low 32 bits, as the kernel does for an `int`.
+#[derive(Clone, Copy)]
+enum Arg {
+    Equals(u8, c_int),
+    NotEquals(u8, c_int),
+    /// None of the given bits is set.
+    BitsClear(u8, c_int),
+    /// The argument, masked by the second field, equals the third.
+    MaskedEquals(u8, c_int, c_int),
+    Equals64(u8, u64),
+}
+
+impl Arg {
+    fn condition(self) -> Result<SeccompCondition> {
+        let widen = |value: c_int| u64::from(value.cast_unsigned());
+        let (index, size, operator, value) = match self {
+            Self::Equals(index, value) => (index, Dword, Eq, widen(value)),
+            Self::NotEquals(index, value) => (index, Dword, Ne, widen(value)),
+            Self::BitsClear(index, mask) => (index, Dword, MaskedEq(widen(mask)), 0),
+            Self::MaskedEquals(index, mask, value) => {
+                (index, Dword, MaskedEq(widen(mask)), widen(value))
+            }
+            Self::Equals64(index, value) => (index, Qword, Eq, value),
+        };
+        Ok(SeccompCondition::new(index, size, operator, value)?)
+    }
+}
+
+/// A filter under construction. A call matches if any one of its rules does.
+#[derive(Default)]
+struct Rules {
+    by_call: BTreeMap<c_long, Vec<SeccompRule>>,
+}
+
+impl Rules {
+    /// Matches `call` with any arguments.
+    fn always(&mut self, call: c_long) {
+        self.by_call.insert(call, Vec::new());
+    }
+
+    /// Adds a rule that matches `call` when all of `tests` hold.
+    fn when(&mut self, call: c_long, tests: &[Arg]) -> Result<()> {
+        let conditions = tests.iter().map(|test| test.condition());
+        let rule = SeccompRule::new(conditions.collect::<Result<_>>()?)?;
+        self.by_call.entry(call).or_default().push(rule);
+        Ok(())
+    }
+
+    fn compile(self, on_match: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
+        let architecture = std::env::consts::ARCH.try_into()?;
+        Ok(SeccompFilter::new(self.by_call, otherwise, on_match, architecture)?.try_into()?)
+    }
+}
