@@ -7,9 +7,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::details::Work;
 use super::index::Index;
 use super::markdown::escaped;
-use super::work::Work;
 use crate::report::export::json;
 use crate::report::text::{sanitize, uncoloured};
 
@@ -21,16 +21,16 @@ macro_rules! joined {
 
 const STYLE: &str =
     joined!("styles": "base.css", "tables.css", "problem.css", "submission.css", "media.css");
-const COMMON: &str = joined!("scripts":
-    "dom.js", "data.js", "parts.js", "evidence.js", "source.js", "cases.js", "submission.js");
+const COMMON: &str = joined!("scripts/common":
+    "dom.js", "data.js", "widgets.js", "evidence.js", "source.js", "cases.js", "submission.js");
 
 pub static CLASS: LazyLock<Script> = LazyLock::new(|| {
-    Script::new(joined!("scripts":
+    Script::new(joined!("scripts/class_page":
         "table.js", "filters.js", "overview.js", "scoreboard.js", "list.js", "charts.js",
-        "problem.js", "drawer.js", "class.js"))
+        "problem.js", "drawer.js", "main.js"))
 });
 pub static AUTHOR: LazyLock<Script> =
-    LazyLock::new(|| Script::new(joined!("scripts": "author.js")));
+    LazyLock::new(|| Script::new(joined!("scripts/author_page": "main.js")));
 
 pub struct Script {
     text: String,

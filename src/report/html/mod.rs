@@ -2,6 +2,7 @@
 //!
 //! A page is data in JSON, and a script that draws it. Only a statement is ever parsed as HTML.
 
+mod details;
 mod diff;
 mod document;
 mod feedback;
@@ -9,7 +10,6 @@ mod file_names;
 mod index;
 mod markdown;
 mod math;
-mod work;
 
 use std::io::{self, Write};
 
