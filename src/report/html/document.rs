@@ -22,7 +22,8 @@ macro_rules! joined {
 const STYLE: &str =
     joined!("styles": "base.css", "tables.css", "problem.css", "submission.css", "media.css");
 const COMMON: &str = joined!("scripts/common":
-    "dom.js", "data.js", "widgets.js", "evidence.js", "source.js", "cases.js", "submission.js");
+    "dom.js", "data.js", "format.js", "widgets.js", "evidence.js", "source.js",
+    "cases.js", "submission.js");
 
 pub static CLASS: LazyLock<Script> = LazyLock::new(|| {
     Script::new(joined!("scripts/class_page":

@@ -1,27 +1,33 @@
-// One author's page: every problem in turn, to be read from top to bottom.
+// Draws an author's feedback page, which shows every problem in turn.
 
-const OWN = grouped(INDEX.submissions, problemOf);
+const ATTEMPTS_BY_PROBLEM = groupBy(INDEX.submissions, problemOf);
 
-/** @param {Problem} problem */
-function countedFor(problem) {
-  const attempts = OWN.get(problem);
-  return attempts?.find((it) => it.counted) ?? attempts?.at(-1);
+/**
+ * The attempt that counts at a problem, or else the last one.
+ * @param {Problem} problem
+ */
+function countedAttempt(problem) {
+  const attempts = ATTEMPTS_BY_PROBLEM.get(problem);
+  return attempts?.find((attempt) => attempt.counted) ?? attempts?.at(-1);
 }
 
 /**
+ * A problem's row in the table of contents.
  * @param {Problem} problem
- * @param {number} at
+ * @param {number} index
  */
-function contentsRow(problem, at) {
-  const submission = countedFor(problem);
+function contentsRow(problem, index) {
+  const submission = countedAttempt(problem);
   const name = submission
-    ? element("a", { href: `#problem-${at}` }, nameOf(problem))
-    : nameOf(problem);
+    ? element("a", { href: `#problem-${index}` }, problemName(problem))
+    : problemName(problem);
   const result = submission
-    ? [badge(submission.verdict), " ", element("span", "", VERDICTS[submission.verdict])]
+    ? [badge(submission.verdict), " ", element("span", "", VERDICT_NAMES[submission.verdict])]
     : "No graded submission";
   const score =
-    submission && submission.verdict !== "JE" ? points(submission.score, problem.max_score) : "–";
+    submission && submission.verdict !== "JE"
+      ? formatScore(submission.score, problem.max_score)
+      : "–";
   return element(
     "tr",
     submission ? "" : "soft",
@@ -33,28 +39,27 @@ function contentsRow(problem, at) {
 
 /**
  * @param {Problem} problem
- * @param {number} at
+ * @param {number} index
  */
-function problemSection(problem, at) {
-  const chosen = countedFor(problem);
-  if (!chosen) return null;
-  const others = (OWN.get(problem) ?? []).filter((it) => it !== chosen);
+function problemSection(problem, index) {
+  const shownAttempt = countedAttempt(problem);
+  if (!shownAttempt) return null;
+  const others = (ATTEMPTS_BY_PROBLEM.get(problem) ?? []).filter(
+    (attempt) => attempt !== shownAttempt,
+  );
   return element(
     "section",
-    { class: "card own", id: `problem-${at}` },
-    element("h2", "", nameOf(problem)),
-    submissionView(chosen),
-    others.map((it) => folded(["Another attempt ", badge(it.verdict)], () => submissionView(it))),
-    problem.statements.length > 0 && folded("Statement", () => statementView(problem)),
+    { class: "card problem-section", id: `problem-${index}` },
+    element("h2", "", problemName(problem)),
+    submissionView(shownAttempt),
+    others.map((attempt) =>
+      collapsible(["Another attempt ", badge(attempt.verdict)], () => submissionView(attempt)),
+    ),
+    problem.statements.length > 0 && collapsible("Statement", () => statementView(problem)),
   );
 }
 
-whenLoaded(() => {
-  const results = INDEX.problems.flatMap((it) => countedFor(it) ?? []);
-  const total = sum(results.map((it) => it.score));
-  const solved = results.filter((it) => it.verdict === "AC").length;
-  const all = INDEX.problems.length;
-  const reader = /** @type {Reader} */ (INDEX.reader);
+function contentsTable() {
   const headings = [
     ["Problem", ""],
     ["Verdict", ""],
@@ -63,14 +68,22 @@ whenLoaded(() => {
   const head = element(
     "tr",
     "",
-    headings.map(([it, classes]) => element("th", { scope: "col", class: classes }, it)),
+    headings.map(([heading, classes]) => element("th", { scope: "col", class: classes }, heading)),
   );
-  const contents = element(
+  return element(
     "table",
     "rows",
     element("thead", "", head),
     element("tbody", "", INDEX.problems.map(contentsRow)),
   );
+}
+
+whenLoaded(() => {
+  const results = INDEX.problems.flatMap((problem) => countedAttempt(problem) ?? []);
+  const total = sum(results.map((result) => result.score));
+  const solved = results.filter((result) => result.verdict === "AC").length;
+  const problemCount = INDEX.problems.length;
+  const reader = /** @type {Reader} */ (INDEX.reader);
   showPage(
     element(
       "header",
@@ -91,7 +104,7 @@ whenLoaded(() => {
           "warning",
           "The grading was not complete, so some of your work may be missing here.",
         ),
-      reader.skipped.map((it) => notice("warning", it)),
+      reader.skipped.map((message) => notice("warning", message)),
       INDEX.unjudged.length > 0 &&
         notice("warning", "Some of your work could not be judged, so your total is not final."),
       element(
@@ -99,13 +112,18 @@ whenLoaded(() => {
         "tiles",
         tile(
           "Total",
-          figure(total),
-          MAX_TOTAL ? `of ${figure(MAX_TOTAL)}` : "",
+          formatNumber(total),
+          MAX_TOTAL ? `of ${formatNumber(MAX_TOTAL)}` : "",
           MAX_TOTAL ? meter(total / MAX_TOTAL) : null,
         ),
-        tile("Solved", String(solved), `of ${counted(all, "problem")}`, meter(solved / (all || 1))),
+        tile(
+          "Solved",
+          String(solved),
+          `of ${pluralize(problemCount, "problem")}`,
+          meter(solved / (problemCount || 1)),
+        ),
       ),
-      element("nav", { class: "card contents", "aria-label": "Problems" }, contents),
+      element("nav", { class: "card contents", "aria-label": "Problems" }, contentsTable()),
       INDEX.problems.map(problemSection),
     ),
   );

@@ -1,7 +1,13 @@
-// A problem's three charts. Each mark has its figure written by it.
+// A problem's three charts. Each bar has its number written beside it.
 
-/** In percent of the limit. Narrow at the start, where most programs are. */
-const TIME_STEPS = [1, 2, 5, 10, 25, 50, 75, 100];
+/**
+ * The upper bound of each of the histogram's bins, in percent of the time limit. The first bins
+ * are narrow, because most programs fall there.
+ */
+const TIME_BINS = [1, 2, 5, 10, 25, 50, 75, 100];
+
+/** The key of the bin for times over the limit. It is what `findIndex` gives when no bin fits. */
+const OVER_LIMIT_BIN = -1;
 
 /**
  * @param {string} title
@@ -18,7 +24,10 @@ function chart(title, body, note) {
   );
 }
 
-/** @param {{label: Child | Child[], amount: string, share: number, classes: string, click: () => void}[]} bars */
+/**
+ * A list of horizontal bars, each of which is a button.
+ * @param {{label: Child | Child[], amount: string, share: number, classes: string, click: () => void}[]} bars
+ */
 function barsView(bars) {
   const items = bars.map(({ label, amount, share, classes, click }) => {
     const content = [
@@ -38,15 +47,15 @@ function barsView(bars) {
 
 /**
  * @param {Submission[]} results
- * @param {(verdict: Verdict) => void} onChoice
+ * @param {(verdict: Verdict) => void} onSelect
  */
-function verdictChart(results, onChoice) {
-  const bars = tally(results).map(([verdict, count]) => ({
-    label: [badge(verdict), ` ${VERDICTS[verdict]}`],
+function verdictChart(results, onSelect) {
+  const bars = countVerdicts(results).map(([verdict, count]) => ({
+    label: [badge(verdict), ` ${VERDICT_NAMES[verdict]}`],
     amount: String(count),
     share: count / results.length,
     classes: verdict,
-    click: () => onChoice(verdict),
+    click: () => onSelect(verdict),
   }));
   return chart(
     "Verdicts",
@@ -56,38 +65,42 @@ function verdictChart(results, onChoice) {
 
 /**
  * @param {HardCase[]} cases
- * @param {(at: number) => void} onChoice
+ * @param {(index: number) => void} onSelect
  */
-function hardCaseChart(cases, onChoice) {
+function hardCaseChart(cases, onSelect) {
   const title = "Cases that fail most people";
   if (!cases.length) return chart(title, element("p", "empty", "No case failed anyone."));
-  const people = Math.max(...cases.map((it) => it.ran));
-  const bars = cases.map(({ name, failed, ran }, at) => ({
+  const maxRan = Math.max(...cases.map((hardCase) => hardCase.ran));
+  const bars = cases.map(({ name, failed, ran }, index) => ({
     label: element("code", "", name),
     amount: `${failed.length} of ${ran}`,
-    share: failed.length / people,
+    share: failed.length / maxRan,
     classes: "WA",
-    click: () => onChoice(at),
+    click: () => onSelect(index),
   }));
   return chart(title, barsView(bars), "Of the authors whose program was run on the case.");
 }
 
-/** @param {Submission[]} results */
+/**
+ * A histogram of each result's slowest case, as a share of its time limit.
+ * @param {Submission[]} results
+ */
 function timeChart(results) {
   const title = "Running times against the limit";
-  const timed = results.filter((it) => it.cpu_ms !== null && it.time_limit_ms);
+  const timed = results.filter((result) => result.cpu_ms !== null && result.time_limit_ms);
   if (!timed.length) return chart(title, element("p", "empty", "No program was run."));
-  const bins = grouped(timed, ({ verdict, cpu_ms, time_limit_ms }) =>
-    // A program that waits for ever uses no CPU time.
+  const bins = groupBy(timed, ({ verdict, cpu_ms, time_limit_ms }) =>
+    // A TLE is over the limit whatever its CPU time, since a program that only waits uses none.
     verdict === "TLE"
-      ? -1
-      : TIME_STEPS.findIndex((step) => (cpu_ms ?? 0) * 100 <= step * (time_limit_ms ?? 0)),
+      ? OVER_LIMIT_BIN
+      : TIME_BINS.findIndex((step) => (cpu_ms ?? 0) * 100 <= step * (time_limit_ms ?? 0)),
   );
-  const tallest = Math.max(...[...bins.values()].map((it) => it.length));
-  const columns = [...TIME_STEPS, 0].map((step, at) => {
-    const bin = bins.get(step ? at : -1) ?? [];
-    const accepted = acceptedOf(bin);
-    const range = step ? `${TIME_STEPS[at - 1] ?? 0} to ${step}% of the limit` : "Over the limit";
+  const tallest = Math.max(...[...bins.values()].map((bin) => bin.length));
+  // The extra step of 0 stands for the column of times over the limit.
+  const columns = [...TIME_BINS, 0].map((step, index) => {
+    const bin = bins.get(step ? index : OVER_LIMIT_BIN) ?? [];
+    const accepted = countAccepted(bin);
+    const range = step ? `${TIME_BINS[index - 1] ?? 0} to ${step}% of the limit` : "Over the limit";
     const label = `${range}: ${accepted} accepted, ${bin.length - accepted} not`;
     /** @type {(kind: string, count: number) => Child} */
     const block = (kind, count) =>
@@ -106,7 +119,7 @@ function timeChart(results) {
       block("passed", accepted),
     );
   });
-  const key = [
+  const legendItems = [
     ["passed", "Accepted"],
     ["failed", "Not accepted"],
   ].map(([kind, name]) => element("li", "", element("span", kind), name));
@@ -114,7 +127,7 @@ function timeChart(results) {
     "div",
     "times",
     element("div", "histogram", columns),
-    element("ul", "legend", key),
+    element("ul", "legend", legendItems),
   );
   return chart(title, body, "Each author's slowest case, as a share of their language's limit.");
 }

@@ -1,44 +1,45 @@
-// The panel that shows a submission over the view that it was chosen in.
+// The side panel that shows one submission on top of the current view.
 
 class Drawer {
   /** @type {Submission | undefined} */
   shown;
-  /** @type {Record<string, Submission | undefined>} By the key that goes there. */
+  /** @type {Record<string, Submission | undefined>} The adjacent submissions, by shortcut key. */
   #neighbours = {};
 
-  /** @param {() => void} onDismissal */
-  constructor(onDismissal) {
-    this.onDismissal = onDismissal;
+  /** @param {() => void} onDismiss */
+  constructor(onDismiss) {
+    this.onDismiss = onDismiss;
     this.element = element("dialog", { class: "drawer", "aria-labelledby": "drawer-title" });
-    this.element.addEventListener("close", () => this.shown && !this.element.open && onDismissal());
-    // The backdrop counts as the dialog. A click would also end a selection that is dragged out.
+    this.element.addEventListener("close", () => this.shown && !this.element.open && onDismiss());
+    // An event on the backdrop has the dialog as its target. This listens for "mousedown", because
+    // "click" also fires when a text selection is dragged out of the panel.
     this.element.addEventListener(
       "mousedown",
-      ({ target }) => target === this.element && onDismissal(),
+      ({ target }) => target === this.element && onDismiss(),
     );
     this.element.addEventListener("keydown", ({ key, altKey, ctrlKey, metaKey }) => {
-      if (!altKey && !ctrlKey && !metaKey) this.#go(this.#neighbours[key]);
+      if (!altKey && !ctrlKey && !metaKey) this.#navigateTo(this.#neighbours[key]);
     });
   }
 
   /**
    * @param {Submission} submission
-   * @param {Submission[]} order
+   * @param {Submission[]} order The submissions that the previous and next buttons step through.
    */
   show(submission, order) {
     const problem = problemOf(submission);
-    const attempts = (BY_AUTHOR.get(submission.author) ?? []).filter(
-      (it) => it.problem === problem.id,
+    const attempts = (SUBMISSIONS_BY_AUTHOR.get(submission.author) ?? []).filter(
+      (attempt) => attempt.problem === problem.id,
     );
-    // An attempt that the table does not list takes the place of the one that it does.
-    const at = order.includes(submission)
+    // If the table does not list this attempt, the position of the author's listed attempt is used.
+    const position = order.includes(submission)
       ? order.indexOf(submission)
-      : order.findIndex((it) => attempts.includes(it));
+      : order.findIndex((listed) => attempts.includes(listed));
     this.shown = submission;
-    this.#neighbours = at < 0 ? {} : { p: order[at - 1], n: order[at + 1] };
+    this.#neighbours = position < 0 ? {} : { p: order[position - 1], n: order[position + 1] };
 
-    /** @type {(sign: string, label: string, key: string, click: () => void, disabled?: boolean) => HTMLElement} */
-    const button = (sign, label, key, click, disabled) =>
+    /** @type {(symbol: string, label: string, key: string, click: () => void, disabled?: boolean) => HTMLElement} */
+    const button = (symbol, label, key, click, disabled) =>
       element(
         "button",
         {
@@ -48,39 +49,40 @@ class Drawer {
           "aria-label": label,
           "aria-keyshortcuts": key,
         },
-        sign,
+        symbol,
       );
     const { p: previous, n: next } = this.#neighbours;
     const link = element(
       "a",
       { href: `#problems/${INDEX.problems.indexOf(problem)}` },
-      nameOf(problem),
+      problemName(problem),
     );
     const header = element(
       "header",
       "",
       element("h2", { id: "drawer-title" }, submission.author, " ", element("small", "", link)),
-      button("←", "Previous submission", "p", () => this.#go(previous), !previous),
-      button("→", "Next submission", "n", () => this.#go(next), !next),
-      button("✕", "Close", "Escape", this.onDismissal),
+      button("←", "Previous submission", "p", () => this.#navigateTo(previous), !previous),
+      button("→", "Next submission", "n", () => this.#navigateTo(next), !next),
+      button("✕", "Close", "Escape", this.onDismiss),
     );
-    const hole =
+    const holeWarning =
       "It passes every case and fails the generated input below, so the cases have a hole. Its verdict stands.";
     const body = scroller(
       "body",
       "Submission",
       attempts.length > 1 && this.#attemptsView(attempts),
-      submission.shows_hole && notice("warning", hole),
+      submission.shows_hole && notice("warning", holeWarning),
       submissionView(submission),
     );
-    // Whoever steps on by a button keeps it in focus.
-    const pressed = [...(this.element.querySelector("header")?.children ?? [])].findIndex(
-      (it) => it === document.activeElement,
+    // The header is rebuilt, so if one of its buttons had the focus, the new button gets it.
+    const focusedIndex = [...(this.element.querySelector("header")?.children ?? [])].findIndex(
+      (child) => child === document.activeElement,
     );
-    fill(this.element, header, body);
+    setChildren(this.element, header, body);
     if (!this.element.open) this.element.showModal();
-    const again = header.children[pressed];
-    (again instanceof HTMLButtonElement && !again.disabled ? again : body).focus();
+    const sameButton = header.children[focusedIndex];
+    if (sameButton instanceof HTMLButtonElement && !sameButton.disabled) sameButton.focus();
+    else body.focus();
   }
 
   hide() {
@@ -90,14 +92,17 @@ class Drawer {
 
   /** @param {Submission[]} attempts */
   #attemptsView(attempts) {
-    const buttons = attempts.map((it) => {
-      const attributes = { click: () => this.#go(it), "aria-pressed": String(it === this.shown) };
+    const buttons = attempts.map((attempt) => {
+      const attributes = {
+        click: () => this.#navigateTo(attempt),
+        "aria-pressed": String(attempt === this.shown),
+      };
       return element(
         "button",
         attributes,
-        badge(it.verdict),
-        INDEX.scored && ` ${figure(it.score)}`,
-        it.counted && tag("counts"),
+        badge(attempt.verdict),
+        INDEX.scored && ` ${formatNumber(attempt.score)}`,
+        attempt.counted && tag("counts"),
       );
     });
     return element(
@@ -109,10 +114,10 @@ class Drawer {
   }
 
   /**
-   * One step back in the history closes the panel, however many were looked at.
+   * Replaces the history entry, so that Back closes the panel however many submissions were seen.
    * @param {Submission | undefined} submission
    */
-  #go(submission) {
+  #navigateTo(submission) {
     if (submission) location.replace(`#submission/${submission.number}`);
   }
 }

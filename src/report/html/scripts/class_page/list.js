@@ -1,62 +1,85 @@
-// A table with a row for each submission, whether it counts or not.
+// A table with a row for each submission, including attempts that do not count.
 
 /**
  * @param {Submission[]} submissions
  * @param {Filter[]} filters
- * @param {boolean} isWide Whether it spans problems, and has room for every column.
+ * @param {"wide" | "narrow"} layout A wide list spans problems, and has room for every column.
  */
-function submissionList(submissions, filters, isWide) {
+function submissionList(submissions, filters, layout) {
+  const isWide = layout === "wide";
   /** @type {(name: string, column: Omit<Column<Submission>, "heading">) => Column<Submission>} */
-  const headed = (name, column) => ({ ...column, heading: element("span", "label", name) });
-  /** @type {(name: string, key: (it: Submission) => number?, unit: (it: number) => string) => Column<Submission>} */
-  const amount = (name, key, unit) => {
-    const cell = (/** @type {Submission} */ it) => (key(it) === null ? "–" : unit(key(it) ?? 0));
-    return headed(name, { key, cell, classes: "amount", descends: true });
+  const labelledColumn = (name, column) => ({ ...column, heading: element("span", "label", name) });
+  /** @type {(name: string, key: (submission: Submission) => number?, format: (value: number) => string) => Column<Submission>} */
+  const numberColumn = (name, key, format) => {
+    const cell = (/** @type {Submission} */ submission) => {
+      const value = key(submission);
+      return value === null ? "–" : format(value);
+    };
+    return labelledColumn(name, { key, cell, classes: "amount", isDescending: true });
   };
-  const author = headed("Author", {
-    names: true,
+  const authorColumn = labelledColumn("Author", {
+    isRowHeading: true,
     classes: "author",
-    key: (it) => it.author,
-    cell: (it) => linkTo(it, it.author),
+    key: (submission) => submission.author,
+    cell: (submission) => submissionLink(submission, submission.author),
   });
   const columns = [
-    author,
-    isWide && headed("Problem", { key: (it) => it.problem, cell: (it) => nameOf(problemOf(it)) }),
-    headed("Verdict", {
-      key: (it) => CODES.indexOf(it.verdict),
-      cell: (it) => [badge(it.verdict), ...marksOf(it), !it.counted && tag("not counted")],
+    authorColumn,
+    isWide &&
+      labelledColumn("Problem", {
+        key: (submission) => submission.problem,
+        cell: (submission) => problemName(problemOf(submission)),
+      }),
+    labelledColumn("Verdict", {
+      key: (submission) => VERDICT_CODES.indexOf(submission.verdict),
+      cell: (submission) => [
+        badge(submission.verdict),
+        ...submissionTags(submission),
+        !submission.counted && tag("not counted"),
+      ],
     }),
-    INDEX.scored && amount("Score", (it) => (it.verdict === "JE" ? null : it.score), figure),
-    amount("Time", (it) => it.cpu_ms, duration),
-    amount("Memory", (it) => it.memory_kib, size),
-    isWide && headed("Language", { key: (it) => it.language, cell: (it) => it.language }),
+    INDEX.scored &&
+      numberColumn(
+        "Score",
+        (submission) => (submission.verdict === "JE" ? null : submission.score),
+        formatNumber,
+      ),
+    numberColumn("Time", (submission) => submission.cpu_ms, formatDuration),
+    numberColumn("Memory", (submission) => submission.memory_kib, formatMemory),
+    isWide &&
+      labelledColumn("Language", {
+        key: (submission) => submission.language,
+        cell: (submission) => submission.language,
+      }),
   ];
   const table = new Table(
     "Submissions",
-    columns.flatMap((it) => it || []),
-    author,
+    columns.flatMap((column) => column || []),
+    authorColumn,
   );
   const toolbar = new Toolbar(
     isWide ? "Find an author, problem or language" : "Find an author",
     filters,
     update,
   );
-  /** @param {Submission} it */
-  const words = (it) =>
-    `${it.author} ${it.author_id ?? ""} ${isWide ? `${nameOf(problemOf(it))} ${it.language}` : ""}`;
+  /** @param {Submission} submission */
+  const searchText = (submission) =>
+    `${submission.author} ${submission.author_id ?? ""} ${isWide ? `${problemName(problemOf(submission))} ${submission.language}` : ""}`;
 
   function update() {
     const { matcher, test } = toolbar;
-    table.show(submissions.filter((it) => test(it) && matcher(words(it))));
-    toolbar.tell(table.rows.length, submissions.length, "submission");
+    table.show(
+      submissions.filter((submission) => test(submission) && matcher(searchText(submission))),
+    );
+    toolbar.showCount(table.rows.length, submissions.length, "submission");
   }
   update();
   table.element.classList.add("list");
   return {
     element: element("section", "card", toolbar.element, table.element),
     order: () => table.rows,
-    /** @param {Filter} filter One of those it was given. */
-    narrowTo(filter) {
+    /** @param {Filter} filter One of the filters that the list was created with. */
+    applyFilter(filter) {
       toolbar.select.selectedIndex = toolbar.filters.indexOf(filter);
       toolbar.search.value = "";
       update();

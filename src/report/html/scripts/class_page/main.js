@@ -1,76 +1,90 @@
-// The class's page. The address says what is on show, so links and the Back button work.
+// Draws the class's page. The URL's fragment names the view, so links and the Back button work.
 
-/** One learner's whole archive reads better as a list. */
-const HOME = INDEX.problems.length > Math.max(10, BY_AUTHOR.size) ? "submissions" : "scoreboard";
+/**
+ * The first view. With many problems and few authors, as in one learner's archive, a list reads
+ * better than the scoreboard.
+ */
+const DEFAULT_ROUTE =
+  INDEX.problems.length > Math.max(10, SUBMISSIONS_BY_AUTHOR.size) ? "submissions" : "scoreboard";
 
-const TABS = ["scoreboard", "submissions", "problems"].map((it) =>
-  element("a", { href: `#${it}` }, sentence(it)),
+const TABS = ["scoreboard", "submissions", "problems"].map((name) =>
+  element("a", { href: `#${name}` }, capitalize(name)),
 );
-const STAGE = element("div");
-const DRAWER = new Drawer(() => location.replace(`#${place}`));
+const VIEW_CONTAINER = element("div");
+const DRAWER = new Drawer(() => location.replace(`#${currentRoute}`));
 
-/** @type {Map<string, View>} Kept, with their order and filters. */
-const VIEWS = new Map();
-let place = "";
+/** @type {Map<string, View>} Views are kept by route, so that their sorting and filters last. */
+const VIEW_CACHE = new Map();
+/** The route of the view that is showing, such as "problems/2". */
+let currentRoute = "";
 
 /**
  * @param {string} name
- * @param {number} number
+ * @param {number} problemIndex
  * @returns {View}
  */
-function viewOf(name, number) {
+function createView(name, problemIndex) {
   if (!INDEX.submissions.length)
     return { element: element("p", "empty", "Nothing was graded."), order: () => [] };
   if (name === "scoreboard") return scoreboardView();
-  if (name === "problems") return problemView(INDEX.problems[number] ?? INDEX.problems[0]);
-  const list = submissionList(INDEX.submissions, filtersFor(INDEX.submissions), true);
+  if (name === "problems") return problemView(INDEX.problems[problemIndex] ?? INDEX.problems[0]);
+  const list = submissionList(INDEX.submissions, filtersFor(INDEX.submissions), "wide");
   return { element: element("div", "view", overviewView(), list.element), order: list.order };
 }
 
-/** @param {string} wanted */
-function showView(wanted) {
-  const [name, number] = wanted.split("/");
-  if (!TABS.some((it) => it.hash === `#${name}`)) return showView(HOME);
-  const view = VIEWS.get(wanted) ?? viewOf(name, Number(number));
-  VIEWS.set(wanted, view);
-  if (wanted === place) return view;
-  const hadFocus = STAGE.contains(document.activeElement);
-  place = wanted;
-  fill(STAGE, view.element);
-  TABS.forEach((it) => it.setAttribute("aria-current", it.hash === `#${name}` ? "page" : "false"));
-  const current = STAGE.querySelector("a[aria-current]");
+/**
+ * Shows the view for a route, or the default view if the route is unknown, and returns that view.
+ * @param {string} route
+ */
+function showView(route) {
+  const [name, problemIndex] = route.split("/");
+  if (!TABS.some((tab) => tab.hash === `#${name}`)) return showView(DEFAULT_ROUTE);
+  const view = VIEW_CACHE.get(route) ?? createView(name, Number(problemIndex));
+  VIEW_CACHE.set(route, view);
+  if (route === currentRoute) return view;
+  const hadFocus = VIEW_CONTAINER.contains(document.activeElement);
+  currentRoute = route;
+  setChildren(VIEW_CONTAINER, view.element);
+  TABS.forEach((tab) =>
+    tab.setAttribute("aria-current", tab.hash === `#${name}` ? "page" : "false"),
+  );
+  const current = VIEW_CONTAINER.querySelector("a[aria-current]");
   current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (hadFocus && current instanceof HTMLElement) current.focus();
   return view;
 }
 
-function route() {
-  const wanted = location.hash.slice(1);
-  const submission = INDEX.submissions[Number(/^submission\/(\d+)$/.exec(wanted)?.[1])];
-  const view = showView(submission ? place : wanted);
+/** Shows the view that the URL names, or opens the submission that it names over the current view. */
+function followUrl() {
+  const route = location.hash.slice(1);
+  const submission = INDEX.submissions[Number(/^submission\/(\d+)$/.exec(route)?.[1])];
+  const view = showView(submission ? currentRoute : route);
   if (submission) {
-    whenLoaded(() => location.hash === `#${wanted}` && DRAWER.show(submission, view.order()));
+    whenLoaded(() => location.hash === `#${route}` && DRAWER.show(submission, view.order()));
   } else if (DRAWER.shown) {
-    const link = STAGE.querySelector(`a[href="#submission/${DRAWER.shown.number}"]`);
+    const link = VIEW_CONTAINER.querySelector(`a[href="#submission/${DRAWER.shown.number}"]`);
     DRAWER.hide();
     if (link instanceof HTMLElement) link.focus();
   }
 }
 
-/** @param {KeyboardEvent} event */
+/**
+ * Moves the focus to the search field when "/" is pressed.
+ * @param {KeyboardEvent} event
+ */
 function focusSearch(event) {
   if (event.key !== "/" || event.target instanceof HTMLInputElement || DRAWER.shown) return;
   event.preventDefault();
-  STAGE.querySelector("input")?.focus();
+  VIEW_CONTAINER.querySelector("input")?.focus();
 }
 
-function extentOfRun() {
+function runSummary() {
   const counts = [
-    counted(BY_AUTHOR.size, "author"),
-    counted(INDEX.problems.length, "problem"),
-    counted(INDEX.submissions.length, "submission"),
+    pluralize(SUBMISSIONS_BY_AUTHOR.size, "author"),
+    pluralize(INDEX.problems.length, "problem"),
+    pluralize(INDEX.submissions.length, "submission"),
   ];
-  return `${counts.join(" · ")} · graded in ${duration(RUN.elapsed_ms)}`;
+  return `${counts.join(" · ")} · graded in ${formatDuration(RUN.elapsed_ms)}`;
 }
 
 showPage(
@@ -82,13 +96,13 @@ showPage(
       "",
       element("h1", "brand", "Grading report"),
       element("nav", { class: "tabs", "aria-label": "Views" }, TABS),
-      element("p", "extent soft", extentOfRun()),
+      element("p", "run-summary soft", runSummary()),
       themeButton(),
     ),
   ),
-  element("main", "", noticesView(), STAGE),
+  element("main", "", noticesView(), VIEW_CONTAINER),
   DRAWER.element,
 );
-addEventListener("hashchange", route);
+addEventListener("hashchange", followUrl);
 addEventListener("keydown", focusSearch);
-route();
+followUrl();

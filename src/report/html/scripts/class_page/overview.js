@@ -1,72 +1,79 @@
-// The run as a whole: what went wrong with it, and how the class did.
+// The run as a whole: its errors and warnings, and how the class did.
 
 const RUN = /** @type {Run} */ (INDEX.run);
-const COUNTED = INDEX.submissions.filter((it) => it.counted);
-const COUNTED_BY_PROBLEM = grouped(COUNTED, problemOf);
-const BY_AUTHOR = grouped(INDEX.submissions, (it) => it.author);
+/** The attempts that count: one for each author and problem. */
+const COUNTED = INDEX.submissions.filter((submission) => submission.counted);
+const COUNTED_BY_PROBLEM = groupBy(COUNTED, problemOf);
+const SUBMISSIONS_BY_AUTHOR = groupBy(INDEX.submissions, (submission) => submission.author);
 
-/** @typedef {{element: HTMLElement, order: () => Submission[]}} View `order` is that of its table. */
+/** @typedef {{element: HTMLElement, order: () => Submission[]}} View `order` lists the submissions as its table does. */
 
 /** @param {Submission[]} submissions */
-function acceptedOf(submissions) {
-  return submissions.filter((it) => it.verdict === "AC").length;
+function countAccepted(submissions) {
+  return submissions.filter((submission) => submission.verdict === "AC").length;
 }
 
 /**
- * Each verdict that occurs, in the usual order.
+ * Counts each verdict that occurs, in the usual order of verdicts.
  * @param {Submission[]} submissions
  * @returns {[Verdict, number][]}
  */
-function tally(submissions) {
-  const groups = grouped(submissions, (it) => it.verdict);
-  return CODES.filter((it) => groups.has(it)).map((it) => [it, groups.get(it)?.length ?? 0]);
+function countVerdicts(submissions) {
+  const groups = groupBy(submissions, (submission) => submission.verdict);
+  const verdicts = VERDICT_CODES.filter((verdict) => groups.has(verdict));
+  return verdicts.map((verdict) => [verdict, groups.get(verdict)?.length ?? 0]);
 }
 
 /**
- * A bar of all verdicts, beside words that say the same.
+ * A bar divided by verdict. Screen readers skip it, because the text beside it says the same.
  * @param {Submission[]} submissions
  */
-function spectrum(submissions) {
-  const pieces = tally(submissions).map(([verdict, count]) =>
+function verdictBar(submissions) {
+  const segments = countVerdicts(submissions).map(([verdict, count]) =>
     element("span", { class: verdict, style: `flex: ${count}` }),
   );
-  return element("span", { class: "spectrum", "aria-hidden": "true" }, pieces);
+  return element("span", { class: "verdict-bar", "aria-hidden": "true" }, segments);
 }
 
+/** The run's errors and warnings, for the top of the page. */
 function noticesView() {
-  /** @type {(kind: string, summary: string, items: (Child | Child[])[]) => Child} */
-  const listed = (kind, summary, items) =>
+  /** @type {(kind: "error" | "warning", summary: string, items: (Child | Child[])[]) => Child} */
+  const listNotice = (kind, summary, items) =>
     items.length > 0 &&
     notice(
       kind,
-      folded(summary, () =>
+      collapsible(summary, () =>
         element(
           "ul",
           "",
-          items.map((it) => element("li", "", it)),
+          items.map((item) => element("li", "", item)),
         ),
       ),
     );
   /** @type {(submissions: Submission[]) => Child[]} */
   const links = (submissions) =>
-    submissions.map((it) =>
-      element("a", { href: `#submission/${it.number}` }, `${it.author}, ${it.problem}`),
+    submissions.map((submission) =>
+      element(
+        "a",
+        { href: `#submission/${submission.number}` },
+        `${submission.author}, ${submission.problem}`,
+      ),
     );
-  const faults = INDEX.submissions.filter((it) => it.verdict === "JE");
-  const holes = INDEX.submissions.filter((it) => it.shows_hole);
+  const judgeErrors = INDEX.submissions.filter((submission) => submission.verdict === "JE");
+  const holes = INDEX.submissions.filter((submission) => submission.shows_hole);
   return element(
     "div",
     "notices",
-    RUN.errors.map((it) => notice("error", it)),
+    RUN.errors.map((error) => notice("error", error)),
     RUN.unfinished > 0 &&
       notice(
         "error",
-        `An interrupt left ${counted(RUN.unfinished, "submission")} without a verdict.`,
+        `An interrupt left ${pluralize(RUN.unfinished, "submission")} without a verdict.`,
       ),
-    listed(
+    listNotice(
       "error",
-      `${counted(faults.length, "submission")} could not be judged, through no fault of the author`,
-      links(faults),
+      `${pluralize(judgeErrors.length, "submission")} could not be judged, through no fault of the author`,
+      links(judgeErrors),
     ),
     RUN.is_shard &&
       notice(
@@ -75,42 +82,43 @@ function noticesView() {
         element("code", "", "grader merge"),
         ".",
       ),
-    listed(
+    listNotice(
       "warning",
-      `The cases have a hole: a generated input fails ${counted(holes.length, "accepted submission")}`,
+      `The cases have a hole: a generated input fails ${pluralize(holes.length, "accepted submission")}`,
       links(holes),
     ),
-    listed(
+    listNotice(
       "warning",
-      `${counted(RUN.skipped.length, "file")} skipped`,
-      RUN.skipped.map((it) => `${it.path}: ${it.reason}`),
+      `${pluralize(RUN.skipped.length, "file")} skipped`,
+      RUN.skipped.map((file) => `${file.path}: ${file.reason}`),
     ),
-    listed("warning", counted(RUN.warnings.length, "warning"), RUN.warnings),
+    listNotice("warning", pluralize(RUN.warnings.length, "warning"), RUN.warnings),
     INDEX.revealed && notice("warning", "This page may show the data of hidden cases."),
     !RUN.confined && notice("warning", "The programs ran without confinement."),
   );
 }
 
+/** The tiles that sum up how the class did. */
 function overviewView() {
-  const totals = [...BY_AUTHOR.values()].map((own) =>
-    sum(own.filter((it) => it.counted).map((it) => it.score)),
+  const totals = [...SUBMISSIONS_BY_AUTHOR.values()].map((attempts) =>
+    sum(attempts.filter((attempt) => attempt.counted).map((attempt) => attempt.score)),
   );
-  const accepted = acceptedOf(COUNTED);
+  const accepted = countAccepted(COUNTED);
   const mean = (INDEX.scored ? sum(totals) : accepted) / totals.length;
-  const most = INDEX.scored ? MAX_TOTAL : INDEX.problems.length;
-  const legend = tally(COUNTED).map(([verdict, count]) =>
+  const maxTotal = INDEX.scored ? MAX_TOTAL : INDEX.problems.length;
+  const legend = countVerdicts(COUNTED).map(([verdict, count]) =>
     element("li", "", badge(verdict), ` ${count}`),
   );
-  const verdicts = element("dd", "", spectrum(COUNTED), element("ul", "legend", legend));
+  const verdicts = element("dd", "", verdictBar(COUNTED), element("ul", "legend", legend));
   return element(
     "dl",
     "tiles overview",
     tile("Accepted", String(accepted), `of ${COUNTED.length}`, meter(accepted / COUNTED.length)),
     tile(
       INDEX.scored ? "Mean total" : "Mean solved",
-      figure(Math.round(mean * 10) / 10),
-      most ? `of ${figure(most)}` : "",
-      most ? meter(mean / most) : null,
+      formatNumber(Math.round(mean * 10) / 10),
+      maxTotal ? `of ${formatNumber(maxTotal)}` : "",
+      maxTotal ? meter(mean / maxTotal) : null,
     ),
     element("div", "tile", element("dt", "", "Verdicts that count"), verdicts),
   );

@@ -1,22 +1,25 @@
 // One problem: how the class did on it, its statement, and its submissions.
 
-/** @param {Problem} chosen */
-function problemLinks(chosen) {
-  const links = INDEX.problems.map((problem, at) => {
+/**
+ * The row of links to every problem.
+ * @param {Problem} currentProblem
+ */
+function problemLinks(currentProblem) {
+  const links = INDEX.problems.map((problem, index) => {
     const results = COUNTED_BY_PROBLEM.get(problem) ?? [];
     const attributes = {
-      href: `#problems/${at}`,
-      "aria-current": problem === chosen && "page",
-      title: nameOf(problem),
+      href: `#problems/${index}`,
+      "aria-current": problem === currentProblem && "page",
+      title: problemName(problem),
     };
-    const solved = element("small", "", `${acceptedOf(results)} of ${results.length} solved`);
+    const solved = element("small", "", `${countAccepted(results)} of ${results.length} solved`);
     return element(
       "a",
       attributes,
-      element("strong", "", nameOf(problem)),
+      element("strong", "", problemName(problem)),
       " ",
       solved,
-      spectrum(results),
+      verdictBar(results),
     );
   });
   return element("nav", { class: "problems", "aria-label": "Problems" }, links);
@@ -28,29 +31,29 @@ function problemLinks(chosen) {
  */
 function problemView(problem) {
   const results = COUNTED_BY_PROBLEM.get(problem) ?? [];
-  const submissions = INDEX.submissions.filter((it) => it.problem === problem.id);
+  const submissions = INDEX.submissions.filter((submission) => submission.problem === problem.id);
   const hardCases = RUN.hard_cases[INDEX.problems.indexOf(problem)];
-  const byVerdict = filtersFor(submissions);
+  const generalFilters = filtersFor(submissions);
   /** @type {Filter[]} */
-  const byCase = hardCases.map(({ name, failed }) => [
-    `Fails ${name}`,
-    (it) => failed.includes(it.number),
-  ]);
-  const list = submissionList(submissions, [...byVerdict, ...byCase], false);
+  const caseFilters = hardCases.map(({ name, failed }) => ({
+    label: `Fails ${name}`,
+    test: (submission) => failed.includes(submission.number),
+  }));
+  const list = submissionList(submissions, [...generalFilters, ...caseFilters], "narrow");
 
-  const { time_limit_ms: time, memory_limit_kib: memory, cases, max_score: most } = problem;
+  const { time_limit_ms: time, memory_limit_kib: memory, cases, max_score: maxScore } = problem;
   const facts = [
-    time !== null && duration(time),
-    memory !== null && size(memory),
-    cases === null ? "could not be prepared" : counted(cases, "case"),
-    INDEX.scored && most !== null && `${figure(most)} points`,
+    time !== null && formatDuration(time),
+    memory !== null && formatMemory(memory),
+    cases === null ? "could not be prepared" : pluralize(cases, "case"),
+    INDEX.scored && maxScore !== null && `${formatNumber(maxScore)} points`,
     problem.lower_is_better && "a lower score is better",
   ];
   const charts = [
-    verdictChart(results, (code) =>
-      byVerdict.filter(([name]) => name.startsWith(`${code} `)).forEach(list.narrowTo),
+    verdictChart(results, (verdict) =>
+      generalFilters.filter((filter) => filter.verdict === verdict).forEach(list.applyFilter),
     ),
-    hardCaseChart(hardCases, (at) => list.narrowTo(byCase[at])),
+    hardCaseChart(hardCases, (index) => list.applyFilter(caseFilters[index])),
     timeChart(results),
   ];
   const statement = element(
@@ -65,15 +68,15 @@ function problemView(problem) {
     element(
       "div",
       "title",
-      element("h2", "", nameOf(problem)),
+      element("h2", "", problemName(problem)),
       element(
         "p",
         "",
-        facts.map((it) => it && tag(it)),
+        facts.map((fact) => fact && tag(fact)),
       ),
     ),
     element("div", "charts", charts),
-    element("div", "beside", statement, list.element),
+    element("div", "two-columns", statement, list.element),
   );
   return { element: view, order: list.order };
 }

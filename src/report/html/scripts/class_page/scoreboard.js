@@ -1,34 +1,56 @@
-// The table of authors by problems, each cell with the attempt that counts.
+// The table of authors by problems, in which each cell shows the attempt that counts.
 
 /**
  * @typedef {object} Standing
  * @property {string} author
  * @property {string} id
  * @property {Map<Problem, Submission[]>} attempts
- * @property {Submission[]} results Those that count, in the problems' order.
+ * @property {Submission[]} results The attempts that count, in the problems' order.
  * @property {number} total
  * @property {number} rank
  */
 
-/** @returns {Standing[]} The best first. Equal totals share a rank. */
+/** @returns {Standing[]} Every author's standing, best first. Equal totals share a rank. */
 function standings() {
-  const all = [...BY_AUTHOR].map(([author, own]) => {
-    const attempts = grouped(own, problemOf);
+  const rows = [...SUBMISSIONS_BY_AUTHOR].map(([author, submissions]) => {
+    const attempts = groupBy(submissions, problemOf);
     const results = INDEX.problems.flatMap(
-      (it) => attempts.get(it)?.find((it) => it.counted) ?? [],
+      (problem) => attempts.get(problem)?.find((attempt) => attempt.counted) ?? [],
     );
-    // Rounded, so that the order of adding cannot split a tie.
-    const total = Math.round(sum(results.map((it) => it.score)) * 1e6) / 1e6;
-    return { author, id: own[0].author_id ?? "", attempts, results, total, rank: 0 };
+    // The total is rounded, so that floating-point error cannot split a tie.
+    const total = Math.round(sum(results.map((result) => result.score)) * 1e6) / 1e6;
+    return { author, id: submissions[0].author_id ?? "", attempts, results, total, rank: 0 };
   });
-  all.sort((left, right) => right.total - left.total || BY_NAME(left.author, right.author));
-  all.forEach((it, at) => (it.rank = all[at - 1]?.total === it.total ? all[at - 1].rank : at + 1));
-  return all;
+  rows.sort((left, right) => right.total - left.total || compareNames(left.author, right.author));
+  rows.forEach((standing, index) => {
+    const previous = rows[index - 1];
+    standing.rank = previous?.total === standing.total ? previous.rank : index + 1;
+  });
+  return rows;
 }
 
 /** @param {Submission} submission */
-function marksOf(submission) {
+function submissionTags(submission) {
   return [submission.late && tag("late"), submission.shows_hole && tag("hole")];
+}
+
+/**
+ * Sorts a problem's results by score, then by verdict, then by time. Where a lower score is better,
+ * accepted results come before all others.
+ * @param {Problem} problem
+ * @param {Submission[]} results
+ */
+function bestFirst(problem, results) {
+  const sign = problem.lower_is_better ? -1 : 1;
+  /** @param {Submission} result */
+  const goesLast = (result) => Number(problem.lower_is_better && result.verdict !== "AC");
+  return [...results].sort(
+    (left, right) =>
+      goesLast(left) - goesLast(right) ||
+      sign * (right.score - left.score) ||
+      VERDICT_CODES.indexOf(left.verdict) - VERDICT_CODES.indexOf(right.verdict) ||
+      (left.cpu_ms ?? 0) - (right.cpu_ms ?? 0),
+  );
 }
 
 /**
@@ -39,53 +61,42 @@ function marksOf(submission) {
 function problemColumn(problem, toolbar) {
   const results = COUNTED_BY_PROBLEM.get(problem) ?? [];
   /** @param {Standing} standing */
-  const resultOf = ({ attempts }) => attempts.get(problem)?.find((it) => it.counted);
-  // Of equal scores the better verdict ranks higher, and then the faster.
-  const sign = problem.lower_is_better ? -1 : 1;
-  const fails = (/** @type {Submission} */ it) =>
-    Number(problem.lower_is_better && it.verdict !== "AC");
-  const ranked = [...results].sort(
-    (left, right) =>
-      fails(left) - fails(right) ||
-      sign * (right.score - left.score) ||
-      CODES.indexOf(left.verdict) - CODES.indexOf(right.verdict) ||
-      (left.cpu_ms ?? 0) - (right.cpu_ms ?? 0),
-  );
-  /** @type {Map<Submission | undefined, number>} */
-  const merit = new Map(ranked.map((it, at) => [it, -at]));
-  const hasRoom = INDEX.problems.length <= 6;
-  const about = element(
+  const resultOf = ({ attempts }) => attempts.get(problem)?.find((attempt) => attempt.counted);
+  /** @type {Map<Submission | undefined, number>} The best result has the greatest key. */
+  const sortKeys = new Map(bestFirst(problem, results).map((result, index) => [result, -index]));
+  const hasRoomForTimes = INDEX.problems.length <= 6;
+  const title = element(
     "small",
-    { class: "about", title: problem.title },
+    { class: "problem-title", title: problem.title },
     hasTitle(problem) && problem.title,
   );
   return {
     heading: [
       element("span", "label", problem.id),
-      about,
-      element("small", "", `${acceptedOf(results)} solved`),
+      title,
+      element("small", "", `${countAccepted(results)} solved`),
     ],
     classes: "result",
-    descends: true,
-    key: (standing) => merit.get(resultOf(standing)) ?? null,
+    isDescending: true,
+    key: (standing) => sortKeys.get(resultOf(standing)) ?? null,
     cell(standing) {
       const result = resultOf(standing);
       if (!result) return element("span", "none", "–");
       const { verdict, score, cpu_ms } = result;
-      const tries = standing.attempts.get(problem)?.length ?? 1;
+      const attemptCount = standing.attempts.get(problem)?.length ?? 1;
       const amount = INDEX.scored
-        ? verdict !== "JE" && figure(score)
-        : verdict === "AC" && hasRoom && duration(cpu_ms ?? 0);
-      const link = linkTo(
+        ? verdict !== "JE" && formatNumber(score)
+        : verdict === "AC" && hasRoomForTimes && formatDuration(cpu_ms ?? 0);
+      const link = submissionLink(
         result,
         element("b", "", verdict),
         " ",
         element("span", "", amount),
-        tries > 1 && tag(`×${tries}`),
-        marksOf(result),
+        attemptCount > 1 && tag(`×${attemptCount}`),
+        submissionTags(result),
       );
       link.className = `cell ${verdict}${toolbar.test(result) ? "" : " faded"}`;
-      link.title = `${standing.author}, ${problem.id}: ${VERDICTS[verdict]}${tries > 1 ? `, ${tries} attempts` : ""}`;
+      link.title = `${standing.author}, ${problem.id}: ${VERDICT_NAMES[verdict]}${attemptCount > 1 ? `, ${attemptCount} attempts` : ""}`;
       return link;
     },
   };
@@ -93,48 +104,56 @@ function problemColumn(problem, toolbar) {
 
 /** @returns {View} */
 function scoreboardView() {
-  const all = standings();
+  const rows = standings();
   const unjudged = new Set(INDEX.unjudged);
   const toolbar = new Toolbar("Find an author", filtersFor(COUNTED), update);
   /** @type {Column<Standing>} */
-  const total = {
+  const totalColumn = {
     heading: element("span", "label", INDEX.scored ? "Total" : "Solved"),
     classes: "total",
-    descends: true,
-    key: (it) => it.total,
-    cell: (it) => {
+    isDescending: true,
+    key: (standing) => standing.total,
+    cell: (standing) => {
       const amount = INDEX.scored
-        ? figure(it.total)
-        : `${acceptedOf(it.results)} / ${INDEX.problems.length}`;
-      const bar = MAX_TOTAL ? meter(it.total / MAX_TOTAL) : null;
+        ? formatNumber(standing.total)
+        : `${countAccepted(standing.results)} / ${INDEX.problems.length}`;
+      const bar = MAX_TOTAL ? meter(standing.total / MAX_TOTAL) : null;
       return element(
         "div",
         "gauge",
         element("strong", "", amount),
-        unjudged.has(it.author) ? tag("not final") : bar,
+        unjudged.has(standing.author) ? tag("not final") : bar,
       );
     },
   };
   /** @type {Column<Standing>[]} */
   const columns = [
-    { heading: element("abbr", { title: "Rank" }, "#"), classes: "rank", cell: (it) => it.rank },
+    {
+      heading: element("abbr", { title: "Rank" }, "#"),
+      classes: "rank",
+      cell: (standing) => standing.rank,
+    },
     {
       heading: element("span", "label", "Author"),
       classes: "author",
-      names: true,
-      key: (it) => it.author,
-      cell: (it) => [it.author, it.id && element("small", "", it.id)],
+      isRowHeading: true,
+      key: (standing) => standing.author,
+      cell: (standing) => [standing.author, standing.id && element("small", "", standing.id)],
     },
-    total,
-    ...INDEX.problems.map((it) => problemColumn(it, toolbar)),
+    totalColumn,
+    ...INDEX.problems.map((problem) => problemColumn(problem, toolbar)),
   ];
-  const table = new Table("Scoreboard", columns, total);
+  const table = new Table("Scoreboard", columns, totalColumn);
   table.element.classList.add("scoreboard");
 
   function update() {
     const { matcher, test } = toolbar;
-    table.show(all.filter((it) => matcher(`${it.author} ${it.id}`) && it.results.some(test)));
-    toolbar.tell(table.rows.length, all.length, "author");
+    table.show(
+      rows.filter(
+        (standing) => matcher(`${standing.author} ${standing.id}`) && standing.results.some(test),
+      ),
+    );
+    toolbar.showCount(table.rows.length, rows.length, "author");
   }
   update();
   return {
@@ -144,6 +163,6 @@ function scoreboardView() {
       overviewView(),
       element("section", "card", toolbar.element, table.element),
     ),
-    order: () => table.rows.flatMap((it) => it.results).filter(toolbar.test),
+    order: () => table.rows.flatMap((standing) => standing.results).filter(toolbar.test),
   };
 }

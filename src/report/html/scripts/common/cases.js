@@ -1,10 +1,13 @@
 // The tables of a submission's cases and groups.
 
-/** @param {Remark | undefined} remark */
-function creditOf(remark) {
-  const { share, points } = remark?.credit ?? {};
-  if (share !== undefined) return tag(`${figure(share * 100)}%`);
-  return points !== undefined && tag(`${figure(points)} points`);
+/**
+ * A tag with a case's partial credit, if it has any.
+ * @param {CaseNote | undefined} note
+ */
+function creditTag(note) {
+  const { share, points } = note?.credit ?? {};
+  if (share !== undefined) return tag(`${formatNumber(share * 100)}%`);
+  return points !== undefined && tag(`${formatNumber(points)} points`);
 }
 
 /**
@@ -16,22 +19,23 @@ function plainTable(label, headings, rows) {
   const head = element(
     "tr",
     "",
-    headings.map((it) => element("th", { scope: "col" }, it)),
+    headings.map((heading) => element("th", { scope: "col" }, heading)),
   );
   const table = element("table", "rows", element("thead", "", head), element("tbody", "", rows));
   return scroller("panel cases", label, table);
 }
 
 /**
+ * A row for each case, followed by a second row if there is a reason or evidence to show.
  * @param {Submission} submission
- * @param {Work} work
- * @param {Case | undefined} explained The one whose evidence is on show already.
+ * @param {Details} details
+ * @param {Case | undefined} explainedCase The case whose evidence is already shown above the table.
  */
-function casesView(submission, work, explained) {
-  const rows = work.cases.flatMap((entry) => {
-    const [name, verdict, cpuMs, wallMs, kib, remark] = entry;
+function casesView(submission, details, explainedCase) {
+  const rows = details.cases.flatMap((testCase) => {
+    const [nameIndex, verdict, cpuMs, wallMs, memoryKib, note] = testCase;
     /** @type {(text: string, bar: Child, title?: string) => HTMLElement} */
-    const gauge = (text, bar, title) =>
+    const usageCell = (text, bar, title) =>
       element(
         "td",
         { title },
@@ -40,21 +44,21 @@ function casesView(submission, work, explained) {
     const row = element(
       "tr",
       "",
-      element("th", { scope: "row" }, INDEX.case_names[name]),
-      element("td", "", badge(verdict), creditOf(remark)),
-      gauge(
-        duration(cpuMs),
+      element("th", { scope: "row" }, INDEX.case_names[nameIndex]),
+      element("td", "", badge(verdict), creditTag(note)),
+      usageCell(
+        formatDuration(cpuMs),
         limitMeter(cpuMs, submission.time_limit_ms),
-        `${duration(wallMs)} by the clock`,
+        `${formatDuration(wallMs)} by the clock`,
       ),
-      gauge(size(kib), limitMeter(kib, work.memory_limit_kib)),
+      usageCell(formatMemory(memoryKib), limitMeter(memoryKib, details.memory_limit_kib)),
     );
-    if (!remark || !(remark.evidence || addsTo(verdict, remark.reason))) return [row];
-    const evidence = entry !== explained && remark.evidence;
-    const why = evidence
-      ? folded(remark.reason || VERDICTS[verdict], () => evidenceView(evidence))
-      : remark.reason;
-    return [row, element("tr", "remark", element("td", { colspan: 4 }, why))];
+    if (!note || !(note.evidence || isInformativeReason(verdict, note.reason))) return [row];
+    const evidence = testCase !== explainedCase && note.evidence;
+    const explanation = evidence
+      ? collapsible(note.reason || VERDICT_NAMES[verdict], () => evidenceView(evidence))
+      : note.reason;
+    return [row, element("tr", "case-note", element("td", { colspan: 4 }, explanation))];
   });
   return plainTable("Cases", ["Case", "Verdict", "CPU time", "Memory"], rows);
 }
@@ -71,7 +75,7 @@ function groupsView(groups) {
       element(
         "td",
         "",
-        element("div", "gauge", element("span", "", points(score, max_score)), bar),
+        element("div", "gauge", element("span", "", formatScore(score, max_score)), bar),
       ),
     );
   });

@@ -1,6 +1,6 @@
-// The page's data, as index.rs, work.rs and diff.rs write them.
+// Reads the page's data, and declares the types that index.rs, details.rs and diff.rs write.
 
-/** @typedef {keyof typeof VERDICTS} Verdict */
+/** @typedef {keyof typeof VERDICT_NAMES} Verdict */
 /** @typedef {{first_line: number, text: string, truncated: boolean}} Excerpt */
 /**
  * @typedef {object} Problem
@@ -15,7 +15,7 @@
  */
 /**
  * @typedef {object} Submission
- * @property {number} number Its position, which is set here.
+ * @property {number} number The position in `INDEX.submissions`. This file sets it.
  * @property {string} author
  * @property {string} [author_id]
  * @property {string} problem
@@ -56,7 +56,7 @@
  * @property {Reader} [reader]
  */
 /** @typedef {[number: number, pieces: string[]] | null} DiffLine */
-/** @typedef {{rows: [differs: boolean, DiffLine, DiffLine][], truncated: boolean}} Diff */
+/** @typedef {{rows: [differs: boolean, expected: DiffLine, output: DiffLine][], truncated: boolean}} Diff */
 /**
  * @typedef {object} Evidence
  * @property {Excerpt} input
@@ -66,13 +66,13 @@
  * @property {Excerpt?} checker_message
  * @property {Excerpt?} stderr
  */
-/** @typedef {{reason: string, hidden: boolean, credit?: {share?: number, points?: number}, evidence?: Evidence}} Remark */
-/** @typedef {[name: number, verdict: Verdict, cpuMs: number, wallMs: number, kib: number, remark?: Remark]} Case */
+/** @typedef {{reason: string, hidden: boolean, credit?: {share?: number, points?: number}, evidence?: Evidence}} CaseNote */
+/** @typedef {[nameIndex: number, verdict: Verdict, cpuMs: number, wallMs: number, memoryKib: number, note?: CaseNote]} Case */
 /** @typedef {{name: string, verdict: Verdict?, score: number, max_score: number?}} Group */
 /** @typedef {{name: string, text: string, truncated: boolean}} Source */
 /** @typedef {{seed: number, verdict: Verdict, reason: string, expected: Excerpt, evidence: Evidence}} Counterexample */
 /**
- * @typedef {object} Work
+ * @typedef {object} Details
  * @property {string} path
  * @property {string} reason
  * @property {string?} case
@@ -85,7 +85,7 @@
  * @property {Source[]} sources
  */
 
-const VERDICTS = {
+const VERDICT_NAMES = {
   AC: "Accepted",
   WA: "Wrong answer",
   PE: "Presentation error",
@@ -96,22 +96,25 @@ const VERDICTS = {
   CE: "Compile error",
   JE: "Judge error",
 };
-const CODES = /** @type {Verdict[]} */ (Object.keys(VERDICTS));
+const VERDICT_CODES = /** @type {Verdict[]} */ (Object.keys(VERDICT_NAMES));
 
-/** @param {string} id */
-function stored(id) {
+/**
+ * Parses the JSON that the page holds in the element with this id.
+ * @param {string} id
+ */
+function readJsonElement(id) {
   return JSON.parse(document.getElementById(id)?.textContent ?? "");
 }
 
 /** @type {Index} */
-const INDEX = stored("index");
+const INDEX = readJsonElement("index");
 INDEX.submissions.forEach((submission, number) => (submission.number = number));
 
-const PROBLEMS = new Map(INDEX.problems.map((it) => [it.id, it]));
+const PROBLEMS_BY_ID = new Map(INDEX.problems.map((problem) => [problem.id, problem]));
 
 /** @param {Submission} submission */
 function problemOf(submission) {
-  return /** @type {Problem} */ (PROBLEMS.get(submission.problem));
+  return /** @type {Problem} */ (PROBLEMS_BY_ID.get(submission.problem));
 }
 
 /**
@@ -119,7 +122,7 @@ function problemOf(submission) {
  * @param {Item[]} items
  * @param {(item: Item) => Key} key
  */
-function grouped(items, key) {
+function groupBy(items, key) {
   /** @type {Map<Key, Item[]>} */
   const groups = new Map();
   for (const item of items) {
@@ -132,10 +135,10 @@ function grouped(items, key) {
 
 /** @param {number[]} numbers */
 function sum(numbers) {
-  return numbers.reduce((total, it) => total + it, 0);
+  return numbers.reduce((total, number) => total + number, 0);
 }
 
-/** Of all problems together. Null if one of them sets no bound. */
-const MAX_TOTAL = INDEX.problems.some((it) => it.max_score === null)
+/** The highest possible total over all problems, or null if some problem has no maximum. */
+const MAX_TOTAL = INDEX.problems.some((problem) => problem.max_score === null)
   ? null
-  : sum(INDEX.problems.map((it) => it.max_score ?? 0));
+  : sum(INDEX.problems.map((problem) => problem.max_score ?? 0));

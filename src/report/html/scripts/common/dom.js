@@ -1,13 +1,19 @@
-// Builds elements. A string given to one always becomes text.
+// Builds DOM elements. A string passed as a child always becomes a text node, and is never parsed.
 
-/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {Node | string | number | false | null | undefined} Child Nothing is drawn for `false`, `null` or `undefined`. */
 /** @typedef {Record<string, string | number | boolean | null | undefined | EventListener>} Attributes */
 
-/** What would be unseen, or would reorder its neighbours. Joiners stay: names and emoji need them. */
-const UNSEEN = /(?![\t\n\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+/**
+ * Characters that cannot be seen, or that reorder their neighbours. The two joiners are exempt,
+ * because names and emoji need them.
+ */
+const INVISIBLE_CHARACTERS = /(?![\t\n\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
-/** @param {string} character */
-function pictured(character) {
+/**
+ * Returns a visible stand-in for an invisible character.
+ * @param {string} character
+ */
+function visibleSymbol(character) {
   const code = character.codePointAt(0) ?? 0;
   // The Control Pictures block mirrors the first 32 codes.
   if (code < 32) return String.fromCodePoint(0x2400 + code);
@@ -15,42 +21,44 @@ function pictured(character) {
 }
 
 /**
+ * Creates an element with its attributes and children.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string | Attributes} [attributes] A string gives the classes. A function listens to the event of its name.
+ * @param {string | Attributes} [attributes] A string is the class list. In an object, a function
  * @param {...(Child | Child[])} children
  */
 function element(tag, attributes = "", ...children) {
-  const made = document.createElement(tag);
+  const created = document.createElement(tag);
   if (typeof attributes !== "string") {
     for (const [name, value] of Object.entries(attributes)) {
-      if (typeof value === "function") made.addEventListener(name, value);
-      else if (value === true) made.setAttribute(name, "");
-      else if (value !== false && value != null) made.setAttribute(name, String(value));
+      if (typeof value === "function") created.addEventListener(name, value);
+      else if (value === true) created.setAttribute(name, "");
+      else if (value !== false && value != null) created.setAttribute(name, String(value));
     }
   } else if (attributes) {
-    made.className = attributes;
+    created.className = attributes;
   }
-  return fill(made, ...children);
+  return setChildren(created, ...children);
 }
 
 /**
- * Replaces what is in an element.
+ * Replaces an element's children, and returns the element.
  * @template {Element} Parent
  * @param {Parent} parent
  * @param {...(Child | Child[])} children
  */
-function fill(parent, ...children) {
+function setChildren(parent, ...children) {
   if (parent.firstChild) parent.replaceChildren();
   for (const child of children.flat()) {
     if (child instanceof Node) parent.append(child);
-    else if (child || child === 0) parent.append(String(child).replace(UNSEEN, pictured));
+    else if (child || child === 0)
+      parent.append(String(child).replace(INVISIBLE_CHARACTERS, visibleSymbol));
   }
   return parent;
 }
 
 /**
- * Something that may scroll, and so has to be within the keyboard's reach.
+ * A box that may scroll. It can take the focus, so that the keyboard can scroll it.
  * @param {string} classes
  * @param {string} label
  * @param {...(Child | Child[])} children
@@ -66,18 +74,18 @@ function scroller(classes, label, ...children) {
 }
 
 /**
- * For a screen reader alone.
+ * Text that only a screen reader presents.
  * @param {string} text
  */
-function spoken(text) {
-  return element("span", "spoken", text);
+function screenReaderText(text) {
+  return element("span", "screen-reader-only", text);
 }
 
 /**
- * Runs `work` once the data that follow the script have arrived.
- * @param {() => void} work
+ * Runs `callback` once the data that follow the script in the file have been parsed.
+ * @param {() => void} callback
  */
-function whenLoaded(work) {
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", work);
-  else work();
+function whenLoaded(callback) {
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", callback);
+  else callback();
 }

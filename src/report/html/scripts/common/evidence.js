@@ -1,49 +1,61 @@
-// Shows what went in and what came out of a run that failed.
+// Shows the input and the outputs of a run that failed.
 
 /** @param {string} text */
-function linesOf(text) {
+function splitLines(text) {
   return text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : [];
 }
 
 /**
  * @param {string} label
  * @param {Excerpt?} excerpt
- * @param {"start" | "end"} [kept] The part of a long text that the excerpt is.
+ * @param {"start" | "end"} [kept] Which end of a long text the excerpt comes from.
  */
 function excerptView(label, excerpt, kept = "start") {
   if (!excerpt) return null;
-  const text = linesOf(excerpt.text).join("\n");
-  const isMiddle = kept === "start" && excerpt.first_line > 1;
-  const extent = isMiddle
-    ? `from line ${excerpt.first_line}`
-    : excerpt.truncated && `the ${kept} only`;
-  const note = excerpt.text ? extent : "empty";
+  const text = splitLines(excerpt.text).join("\n");
+  const note = excerptNote(excerpt, kept);
   const caption = element("figcaption", "", label, note && element("span", "soft", note));
   return element("figure", "panel", caption, scroller("", label, element("pre", "", text)));
 }
 
 /**
- * Where white space is the difference, it has to be seen.
- * @param {string} text
+ * Says which part of the text an excerpt is. The note is empty if the excerpt is the whole text.
+ * @param {Excerpt} excerpt
+ * @param {"start" | "end"} kept
  */
-function withSpacesDrawn(text) {
-  return text.replace(/[\s\u200c\u200d]/g, (it) =>
-    it === " " ? "·" : it === "\t" ? "→" : pictured(it),
-  );
+function excerptNote(excerpt, kept) {
+  if (!excerpt.text) return "empty";
+  if (kept === "start" && excerpt.first_line > 1) return `from line ${excerpt.first_line}`;
+  return excerpt.truncated ? `the ${kept} only` : "";
 }
 
 /**
+ * Draws white space as symbols, since it may be the whole difference.
+ * @param {string} text
+ */
+function showWhitespace(text) {
+  return text.replace(/[\s\u200c\u200d]/g, (space) => {
+    if (space === " ") return "·";
+    return space === "\t" ? "→" : visibleSymbol(space);
+  });
+}
+
+/**
+ * The two cells for one side of a diff's row: the line's number and its text.
  * @param {DiffLine} line
  * @param {"expected" | "output" | "same"} kind
  */
 function diffCells(line, kind) {
-  if (!line) return [element("td", "number absent"), element("td", "absent", spoken("no line"))];
+  if (!line)
+    return [element("td", "number absent"), element("td", "absent", screenReaderText("no line"))];
   const [number, pieces] = line;
   const mark = kind === "expected" ? "del" : "ins";
-  const text = pieces.map((it, at) =>
-    at % 2 ? it && element(mark, "", withSpacesDrawn(it)) : it.replace(/\r?\n/, ""),
-  );
-  const isBlank = kind !== "same" && pieces.every((it) => !it);
+  const text = pieces.map((piece, index) => {
+    const differs = index % 2 === 1;
+    if (!differs) return piece.replace(/\r?\n/, "");
+    return piece && element(mark, "", showWhitespace(piece));
+  });
+  const isBlank = kind !== "same" && pieces.every((piece) => !piece);
   return [
     element("td", `number ${kind}`, number),
     element("td", `text ${kind}`, isBlank ? element("i", "soft", "empty line") : text),
@@ -52,19 +64,21 @@ function diffCells(line, kind) {
 
 /** @param {Diff} diff */
 function diffView({ rows, truncated }) {
-  const head = ["Expected", "Output"].map((it) => element("th", { colspan: 2, scope: "col" }, it));
-  const body = rows.map(([differs, left, right]) =>
+  const head = ["Expected", "Output"].map((heading) =>
+    element("th", { colspan: 2, scope: "col" }, heading),
+  );
+  const body = rows.map(([differs, expected, output]) =>
     element(
       "tr",
       "",
-      diffCells(left, differs ? "expected" : "same"),
-      diffCells(right, differs ? "output" : "same"),
+      diffCells(expected, differs ? "expected" : "same"),
+      diffCells(output, differs ? "output" : "same"),
     ),
   );
-  const digits = String(
-    Math.max(0, ...rows.flatMap(([, left, right]) => [left?.[0] ?? 0, right?.[0] ?? 0])),
-  ).length;
-  const columns = ["numbers", "", "numbers", ""].map((it) => element("col", it));
+  const lines = rows.flatMap(([, expected, output]) => [expected, output]);
+  const lineNumbers = lines.filter((line) => line !== null).map(([number]) => number);
+  const digits = String(Math.max(0, ...lineNumbers)).length;
+  const columns = ["numbers", "", "numbers", ""].map((classes) => element("col", classes));
   const table = element(
     "table",
     { class: "diff", style: `--digits: ${digits}` },
@@ -76,13 +90,13 @@ function diffView({ rows, truncated }) {
     "div",
     "panel wide",
     table,
-    truncated && element("p", "cut", "More lines follow."),
+    truncated && element("p", "truncation-note", "More lines follow."),
   );
 }
 
 /**
  * @param {Evidence} evidence
- * @param {Excerpt?} [expected] Shown where there is no diff.
+ * @param {Excerpt?} [expected] The expected output, which is shown only if there is no diff.
  */
 function evidenceView({ input, diff, output, dialogue, checker_message, stderr }, expected = null) {
   return element(

@@ -1,4 +1,5 @@
-// Shows a source with line numbers. The colouring is a guess from a few patterns, and changes no text.
+// Shows a source file with line numbers. The highlighting is a guess from a few patterns, and never
+// changes the text.
 
 const KEYWORDS = new Set(
   `and as async auto await bool boolean break case catch char class const constexpr continue def default
@@ -9,8 +10,8 @@ const KEYWORDS = new Set(
   typename unsigned use using val var void when where while with yield`.split(/\s+/),
 );
 
-/** The groups are a comment, a quoted text, a number and a word. */
-const TOKENS = {
+/** Each pattern's four groups match a comment, a string, a number and a word. */
+const TOKEN_PATTERNS = {
   python:
     /(#.*)|("""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)|(\d[\w.]*)|(\w+)/g,
   javascript:
@@ -19,31 +20,36 @@ const TOKENS = {
     /(\/\/.*|\/\*[^]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"?|'(?:\\.\w{0,4}|[^'\\\n])')|(\d\w*(?:\.\d+)?)|(#\w+|\w+)/g,
 };
 
+/** @param {string} language */
+function tokenPattern(language) {
+  if (language.startsWith("py")) return TOKEN_PATTERNS.python;
+  return language === "javascript" ? TOKEN_PATTERNS.javascript : TOKEN_PATTERNS.other;
+}
+
 /**
  * @param {string} text
  * @param {string} language
  * @returns {Child[][]} The pieces of each line.
  */
-function coloured(text, language) {
+function highlight(text, language) {
   /** @type {Child[][]} */
   const lines = [[]];
   /** @type {(piece: string, kind: string) => void} */
   const add = (piece, kind) =>
-    piece.split("\n").forEach((part, at) => {
-      if (at > 0) lines.push([]);
+    piece.split("\n").forEach((part, index) => {
+      if (index > 0) lines.push([]);
       lines[lines.length - 1].push(kind && part ? element("span", kind, part) : part);
     });
-  const pattern = language.startsWith("py")
-    ? TOKENS.python
-    : language === "javascript"
-      ? TOKENS.javascript
-      : TOKENS.other;
   let done = 0;
-  for (const { 0: token, 1: comment, 2: quoted, 4: word, index } of text.matchAll(pattern)) {
-    if (word && !KEYWORDS.has(word) && word[0] !== "#") continue;
-    add(text.slice(done, index), "");
-    add(token, comment ? "comment" : quoted ? "quoted" : word ? "keyword" : "literal");
-    done = index + token.length;
+  for (const match of text.matchAll(tokenPattern(language))) {
+    const [token, comment, quoted, , word] = match;
+    const isIdentifier = word && !KEYWORDS.has(word) && !word.startsWith("#");
+    if (isIdentifier) continue;
+    add(text.slice(done, match.index), "");
+    if (comment) add(token, "comment");
+    else if (quoted) add(token, "quoted");
+    else add(token, word ? "keyword" : "literal");
+    done = match.index + token.length;
   }
   add(text.slice(done), "");
   return lines;
@@ -52,14 +58,14 @@ function coloured(text, language) {
 /**
  * @param {Source} source
  * @param {string} language
- * @param {number} blamed The line to mark, or 0.
+ * @param {number} errorLine The line to mark, or 0.
  */
-function sourceView({ name, text, truncated }, language, blamed) {
-  const lines = coloured(linesOf(text).join("\n"), language).map((pieces, at) =>
-    // The number is drawn by the style sheet, so that a copy of the source does not hold it.
+function sourceView({ name, text, truncated }, language, errorLine) {
+  const lines = highlight(splitLines(text).join("\n"), language).map((pieces, index) =>
+    // The number is drawn by the style sheet, so that a copy of the source does not include it.
     element(
       "span",
-      { class: at + 1 === blamed ? "line blamed" : "line", "data-number": at + 1 },
+      { class: index + 1 === errorLine ? "line blamed" : "line", "data-number": index + 1 },
       pieces,
       "\n",
     ),
@@ -67,41 +73,43 @@ function sourceView({ name, text, truncated }, language, blamed) {
   return element(
     "figure",
     "panel source",
-    element("figcaption", "", name, element("span", "soft", counted(lines.length, "line"))),
+    element("figcaption", "", name, element("span", "soft", pluralize(lines.length, "line"))),
     scroller(
       "",
       name,
       element("pre", { style: `--digits: ${String(lines.length).length}` }, lines),
     ),
-    truncated && element("p", "cut", "The rest of this file is left out."),
+    truncated && element("p", "truncation-note", "The rest of this file is left out."),
   );
 }
 
 /**
- * The line of a source that a crash or the compiler's first error names, or 0.
+ * Returns the line of the file `name` that a crash or the compiler's first error points to, or 0.
  * @param {Verdict} verdict
- * @param {Work} work
+ * @param {Details} details
  * @param {string} name
  */
-function blamedLine(verdict, { reason, compiler_message, sources }, name) {
+function findErrorLine(verdict, { reason, compiler_message, sources }, name) {
   /** @param {string | undefined} file */
-  const isThis = (file) => sources.length === 1 || `/${name}`.endsWith(`/${file}`);
+  const isThisFile = (file) => sources.length === 1 || `/${name}`.endsWith(`/${file}`);
   if (verdict === "RE") {
     const [, line, file] = /\bline (\d+)(?: of (\S+?)[:;,]?(?: |$))?/.exec(reason) ?? [];
-    return isThis(file) ? Number(line ?? 0) : 0;
+    return isThisFile(file) ? Number(line ?? 0) : 0;
   }
   if (verdict !== "CE") return 0;
-  // In turn: gcc, javac and kotlinc; rustc; Python.
-  const place =
+  // The three alternatives match errors from gcc, javac or kotlinc, from rustc, and from Python.
+  const errorPattern =
     /^(.+?):(\d+)(?::\d+)?: (?:fatal )?error|^error.*\n *--> (.+?):(\d+)|File "(.+?)", line (\d+)/m;
-  const [, file, line] = place.exec(compiler_message?.text ?? "")?.filter(Boolean) ?? [];
+  const [, file, line] = errorPattern.exec(compiler_message?.text ?? "")?.filter(Boolean) ?? [];
   return `/${name}`.endsWith(`/${file}`) ? Number(line) : 0;
 }
 
 /**
  * @param {Submission} submission
- * @param {Work} work
+ * @param {Details} details
  */
-function sourcesView({ verdict, language }, work) {
-  return work.sources.map((it) => sourceView(it, language, blamedLine(verdict, work, it.name)));
+function sourcesView({ verdict, language }, details) {
+  return details.sources.map((source) =>
+    sourceView(source, language, findErrorLine(verdict, details, source.name)),
+  );
 }

@@ -1,73 +1,78 @@
-// All that is known of one submission, with what went wrong first.
+// Shows all that is known about one submission, starting with what went wrong.
 
 /**
+ * A titled section of a submission's view.
  * @param {string} title
- * @param {Child} aside
+ * @param {Child} subtitle
  * @param {...(Child | Child[])} children
  */
-function part(title, aside, ...children) {
+function section(title, subtitle, ...children) {
   return element(
     "section",
     "part",
-    element("h3", "", title, " ", element("span", "soft", aside)),
+    element("h3", "", title, " ", element("span", "soft", subtitle)),
     ...children,
   );
 }
 
 /**
  * @param {Submission} submission
- * @param {Work} work
+ * @param {Details} details
  */
-function rulingView({ verdict, expected, late, counted, language }, work) {
-  const hoped =
+function verdictView({ verdict, expected, late, counted, language }, details) {
+  const expectation =
     expected && (expected.includes(verdict) ? "as expected" : `expected ${expected.join(" or ")}`);
-  const notes = [language, late && "late", !counted && "another attempt counts", hoped];
+  const notes = [language, late && "late", !counted && "another attempt counts", expectation];
   return element(
     "div",
-    `ruling ${verdict}`,
+    `verdict-box ${verdict}`,
     element(
       "p",
       "headline",
       badge(verdict),
-      element("strong", "", VERDICTS[verdict]),
-      notes.map((it) => it && tag(it)),
+      element("strong", "", VERDICT_NAMES[verdict]),
+      notes.map((note) => note && tag(note)),
     ),
-    addsTo(verdict, work.reason) && element("p", "reason", work.reason),
-    element("p", "path", work.path),
+    isInformativeReason(verdict, details.reason) && element("p", "reason", details.reason),
+    element("p", "path", details.path),
   );
 }
 
 /**
+ * The tiles for the score, the cases passed, the time and the memory.
  * @param {Submission} submission
- * @param {Work} work
+ * @param {Details} details
  */
-function figuresView(submission, { cases, memory_limit_kib: memoryLimit }) {
+function statisticsView(submission, { cases, memory_limit_kib: memoryLimit }) {
   const { score, cpu_ms: time, memory_kib: memory, time_limit_ms: timeLimit } = submission;
-  const { max_score: most, cases: all, lower_is_better } = problemOf(submission);
-  const passed = cases.filter((it) => it[1] === "AC").length;
-  const scale = [most !== null && `of ${figure(most)}`, lower_is_better && "lower is better"]
+  const { max_score: maxScore, cases: caseCount, lower_is_better } = problemOf(submission);
+  const passed = cases.filter(([, verdict]) => verdict === "AC").length;
+  const scale = [
+    maxScore !== null && `of ${formatNumber(maxScore)}`,
+    lower_is_better && "lower is better",
+  ]
     .filter(Boolean)
     .join(", ");
   return element(
     "dl",
     "tiles",
     submission.verdict !== "JE" &&
-      tile("Score", figure(score), scale, most ? meter(score / most) : null),
-    all !== null &&
+      tile("Score", formatNumber(score), scale, maxScore ? meter(score / maxScore) : null),
+    caseCount !== null &&
       time !== null &&
-      tile("Cases passed", String(passed), `of ${all}`, meter(passed / all)),
+      tile("Cases passed", String(passed), `of ${caseCount}`, meter(passed / caseCount)),
     time !== null &&
       tile(
         "Slowest case",
-        duration(time),
-        timeLimit ? `of ${duration(timeLimit)}` : "",
+        formatDuration(time),
+        timeLimit ? `of ${formatDuration(timeLimit)}` : "",
         limitMeter(time, timeLimit),
       ),
     memory !== null &&
       tile(
         "Most memory",
-        size(memory),
-        memoryLimit ? `of ${size(memoryLimit)}` : "",
+        formatMemory(memory),
+        memoryLimit ? `of ${formatMemory(memoryLimit)}` : "",
         limitMeter(memory, memoryLimit),
       ),
   );
@@ -75,66 +80,69 @@ function figuresView(submission, { cases, memory_limit_kib: memoryLimit }) {
 
 /**
  * @param {Case} failure
- * @param {Work} work
+ * @param {Details} details
  */
-function failureView([name, verdict, , , , remark], work) {
-  if (verdict === "JE" || !remark) return null;
-  const withheld =
-    remark.hidden &&
+function failureView([nameIndex, verdict, , , , note], details) {
+  if (verdict === "JE" || !note) return null;
+  const hiddenNotice =
+    note.hidden &&
     element("p", "empty", "This case is hidden, so its input and output are not shown.");
-  return part(
+  return section(
     "Failed case",
-    INDEX.case_names[name],
-    remark.reason !== work.reason && element("p", "reason", badge(verdict), " ", remark.reason),
-    remark.evidence ? evidenceView(remark.evidence) : withheld,
+    INDEX.case_names[nameIndex],
+    note.reason !== details.reason && element("p", "reason", badge(verdict), " ", note.reason),
+    note.evidence ? evidenceView(note.evidence) : hiddenNotice,
   );
 }
 
 /** @param {Counterexample} counterexample */
 function counterexampleView({ seed, verdict, reason, expected, evidence }) {
-  const why = element("p", "reason", badge(verdict), " ", reason);
-  return part(
+  const explanation = element("p", "reason", badge(verdict), " ", reason);
+  return section(
     "Counterexample",
     `a generated input, from seed ${seed}`,
-    why,
+    explanation,
     evidenceView(evidence, expected),
   );
 }
 
-/** @param {number?} tried Null where no counterexample was looked for. */
-function fruitlessView(tried) {
+/** @param {number?} tried How many inputs were tried, or null if there was no search. */
+function noCounterexampleView(tried) {
   if (tried === null) return null;
-  return part("Counterexample", `none found in ${counted(tried, "generated input")}`);
+  return section("Counterexample", `none found in ${pluralize(tried, "generated input")}`);
 }
 
 /** @param {Submission} submission */
 function submissionView(submission) {
-  /** @type {Work} */
-  let work;
+  /** @type {Details} */
+  let details;
   try {
-    work = stored(`work-${submission.number}`);
+    details = readJsonElement(`work-${submission.number}`);
   } catch {
     return notice(
       "error",
       "This file was cut short, and lacks this submission. Get a whole copy of it.",
     );
   }
-  const { cases, groups, sources, counterexample, compiler_message } = work;
+  const { cases, groups, sources, counterexample, compiler_message } = details;
   // Where groups give the verdict, a submission can be accepted and still fail a case.
   const failure =
-    cases.find((it) => INDEX.case_names[it[0]] === work.case) ?? cases.find((it) => it[1] !== "AC");
-  const unrun = (problemOf(submission).cases ?? 0) - cases.length;
-  const extent = `${cases.length} run${unrun > 0 ? `, ${unrun} not run` : ""}`;
+    cases.find(([nameIndex]) => INDEX.case_names[nameIndex] === details.case) ??
+    cases.find(([, verdict]) => verdict !== "AC");
+  const notRun = (problemOf(submission).cases ?? 0) - cases.length;
+  const caseCounts = `${cases.length} run${notRun > 0 ? `, ${notRun} not run` : ""}`;
   return element(
     "div",
     "submission",
-    rulingView(submission, work),
-    figuresView(submission, work),
+    verdictView(submission, details),
+    statisticsView(submission, details),
     compiler_message && element("section", "part", excerptView("Compiler", compiler_message)),
-    failure && failureView(failure, work),
-    counterexample ? counterexampleView(counterexample) : fruitlessView(work.inputs_tried),
-    groups.length > 0 && part("Groups", "", groupsView(groups)),
-    cases.length > 0 && part("Cases", extent, casesView(submission, work, failure)),
-    sources.length > 0 && part("Source", "", sourcesView(submission, work)),
+    failure && failureView(failure, details),
+    counterexample
+      ? counterexampleView(counterexample)
+      : noCounterexampleView(details.inputs_tried),
+    groups.length > 0 && section("Groups", "", groupsView(groups)),
+    cases.length > 0 && section("Cases", caseCounts, casesView(submission, details, failure)),
+    sources.length > 0 && section("Source", "", sourcesView(submission, details)),
   );
 }

@@ -1,76 +1,24 @@
-// Figures in words, and the small pieces that every view uses.
-
-/** @param {number} number */
-function figure(number) {
-  return String(Math.round(number * 100) / 100);
-}
+// The small pieces of interface that every view uses.
 
 /**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** @param {number} ms */
-function duration(ms) {
-  return ms >= 1000 ? `${figure(ms / 1000)} s` : `${ms < 10 ? figure(ms) : Math.round(ms)} ms`;
-}
-
-/** @param {number} kib */
-function size(kib) {
-  return `${Math.round(kib / 102.4) / 10} MiB`;
-}
-
-/**
- * @param {number} score
- * @param {number?} most
- */
-function points(score, most) {
-  return most === null ? figure(score) : `${figure(score)} / ${figure(most)}`;
-}
-
-/** @param {string} text */
-function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/**
- * Whether its title says more than its id.
- * @param {Problem} problem
- */
-function hasTitle({ id, title }) {
-  return title !== "" && title.toLowerCase() !== id.toLowerCase();
-}
-
-/** @param {Problem} problem */
-function nameOf(problem) {
-  return hasTitle(problem) ? `${problem.id} · ${problem.title}` : problem.title || problem.id;
-}
-
-/**
- * A hidden case's reason may be no more than its verdict.
+ * A verdict's code in its colour.
  * @param {Verdict} verdict
- * @param {string} reason
  */
-function addsTo(verdict, reason) {
-  return reason !== "" && sentence(reason) !== VERDICTS[verdict];
-}
-
-/** @param {Verdict} verdict */
 function badge(verdict) {
-  return element("abbr", { class: `badge ${verdict}`, title: VERDICTS[verdict] }, verdict);
+  return element("abbr", { class: `badge ${verdict}`, title: VERDICT_NAMES[verdict] }, verdict);
 }
 
-/** @param {string} text */
+/**
+ * A small label, such as "late".
+ * @param {string} text
+ */
 function tag(text) {
   return element("span", "tag", text);
 }
 
 /**
- * A bar beside a figure, which it only repeats.
- * @param {number} share From 0 to 1, or more.
+ * A horizontal bar. Screen readers skip it, because it only repeats the number beside it.
+ * @param {number} share The filled part, from 0 to 1. A greater share fills the whole bar.
  * @param {string} [classes]
  */
 function meter(share, classes = "") {
@@ -79,36 +27,39 @@ function meter(share, classes = "") {
 }
 
 /**
+ * A bar of how much of a limit was used, coloured when it is near or over the limit.
  * @param {number} used
  * @param {number?} limit
  */
 function limitMeter(used, limit) {
   if (!limit) return null;
   const share = used / limit;
-  return meter(share, share > 1 ? "over" : share > 0.75 ? "near" : "");
+  if (share > 1) return meter(share, "over");
+  return meter(share, share > 0.75 ? "near" : "");
 }
 
 /**
- * One of the items of a `dl`.
+ * A box with one large number, to go in a `dl` element.
  * @param {string} label
  * @param {string} value
- * @param {string} [aside]
+ * @param {string} [suffix]
  * @param {Child} [bar]
  */
-function tile(label, value, aside = "", bar = null) {
+function tile(label, value, suffix = "", bar = null) {
   const amount = element(
     "dd",
     "",
     element("strong", "", value),
     " ",
-    element("span", "soft", aside),
+    element("span", "soft", suffix),
     bar,
   );
   return element("div", "tile", element("dt", "", label), amount);
 }
 
 /**
- * @param {string} kind
+ * A coloured box with a message.
+ * @param {"error" | "warning"} kind
  * @param {...(Child | Child[])} children
  */
 function notice(kind, ...children) {
@@ -116,27 +67,32 @@ function notice(kind, ...children) {
 }
 
 /**
- * Its content is made when it is first opened.
+ * A section that starts closed. Its content is built when it is first opened.
  * @param {Child | Child[]} summary
  * @param {() => Node} content
  */
-function folded(summary, content) {
+function collapsible(summary, content) {
   const details = element("details", "", element("summary", "", summary));
   details.addEventListener("toggle", () => details.append(content()), { once: true });
   return details;
 }
 
-/** @param {Problem} problem */
+/**
+ * A problem's statement, with a button for each language if it has several.
+ * @param {Problem} problem
+ */
 function statementView(problem) {
   const body = element("article", "statement");
-  const buttons = problem.statements.map(([language], at) =>
-    element("button", { click: () => choose(at) }, languageName(language)),
+  const buttons = problem.statements.map(([language], index) =>
+    element("button", { click: () => choose(index) }, languageName(language)),
   );
-  /** @param {number} chosen */
-  function choose(chosen) {
-    // markdown.rs wrote this, and let none of the statement's own HTML through.
-    [body.lang, body.innerHTML] = problem.statements[chosen];
-    buttons.forEach((button, at) => button.setAttribute("aria-pressed", String(at === chosen)));
+  /** @param {number} chosenIndex */
+  function choose(chosenIndex) {
+    // This HTML is safe: markdown.rs wrote it, and let none of the statement's own HTML through.
+    [body.lang, body.innerHTML] = problem.statements[chosenIndex];
+    buttons.forEach((button, index) =>
+      button.setAttribute("aria-pressed", String(index === chosenIndex)),
+    );
   }
   if (!buttons.length) return element("p", "empty", "This problem has no statement in Markdown.");
   choose(0);
@@ -148,7 +104,10 @@ function statementView(problem) {
   return element("div", "", buttons.length > 1 && choice, body);
 }
 
-/** @param {string} code */
+/**
+ * The name of a language in that language, or its code if the browser rejects the code.
+ * @param {string} code
+ */
 function languageName(code) {
   try {
     return new Intl.DisplayNames([code], { type: "language" }).of(code);
@@ -159,15 +118,16 @@ function languageName(code) {
 
 function themeButton() {
   const { dataset } = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const other = () =>
-    (dataset.theme ? dataset.theme === "dark" : system.matches) ? "light" : "dark";
-  const click = () => (dataset.theme = other());
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const click = () => {
+    const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
+    dataset.theme = isDark ? "light" : "dark";
+  };
   const label = "Switch between light and dark";
   return element("button", { class: "theme", click, title: label, "aria-label": label });
 }
 
 /** @param {...(Child | Child[])} children */
 function showPage(...children) {
-  fill(/** @type {HTMLElement} */ (document.getElementById("page")), ...children);
+  setChildren(/** @type {HTMLElement} */ (document.getElementById("page")), ...children);
 }
