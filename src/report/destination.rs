@@ -1,6 +1,6 @@
 //! Where a report goes: a file that is replaced in one step, a device, or standard output.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,69 +9,70 @@ use rustix::fs::{Access, access};
 
 use crate::files::atomic::Staged;
 
+/// A place to write a report to, already checked to be writable.
 pub enum Destination {
     StandardOutput,
-    /// Such as `/dev/null` or a named pipe, which must be written to and not replaced.
+    /// A path such as `/dev/null` or a named pipe, which must be written to and not replaced.
     Device(PathBuf),
     File(PathBuf),
 }
 
 impl Destination {
-    /// Refuses a path that cannot be written now, not after the grading.
+    /// Checks at once that `path` can be written, so that a bad path fails before the grading and
+    /// not after it. `flag` is the option that gave the path, for the error message.
     pub fn new(flag: &str, path: &Path) -> Result<Self> {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
             return Ok(Self::StandardOutput);
         }
-        Self::tried(path).map_err(|error| cannot_write(flag, path, &error))
+        Self::check_writable(path).map_err(|error| cannot_write(flag, path, &error))
     }
 
-    fn tried(path: &Path) -> io::Result<Self> {
+    fn check_writable(path: &Path) -> io::Result<Self> {
         let is_stream = path == Path::new("/dev/stderr") || path.starts_with("/dev/fd");
-        // Replacing a file would get past its being read-only.
+        // A rename would replace even a read-only file, so the permission is checked here.
         if is_stream || path.try_exists()? {
             access(path, Access::WRITE_OK)?;
         }
-        if is_stream || (path.metadata()).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+        let is_special = |metadata: Metadata| !metadata.is_file() && !metadata.is_dir();
+        if is_stream || path.metadata().is_ok_and(is_special) {
             return Ok(Self::Device(path.to_owned()));
         }
-        // `new/` names a folder, though none is there yet.
+        // `new/` names a folder, even if that folder does not exist yet.
         if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
             return Err(io::ErrorKind::IsADirectory.into());
         }
+        // Staging an empty file, and dropping it, proves that the folder is writable.
         Staged::new(path, |_| Ok(()))?;
         Ok(Self::File(path.to_owned()))
     }
 
-    /// Whether a report for one would spoil a report for the other.
+    /// Whether writing to both destinations would overwrite or mix the two reports.
     pub fn clashes_with(&self, other: &Self) -> bool {
-        let real = |path: &Path| {
-            let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
-            Some((path.canonicalize().ok()).unwrap_or(folder.join(path.file_name()?)))
-        };
         match (self, other) {
             (Self::StandardOutput, Self::StandardOutput) => true,
-            (Self::File(left), Self::File(right)) => real(left) == real(right),
+            (Self::File(left), Self::File(right)) => real_path(left) == real_path(right),
             _ => false,
         }
     }
 
+    /// Writes what `render` produces. A closed pipe is not an error: its reader has seen enough.
     pub fn write(
         &self,
         flag: &str,
         render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let (path, written) = match self {
-            Self::StandardOutput => (Path::new("-"), write(io::stdout().lock(), render)),
-            Self::Device(path) => (
-                &**path,
-                File::options()
-                    .append(true)
-                    .open(path)
-                    .and_then(|it| write(it, render)),
-            ),
+            Self::StandardOutput => (Path::new("-"), write_buffered(io::stdout().lock(), render)),
+            Self::Device(path) => {
+                let device = File::options().append(true).open(path);
+                (
+                    path.as_path(),
+                    device.and_then(|device| write_buffered(device, render)),
+                )
+            }
             Self::File(path) => {
-                let staged = Staged::new(path, |file| write(file, render));
-                (&**path, staged.and_then(Staged::commit))
+                let staged = Staged::new(path, |file| write_buffered(file, render));
+                (path.as_path(), staged.and_then(Staged::commit))
             }
         };
         match written {
@@ -83,19 +84,29 @@ impl Destination {
     }
 }
 
-fn write(to: impl Write, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut to = BufWriter::new(to);
-    render(&mut to)?;
-    to.flush()
+/// Resolves the links in a path whose file need not exist yet.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+    let path_if_new = folder.join(path.file_name()?);
+    Some(path.canonicalize().unwrap_or(path_if_new))
+}
+
+fn write_buffered(
+    writer: impl Write,
+    render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut writer = BufWriter::new(writer);
+    render(&mut writer)?;
+    writer.flush()
 }
 
 fn cannot_write(flag: &str, path: &Path, error: &io::Error) -> anyhow::Error {
-    let make = match error.kind() {
+    let advice = match error.kind() {
         io::ErrorKind::NotFound => "make its folder, or ",
         _ => "",
     };
     anyhow!(
-        "cannot write the report to {}: {error}; {make}give {flag} another path",
+        "cannot write the report to {}: {error}; {advice}give {flag} another path",
         path.display()
     )
 }

@@ -1,90 +1,129 @@
-//! Authors by problems, with the marks that may be given out.
+//! The gradebook: a table of authors by problems, with the marks that are safe to give out.
 
 use std::collections::{BTreeSet, HashMap};
 
 use crate::files::natural_order;
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
+/// Every author's mark for every problem.
 pub struct Gradebook<'a> {
+    /// The problems' ids, in natural order.
     pub problems: Vec<&'a str>,
-    /// By name.
+    /// One row for each author, in natural order.
     pub rows: Vec<Row<'a>>,
 }
 
+/// One author's marks.
 pub struct Row<'a> {
     pub author: &'a str,
-    /// Moodle gives a student a new one for each assignment.
+    /// The author's ids on the course platform. There can be several, because Moodle gives a
+    /// student a new one for each assignment.
     pub ids: BTreeSet<&'a str>,
-    /// One for each problem.
+    /// One mark for each of the gradebook's problems, in the same order.
     pub marks: Vec<Mark<'a>>,
-    /// None unless all of the author's work is known to be judged.
+    /// The sum of the marks, or `None` unless all of the author's work is known to be judged.
     pub total: Option<f64>,
+    /// The author's files that were not graded.
     pub skipped: Vec<&'a Skipped>,
 }
 
+/// What one author gets for one problem.
 #[derive(Clone, Copy)]
 pub enum Mark<'a> {
+    /// The author has no attempt that counts.
     Absent,
-    /// A JE may have cost points, and must not pass for a low score.
+    /// A judge error may have cost points, so the score must not be mistaken for a real one.
     Unjudged,
+    /// The attempt that counts.
     Earned(&'a SubmissionReport),
 }
 
-impl<'a> Gradebook<'a> {
-    pub fn of(report: &'a Report) -> Self {
-        let all = &report.submissions;
-        let attempts = attempts(all);
-        let problems = sorted(all.iter().map(|it| &*it.problem));
-        let skipped = report.skipped_by_author();
+/// The key under which attempts are grouped.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AuthorProblem<'a> {
+    pub author: &'a str,
+    pub problem: &'a str,
+}
 
-        let row = |author: &'a str| {
-            let own = (problems.iter()).map(|&problem| {
-                attempts
-                    .get(&(author, problem))
-                    .map_or(&[][..], Vec::as_slice)
-            });
-            let marks: Vec<_> = own.clone().map(Mark::of).collect();
-            let skipped = skipped.get(author).cloned().unwrap_or_default();
-            let may_lack_work = !skipped.is_empty()
-                && (marks.is_empty() || marks.iter().any(|it| matches!(it, Mark::Absent)));
-            Row {
-                author,
-                ids: own
-                    .flatten()
-                    .filter_map(|it| it.author_id.as_deref())
-                    .chain(skipped.iter().filter_map(|it| it.author_id.as_deref()))
-                    .collect(),
-                total: (marks.iter().map(|it| it.points()).sum::<Option<f64>>())
-                    .filter(|_| !report.is_partial() && !may_lack_work),
-                marks,
-                skipped,
+/// Each author's submissions to each problem, in the report's order.
+pub type Attempts<'a> = HashMap<AuthorProblem<'a>, Vec<&'a SubmissionReport>>;
+
+impl<'a> Gradebook<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let attempts = group_attempts(&report.submissions);
+        let problems = problem_ids(&report.submissions);
+        let mut skipped_by_author = report.skipped_by_author();
+        let graded_authors = report
+            .submissions
+            .iter()
+            .map(|submission| &*submission.author);
+        let authors = sorted_unique(graded_authors.chain(skipped_by_author.keys().copied()));
+
+        let mut rows = Vec::new();
+        for author in authors {
+            let skipped = skipped_by_author.remove(author).unwrap_or_default();
+            let mut row = Row::new(author, &problems, &attempts, skipped);
+            if report.is_partial() {
+                row.total = None;
             }
-        };
-        let rows = sorted(
-            all.iter()
-                .map(|it| &*it.author)
-                .chain(skipped.keys().copied()),
-        )
-        .into_iter()
-        .map(row)
-        .collect();
+            rows.push(row);
+        }
         Self { problems, rows }
     }
 }
 
+impl<'a> Row<'a> {
+    fn new(
+        author: &'a str,
+        problems: &[&'a str],
+        attempts: &Attempts<'a>,
+        skipped: Vec<&'a Skipped>,
+    ) -> Self {
+        let mut ids = BTreeSet::new();
+        let mut marks = Vec::new();
+        for &problem in problems {
+            let key = AuthorProblem { author, problem };
+            let own_attempts = attempts.get(&key).map(Vec::as_slice).unwrap_or_default();
+            ids.extend(
+                own_attempts
+                    .iter()
+                    .filter_map(|attempt| attempt.author_id.as_deref()),
+            );
+            marks.push(Mark::from_attempts(own_attempts));
+        }
+        ids.extend(skipped.iter().filter_map(|file| file.author_id.as_deref()));
+
+        // A skipped file may have been the answer to a problem that has no mark.
+        let lacks_a_mark =
+            marks.is_empty() || marks.iter().any(|mark| matches!(mark, Mark::Absent));
+        let total = if lacks_a_mark && !skipped.is_empty() {
+            None
+        } else {
+            marks.iter().map(|mark| mark.points()).sum()
+        };
+        Self {
+            author,
+            ids,
+            marks,
+            total,
+            skipped,
+        }
+    }
+}
+
 impl<'a> Mark<'a> {
-    /// Of one author's attempts at one problem.
-    pub fn of(attempts: &[&'a SubmissionReport]) -> Self {
-        let has_fault = attempts.iter().any(|it| it.first_judge_error().is_some());
-        match attempts.iter().find(|it| it.counted) {
-            None => Self::Absent,
-            Some(it)
-                if it.first_judge_error().is_some()
-                    || has_fault && it.verdict != Verdict::Accepted =>
-            {
-                Self::Unjudged
-            }
-            Some(it) => Self::Earned(it),
+    /// The mark for one author's attempts at one problem.
+    pub fn from_attempts(attempts: &[&'a SubmissionReport]) -> Self {
+        let Some(counted) = attempts.iter().find(|attempt| attempt.counted) else {
+            return Self::Absent;
+        };
+        let has_judge_error = |attempt: &&SubmissionReport| attempt.first_judge_error().is_some();
+        let another_might_be_better =
+            counted.verdict != Verdict::Accepted && attempts.iter().any(has_judge_error);
+        if has_judge_error(counted) || another_might_be_better {
+            Self::Unjudged
+        } else {
+            Self::Earned(counted)
         }
     }
 
@@ -92,23 +131,38 @@ impl<'a> Mark<'a> {
         match self {
             Self::Absent => Some(0.0),
             Self::Unjudged => None,
-            Self::Earned(it) => Some(it.score),
+            Self::Earned(submission) => Some(submission.score),
         }
     }
 }
 
-/// By author and problem.
-pub fn attempts(all: &[SubmissionReport]) -> HashMap<(&str, &str), Vec<&SubmissionReport>> {
-    let mut attempts = HashMap::<_, Vec<_>>::new();
-    for it in all {
-        let key = (&*it.author, &*it.problem);
-        attempts.entry(key).or_default().push(it);
+impl<'a> AuthorProblem<'a> {
+    pub fn of(submission: &'a SubmissionReport) -> Self {
+        Self {
+            author: &submission.author,
+            problem: &submission.problem,
+        }
+    }
+}
+
+pub fn group_attempts(submissions: &[SubmissionReport]) -> Attempts<'_> {
+    let mut attempts = Attempts::new();
+    for submission in submissions {
+        attempts
+            .entry(AuthorProblem::of(submission))
+            .or_default()
+            .push(submission);
     }
     attempts
 }
 
-/// Each name once, in natural order.
-pub fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+/// The ids of the problems that have a submission, in natural order.
+pub fn problem_ids(submissions: &[SubmissionReport]) -> Vec<&str> {
+    sorted_unique(submissions.iter().map(|submission| &*submission.problem))
+}
+
+/// Returns each name once, in natural order.
+pub fn sorted_unique<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut names = Vec::from_iter(names.collect::<BTreeSet<_>>());
     names.sort_by(|left, right| natural_order(left, right));
     names

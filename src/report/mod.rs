@@ -1,12 +1,22 @@
-//! Results in, text out: the terminal report, the report files, and the progress display.
+//! Renders results: the terminal report, the report files, the web pages and the progress display.
+//!
+//! Each module imports only those listed after it. `html`, `github` and `export` reuse the
+//! terminal's wording, and always get it through `plain_text`.
+
+pub mod html;
+
+pub mod github;
+
+pub mod export;
+
+mod plain_text;
+
+pub mod terminal;
 
 mod destination;
-pub mod export;
-pub mod github;
+mod diff_lines;
 mod gradebook;
-pub mod html;
-mod plain_text;
-pub mod terminal;
+mod redact;
 pub mod text;
 
 pub use destination::Destination;

@@ -1,10 +1,10 @@
-//! A submission's result in words without colour, for the reports that other programs display.
+//! The terminal's wording without its colours, for the reports that other programs display.
 
-use super::terminal::{explain, stress};
-use super::text::{pluralize, sanitize, score_out_of, uncoloured};
-use crate::model::{SubmissionReport, Verdict};
+use super::terminal::{counterexample, explain, scoreboard, summary};
+use super::text::{format_score_out_of, pluralize, sanitize, strip_colours};
+use crate::model::{Report, SubmissionReport, Verdict};
 
-/// One line, such as "WA on sample/01: expected 7, got 6".
+/// A submission's result in one line, such as "WA on sample/01: expected 7, got 6".
 pub fn headline(submission: &SubmissionReport) -> String {
     let mut line = submission.verdict.to_string();
     if let Some(case) = &submission.case {
@@ -19,22 +19,44 @@ pub fn headline(submission: &SubmissionReport) -> String {
     sanitize(&line)
 }
 
-/// What the terminal says of it, with its score and any counterexample.
-pub fn full(submission: &SubmissionReport) -> String {
-    let mut text = match submission.verdict {
-        Verdict::Accepted if submission.failed_cases().next().is_none() => {
-            let cases = pluralize(submission.cases.len(), "case");
-            format!("{}: AC on {cases}\n", sanitize(&submission.path))
-        }
-        _ => explain::render(submission),
+/// A submission's whole result: the explanation of any failure, the score and any counterexample.
+pub fn full_result(submission: &SubmissionReport) -> String {
+    let passed_every_case =
+        submission.verdict == Verdict::Accepted && submission.failed_cases().next().is_none();
+    let mut text = if passed_every_case {
+        let cases = pluralize(submission.cases.len(), "case");
+        format!("{}: AC on {cases}\n", sanitize(&submission.path))
+    } else {
+        explain::render(submission)
     };
     if submission.is_scored() {
-        let score = score_out_of(submission.score, submission.max_score);
+        let score = format_score_out_of(submission.score, submission.max_score);
         text += &format!("  score: {score}\n");
     }
-    text += &match submission.is_missed_by_cases() {
-        true => stress::hole(submission),
-        false => stress::attached(submission),
-    };
-    uncoloured(&text)
+    if submission.is_missed_by_cases() {
+        text += &counterexample::accepted_but_wrong(submission);
+    } else {
+        text += &counterexample::search_result(submission);
+    }
+    strip_colours(&text)
+}
+
+/// The explanation of a submission's failure, with any counterexample but without the score.
+pub fn failure(submission: &SubmissionReport) -> String {
+    strip_colours(&(explain::render(submission) + &counterexample::search_result(submission)))
+}
+
+/// The table of authors by problems.
+pub fn scoreboard(report: &Report) -> String {
+    strip_colours(&scoreboard::render(&report.submissions))
+}
+
+/// A line for each file that was skipped.
+pub fn skipped_files(report: &Report) -> String {
+    strip_colours(&summary::skipped_files(&report.skipped))
+}
+
+/// The line that counts the verdicts, without a line end.
+pub fn totals(report: &Report) -> String {
+    strip_colours(summary::totals(report).trim_end())
 }

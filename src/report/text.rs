@@ -1,4 +1,4 @@
-//! Makes strangers' text safe to show, and holds the colours.
+//! Text helpers for every report: colours, numbers, and making untrusted text safe to show.
 
 use std::fmt::Write;
 
@@ -13,7 +13,7 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 
-pub fn style_of(verdict: Verdict) -> Style {
+pub fn verdict_style(verdict: Verdict) -> Style {
     let colour = match verdict {
         Verdict::Accepted => GREEN,
         Verdict::WrongAnswer | Verdict::RuntimeError => RED,
@@ -23,58 +23,64 @@ pub fn style_of(verdict: Verdict) -> Style {
     colour.bold()
 }
 
+/// Wraps `text` in the escape codes that turn `style` on and off.
 pub fn painted(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub fn uncoloured(text: &str) -> String {
+pub fn strip_colours(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
-/// One line that can move no cursor, reorder no text and give a CI runner no command.
+/// Turns untrusted text into one line that cannot move the cursor, reorder the text around it, or
+/// give a command to a CI runner.
 pub fn sanitize(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
         match character {
             '\t' => shown.push_str("    "),
-            other => push_safely(&mut shown, other),
+            other => push_printable(&mut shown, other),
         }
     }
-    defused(shown)
+    escape_workflow_commands(shown)
 }
 
-/// Like [`sanitize`], with every kind of white space drawn too.
-pub fn visible(text: &str) -> String {
+/// Like [`sanitize`], but also draws every kind of white space as a visible symbol.
+pub fn show_whitespace(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
         match character {
             ' ' => shown.push('·'),
             '\t' => shown.push('→'),
-            other if other.is_whitespace() && !other.is_ascii() => push_code(&mut shown, other),
-            other => push_safely(&mut shown, other),
+            other if other.is_whitespace() && !other.is_ascii() => {
+                push_code_point(&mut shown, other)
+            }
+            other => push_printable(&mut shown, other),
         }
     }
-    defused(shown)
+    escape_workflow_commands(shown)
 }
 
-fn push_safely(shown: &mut String, character: char) {
+/// Appends `character`, or a visible stand-in if a terminal would act on it or hide it.
+fn push_printable(shown: &mut String, character: char) {
     match get_general_category(character) {
         // The Control Pictures block mirrors the first 32 codes: ␀, ␍, ␛.
         _ if character < ' ' => shown.extend(char::from_u32(0x2400 + u32::from(character))),
         Category::Control
         | Category::Format
         | Category::LineSeparator
-        | Category::ParagraphSeparator => push_code(shown, character),
+        | Category::ParagraphSeparator => push_code_point(shown, character),
         _ => shown.push(character),
     }
 }
 
-fn push_code(shown: &mut String, character: char) {
+fn push_code_point(shown: &mut String, character: char) {
     let _ = write!(shown, "<U+{:04X}>", u32::from(character));
 }
 
-/// GitHub's runner obeys a line that starts with `::`, or that holds `##[`.
-fn defused(text: String) -> String {
+/// GitHub's runner obeys a line that starts with `::`, or that contains `##[`. A backslash disarms
+/// both.
+fn escape_workflow_commands(text: String) -> String {
     let escape = if text.trim_start().starts_with("::") {
         "\\"
     } else {
@@ -83,8 +89,8 @@ fn defused(text: String) -> String {
     format!("{escape}{}", text.replace("##[", "##\\["))
 }
 
-/// As it would be typed in a command.
-pub fn shell_word(text: &str) -> String {
+/// Quotes `text` as one word of a shell command, for the user to copy.
+pub fn shell_quote(text: &str) -> String {
     let quoted = shlex::try_quote(text).unwrap_or(text.into());
     sanitize(&quoted)
 }
@@ -101,20 +107,20 @@ pub fn warning_line(message: &str) -> String {
     )
 }
 
-/// To two decimal places, where it has any.
-pub fn score(points: f64) -> String {
+/// Rounds to two decimal places, and writes no trailing zeros.
+pub fn format_score(points: f64) -> String {
     ((points * 100.0).round() / 100.0).to_string()
 }
 
-/// Such as "40/100", or "40" where there is no bound.
-pub fn score_out_of(points: f64, most: Option<f64>) -> String {
-    match most {
-        Some(most) => format!("{}/{}", score(points), score(most)),
-        None => score(points),
+/// Gives "40/100", or just "40" if there is no maximum.
+pub fn format_score_out_of(points: f64, max: Option<f64>) -> String {
+    match max {
+        Some(max) => format!("{}/{}", format_score(points), format_score(max)),
+        None => format_score(points),
     }
 }
 
-/// Such as "1 case" or "2 cases".
+/// Gives a count with its noun, such as "1 case" or "2 cases".
 pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -124,7 +130,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn text_stays_text() {
+    fn control_characters_and_workflow_commands_are_escaped() {
         assert_eq!(
             sanitize("\x1b[2J\r\n\u{9b}\u{202e}민"),
             "␛[2J␍␊<U+009B><U+202E>민"
@@ -133,6 +139,9 @@ mod tests {
             sanitize(" ::error::x ##[group]"),
             "\\ ::error::x ##\\[group]"
         );
-        assert_eq!(visible("1 \t\u{a0}\u{feff}\0"), "1·→<U+00A0><U+FEFF>␀");
+        assert_eq!(
+            show_whitespace("1 \t\u{a0}\u{feff}\0"),
+            "1·→<U+00A0><U+FEFF>␀"
+        );
     }
 }

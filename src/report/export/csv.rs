@@ -1,4 +1,4 @@
-//! The gradebook as a spreadsheet.
+//! Writes the gradebook as CSV, for a spreadsheet.
 
 use std::io::{self, Write};
 
@@ -7,47 +7,68 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Report, Verdict};
 use crate::report::gradebook::{Gradebook, Mark};
-use crate::report::text::{sanitize, score};
+use crate::report::text::{format_score, sanitize};
 
-/// Without it, Excel reads the file in the system's old code page.
+/// Without this mark, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
-    let book = Gradebook::of(report);
-    let has_skipped = book.rows.iter().any(|it| !it.skipped.is_empty());
-    let mut sheet =
-        (WriterBuilder::new().terminator(Terminator::CRLF)).from_writer(Vec::from(BYTE_ORDER_MARK));
-    let headings = ["Author", "ID"]
-        .iter()
-        .chain(&book.problems)
-        .chain(&["Total"])
-        .chain(has_skipped.then_some(&"Skipped"));
-    sheet.write_record(headings.map(|it| cell(it)))?;
-    for row in book.rows {
-        let mut cells = vec![cell(row.author), cell(&Vec::from_iter(row.ids).join(" "))];
-        cells.extend(row.marks.iter().map(|mark| match mark {
-            Mark::Absent => String::new(),
-            Mark::Unjudged => Verdict::JudgeError.to_string(),
-            Mark::Earned(it) => score(it.score),
-        }));
-        cells.push(row.total.map(score).unwrap_or_default());
-        let skipped = Vec::from_iter(row.skipped.iter().map(|it| it.file_name()));
-        cells.extend(has_skipped.then(|| cell(&skipped.join(", "))));
-        sheet.write_record(cells)?;
+pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+    let gradebook = Gradebook::new(report);
+    let has_skipped_column = gradebook.rows.iter().any(|row| !row.skipped.is_empty());
+    let mut csv = WriterBuilder::new()
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::from(BYTE_ORDER_MARK));
+
+    let mut headings = vec!["Author", "ID"];
+    headings.extend(&gradebook.problems);
+    headings.push("Total");
+    if has_skipped_column {
+        headings.push("Skipped");
     }
-    // In one piece, since the writer's own errors would hide that a pipe was closed.
-    to.write_all(&sheet.into_inner().map_err(|it| it.into_error())?)
+    csv.write_record(headings.into_iter().map(text_cell))?;
+
+    for row in gradebook.rows {
+        let ids = Vec::from_iter(row.ids).join(" ");
+        let mut cells = vec![text_cell(row.author), text_cell(&ids)];
+        cells.extend(row.marks.into_iter().map(mark_cell));
+        cells.push(row.total.map(format_score).unwrap_or_default());
+        if has_skipped_column {
+            let names: Vec<_> = row.skipped.iter().map(|file| file.file_name()).collect();
+            cells.push(text_cell(&names.join(", ")));
+        }
+        csv.write_record(cells)?;
+    }
+    // The CSV is built in memory and written in one piece, because the CSV writer's own error type
+    // would hide that a pipe was closed.
+    writer.write_all(&csv.into_inner().map_err(|error| error.into_error())?)
 }
 
-/// Text that no spreadsheet runs. Where the decimal mark is a comma, Excel ends a cell at `;`.
-fn cell(text: &str) -> String {
-    let defused = |part: &str| {
-        // Japanese Excel takes the full-width signs too.
-        let first = part.nfkc().find(|&it| !it.is_whitespace() && it != '"');
-        let is_formula = matches!(first, Some('=' | '+' | '-' | '@'));
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    sanitize(text).split_inclusive(';').map(defused).collect()
+fn mark_cell(mark: Mark) -> String {
+    match mark {
+        Mark::Absent => String::new(),
+        Mark::Unjudged => Verdict::JudgeError.to_string(),
+        Mark::Earned(submission) => format_score(submission.score),
+    }
+}
+
+/// Escapes untrusted text so that no spreadsheet runs it as a formula. Where the decimal mark is a
+/// comma, Excel starts a new cell after `;`, so each such part is escaped.
+fn text_cell(text: &str) -> String {
+    sanitize(text)
+        .split_inclusive(';')
+        .map(escape_formula)
+        .collect()
+}
+
+fn escape_formula(text: &str) -> String {
+    // Japanese Excel accepts the full-width signs too, which NFKC turns into these.
+    let first = text
+        .nfkc()
+        .find(|&character| !character.is_whitespace() && character != '"');
+    match first {
+        Some('=' | '+' | '-' | '@') => format!("'{text}"),
+        _ => text.to_owned(),
+    }
 }
 
 #[cfg(test)]
@@ -56,7 +77,7 @@ mod tests {
 
     #[test]
     fn no_cell_starts_a_formula() {
-        for (text, wanted) in [
+        for (text, expected) in [
             ("=1+1", "'=1+1"),
             ("\t@A1", "'    @A1"),
             ("＋1", "'＋1"),
@@ -64,7 +85,7 @@ mod tests {
             ("\r=1", "␍=1"),
             ("김-하늘", "김-하늘"),
         ] {
-            assert_eq!(cell(text), wanted);
+            assert_eq!(text_cell(text), expected);
         }
     }
 }

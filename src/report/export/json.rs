@@ -11,26 +11,33 @@ use crate::model::{MIB, Report, SCHEMA};
 
 const MAX_BYTES: u64 = 2048 * MIB;
 
-pub fn write(record: &impl Serialize, to: &mut dyn Write) -> io::Result<()> {
-    write_defused(&serde_json::to_string_pretty(record)?, to)?;
-    writeln!(to)
+/// Writes any record as indented JSON.
+pub fn write(record: &impl Serialize, writer: &mut dyn Write) -> io::Result<()> {
+    write_escaped(&serde_json::to_string_pretty(record)?, writer)?;
+    writeln!(writer)
 }
 
-/// JSON may be printed, and serde_json leaves in what a terminal or GitHub's runner would obey.
-/// That occurs only inside strings, where an escape means the same.
-pub(in crate::report) fn write_defused(json: &str, to: &mut dyn Write) -> io::Result<()> {
+/// Writes `json` with control characters and `##[` escaped.
+///
+/// The JSON may be printed, and serde_json leaves in these sequences, which a terminal or GitHub's
+/// runner would obey. They occur only inside strings, where a `\u` escape has the same meaning.
+pub(in crate::report) fn write_escaped(json: &str, writer: &mut dyn Write) -> io::Result<()> {
+    let may_need_escape = |character| matches!(character, '[' | '\u{7f}'..='\u{9f}');
     let mut written = 0;
-    for (at, sign) in json.match_indices(|it| matches!(it, '[' | '\u{7f}'..='\u{9f}')) {
-        if sign != "[" || json[..at].ends_with("##") {
-            to.write_all(&json.as_bytes()[written..at])?;
-            (sign.encode_utf16()).try_for_each(|unit| write!(to, "\\u{unit:04x}"))?;
-            written = at + sign.len();
+    for (offset, character) in json.match_indices(may_need_escape) {
+        if character == "[" && !json[..offset].ends_with("##") {
+            continue;
         }
+        writer.write_all(&json.as_bytes()[written..offset])?;
+        for unit in character.encode_utf16() {
+            write!(writer, "\\u{unit:04x}")?;
+        }
+        written = offset + character.len();
     }
-    to.write_all(&json.as_bytes()[written..])
+    writer.write_all(&json.as_bytes()[written..])
 }
 
-/// Enough of any JSON object to say why it is no report of ours.
+/// The few fields that are needed to say why a JSON object is not a usable report.
 #[derive(Deserialize)]
 struct Heading {
     schema: u32,
@@ -38,6 +45,7 @@ struct Heading {
     dry_run: bool,
 }
 
+/// Reads a report that `--json` saved.
 pub fn read(path: &Path) -> Result<Report> {
     let name = display_name(path);
     let unreadable = |error: io::Error| anyhow!(text::unreadable(path, &error));
@@ -53,12 +61,16 @@ pub fn read(path: &Path) -> Result<Report> {
         MAX_BYTES / MIB
     );
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    (text::decoded(file).read_to_end(&mut bytes)).map_err(unreadable)?;
+    text::decoded(file)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
 
-    let damage = match serde_json::from_slice::<Report>(&bytes) {
+    let parse_error = match serde_json::from_slice::<Report>(&bytes) {
         Ok(report) if report.schema == SCHEMA => return Ok(report),
-        other => other.err().map(|it| it.to_string()).unwrap_or_default(),
+        Ok(_) => String::new(),
+        Err(error) => error.to_string(),
     };
+    // The file is unusable. Parsing only its heading tells which advice to give.
     const REMEDY: &str = "make it again with `grader grade --json`";
     match serde_json::from_slice(&bytes) {
         Err(error) if error.is_eof() => bail!("{name} is empty or cut short; {REMEDY}"),
@@ -69,6 +81,6 @@ pub fn read(path: &Path) -> Result<Report> {
         Ok(Heading { dry_run: true, .. }) => {
             bail!("{name} is from a dry run, and has no results; grade without --dry-run")
         }
-        Ok(_) => bail!("{name} is damaged: {damage}; {REMEDY}"),
+        Ok(_) => bail!("{name} is damaged: {parse_error}; {REMEDY}"),
     }
 }

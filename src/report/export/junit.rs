@@ -1,4 +1,4 @@
-//! JUnit XML: a suite for each problem, and a test for each submission.
+//! Writes JUnit XML: a suite for each problem, and a test for each submission.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -10,94 +10,101 @@ use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::plain_text;
 use crate::report::text::{pluralize, sanitize};
 
-/// Names the whole, and the suite of what belongs to no problem.
-const NAME: &str = "grader";
+/// The name of the whole report, and of the suite for whatever belongs to no problem.
+const REPORT_NAME: &str = "grader";
 
-pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
-    let mut by_problem = BTreeMap::<&str, Vec<_>>::new();
+pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+    let mut tests_by_problem = BTreeMap::<&str, Vec<_>>::new();
     for submission in &report.submissions {
-        by_problem
+        tests_by_problem
             .entry(&submission.problem)
             .or_default()
-            .push(test_of(submission));
+            .push(submission_test(submission));
     }
-    let mut whole = quick_junit::Report::new(NAME);
-    whole.set_time(duration(report.elapsed_ms));
-    for (name, mut tests) in by_problem.into_iter().chain([(NAME, ungraded(report))]) {
-        let mut suite = TestSuite::new(line(name));
-        suite.set_time(
-            tests
-                .iter()
-                .flat_map(|it| it.time)
-                .fold(Duration::ZERO, Duration::saturating_add),
-        );
-        // GitLab shows this as the suite.
-        tests
-            .iter_mut()
-            .for_each(|it| _ = it.set_classname(line(name)));
-        suite.add_test_cases(tests);
-        if suite.tests > 0 {
-            whole.add_test_suite(suite);
-        }
+    let mut junit = quick_junit::Report::new(REPORT_NAME);
+    junit.set_time(duration(report.elapsed_ms));
+    for (problem, tests) in tests_by_problem {
+        junit.add_test_suite(test_suite(problem, tests));
     }
-    to.write_all(whole.to_string().map_err(io::Error::other)?.as_bytes())
+    let ungraded = ungraded_tests(report);
+    if !ungraded.is_empty() {
+        junit.add_test_suite(test_suite(REPORT_NAME, ungraded));
+    }
+    let xml = junit.to_string().map_err(io::Error::other)?;
+    writer.write_all(xml.as_bytes())
 }
 
-/// It passes if it got the verdict that was expected of it.
-fn test_of(submission: &SubmissionReport) -> TestCase {
-    let story = harmless(&plain_text::full(submission));
+fn test_suite(name: &str, mut tests: Vec<TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(safe_line(name));
+    let times = tests.iter().filter_map(|test| test.time);
+    suite.set_time(times.fold(Duration::ZERO, Duration::saturating_add));
+    for test in &mut tests {
+        // GitLab shows the class name as the suite.
+        test.set_classname(safe_line(name));
+    }
+    suite.add_test_cases(tests);
+    suite
+}
+
+/// The test for one submission. The test passes if the submission got a verdict expected of it.
+fn submission_test(submission: &SubmissionReport) -> TestCase {
+    let description = safe_text(&plain_text::full_result(submission));
     let status = match submission.first_judge_error() {
-        Some(reason) => error(reason),
+        Some(reason) => error_status(reason),
         None if submission.is_as_expected() => TestCaseStatus::success(),
         None => {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
             status.set_type(submission.verdict.code());
-            status.set_message(harmless(&plain_text::headline(submission)));
-            status.set_description(&*story);
+            status.set_message(safe_text(&plain_text::headline(submission)));
+            status.set_description(description.as_str());
             status
         }
     };
     let has_passed = matches!(status, TestCaseStatus::Success { .. });
-    let mut test = test_at(&submission.path, status);
-    test.set_time(duration(submission.cases.iter().map(|it| it.cpu_ms).sum()));
+    let mut test = file_test(&submission.path, status);
+    let cpu_ms = submission.cases.iter().map(|case| case.cpu_ms).sum();
+    test.set_time(duration(cpu_ms));
     if has_passed {
-        test.set_system_out(story);
+        test.set_system_out(description);
     }
     test
 }
 
-fn ungraded(report: &Report) -> Vec<TestCase> {
-    let skipped = report.skipped.iter().map(|it| {
+/// A test for each skipped file, for each error of the run, and for an interrupt.
+fn ungraded_tests(report: &Report) -> Vec<TestCase> {
+    let mut tests = Vec::new();
+    for file in &report.skipped {
         let mut status = TestCaseStatus::skipped();
-        status
-            .set_message(line(&it.reason))
-            .set_description(line(&it.reason));
-        test_at(&it.path, status)
-    });
-    let unfinished = (report.unfinished > 0).then(|| {
-        format!(
-            "an interrupt left {} unfinished",
-            pluralize(report.unfinished, "submission")
-        )
-    });
-    // Named by their text, since GitLab drops a test whose name it has seen.
-    let errors =
-        (report.errors.iter().chain(&unfinished)).map(|it| TestCase::new(line(it), error(it)));
-    skipped.chain(errors).collect()
+        status.set_message(safe_line(&file.reason));
+        status.set_description(safe_line(&file.reason));
+        tests.push(file_test(&file.path, status));
+    }
+    tests.extend(report.errors.iter().map(|error| error_test(error)));
+    if report.unfinished > 0 {
+        let submissions = pluralize(report.unfinished, "submission");
+        tests.push(error_test(&format!(
+            "an interrupt left {submissions} unfinished"
+        )));
+    }
+    tests
 }
 
-fn test_at(path: &str, status: TestCaseStatus) -> TestCase {
-    let mut test = TestCase::new(line(path), status);
-    test.extra.insert("file".into(), line(path).into());
+fn file_test(path: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(safe_line(path), status);
+    test.extra.insert("file".into(), safe_line(path).into());
     test
 }
 
-fn error(reason: &str) -> TestCaseStatus {
+/// The test is named after its message, because GitLab drops a test whose name it has already seen.
+fn error_test(message: &str) -> TestCase {
+    TestCase::new(safe_line(message), error_status(message))
+}
+
+fn error_status(reason: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
     status.set_type(Verdict::JudgeError.code());
-    status
-        .set_message(line(reason))
-        .set_description(line(reason));
+    status.set_message(safe_line(reason));
+    status.set_description(safe_line(reason));
     status
 }
 
@@ -105,11 +112,14 @@ fn duration(milliseconds: f64) -> Duration {
     Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default()
 }
 
-fn line(text: &str) -> String {
-    harmless(&sanitize(text))
+/// Turns untrusted text into one line that is safe in the XML.
+fn safe_line(text: &str) -> String {
+    safe_text(&sanitize(text))
 }
 
-/// XML has no way to write U+FFFE or U+FFFF. GitLab and Jenkins publish a file that is named so.
-fn harmless(text: &str) -> String {
-    (text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).replace("[[ATTACHMENT|", "[[ATTACHMENT\\|")
+/// Makes sanitized text safe in the XML. XML has no way to write U+FFFE or U+FFFF, and GitLab and
+/// Jenkins publish any file that is named after `[[ATTACHMENT|`.
+fn safe_text(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+        .replace("[[ATTACHMENT|", "[[ATTACHMENT\\|")
 }

@@ -1,6 +1,6 @@
 //! What GitHub Actions shows of a command: annotations on files, and the step's summary.
 
-mod commands;
+mod annotations;
 mod page;
 mod summary;
 

@@ -2,19 +2,20 @@
 
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::gradebook::{Gradebook, Mark};
-use crate::report::text::{pluralize, sanitize, score, uncoloured};
-use crate::report::{plain_text, terminal};
+use crate::report::plain_text;
+use crate::report::text::{format_score, pluralize, sanitize, strip_colours};
 
-/// All of its text is [`sanitize`], line by line.
+/// What GitHub is to show. Every line of its text has been through [`sanitize`].
 #[derive(Default)]
 pub struct Page {
     pub(super) headline: String,
-    /// The first row has the headings.
+    /// The standings. The first row holds the headings.
     pub(super) table: Vec<Vec<String>>,
-    /// The most urgent first.
+    /// The findings, with the most severe first.
     pub(super) findings: Vec<Finding>,
 }
 
+/// One thing to report, such as a failed submission or a warning.
 pub(super) struct Finding {
     pub level: Level,
     pub file: Option<String>,
@@ -22,18 +23,19 @@ pub(super) struct Finding {
     pub text: String,
 }
 
+/// The severity of a finding. The most severe sorts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
     Error,
     Warning,
-    /// Only for the summary.
+    /// A note appears in the summary, but gets no annotation.
     Note,
 }
 
 impl Page {
     pub fn of(report: &Report) -> Self {
         let mut page = Self {
-            headline: uncoloured(terminal::summary(report).trim_end()),
+            headline: plain_text::totals(report),
             table: standings(report),
             findings: Vec::new(),
         };
@@ -41,43 +43,47 @@ impl Page {
             page.add_error("Not all could be graded", &sanitize(error));
         }
         for (reason, paths) in report.judge_errors() {
-            page.add_error(
-                &format!("JE for {}", pluralize(paths.len(), "submission")),
-                &sanitize(reason),
-            );
+            let title = format!("JE for {}", pluralize(paths.len(), "submission"));
+            page.add_error(&title, &sanitize(reason));
         }
-        for it in report
-            .submissions
-            .iter()
-            .filter(|it| it.verdict != Verdict::JudgeError)
-        {
-            let (level, title) = match (it.is_as_expected(), it.missed_by_cases()) {
-                (false, _) => (Level::Error, plain_text::headline(it)),
-                (true, Some(_)) => (
-                    Level::Warning,
-                    format!("A hole in the cases of {}", it.problem),
-                ),
-                (true, None) if it.counterexample.is_some() => {
-                    (Level::Note, plain_text::headline(it))
-                }
-                (true, None) => continue,
-            };
-            page.add(level, Some(&it.path), &title, &plain_text::full(it));
+        for submission in &report.submissions {
+            if submission.verdict != Verdict::JudgeError {
+                page.add_submission(submission);
+            }
         }
-        for it in &report.skipped {
-            let text = sanitize(&format!("{}: {}", it.path, it.reason));
-            page.add(Level::Error, Some(&it.path), "Skipped", &text);
+        for file in &report.skipped {
+            let text = sanitize(&format!("{}: {}", file.path, file.reason));
+            page.add(Level::Error, Some(&file.path), "Skipped", &text);
         }
         for warning in &report.warnings {
             page.add(Level::Warning, None, "Warning", &sanitize(warning));
         }
-        page.findings.sort_by_key(|it| it.level);
+        page.findings.sort_by_key(|finding| finding.level);
         page
     }
 
-    /// `text` is as the terminal shows it.
+    /// Adds an error that belongs to no file. `text` must be sanitized already, and may be
+    /// coloured.
     pub fn add_error(&mut self, title: &str, text: &str) {
-        self.add(Level::Error, None, title, &uncoloured(text));
+        self.add(Level::Error, None, title, &strip_colours(text));
+    }
+
+    /// Adds a finding for a submission that has an unexpected verdict or a counterexample.
+    fn add_submission(&mut self, submission: &SubmissionReport) {
+        let (level, title) = if !submission.is_as_expected() {
+            (Level::Error, plain_text::headline(submission))
+        } else if submission.is_missed_by_cases() {
+            (
+                Level::Warning,
+                format!("A hole in the cases of {}", submission.problem),
+            )
+        } else if submission.counterexample.is_some() {
+            (Level::Note, plain_text::headline(submission))
+        } else {
+            return;
+        };
+        let text = plain_text::full_result(submission);
+        self.add(level, Some(&submission.path), &title, &text);
     }
 
     fn add(&mut self, level: Level, file: Option<&str>, title: &str, text: &str) {
@@ -90,23 +96,29 @@ impl Page {
     }
 }
 
+/// The gradebook as rows of text, or no rows at all if it has no author.
 fn standings(report: &Report) -> Vec<Vec<String>> {
-    let book = Gradebook::of(report);
-    if book.rows.is_empty() {
+    let gradebook = Gradebook::new(report);
+    if gradebook.rows.is_empty() {
         return Vec::new();
     }
     let is_scored = report.submissions.iter().any(SubmissionReport::is_scored);
-    let headings = ["Author"].iter().chain(&book.problems).chain(&["Total"]);
-    let mut table = vec![Vec::from_iter(headings.map(|it| sanitize(it)))];
-    for row in book.rows {
+    let headings = ["Author"]
+        .iter()
+        .chain(&gradebook.problems)
+        .chain(&["Total"]);
+    let mut table = vec![headings.map(|heading| sanitize(heading)).collect()];
+    for row in gradebook.rows {
         let mut cells = vec![sanitize(row.author)];
         cells.extend(row.marks.iter().map(|mark| match mark {
             Mark::Absent => String::new(),
             Mark::Unjudged => Verdict::JudgeError.to_string(),
-            Mark::Earned(it) if is_scored => format!("{} {}", it.verdict, score(it.score)),
-            Mark::Earned(it) => it.verdict.to_string(),
+            Mark::Earned(submission) if is_scored => {
+                format!("{} {}", submission.verdict, format_score(submission.score))
+            }
+            Mark::Earned(submission) => submission.verdict.to_string(),
         }));
-        cells.push(row.total.map(score).unwrap_or_default());
+        cells.push(row.total.map(format_score).unwrap_or_default());
         table.push(cells);
     }
     table

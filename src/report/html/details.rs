@@ -1,15 +1,19 @@
-//! What a page needs to show one submission. `scripts/data.js` has the same types.
+//! The data that a page loads when it shows one submission.
+//!
+//! `scripts/common/data.js` has the same types.
 
-use serde::Serialize;
+use serde::ser::SerializeSeq;
+use serde::{Serialize, Serializer};
 
 use super::diff::SideBySide;
-use super::index::{Index, to_tenths};
+use super::index::{Index, round_to_tenths};
 use crate::model::{
     CaseReport, Credit, Detail, Excerpt, GroupReport, SourceText, SubmissionReport, Verdict,
 };
 
+/// What the index leaves out about a submission.
 #[derive(Serialize)]
-pub struct Work<'a> {
+pub struct Details<'a> {
     path: &'a str,
     reason: &'a str,
     case: Option<&'a str>,
@@ -22,19 +26,20 @@ pub struct Work<'a> {
     sources: &'a [SourceText],
 }
 
-/// The name's position, the verdict, CPU and wall-clock time, and memory.
-#[derive(Serialize)]
-struct Case<'a>(
-    usize,
-    Verdict,
-    f64,
-    f64,
-    u64,
-    #[serde(skip_serializing_if = "Option::is_none")] Option<Remark<'a>>,
-);
+/// One case's result. It is written as an array, because a page may hold very many.
+struct Case<'a> {
+    /// The position of the case's name in [`Index::case_names`].
+    name_index: usize,
+    verdict: Verdict,
+    cpu_ms: f64,
+    wall_ms: f64,
+    memory_kib: u64,
+    note: Option<CaseNote<'a>>,
+}
 
+/// The extra facts about a case that failed or earned partial credit.
 #[derive(Serialize)]
-struct Remark<'a> {
+struct CaseNote<'a> {
     reason: &'a str,
     hidden: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +48,7 @@ struct Remark<'a> {
     evidence: Option<Evidence<'a>>,
 }
 
+/// A generated input that the submission fails.
 #[derive(Serialize)]
 struct Counterexample<'a> {
     seed: u32,
@@ -52,6 +58,7 @@ struct Counterexample<'a> {
     evidence: Evidence<'a>,
 }
 
+/// What went into a failed run, and what came out.
 #[derive(Serialize)]
 struct Evidence<'a> {
     input: &'a Excerpt,
@@ -62,15 +69,18 @@ struct Evidence<'a> {
     stderr: Option<&'a Excerpt>,
 }
 
-impl<'a> Work<'a> {
+impl<'a> Details<'a> {
     pub fn new(report: &'a SubmissionReport, index: &Index) -> Self {
-        let counterexample = report.counterexample.as_ref().map(|it| Counterexample {
-            seed: it.seed,
-            verdict: it.verdict,
-            reason: &it.reason,
-            expected: &it.expected,
-            evidence: Evidence::new(&it.detail),
-        });
+        let counterexample = report
+            .counterexample
+            .as_ref()
+            .map(|example| Counterexample {
+                seed: example.seed,
+                verdict: example.verdict,
+                reason: &example.reason,
+                expected: &example.expected,
+                evidence: Evidence::new(&example.detail),
+            });
         Self {
             path: &report.path,
             reason: &report.reason,
@@ -78,7 +88,11 @@ impl<'a> Work<'a> {
             memory_limit_kib: report.memory_limit_kib,
             groups: &report.groups,
             compiler_message: report.compiler_message.as_ref(),
-            cases: report.cases.iter().map(|it| Case::new(it, index)).collect(),
+            cases: report
+                .cases
+                .iter()
+                .map(|case| Case::new(case, index))
+                .collect(),
             counterexample,
             inputs_tried: report.inputs_tried,
             sources: &report.sources,
@@ -88,21 +102,38 @@ impl<'a> Work<'a> {
 
 impl<'a> Case<'a> {
     fn new(case: &'a CaseReport, index: &Index) -> Self {
-        let is_remarkable = case.verdict != Verdict::Accepted || case.credit.is_some();
-        let remark = is_remarkable.then(|| Remark {
+        let needs_note = case.verdict != Verdict::Accepted || case.credit.is_some();
+        let note = needs_note.then(|| CaseNote {
             reason: &case.reason,
             hidden: case.hidden,
             credit: case.credit,
             evidence: case.detail.as_deref().map(Evidence::new),
         });
-        Self(
-            index.case_names.partition_point(|it| **it < *case.name),
-            case.verdict,
-            to_tenths(case.cpu_ms),
-            to_tenths(case.wall_ms),
-            case.memory_kib,
-            remark,
-        )
+        Self {
+            name_index: index
+                .case_names
+                .partition_point(|&name| name < case.name.as_str()),
+            verdict: case.verdict,
+            cpu_ms: round_to_tenths(case.cpu_ms),
+            wall_ms: round_to_tenths(case.wall_ms),
+            memory_kib: case.memory_kib,
+            note,
+        }
+    }
+}
+
+impl Serialize for Case<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut array = serializer.serialize_seq(None)?;
+        array.serialize_element(&self.name_index)?;
+        array.serialize_element(&self.verdict)?;
+        array.serialize_element(&self.cpu_ms)?;
+        array.serialize_element(&self.wall_ms)?;
+        array.serialize_element(&self.memory_kib)?;
+        if let Some(note) = &self.note {
+            array.serialize_element(note)?;
+        }
+        array.end()
     }
 }
 

@@ -1,42 +1,51 @@
-//! Lays an output beside the expected one, line against line.
+//! Lays out a diff side by side: each line of the output beside the expected line.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::model::Diff;
-use crate::report::terminal::diff::lines;
+use crate::model::{Diff, Excerpt};
+use crate::report::diff_lines::DiffLines;
 
+/// A diff in two columns. `scripts/common/data.js` has the same type.
 #[derive(Serialize)]
 pub struct SideBySide<'a> {
     rows: Vec<Row<'a>>,
     truncated: bool,
 }
 
-/// Whether the sides differ, the expected line, and the output's.
-type Row<'a> = (bool, Option<Line<'a>>, Option<Line<'a>>);
+/// A pair of lines. A side is `None` if it has no line to match the other's.
+struct Row<'a> {
+    differs: bool,
+    expected: Option<Line<'a>>,
+    output: Option<Line<'a>>,
+}
 
-/// Its number, and its text in pieces. Every second piece is one that the other side lacks.
-type Line<'a> = (u64, Vec<&'a str>);
+struct Line<'a> {
+    number: u64,
+    /// The text, in pieces. Those at even indexes are on both sides, and those at odd indexes are
+    /// not.
+    pieces: Vec<&'a str>,
+}
 
 impl<'a> SideBySide<'a> {
     pub fn new(diff: &'a Diff) -> Self {
-        let expected = lines(&diff.expected, diff.exact);
-        let output = lines(&diff.output, diff.exact);
+        let DiffLines { expected, output } = DiffLines::new(diff);
         let mut rows = Vec::new();
         for operation in capture_diff_slices(Algorithm::Myers, &expected, &output) {
-            let (tag, mut left, mut right) = operation.as_tag_tuple();
-            for _ in 0..left.len().max(right.len()) {
-                let (left, right) = (left.next(), right.next());
-                let [left_pieces, right_pieces] = pieces([
-                    left.map_or("", |at| expected[at]),
-                    right.map_or("", |at| output[at]),
-                ]);
-                let number = |first: u64, at: usize| first.saturating_add(at as u64);
-                rows.push((
-                    tag != DiffTag::Equal,
-                    left.map(|at| (number(diff.expected.first_line, at), left_pieces)),
-                    right.map(|at| (number(diff.output.first_line, at), right_pieces)),
-                ));
+            let (tag, mut expected_range, mut output_range) = operation.as_tag_tuple();
+            for _ in 0..expected_range.len().max(output_range.len()) {
+                let expected_index = expected_range.next();
+                let output_index = output_range.next();
+                let (expected_pieces, output_pieces) = diff_words(
+                    expected_index.map_or("", |index| expected[index]),
+                    output_index.map_or("", |index| output[index]),
+                );
+                rows.push(Row {
+                    differs: tag != DiffTag::Equal,
+                    expected: expected_index
+                        .map(|index| Line::new(&diff.expected, index, expected_pieces)),
+                    output: output_index.map(|index| Line::new(&diff.output, index, output_pieces)),
+                });
             }
         }
         Self {
@@ -46,32 +55,64 @@ impl<'a> SideBySide<'a> {
     }
 }
 
-/// Whole words are compared: 16 and 61 have nothing in common that helps a reader.
-fn pieces(lines: [&str; 2]) -> [Vec<&str>; 2] {
-    let words = lines.map(words);
-    let operations = capture_diff_slices(Algorithm::Myers, &words[0], &words[1]);
-    [0, 1].map(|side| {
-        let (mut pieces, mut rest) = (Vec::new(), lines[side]);
-        for operation in &operations {
-            let (tag, left, right) = operation.as_tag_tuple();
-            let range = if side == 0 { left } else { right };
-            let length = words[side][range].iter().map(|it| it.len()).sum();
-            if (tag == DiffTag::Equal) != pieces.len().is_multiple_of(2) {
-                pieces.push("");
-            }
-            let (piece, after) = rest.split_at(length);
-            pieces.push(piece);
-            rest = after;
-        }
-        pieces
-    })
+impl<'a> Line<'a> {
+    fn new(excerpt: &Excerpt, index: usize, pieces: Vec<&'a str>) -> Self {
+        let number = excerpt.first_line.saturating_add(index as u64);
+        Self { number, pieces }
+    }
 }
 
-/// Each white space character is a word of its own.
-fn words(line: &str) -> Vec<&str> {
-    let with_space = line.split_inclusive(char::is_whitespace);
-    let apart = with_space.flat_map(|it| <[_; 2]>::from(it.split_at(it.trim_end().len())));
-    apart.filter(|it| !it.is_empty()).collect()
+// Rows and lines are written as arrays, which keeps the page small.
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.differs, &self.expected, &self.output).serialize(serializer)
+    }
+}
+
+impl Serialize for Line<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.number, &self.pieces).serialize(serializer)
+    }
+}
+
+/// Cuts the expected line and the output's line into their [`Line::pieces`]. Whole words are
+/// compared, because 16 and 61 have nothing in common that helps a reader.
+fn diff_words<'a>(mut expected: &'a str, mut output: &'a str) -> (Vec<&'a str>, Vec<&'a str>) {
+    let expected_words = split_words(expected);
+    let output_words = split_words(output);
+    let mut expected_pieces = Vec::new();
+    let mut output_pieces = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &expected_words, &output_words) {
+        let (tag, expected_range, output_range) = operation.as_tag_tuple();
+        // An empty piece keeps common text at even indexes and differing text at odd ones.
+        let next_index_is_even = expected_pieces.len().is_multiple_of(2);
+        if (tag == DiffTag::Equal) != next_index_is_even {
+            expected_pieces.push("");
+            output_pieces.push("");
+        }
+        expected_pieces.push(take_words(&mut expected, &expected_words[expected_range]));
+        output_pieces.push(take_words(&mut output, &output_words[output_range]));
+    }
+    (expected_pieces, output_pieces)
+}
+
+/// Removes `words` from the start of `line`, and returns them as one string.
+fn take_words<'a>(line: &mut &'a str, words: &[&str]) -> &'a str {
+    let length = words.iter().map(|word| word.len()).sum();
+    let (taken, rest) = line.split_at(length);
+    *line = rest;
+    taken
+}
+
+/// Splits a line into words. Each white space character is a word of its own.
+fn split_words(line: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for chunk in line.split_inclusive(char::is_whitespace) {
+        let (word, space) = chunk.split_at(chunk.trim_end().len());
+        words.extend([word, space]);
+    }
+    words.retain(|word| !word.is_empty());
+    words
 }
 
 #[cfg(test)]
@@ -79,7 +120,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::model::{Excerpt, Position};
+    use crate::model::Position;
 
     #[test]
     fn lines_pair_up_and_only_the_words_that_differ_are_marked() {

@@ -1,4 +1,4 @@
-//! Puts a page together as one file that needs no other.
+//! Assembles a page as one self-contained HTML file.
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
@@ -7,61 +7,66 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::details::Work;
+use super::details::Details;
 use super::index::Index;
-use super::markdown::escaped;
+use super::markdown::escape_html;
 use crate::report::export::json;
-use crate::report::text::{sanitize, uncoloured};
+use crate::report::text::sanitize;
 
-macro_rules! joined {
+/// Joins the named files of a folder into one string, at compile time.
+macro_rules! include_all {
     ($folder:literal: $($name:literal),*) => {
         concat!($(include_str!(concat!($folder, "/", $name))),*)
     };
 }
 
 const STYLE: &str =
-    joined!("styles": "base.css", "tables.css", "problem.css", "submission.css", "media.css");
-const COMMON: &str = joined!("scripts/common":
-    "dom.js", "data.js", "format.js", "widgets.js", "evidence.js", "source.js",
-    "cases.js", "submission.js");
+    include_all!("styles": "base.css", "tables.css", "problem.css", "submission.css", "media.css");
+const COMMON_SCRIPT: &str = include_all!("scripts/common":
+    "dom.js", "data.js", "format.js", "widgets.js", "evidence.js", "source.js", "cases.js",
+    "submission.js");
 
-pub static CLASS: LazyLock<Script> = LazyLock::new(|| {
-    Script::new(joined!("scripts/class_page":
+pub static CLASS_PAGE_SCRIPT: LazyLock<Script> = LazyLock::new(|| {
+    Script::new(include_all!("scripts/class_page":
         "table.js", "filters.js", "overview.js", "scoreboard.js", "list.js", "charts.js",
         "problem.js", "drawer.js", "main.js"))
 });
-pub static AUTHOR: LazyLock<Script> =
-    LazyLock::new(|| Script::new(joined!("scripts/author_page": "main.js")));
+pub static AUTHOR_PAGE_SCRIPT: LazyLock<Script> =
+    LazyLock::new(|| Script::new(include_all!("scripts/author_page": "main.js")));
 
+/// The whole script of one kind of page.
 pub struct Script {
     text: String,
+    /// The SHA-256 of the text, by which the content security policy allows this script alone.
     digest: String,
 }
 
 impl Script {
-    fn new(own: &str) -> Self {
-        let text = format!("\"use strict\";\n{COMMON}{own}");
+    fn new(page_script: &str) -> Self {
+        let text = format!("\"use strict\";\n{COMMON_SCRIPT}{page_script}");
         let digest = BASE64_STANDARD.encode(Sha256::digest(&text));
         Self { text, digest }
     }
 }
 
+/// One page, ready to be written.
 pub struct Document<'a> {
     pub title: &'a str,
     pub script: &'a Script,
-    /// As for a terminal. It stays where no script runs, as in the preview of a mail.
+    /// Sanitized text without colours, shown where no script runs, such as in a mail preview.
     pub plain_text: &'a str,
     pub index: Index<'a>,
 }
 
 impl Document<'_> {
-    pub fn write(&self, to: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&self, writer: &mut dyn Write) -> io::Result<()> {
         let Script { text, digest } = self.script;
-        let title = escaped(&sanitize(self.title));
-        let plain_text = escaped(&uncoloured(self.plain_text));
-        // Should any text ever escape, the policy still lets it run nothing and fetch nothing.
+        let title = escape_html(&sanitize(self.title));
+        let plain_text = escape_html(self.plain_text);
+        // Even if untrusted text ever got into the markup, the content security policy would not
+        // let it run or fetch anything.
         write!(
-            to,
+            writer,
             r#"<!doctype html>
 <html lang="en">
 <head>
@@ -77,27 +82,31 @@ impl Document<'_> {
 <div id="page"></div>
 "#
         )?;
-        write_data(to, "index", &self.index)?;
-        writeln!(to, "<script>{text}</script>")?;
-        // After the script, so that it does not flash up before the page is drawn.
+        write_json_element(writer, "index", &self.index)?;
+        writeln!(writer, "<script>{text}</script>")?;
+        // The plain text follows the script, so that it does not flash up before the page is drawn.
         writeln!(
-            to,
+            writer,
             r#"<main class="plain"><h1>{title}</h1>
 <p>Open this file in a browser with JavaScript to see all of it.</p>
 <pre>{plain_text}</pre></main>"#
         )?;
-        // The bulk comes after the script, and each piece is parsed only when it is looked at.
+        // The details are most of the file. They come last, and the script parses a submission's
+        // details only when it shows that submission.
         for (number, summary) in self.index.submissions.iter().enumerate() {
-            let work = Work::new(summary.report, &self.index);
-            write_data(to, &format!("work-{number}"), &work)?;
+            let details = Details::new(summary.report, &self.index);
+            write_json_element(writer, &format!("work-{number}"), &details)?;
         }
-        writeln!(to, "</body>\n</html>")
+        writeln!(writer, "</body>\n</html>")
     }
 }
 
-fn write_data(to: &mut dyn Write, id: &str, data: &impl Serialize) -> io::Result<()> {
-    write!(to, r#"<script type="application/json" id="{id}">"#)?;
-    // Without a `<`, it cannot end the element that it is in.
-    json::write_defused(&serde_json::to_string(data)?.replace('<', "\\u003c"), to)?;
-    writeln!(to, "</script>")
+fn write_json_element(writer: &mut dyn Write, id: &str, data: &impl Serialize) -> io::Result<()> {
+    write!(writer, r#"<script type="application/json" id="{id}">"#)?;
+    // With every `<` escaped, the JSON cannot close the element that holds it.
+    json::write_escaped(
+        &serde_json::to_string(data)?.replace('<', "\\u003c"),
+        writer,
+    )?;
+    writeln!(writer, "</script>")
 }

@@ -1,4 +1,6 @@
-//! A folder with one page for each author. What an author may be told is decided here alone.
+//! Writes `--feedback`: a folder with one page for each author.
+//!
+//! A page holds only its author's submissions, redacted for [`Audience::Feedback`].
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,25 +10,33 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 
-use super::document::{AUTHOR, Document};
-use super::file_names;
+use super::document::{AUTHOR_PAGE_SCRIPT, Document};
+use super::file_names::page_file_names;
 use super::index::{self, Index, Problem, Reader};
 use crate::files::atomic::Staged;
-use crate::model::{Report, SubmissionReport, Verdict};
-use crate::report::Destination;
-use crate::report::terminal::{explain, stress};
-use crate::report::text::{pluralize, sanitize, score};
+use crate::model::{Report, Skipped, SubmissionReport, Verdict};
+use crate::report::destination::Destination;
+use crate::report::plain_text;
+use crate::report::redact::Audience;
+use crate::report::text::{format_score, pluralize, sanitize};
 
-/// The real reason can quote the reference or a checker, or name the host's folders.
-const NOT_JUDGED: &str = "the grader or the problem failed, through no fault of yours";
-
+/// The folder that the pages go into.
 pub struct Feedback {
     folder: PathBuf,
+    /// Whether this run created the folder.
     is_new: bool,
 }
 
+/// All that one author handed in.
+#[derive(Default)]
+struct AuthorWork<'a> {
+    submissions: Vec<&'a SubmissionReport>,
+    skipped: Vec<&'a Skipped>,
+}
+
 impl Feedback {
-    /// Makes the folder, and refuses one that cannot be written now, not after the grading.
+    /// Creates the folder and checks at once that it can be written, so that a bad folder fails
+    /// before the grading and not after it.
     pub fn open(folder: &Path) -> Result<Self> {
         if folder == Path::new("-") {
             bail!("--feedback writes a page for each author, so not to `-`; give it a folder");
@@ -35,63 +45,41 @@ impl Feedback {
             folder: folder.to_owned(),
             is_new: !folder.exists(),
         };
-        let trial = match folder.is_file() {
-            true => Err(io::ErrorKind::NotADirectory.into()),
-            false => fs::create_dir_all(folder),
-        };
-        (trial.and_then(|()| Staged::in_place_of(&folder.join(".trial"), |_| Ok(()))))
-            .map_err(|error| cannot_write(folder, &error, 0))?;
+        create_writable_folder(folder).map_err(|error| cannot_write(folder, &error, 0))?;
         Ok(feedback)
     }
 
-    /// No page takes the place of one of `others`. One that fails does not keep back the rest.
-    pub fn write(&self, report: &Report, others: &[&Destination]) -> Result<()> {
-        let skipped = report.skipped_by_author();
-        let mut by_author = BTreeMap::from_iter(skipped.keys().map(|it| (*it, Vec::new())));
-        for submission in &report.submissions {
-            by_author
-                .entry(&submission.author)
-                .or_default()
-                .push(submission);
-        }
-        let is_taken = |name: &str| {
-            let page = Destination::File(self.folder.join(name));
-            others.iter().any(|it| it.clashes_with(&page))
+    /// Writes every author's page, and never over one of `other_reports`. If a page cannot be
+    /// written, the others still are.
+    pub fn write(&self, report: &Report, other_reports: &[&Destination]) -> Result<()> {
+        let work_by_author = group_by_author(report);
+        let is_taken = |file_name: &str| {
+            let page = Destination::File(self.folder.join(file_name));
+            other_reports.iter().any(|other| other.clashes_with(&page))
         };
-        let names = file_names::of(&Vec::from_iter(by_author.keys().copied()), is_taken);
+        let authors: Vec<_> = work_by_author.keys().copied().collect();
+        let file_names = page_file_names(&authors, is_taken);
         let problems = index::problems(report);
-        let pages = Vec::from_iter(by_author).into_par_iter().zip(names);
-        let faults = pages.filter_map(|((author, own), name)| {
-            let own: Vec<_> = own.into_iter().map(for_its_author).collect();
-            let skipped = skipped.get(author).into_iter().flatten();
-            let ids = own
-                .iter()
-                .map(|it| &it.author_id)
-                .chain(skipped.clone().map(|it| &it.author_id));
-            let reader = Reader {
-                name: author,
-                id: ids.flatten().next().map(String::as_str),
-                skipped: skipped
-                    .map(|it| format!("{} was not graded: it {}.", it.file_name(), it.reason))
-                    .collect(),
-            };
-            let path = self.folder.join(name);
-            let staged = Staged::in_place_of(&path, |file| {
-                let mut to = BufWriter::new(file);
-                write_page(reader, report, &problems, &own, &mut to)?;
-                to.flush()
-            });
-            staged.and_then(Staged::commit).err().map(|it| (path, it))
-        });
-        match faults.collect::<Vec<_>>().split_first() {
-            Some(((path, error), rest)) => Err(cannot_write(path, error, rest.len())),
+
+        let failures: Vec<_> = authors
+            .into_par_iter()
+            .zip(file_names)
+            .filter_map(|(author, file_name)| {
+                let path = self.folder.join(file_name);
+                let written = write_page(&path, author, &work_by_author[author], report, &problems);
+                written.err().map(|error| (path, error))
+            })
+            .collect();
+        match failures.split_first() {
+            Some(((path, error), others)) => Err(cannot_write(path, error, others.len())),
             None => Ok(()),
         }
     }
 }
 
 impl Drop for Feedback {
-    /// A run that came to nothing leaves no empty folder.
+    /// Removes a new folder that is still empty, so that a run without results leaves nothing
+    /// behind.
     fn drop(&mut self) {
         if self.is_new {
             let _ = fs::remove_dir(&self.folder);
@@ -99,69 +87,104 @@ impl Drop for Feedback {
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error, more: usize) -> anyhow::Error {
-    let more = match more {
+fn create_writable_folder(folder: &Path) -> io::Result<()> {
+    if folder.is_file() {
+        return Err(io::ErrorKind::NotADirectory.into());
+    }
+    fs::create_dir_all(folder)?;
+    // Staging an empty file, and dropping it, proves that the folder is writable.
+    Staged::in_place_of(&folder.join(".trial"), |_| Ok(()))?;
+    Ok(())
+}
+
+fn cannot_write(path: &Path, error: &io::Error, other_failures: usize) -> anyhow::Error {
+    let more = match other_failures {
         0 => String::new(),
-        _ => format!(" (and {})", pluralize(more, "more page")),
+        count => format!(" (and {})", pluralize(count, "more page")),
     };
     let path = path.display();
     anyhow!("cannot write feedback to {path}{more}: {error}; give --feedback another folder")
 }
 
-fn for_its_author(submission: &SubmissionReport) -> SubmissionReport {
-    let mut own = submission.clone();
-    own.expected = vec![Verdict::Accepted];
-    // On an accepted submission it shows a hole in the cases, which is for the problem's setter.
-    if own.verdict == Verdict::Accepted {
-        (own.counterexample, own.inputs_tried) = (None, None);
+fn group_by_author(report: &Report) -> BTreeMap<&str, AuthorWork<'_>> {
+    let mut by_author = BTreeMap::<&str, AuthorWork>::new();
+    for (author, skipped) in report.skipped_by_author() {
+        by_author.entry(author).or_default().skipped = skipped;
     }
-    for case in own
-        .cases
-        .iter_mut()
-        .filter(|it| it.verdict == Verdict::JudgeError)
-    {
-        (case.reason, case.detail) = (NOT_JUDGED.into(), None);
+    for submission in &report.submissions {
+        let work = by_author.entry(&submission.author).or_default();
+        work.submissions.push(submission);
     }
-    if own.verdict == Verdict::JudgeError {
-        (own.reason, own.compiler_message) = (NOT_JUDGED.into(), None);
-    }
-    own
+    by_author
 }
 
 fn write_page(
-    reader: Reader,
+    path: &Path,
+    author: &str,
+    work: &AuthorWork,
     report: &Report,
     problems: &[Problem],
-    own: &[SubmissionReport],
-    to: &mut dyn Write,
 ) -> io::Result<()> {
-    let in_words = |it: &SubmissionReport| {
-        let most = it.max_score.map(|it| format!(" of {}", score(it)));
-        let points = match it.verdict {
-            Verdict::JudgeError => "no score yet".into(),
-            _ => score(it.score) + &most.unwrap_or_default(),
-        };
-        let aside = if it.counted {
-            ""
-        } else {
-            " (another attempt counts)"
-        };
-        let why = match it.verdict {
-            Verdict::Accepted => String::new(),
-            _ => explain::render(it) + &stress::attached(it),
-        };
-        format!(
-            "{}: {}, {points}{aside}\n{why}\n",
-            sanitize(&it.problem),
-            it.verdict
-        )
+    let submissions: Vec<_> = work
+        .submissions
+        .iter()
+        .map(|submission| Audience::Feedback.redact(submission, report).into_owned())
+        .collect();
+    let reader = Reader {
+        name: author,
+        id: work.author_id(),
+        skipped: work
+            .skipped
+            .iter()
+            .map(|file| format!("{} was not graded: it {}.", file.file_name(), file.reason))
+            .collect(),
     };
-    let skipped = reader.skipped.iter().map(|it| sanitize(it) + "\n");
+    let mut plain_text = String::new();
+    plain_text.extend(reader.skipped.iter().map(|line| sanitize(line) + "\n"));
+    plain_text.extend(submissions.iter().map(plain_result));
+
     let document = Document {
-        title: &format!("Feedback for {}", reader.name),
-        script: &AUTHOR,
-        plain_text: &skipped.chain(own.iter().map(in_words)).collect::<String>(),
-        index: Index::of(report, problems, own).read_by(reader),
+        title: &format!("Feedback for {author}"),
+        script: &AUTHOR_PAGE_SCRIPT,
+        plain_text: &plain_text,
+        index: Index::for_author(reader, report, problems, &submissions),
     };
-    document.write(to)
+    let staged = Staged::in_place_of(path, |file| {
+        let mut writer = BufWriter::new(file);
+        document.write(&mut writer)?;
+        writer.flush()
+    })?;
+    staged.commit()
+}
+
+impl AuthorWork<'_> {
+    /// The first id that any of the author's files has.
+    fn author_id(&self) -> Option<&str> {
+        let graded_ids = self
+            .submissions
+            .iter()
+            .map(|submission| &submission.author_id);
+        let skipped_ids = self.skipped.iter().map(|file| &file.author_id);
+        graded_ids.chain(skipped_ids).find_map(Option::as_deref)
+    }
+}
+
+/// A redacted submission's result, for a reader whose viewer runs no scripts.
+fn plain_result(submission: &SubmissionReport) -> String {
+    let verdict = submission.verdict;
+    let score = format_score(submission.score);
+    let points = match submission.max_score {
+        _ if verdict == Verdict::JudgeError => "no score yet".to_owned(),
+        Some(max_score) => format!("{score} of {}", format_score(max_score)),
+        None => score,
+    };
+    let mut text = format!("{}: {verdict}, {points}", sanitize(&submission.problem));
+    if !submission.counted {
+        text += " (another attempt counts)";
+    }
+    text += "\n";
+    if verdict != Verdict::Accepted {
+        text += &plain_text::failure(submission);
+    }
+    text + "\n"
 }

@@ -1,4 +1,6 @@
-//! What a page needs as it opens. `scripts/data.js` has the same types.
+//! The data that a page needs as soon as it opens.
+//!
+//! `scripts/common/data.js` has the same types.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -6,22 +8,27 @@ use serde::Serialize;
 
 use super::markdown;
 use crate::files::natural_order;
-use crate::model::{Report, Skipped, SubmissionReport, Verdict};
-use crate::report::gradebook::{self, Mark};
+use crate::model::{ProblemReport, Report, Skipped, SubmissionReport, Verdict};
+use crate::report::gradebook::{Mark, group_attempts};
+use crate::report::redact::Audience;
 
-const HARD_CASES: usize = 8;
+const MAX_HARD_CASES: usize = 8;
 
+/// The problems, and a summary of each submission on the page.
 #[derive(Serialize)]
 pub struct Index<'a> {
     problems: &'a [Problem<'a>],
     pub submissions: Vec<Summary<'a>>,
-    /// Sorted. A case gives its name by position, which halves the size of a large page.
+    /// Every case's name, sorted. A case refers to its name by position, which halves the size of a
+    /// large page.
     pub case_names: Vec<&'a str>,
-    pub revealed: bool,
+    /// Whether the page may hold the data of hidden cases.
+    revealed: bool,
+    /// Whether any score says more than its verdict.
     scored: bool,
     /// Whether some submissions may be missing.
     partial: bool,
-    /// The authors whom a JE may have cost points.
+    /// The authors whom a judge error may have cost points.
     unjudged: BTreeSet<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<Run<'a>>,
@@ -29,7 +36,7 @@ pub struct Index<'a> {
     reader: Option<Reader<'a>>,
 }
 
-/// Whom an author's page is for.
+/// The author whom a feedback page is for.
 #[derive(Serialize)]
 pub struct Reader<'a> {
     pub name: &'a str,
@@ -38,13 +45,14 @@ pub struct Reader<'a> {
     pub skipped: Vec<String>,
 }
 
+/// A problem, with its statements rendered.
 #[derive(Serialize)]
 pub struct Problem<'a> {
     id: &'a str,
     title: &'a str,
-    /// Each is a language, and HTML.
+    /// Each statement's language code and HTML.
     statements: Vec<(&'a str, String)>,
-    /// These three are None if it is broken.
+    /// The two limits and the number of cases are `None` if the problem could not be prepared.
     time_limit_ms: Option<f64>,
     memory_limit_kib: Option<u64>,
     cases: Option<usize>,
@@ -52,6 +60,7 @@ pub struct Problem<'a> {
     lower_is_better: bool,
 }
 
+/// What the tables and charts show of one submission.
 #[derive(Serialize)]
 pub struct Summary<'a> {
     #[serde(skip)]
@@ -62,23 +71,24 @@ pub struct Summary<'a> {
     problem: &'a str,
     language: &'a str,
     verdict: Verdict,
-    /// Left out if it is just AC.
+    /// The expected verdicts, unless only AC is expected.
     #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<&'a [Verdict]>,
     score: f64,
     counted: bool,
     late: bool,
-    /// Of the case that took most.
+    /// The greatest CPU time of any case.
     cpu_ms: Option<f64>,
     memory_kib: Option<u64>,
     time_limit_ms: Option<f64>,
+    /// Whether the submission passed every case but fails a generated input.
     shows_hole: bool,
 }
 
-/// What only the class's page may tell.
+/// Facts about the whole run, which only the class's page has.
 #[derive(Serialize)]
 struct Run<'a> {
-    /// For each problem.
+    /// One list for each of the index's problems, in the same order.
     hard_cases: Vec<Vec<HardCase<'a>>>,
     skipped: &'a [Skipped],
     warnings: &'a [String],
@@ -89,19 +99,67 @@ struct Run<'a> {
     elapsed_ms: f64,
 }
 
+/// A case that some authors failed.
 #[derive(Serialize, Default)]
 struct HardCase<'a> {
     name: &'a str,
+    /// How many of the attempts that count were run on the case.
     ran: usize,
-    /// Positions among the submissions.
+    /// The attempts that failed, as positions among the index's submissions.
     failed: Vec<usize>,
 }
 
 impl<'a> Index<'a> {
-    pub fn of_class(report: &'a Report, problems: &'a [Problem]) -> Self {
-        let run = Run {
-            hard_cases: (problems.iter())
-                .map(|it| hard_cases(&report.submissions, it.id))
+    pub fn for_class(report: &'a Report, problems: &'a [Problem]) -> Self {
+        Self::new(Audience::Teacher, report, problems, &report.submissions)
+    }
+
+    /// The index of a feedback page. It mentions only `submissions`, which must be redacted
+    /// already.
+    pub fn for_author(
+        reader: Reader<'a>,
+        report: &'a Report,
+        problems: &'a [Problem],
+        submissions: &'a [SubmissionReport],
+    ) -> Self {
+        Self {
+            reader: Some(reader),
+            ..Self::new(Audience::Feedback, report, problems, submissions)
+        }
+    }
+
+    fn new(
+        audience: Audience,
+        report: &'a Report,
+        problems: &'a [Problem],
+        submissions: &'a [SubmissionReport],
+    ) -> Self {
+        let cases = submissions.iter().flat_map(|submission| &submission.cases);
+        let unique_names: HashSet<_> = cases.map(|case| case.name.as_str()).collect();
+        let mut case_names = Vec::from_iter(unique_names);
+        case_names.sort_unstable();
+        Self {
+            problems,
+            submissions: submissions.iter().map(Summary::new).collect(),
+            case_names,
+            revealed: report.revealed,
+            scored: submissions.iter().any(SubmissionReport::is_scored),
+            partial: report.is_partial(),
+            unjudged: unjudged_authors(submissions),
+            run: audience
+                .sees_whole_class()
+                .then(|| Run::new(report, problems)),
+            reader: None,
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    fn new(report: &'a Report, problems: &[Problem]) -> Self {
+        Self {
+            hard_cases: problems
+                .iter()
+                .map(|problem| hard_cases(&report.submissions, problem.id))
                 .collect(),
             skipped: &report.skipped,
             warnings: &report.warnings,
@@ -110,38 +168,6 @@ impl<'a> Index<'a> {
             is_shard: report.is_shard(),
             confined: report.protection.confined,
             elapsed_ms: report.elapsed_ms,
-        };
-        Self {
-            run: Some(run),
-            ..Self::of(report, problems, &report.submissions)
-        }
-    }
-
-    pub fn read_by(self, reader: Reader<'a>) -> Self {
-        Self {
-            reader: Some(reader),
-            ..self
-        }
-    }
-
-    /// It tells of no submission but these.
-    pub fn of(
-        report: &Report,
-        problems: &'a [Problem],
-        submissions: &'a [SubmissionReport],
-    ) -> Self {
-        let cases = submissions.iter().flat_map(|it| &it.cases);
-        let names: HashSet<_> = cases.map(|it| &*it.name).collect();
-        Self {
-            problems,
-            submissions: submissions.iter().map(Summary::new).collect(),
-            case_names: Vec::from_iter(BTreeSet::from_iter(names)),
-            revealed: report.revealed,
-            scored: submissions.iter().any(SubmissionReport::is_scored),
-            partial: report.is_partial(),
-            unjudged: unjudged(submissions),
-            run: None,
-            reader: None,
         }
     }
 }
@@ -155,11 +181,11 @@ impl<'a> Summary<'a> {
             problem: &report.problem,
             language: &report.language,
             verdict: report.verdict,
-            expected: Some(&report.expected[..]).filter(|it| *it != [Verdict::Accepted]),
+            expected: (report.expected != [Verdict::Accepted]).then_some(&report.expected),
             score: report.score,
             counted: report.counted,
             late: report.late,
-            cpu_ms: report.peak_cpu_ms().map(to_tenths),
+            cpu_ms: report.peak_cpu_ms().map(round_to_tenths),
             memory_kib: report.peak_memory_kib(),
             time_limit_ms: report.time_limit_ms,
             shows_hole: report.is_missed_by_cases(),
@@ -167,70 +193,89 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn unjudged(submissions: &[SubmissionReport]) -> BTreeSet<&str> {
-    let mut attempts = gradebook::attempts(submissions);
-    attempts.retain(|_, own| matches!(Mark::of(own), Mark::Unjudged));
-    attempts.into_keys().map(|(author, _)| author).collect()
+impl<'a> Problem<'a> {
+    fn prepared(problem: &'a ProblemReport) -> Self {
+        Self {
+            id: &problem.id,
+            title: &problem.title,
+            statements: problem
+                .statements
+                .iter()
+                .map(|statement| (&*statement.language, markdown::render(&statement.markdown)))
+                .collect(),
+            time_limit_ms: Some(problem.time_limit_ms),
+            memory_limit_kib: Some(problem.memory_limit_kib),
+            cases: Some(problem.cases),
+            max_score: problem.max_score,
+            lower_is_better: problem.lower_is_better,
+        }
+    }
+
+    /// The little that a submission tells about its problem, for when the problem is broken.
+    fn unprepared(submission: &'a SubmissionReport) -> Self {
+        Self {
+            id: &submission.problem,
+            title: "",
+            statements: Vec::new(),
+            time_limit_ms: None,
+            memory_limit_kib: None,
+            cases: None,
+            max_score: submission.max_score,
+            lower_is_better: false,
+        }
+    }
 }
 
-pub fn to_tenths(milliseconds: f64) -> f64 {
+fn unjudged_authors(submissions: &[SubmissionReport]) -> BTreeSet<&str> {
+    group_attempts(submissions)
+        .into_iter()
+        .filter(|(_, attempts)| matches!(Mark::from_attempts(attempts), Mark::Unjudged))
+        .map(|(key, _)| key.author)
+        .collect()
+}
+
+pub fn round_to_tenths(milliseconds: f64) -> f64 {
     (milliseconds * 10.0).round() / 10.0
 }
 
-/// Every problem that the report names, a broken one included, in order.
+/// Every problem that the report names, including broken ones, in natural order.
 pub fn problems(report: &Report) -> Vec<Problem<'_>> {
-    let unprepared = |id, max_score| Problem {
-        id,
-        title: "",
-        statements: Vec::new(),
-        time_limit_ms: None,
-        memory_limit_kib: None,
-        cases: None,
-        max_score,
-        lower_is_better: false,
-    };
-    let named = (report.submissions.iter()).map(|it| unprepared(&*it.problem, it.max_score));
-    let prepared = report.problems.iter().map(|it| Problem {
-        id: &it.id,
-        title: &it.title,
-        statements: (it.statements.iter())
-            .map(|it| (&*it.language, markdown::render(&it.markdown)))
-            .collect(),
-        time_limit_ms: Some(it.time_limit_ms),
-        memory_limit_kib: Some(it.memory_limit_kib),
-        cases: Some(it.cases),
-        max_score: it.max_score,
-        lower_is_better: it.lower_is_better,
-    });
-    let by_id: HashMap<_, _> = named.chain(prepared).map(|it| (it.id, it)).collect();
-    let mut problems = Vec::from_iter(by_id.into_values());
+    let mut by_id = HashMap::new();
+    for submission in &report.submissions {
+        by_id.insert(&submission.problem, Problem::unprepared(submission));
+    }
+    for problem in &report.problems {
+        by_id.insert(&problem.id, Problem::prepared(problem));
+    }
+    let mut problems: Vec<_> = by_id.into_values().collect();
     problems.sort_by(|left, right| natural_order(left.id, right.id).then(left.id.cmp(right.id)));
     problems
 }
 
-/// Those that fail most authors, each by the attempt that counts.
-fn hard_cases<'a>(submissions: &'a [SubmissionReport], problem: &str) -> Vec<HardCase<'a>> {
-    let mut tallies = BTreeMap::<&str, HardCase>::new();
-    let numbered = submissions.iter().enumerate();
-    for (number, submission) in numbered.filter(|(_, it)| it.counted && it.problem == problem) {
+/// The cases of a problem that most authors failed, going by each author's attempt that counts.
+fn hard_cases<'a>(submissions: &'a [SubmissionReport], problem_id: &str) -> Vec<HardCase<'a>> {
+    let mut by_name = BTreeMap::<&str, HardCase>::new();
+    for (position, submission) in submissions.iter().enumerate() {
+        if !submission.counted || submission.problem != problem_id {
+            continue;
+        }
         for case in submission.measured_cases() {
-            let tally = tallies.entry(&case.name).or_default();
+            let tally = by_name.entry(&case.name).or_default();
             tally.name = &case.name;
             tally.ran += 1;
-            tally
-                .failed
-                .extend((case.verdict != Verdict::Accepted).then_some(number));
+            if case.verdict != Verdict::Accepted {
+                tally.failed.push(position);
+            }
         }
     }
-    let mut hard = Vec::from_iter(tallies.into_values().filter(|it| !it.failed.is_empty()));
-    hard.sort_by(|left, right| {
-        let by_name = || natural_order(left.name, right.name);
-        right
-            .failed
-            .len()
-            .cmp(&left.failed.len())
-            .then_with(by_name)
+    let mut cases: Vec<_> = by_name
+        .into_values()
+        .filter(|case| !case.failed.is_empty())
+        .collect();
+    cases.sort_by(|left, right| {
+        let most_failures_first = right.failed.len().cmp(&left.failed.len());
+        most_failures_first.then_with(|| natural_order(left.name, right.name))
     });
-    hard.truncate(HARD_CASES);
-    hard
+    cases.truncate(MAX_HARD_CASES);
+    cases
 }

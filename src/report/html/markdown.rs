@@ -1,56 +1,69 @@
-//! Renders a statement. Its own HTML is shown as text, and nothing in it can fetch or run anything.
+//! Renders a statement's Markdown as HTML.
+//!
+//! Any HTML in the statement is shown as text, so a statement cannot fetch or run anything.
 
+use math_core::MathDisplay;
 use pulldown_cmark::{
     CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, html,
 };
 
 use super::math;
 
-/// Markdown has no way to say these.
-const BARE_TAGS: [&str; 7] = [
+/// The only HTML that is let through, because Markdown has no equivalent for these tags.
+const ALLOWED_TAGS: [&str; 7] = [
     "<sub>", "</sub>", "<sup>", "</sup>", "<br>", "<br/>", "<br />",
 ];
 
 pub fn render(markdown: &str) -> String {
     let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
-    let (mut events, mut block, mut links) = (Vec::new(), None, Vec::new());
+    let mut events = Vec::new();
+    // The text so far of the HTML block that is being read.
+    let mut html_block = None;
+    // For each link that is open, whether its start tag was kept.
+    let mut open_links_kept = Vec::new();
     for event in Parser::new_ext(markdown, options) {
         match event {
-            Event::Start(Tag::HtmlBlock) => block = Some(String::new()),
-            Event::Html(line) => block.get_or_insert_default().push_str(&line),
+            Event::Start(Tag::HtmlBlock) => html_block = Some(String::new()),
+            Event::Html(line) => html_block.get_or_insert_default().push_str(&line),
             Event::End(TagEnd::HtmlBlock) => {
-                let text = without_comments(&block.take().unwrap_or_default());
+                let text = without_comments(&html_block.take().unwrap_or_default());
                 if !text.trim().is_empty() {
-                    let start = Event::Start(Tag::CodeBlock(CodeBlockKind::Indented));
-                    events.extend([
-                        start,
-                        Event::Text(text.into()),
-                        Event::End(TagEnd::CodeBlock),
-                    ]);
+                    events.push(Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)));
+                    events.push(Event::Text(text.into()));
+                    events.push(Event::End(TagEnd::CodeBlock));
                 }
             }
-            Event::InlineHtml(ref tag) if BARE_TAGS.contains(&&**tag) => events.push(event),
+            Event::InlineHtml(ref tag) if ALLOWED_TAGS.contains(&tag.as_ref()) => {
+                events.push(event)
+            }
             Event::InlineHtml(tag) => events.push(Event::Text(without_comments(&tag).into())),
             Event::Start(Tag::Link {
                 link_type,
                 ref dest_url,
                 ..
             }) => {
-                let is_kept = link_type == LinkType::Email || is_elsewhere(dest_url);
-                links.push(is_kept);
-                events.extend(is_kept.then_some(event));
+                let is_kept = link_type == LinkType::Email || is_external_url(dest_url);
+                open_links_kept.push(is_kept);
+                if is_kept {
+                    events.push(event);
+                }
             }
-            Event::End(TagEnd::Link) => events.extend((links.pop() == Some(true)).then_some(event)),
+            Event::End(TagEnd::Link) => {
+                let is_kept = open_links_kept.pop().unwrap_or(false);
+                if is_kept {
+                    events.push(event);
+                }
+            }
             Event::Start(Tag::Image { .. }) => events.push(Event::Text("[picture: ".into())),
             Event::End(TagEnd::Image) => events.push(Event::Text("]".into())),
             Event::Start(Tag::Heading { level, .. }) => {
-                events.push(Event::Html(format!("<{}>", lowered(level)).into()));
+                events.push(Event::Html(format!("<{}>", demote_heading(level)).into()));
             }
             Event::End(TagEnd::Heading(level)) => {
-                events.push(Event::Html(format!("</{}>", lowered(level)).into()));
+                events.push(Event::Html(format!("</{}>", demote_heading(level)).into()));
             }
-            Event::InlineMath(tex) => events.push(formula(&tex, false)),
-            Event::DisplayMath(tex) => events.push(formula(&tex, true)),
+            Event::InlineMath(tex) => events.push(formula(&tex, MathDisplay::Inline)),
+            Event::DisplayMath(tex) => events.push(formula(&tex, MathDisplay::Block)),
             other => events.push(other),
         }
     }
@@ -59,38 +72,41 @@ pub fn render(markdown: &str) -> String {
     rendered
 }
 
-/// For the content of an element, not for an attribute.
-pub fn escaped(text: &str) -> String {
+/// Escapes text for the content of an element. The result is not safe in an attribute.
+pub fn escape_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;")
 }
 
-fn formula(tex: &str, is_block: bool) -> Event<'static> {
-    match math::render(tex, is_block) {
+/// Renders a formula as MathML, or shows its TeX as code if it is not understood.
+fn formula(tex: &str, display: MathDisplay) -> Event<'static> {
+    match math::render(tex, display) {
         Some(mathml) => Event::InlineHtml(mathml.into()),
         None => Event::Code(tex.to_owned().into()),
     }
 }
 
-/// A setter's notes to self are not for students.
+/// Removes HTML comments, which hold the setter's own notes and are not meant for students.
 fn without_comments(html: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), html);
+    let mut kept = String::new();
+    let mut rest = html;
     while let Some((before, comment)) = rest.split_once("<!--") {
         kept += before;
-        rest = comment.split_once("-->").map_or("", |it| it.1);
+        rest = comment.split_once("-->").map_or("", |(_, after)| after);
     }
     kept + rest
 }
 
-/// Any other address would run a script, or lead to a file that is not beside the page.
-fn is_elsewhere(address: &str) -> bool {
-    let scheme = address.split_once(':').map_or("", |it| it.0);
+/// Whether this is a web or mail address. A link to any other address could run a script, or would
+/// lead to a file that is not beside the page.
+fn is_external_url(address: &str) -> bool {
+    let scheme = address.split_once(':').map_or("", |(scheme, _)| scheme);
     ["http", "https", "mailto"]
         .iter()
-        .any(|it| scheme.eq_ignore_ascii_case(it))
+        .any(|allowed| scheme.eq_ignore_ascii_case(allowed))
 }
 
-/// The page has the first two levels.
-fn lowered(level: HeadingLevel) -> HeadingLevel {
+/// Moves a heading down two levels, because the page itself uses the first two.
+fn demote_heading(level: HeadingLevel) -> HeadingLevel {
     HeadingLevel::try_from(level as usize + 2).unwrap_or(HeadingLevel::H6)
 }
 

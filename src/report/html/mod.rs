@@ -1,6 +1,7 @@
 //! The web pages: one for the class, and one for each author.
 //!
-//! A page is data in JSON, and a script that draws it. Only a statement is ever parsed as HTML.
+//! A page holds its data as JSON, with a script that draws it. Only a statement is ever parsed as
+//! HTML.
 
 mod details;
 mod diff;
@@ -15,18 +16,19 @@ use std::io::{self, Write};
 
 pub use feedback::Feedback;
 
-use self::document::{CLASS, Document};
+use self::document::{CLASS_PAGE_SCRIPT, Document};
 use self::index::Index;
-use super::terminal::scoreboard;
+use super::plain_text;
 use crate::model::Report;
 
-pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
+/// Writes the page for the whole class, which the teacher reads.
+pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     let problems = index::problems(report);
     let document = Document {
         title: "Grading report",
-        script: &CLASS,
-        plain_text: &scoreboard::render(&report.submissions),
-        index: Index::of_class(report, &problems),
+        script: &CLASS_PAGE_SCRIPT,
+        plain_text: &plain_text::scoreboard(report),
+        index: Index::for_class(report, &problems),
     };
-    document.write(to)
+    document.write(writer)
 }

@@ -1,84 +1,112 @@
-//! What `doctor` found out about the machine.
+//! Shows what `grader doctor` found out about the machine.
 
-use super::table;
-use super::table::Cell;
+use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::judge::Probe;
 use crate::report::text::{BOLD, DIM, GREEN, RED, YELLOW, painted, sanitize};
 use crate::sandbox::Kernel;
 
+/// What the kernel offers, and which languages work.
 pub struct Checkup {
     pub kernel: Kernel,
-    /// By language.
+    /// Each language's name, with the result of trying a tiny program in it.
     pub probes: Vec<(String, Probe)>,
 }
 
 impl Checkup {
-    /// A missing language matters only to those who use it.
+    /// Whether this machine can grade. One working language is enough, because a missing language
+    /// matters only to those who use it.
     pub fn is_fit(&self) -> bool {
-        self.kernel.can_confine() && !self.working().is_empty()
+        self.kernel.can_confine() && !self.working_languages().is_empty()
     }
 
-    fn working(&self) -> Vec<&str> {
-        let probes = self.probes.iter();
-        let working = probes.filter(|it| matches!(it.1, Probe::Works(_)));
-        working.map(|it| &*it.0).collect()
+    fn working_languages(&self) -> Vec<&str> {
+        self.probes
+            .iter()
+            .filter(|(_, probe)| matches!(probe, Probe::Works(_)))
+            .map(|(language, _)| language.as_str())
+            .collect()
     }
 }
 
 pub fn render(checkup: &Checkup) -> String {
     let kernel = &checkup.kernel;
-    let signals = match kernel.landlock_scopes_signals() {
-        true => "files and signals",
-        false => "files; seccomp stands in for signals",
-    };
-    let landlock = (kernel.landlock.as_ref()).map(|it| format!("version {it}: guards {signals}"));
-    let seccomp = (kernel.seccomp.as_ref()).map(|()| "guards the network and other calls".into());
-    let protections = [("Landlock", landlock), ("seccomp", seccomp)].map(|(name, state)| {
-        let (state, note) = match state {
-            Ok(note) => (Cell::styled("works", GREEN), Cell::styled(&note, DIM)),
-            Err(cause) => (Cell::styled("missing", RED), Cell::new(cause)),
-        };
-        vec![Cell::new(""), Cell::new(name), state, note]
-    });
-    let languages = Vec::from_iter(checkup.probes.iter().map(language_row));
+    let languages: Vec<_> = checkup
+        .probes
+        .iter()
+        .map(|(language, probe)| language_row(language, probe))
+        .collect();
     format!(
         "{}\n{}\n{}\n{}\n{}\n",
         painted(BOLD, format!("Linux {}", sanitize(&kernel.release))),
-        table::render(&protections),
+        table::render(&[landlock_row(kernel), seccomp_row(kernel)]),
         painted(BOLD, "Languages"),
         table::render(&languages),
         conclusion(checkup)
     )
 }
 
-fn language_row((name, probe): &(String, Probe)) -> Vec<Cell> {
-    let (state, note) = match probe {
+fn landlock_row(kernel: &Kernel) -> Vec<Cell> {
+    let guarded = if kernel.landlock_scopes_signals() {
+        "files and signals"
+    } else {
+        "files; seccomp stands in for signals"
+    };
+    match &kernel.landlock {
+        Ok(version) => working_row("Landlock", &format!("version {version}: guards {guarded}")),
+        Err(cause) => failing_row("Landlock", Cell::styled("missing", RED), cause),
+    }
+}
+
+fn seccomp_row(kernel: &Kernel) -> Vec<Cell> {
+    match &kernel.seccomp {
+        Ok(()) => working_row("seccomp", "guards the network and other calls"),
+        Err(cause) => failing_row("seccomp", Cell::styled("missing", RED), cause),
+    }
+}
+
+fn language_row(language: &str, probe: &Probe) -> Vec<Cell> {
+    match probe {
         Probe::Works(tool) => {
             let tool = tool.as_ref().map(display_name).unwrap_or_default();
-            (Cell::styled("works", GREEN), Cell::styled(&tool, DIM))
+            working_row(language, &tool)
         }
-        Probe::Untried => (
+        Probe::Untried => failing_row(
+            language,
             Cell::styled("not tried", YELLOW),
-            Cell::new("give it a `probe` in grader.toml: a source that prints `ok`"),
+            "give it a `probe` in grader.toml: a source that prints `ok`",
         ),
-        Probe::Missing(fault) => (Cell::styled("missing", YELLOW), Cell::new(fault)),
-        Probe::Broken(fault) => (Cell::styled("broken", RED), Cell::new(fault)),
-    };
-    vec![Cell::new(""), Cell::new(name), state, note]
+        Probe::Missing(cause) => failing_row(language, Cell::styled("missing", YELLOW), cause),
+        Probe::Broken(cause) => failing_row(language, Cell::styled("broken", RED), cause),
+    }
+}
+
+/// The empty first cell indents the row, here and in [`failing_row`].
+fn working_row(name: &str, note: &str) -> Vec<Cell> {
+    vec![
+        Cell::empty(),
+        Cell::new(name),
+        Cell::styled("works", GREEN),
+        Cell::styled(note, DIM),
+    ]
+}
+
+fn failing_row(name: &str, status: Cell, advice: &str) -> Vec<Cell> {
+    vec![Cell::empty(), Cell::new(name), status, Cell::new(advice)]
 }
 
 fn conclusion(checkup: &Checkup) -> String {
-    let unfit = painted(RED.bold(), "Not fit:");
-    match (checkup.kernel.can_confine(), &checkup.working()[..]) {
-        (false, _) => format!(
-            "{unfit} programs cannot be confined. Use Linux 5.13 or later with Landlock on; under \
+    let not_ready = painted(RED.bold(), "Not fit:");
+    if !checkup.kernel.can_confine() {
+        return format!(
+            "{not_ready} programs cannot be confined. Use Linux 5.13 or later with Landlock on; under \
              WSL2, run `wsl --update`.\nFor code that you trust, --no-sandbox grades under limits alone."
-        ),
-        (true, []) => format!("{unfit} no language works. Install one, as its line says."),
-        (true, working) => {
-            let fit = painted(GREEN.bold(), "Ready to grade");
-            format!("{fit} {}.", sanitize(&working.join(", ")))
-        }
+        );
     }
+    let languages = checkup.working_languages();
+    if languages.is_empty() {
+        return format!("{not_ready} no language works. Install one, as its line says.");
+    }
+    let ready = painted(GREEN.bold(), "Ready to grade");
+    format!("{ready} {}.", sanitize(&languages.join(", ")))
 }

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::table;
-use super::table::Cell;
+use super::summary::skipped_files;
+use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::model::{SCHEMA, Skipped, Submission};
-use crate::report::terminal;
 use crate::report::text::{DIM, pluralize};
 
-/// Its fields are a part of the JSON report's, under the same names.
+/// The submissions that would be graded. As JSON, its fields have the same names as in the JSON
+/// report.
 #[derive(Serialize)]
 pub struct DryRun<'a> {
     schema: u32,
@@ -19,6 +19,7 @@ pub struct DryRun<'a> {
     errors: &'a [String],
 }
 
+/// One submission that would be graded.
 #[derive(Serialize)]
 struct Row<'a> {
     path: String,
@@ -37,14 +38,19 @@ impl<'a> DryRun<'a> {
         skipped: &'a [Skipped],
         errors: &'a [String],
     ) -> Self {
-        let row = |it: &'a Submission| Row {
-            path: display_name(&it.source.path),
-            author: &it.author.name,
-            author_id: it.author.id.as_deref(),
-            late: it.late,
-            problem: &it.problem,
-            language: &it.source.language,
-            files: it.source.files.iter().map(|file| &*file.name).collect(),
+        let row = |submission: &'a Submission| Row {
+            path: display_name(&submission.source.path),
+            author: &submission.author.name,
+            author_id: submission.author.id.as_deref(),
+            late: submission.late,
+            problem: &submission.problem,
+            language: &submission.source.language,
+            files: submission
+                .source
+                .files
+                .iter()
+                .map(|file| &*file.name)
+                .collect(),
         };
         Self {
             schema: SCHEMA,
@@ -56,32 +62,38 @@ impl<'a> DryRun<'a> {
     }
 
     pub fn render(&self) -> String {
-        let mut rows = vec![Vec::from(
-            ["Author", "Problem", "Language", "Path"].map(Cell::heading),
-        )];
-        for row in &self.submissions {
-            let notes = [
-                row.author_id.map(|id| format!("id {id}")),
-                row.late.then(|| "late".into()),
-                (row.files.len() > 1).then(|| pluralize(row.files.len(), "file")),
-            ];
-            let notes: Vec<_> = notes.into_iter().flatten().collect();
-            let mut cells =
-                Vec::from([row.author, row.problem, row.language, &row.path].map(Cell::new));
-            cells.push(Cell::styled(&notes.join(", "), DIM));
-            rows.push(cells);
-        }
+        let headings = ["Author", "Problem", "Language", "Path"];
+        let mut rows = vec![Vec::from(headings.map(Cell::heading))];
+        rows.extend(self.submissions.iter().map(Row::cells));
         let summary = format!(
             "{} to grade, {} skipped; nothing was run\n",
             pluralize(self.submissions.len(), "submission"),
             self.skipped.len()
         );
-        let mut sections = vec![
-            table::render(&rows),
-            terminal::skipped(self.skipped),
-            summary,
-        ];
+        let mut sections = vec![table::render(&rows), skipped_files(self.skipped), summary];
         sections.retain(|section| !section.is_empty());
         sections.join("\n")
+    }
+}
+
+impl Row<'_> {
+    fn cells(&self) -> Vec<Cell> {
+        let mut notes = Vec::new();
+        if let Some(id) = self.author_id {
+            notes.push(format!("id {id}"));
+        }
+        if self.late {
+            notes.push("late".to_owned());
+        }
+        if self.files.len() > 1 {
+            notes.push(pluralize(self.files.len(), "file"));
+        }
+        vec![
+            Cell::new(self.author),
+            Cell::new(self.problem),
+            Cell::new(self.language),
+            Cell::new(&self.path),
+            Cell::styled(&notes.join(", "), DIM),
+        ]
     }
 }

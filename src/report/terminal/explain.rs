@@ -1,127 +1,146 @@
-//! Explains one failure in a screenful.
+//! Explains a submission's failure in about one screen of text.
 
 use super::diff;
-use crate::model::{Detail, Excerpt, SubmissionReport};
+use crate::model::{CaseReport, Detail, Excerpt, GroupReport, SubmissionReport};
 use crate::report::text::{
-    BOLD, DIM, GREEN, RED, painted, pluralize, sanitize, score_out_of, style_of,
+    BOLD, DIM, GREEN, RED, format_score_out_of, painted, pluralize, sanitize, verdict_style,
 };
 
-const OTHER_FAILURES_SHOWN: usize = 5;
-const GROUPS_SHOWN: usize = 12;
+const MAX_OTHER_FAILURES: usize = 5;
+const MAX_GROUPS: usize = 12;
 
+/// Shows one failed case in full, then names the other failed cases and gives each group's score.
 pub fn render(submission: &SubmissionReport) -> String {
-    let first = submission.case_to_explain();
-    let mut failures = submission
-        .failed_cases()
-        .filter(|it| first.is_none_or(|first| first.name != it.name));
-    let (verdict, reason) = first.map_or((submission.verdict, &submission.reason), |it| {
-        (it.verdict, &it.reason)
-    });
-    let verdict = painted(style_of(verdict), verdict);
-    let place = first.map_or(String::new(), |case| {
-        format!(" on {}", sanitize(&case.name))
-    });
-    let mut text = format!(
-        "{}: {verdict}{place}: {}\n",
-        painted(BOLD, sanitize(&submission.path)),
-        sanitize(reason)
-    );
+    let case = submission.case_to_explain();
+    let mut text = heading(submission, case);
     if let Some(message) = &submission.compiler_message {
-        text += &quoted("compiler", start_of(message));
+        text += &quote("compiler", head_lines(message));
     }
-    if let Some(detail) = first.and_then(|case| case.detail.as_deref()) {
-        text += &quoted("input", start_of(&detail.input));
-        text += &details(detail);
+    if let Some(detail) = case.and_then(|case| case.detail.as_deref()) {
+        text += &quote("input", head_lines(&detail.input));
+        text += &quote_outputs(detail);
     }
-
-    let mut others: Vec<_> = (failures.by_ref().take(OTHER_FAILURES_SHOWN))
-        .map(|case| format!("{} {}", sanitize(&case.name), case.verdict))
-        .collect();
-    let unnamed = failures.count();
-    others.extend((unnamed > 0).then(|| format!("and {}", pluralize(unnamed, "more case"))));
-    if !others.is_empty() {
-        text += &format!("  also fails: {}\n", others.join(", "));
-    }
-    let groups = submission.groups.iter().take(GROUPS_SHOWN).map(|group| {
-        let score = score_out_of(group.score, group.max_score);
-        let state = if group.verdict.is_none() {
-            " (not run)"
-        } else {
-            ""
-        };
-        format!("{} {score}{state}", sanitize(&group.name))
-    });
-    if submission.groups.len() > 1 {
-        let more = if submission.groups.len() > GROUPS_SHOWN {
-            ", …"
-        } else {
-            ""
-        };
-        text += &format!(
-            "  groups: {}{more}\n",
-            groups.collect::<Vec<_>>().join(", ")
-        );
-    }
-    text
+    text + &other_failures(submission, case) + &group_scores(&submission.groups)
 }
 
-/// All but the input.
-pub(in crate::report) fn details(detail: &Detail) -> String {
+fn heading(submission: &SubmissionReport, case: Option<&CaseReport>) -> String {
+    let verdict = case.map_or(submission.verdict, |case| case.verdict);
+    let reason = case.map_or(&submission.reason, |case| &case.reason);
+    let on_case = case.map_or(String::new(), |case| {
+        format!(" on {}", sanitize(&case.name))
+    });
+    format!(
+        "{}: {}{on_case}: {}\n",
+        painted(BOLD, sanitize(&submission.path)),
+        painted(verdict_style(verdict), verdict),
+        sanitize(reason)
+    )
+}
+
+fn other_failures(submission: &SubmissionReport, explained: Option<&CaseReport>) -> String {
+    let others: Vec<_> = submission
+        .failed_cases()
+        .filter(|case| explained.is_none_or(|explained| explained.name != case.name))
+        .collect();
+    if others.is_empty() {
+        return String::new();
+    }
+    let mut names: Vec<_> = others
+        .iter()
+        .take(MAX_OTHER_FAILURES)
+        .map(|case| format!("{} {}", sanitize(&case.name), case.verdict))
+        .collect();
+    let omitted = others.len() - names.len();
+    if omitted > 0 {
+        names.push(format!("and {}", pluralize(omitted, "more case")));
+    }
+    format!("  also fails: {}\n", names.join(", "))
+}
+
+fn group_scores(groups: &[GroupReport]) -> String {
+    if groups.len() <= 1 {
+        return String::new();
+    }
+    let mut scores = Vec::new();
+    for group in groups.iter().take(MAX_GROUPS) {
+        let score = format_score_out_of(group.score, group.max_score);
+        let note = match group.verdict {
+            Some(_) => "",
+            None => " (not run)",
+        };
+        scores.push(format!("{} {score}{note}", sanitize(&group.name)));
+    }
+    if groups.len() > MAX_GROUPS {
+        scores.push("…".to_owned());
+    }
+    format!("  groups: {}\n", scores.join(", "))
+}
+
+/// Quotes everything that was recorded of a run except its input.
+pub(super) fn quote_outputs(detail: &Detail) -> String {
     let mut text = String::new();
     if let Some(output) = &detail.output {
-        text += &quoted("output", start_of(output));
+        text += &quote("output", head_lines(output));
     }
-    if let Some(both) = &detail.diff {
-        let key = format!(
+    if let Some(difference) = &detail.diff {
+        let legend = format!(
             "{} {}",
             painted(GREEN, "- expected"),
             painted(RED, "+ output")
         );
-        text += &quoted(&key, diff::render(both));
+        text += &quote(&legend, diff::render(difference));
     }
     if let Some(dialogue) = &detail.dialogue {
-        text += &quoted("dialogue (> submission, < interactor)", end_of(dialogue));
+        text += &quote(
+            "dialogue (> submission, < interactor)",
+            tail_lines(dialogue),
+        );
     }
-    // One line of it is the reason already.
-    if let Some(message) = detail
-        .checker_message
-        .as_ref()
-        .filter(|it| it.text.lines().count() > 1)
+    // A checker's message of one line has been shown already, as the reason.
+    if let Some(message) = &detail.checker_message
+        && message.text.lines().count() > 1
     {
-        text += &quoted("checker", start_of(message));
+        text += &quote("checker", head_lines(message));
     }
     if let Some(stderr) = &detail.stderr {
-        text += &quoted("stderr", end_of(stderr));
+        text += &quote("stderr", tail_lines(stderr));
     }
     text
 }
 
-fn end_of(excerpt: &Excerpt) -> Vec<String> {
-    ellipsis(excerpt)
-        .into_iter()
-        .chain(excerpt.text.lines().map(sanitize))
-        .collect()
+/// The lines of an excerpt from the start or the middle of a text, with `…` where lines are
+/// missing.
+pub(super) fn head_lines(excerpt: &Excerpt) -> Vec<String> {
+    let mut lines = Vec::new();
+    if excerpt.first_line > 1 {
+        lines.push(painted(DIM, "…"));
+    }
+    lines.extend(excerpt.text.lines().map(sanitize));
+    if excerpt.truncated {
+        lines.push(painted(DIM, "…"));
+    }
+    lines
 }
 
-pub(in crate::report) fn start_of(excerpt: &Excerpt) -> Vec<String> {
-    let before = (excerpt.first_line > 1).then(|| painted(DIM, "…"));
-    before
-        .into_iter()
-        .chain(excerpt.text.lines().map(sanitize))
-        .chain(ellipsis(excerpt))
-        .collect()
+/// The lines of an excerpt from the end of a text, after `…` if earlier lines are missing.
+fn tail_lines(excerpt: &Excerpt) -> Vec<String> {
+    let mut lines = Vec::new();
+    if excerpt.truncated {
+        lines.push(painted(DIM, "…"));
+    }
+    lines.extend(excerpt.text.lines().map(sanitize));
+    lines
 }
 
-fn ellipsis(excerpt: &Excerpt) -> Option<String> {
-    excerpt.truncated.then(|| painted(DIM, "…"))
-}
-
-/// The bar keeps quoted text from passing for a line of the report.
-pub(in crate::report) fn quoted(heading: &str, lines: Vec<String>) -> String {
+/// Puts sanitized lines under a heading. A bar starts each line, so that quoted text cannot be
+/// mistaken for a line of the report.
+pub(super) fn quote(heading: &str, lines: Vec<String>) -> String {
     let bar = painted(DIM, "│");
     let note = if lines.is_empty() { " (empty)" } else { "" };
-    let body = lines
-        .iter()
-        .map(|line| format!("  {bar} {line}").trim_end().to_owned() + "\n");
-    format!("  {heading}{note}\n{}", body.collect::<String>())
+    let mut text = format!("  {heading}{note}\n");
+    for line in lines {
+        text += format!("  {bar} {line}").trim_end();
+        text.push('\n');
+    }
+    text
 }

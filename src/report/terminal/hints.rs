@@ -1,59 +1,85 @@
-//! What to try next, after a grading in which something failed.
+//! Suggests what to try next, after a grading in which something failed.
 
 use std::collections::{BTreeMap, HashSet};
 
 use crate::model::{SubmissionReport, Verdict};
 use crate::report::text::{DIM, YELLOW, painted, sanitize};
 
-/// Fewer could well be all wrong on their own.
-const AUTHORS_TO_DOUBT_A_CASE: usize = 3;
+/// A case is suspect only if this many authors got it wrong. Fewer could well all be mistaken.
+const MIN_AUTHORS_TO_SUSPECT_CASE: usize = 3;
 
-pub(in crate::report) fn render(submissions: &[SubmissionReport]) -> String {
-    hidden_data(submissions) + &doubtful_cases(submissions)
+pub fn render(submissions: &[SubmissionReport]) -> String {
+    hidden_data_hint(submissions) + &suspect_case_hints(submissions)
 }
 
-fn hidden_data(submissions: &[SubmissionReport]) -> String {
-    let mut in_the_dark = submissions.iter().filter(|it| {
-        let first = it.failed_cases().next();
-        first
-            .is_some_and(|it| it.hidden && it.detail.is_none() && it.verdict != Verdict::JudgeError)
-    });
-    let explain = match in_the_dark.next().map(|it| it.inputs_tried) {
-        None => return String::new(),
-        Some(None) => " --explain looks for a small input that fails.",
-        Some(Some(_)) => "",
+/// Mentions `--reveal` if a failure could not be shown, and `--explain` unless it was used.
+fn hidden_data_hint(submissions: &[SubmissionReport]) -> String {
+    let Some(submission) = submissions
+        .iter()
+        .find(|submission| first_failure_is_hidden(submission))
+    else {
+        return String::new();
     };
-    painted(
-        DIM,
-        format!("The data of hidden cases is left out; --reveal shows it.{explain}"),
-    ) + "\n"
+    let explain_hint = match submission.inputs_tried {
+        None => " --explain looks for a small input that fails.",
+        Some(_) => "",
+    };
+    let hint = format!("The data of hidden cases is left out; --reveal shows it.{explain_hint}");
+    painted(DIM, hint) + "\n"
 }
 
-/// For each problem, the first case on which all who got that far gave a wrong answer.
-fn doubtful_cases(submissions: &[SubmissionReport]) -> String {
-    let (mut passed, mut wrong) = (HashSet::new(), BTreeMap::<_, HashSet<_>>::new());
+fn first_failure_is_hidden(submission: &SubmissionReport) -> bool {
+    let Some(case) = submission.failed_cases().next() else {
+        return false;
+    };
+    case.hidden && case.detail.is_none() && case.verdict != Verdict::JudgeError
+}
+
+/// Identifies a case among those of all problems.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct CaseId<'a> {
+    problem: &'a str,
+    name: &'a str,
+}
+
+/// Names, for each problem, the first case that nobody passed and several authors answered wrongly.
+fn suspect_case_hints(submissions: &[SubmissionReport]) -> String {
+    let mut passed = HashSet::new();
+    let mut wrong_authors = BTreeMap::<CaseId, HashSet<&str>>::new();
     for submission in submissions {
         for case in &submission.cases {
-            let key = (&submission.problem, &case.name);
+            let id = CaseId {
+                problem: &submission.problem,
+                name: &case.name,
+            };
             match case.verdict {
-                Verdict::Accepted => drop(passed.insert(key)),
+                Verdict::Accepted => {
+                    passed.insert(id);
+                }
                 Verdict::WrongAnswer | Verdict::PresentationError => {
-                    wrong.entry(key).or_default().insert(&submission.author);
+                    wrong_authors
+                        .entry(id)
+                        .or_default()
+                        .insert(&submission.author);
                 }
                 _ => {}
             }
         }
     }
-    let mut told = HashSet::new();
-    wrong.retain(|key, authors| {
-        authors.len() >= AUTHORS_TO_DOUBT_A_CASE && !passed.contains(key) && told.insert(key.0)
-    });
-    let line = |((problem, case), authors): ((&String, &String), HashSet<_>)| {
-        let (problem, case, count) = (sanitize(problem), sanitize(case), authors.len());
-        let doubt = painted(YELLOW, format!("Nobody passed {case} of {problem}"));
-        format!(
-            "{doubt}, and {count} authors gave another answer. `grader verify` checks the case against the reference.\n"
-        )
-    };
-    wrong.into_iter().map(line).collect()
+
+    let mut text = String::new();
+    let mut hinted_problems = HashSet::new();
+    for (case, authors) in wrong_authors {
+        let count = authors.len();
+        let is_suspect = count >= MIN_AUTHORS_TO_SUSPECT_CASE && !passed.contains(&case);
+        if is_suspect && hinted_problems.insert(case.problem) {
+            let name = sanitize(case.name);
+            let problem = sanitize(case.problem);
+            let warning = painted(YELLOW, format!("Nobody passed {name} of {problem}"));
+            text += &format!(
+                "{warning}, and {count} authors gave another answer. `grader verify` checks the case against the reference.\n"
+            );
+        }
+    }
+    text
 }

@@ -1,29 +1,25 @@
-//! Says what `regen` changed in a problem, or would change.
+//! Shows what `grader regen` changed in a problem, or would change.
 
 use crate::report::text::{BOLD, GREEN, YELLOW, painted, pluralize, sanitize};
 use crate::setter::regen::Survey;
 
-pub fn render(id: &str, survey: &Survey, written: bool) -> String {
+/// `written` says whether the changes were made, or only looked for.
+pub fn render(problem_id: &str, survey: &Survey, written: bool) -> String {
     let mut text = String::new();
     for change in &survey.changes {
-        let (style, word) = match (written, change.missing) {
-            (true, true) => (GREEN, "created "),
-            (true, false) => (GREEN, "updated "),
-            (false, true) => (YELLOW, "missing "),
-            (false, false) => (YELLOW, "stale   "),
+        let label = match (written, change.missing) {
+            (true, true) => painted(GREEN, "created "),
+            (true, false) => painted(GREEN, "updated "),
+            (false, true) => painted(YELLOW, "missing "),
+            (false, false) => painted(YELLOW, "stale   "),
         };
-        text += &format!(
-            "{} {}\n",
-            painted(style, word),
-            sanitize(&change.path.to_string_lossy())
-        );
+        let path = sanitize(&change.path.to_string_lossy());
+        text += &format!("{label} {path}\n");
     }
     for orphan in &survey.orphans {
-        let (word, path) = (
-            painted(YELLOW, "orphaned"),
-            sanitize(&orphan.to_string_lossy()),
-        );
-        text += &format!("{word} {path}: it has no input; add one, or remove it\n");
+        let label = painted(YELLOW, "orphaned");
+        let path = sanitize(&orphan.to_string_lossy());
+        text += &format!("{label} {path}: it has no input; add one, or remove it\n");
     }
 
     let files = pluralize(survey.changes.len(), "file");
@@ -37,5 +33,8 @@ pub fn render(id: &str, survey: &Survey, written: bool) -> String {
         outcome += &format!("; {} orphaned", survey.orphans.len());
     }
     let cases = pluralize(survey.cases, "case");
-    text + &format!("{}: {cases}, {outcome}\n", painted(BOLD, sanitize(id)))
+    text + &format!(
+        "{}: {cases}, {outcome}\n",
+        painted(BOLD, sanitize(problem_id))
+    )
 }

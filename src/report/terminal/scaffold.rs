@@ -1,41 +1,46 @@
-//! Tells what `init` and `new` wrote, and what to do next.
+//! Shows what `grader init` and `grader new` wrote, and what to do next.
 
 use std::path::{Path, PathBuf};
 
-use super::table;
-use super::table::Cell;
+use super::table::{self, Cell};
 use crate::files::display_name;
-use crate::report::text::{DIM, GREEN, YELLOW, sanitize, shell_word};
+use crate::report::text::{DIM, GREEN, YELLOW, sanitize, shell_quote};
 use crate::setter::scaffold::WORKFLOW;
 
-pub fn workspace(root: &Path, pieces: &[(PathBuf, bool)]) -> String {
-    let is_here = root == Path::new(".");
-    let row = |(place, is_written): &(PathBuf, bool)| {
-        let (verb, note) = match is_written {
-            false => (Cell::styled("kept", YELLOW), "it was there already"),
-            true if place == Path::new(WORKFLOW) => (
+/// Lists the parts of a new workspace. `entries` holds each path under `root`, and whether it was
+/// written (`true`) or was there already.
+pub fn workspace(root: &Path, entries: &[(PathBuf, bool)]) -> String {
+    let is_current_folder = root == Path::new(".");
+    let mut rows = Vec::new();
+    for (entry, was_written) in entries {
+        let (action, note) = if !was_written {
+            (Cell::styled("kept", YELLOW), "it was there already")
+        } else if entry == Path::new(WORKFLOW) {
+            (
                 Cell::styled("wrote", GREEN),
                 "for GitHub: set OWNER in it before you push",
-            ),
-            true => (Cell::styled("wrote", GREEN), ""),
+            )
+        } else {
+            (Cell::styled("wrote", GREEN), "")
         };
-        let path = if is_here { place } else { &root.join(place) };
-        vec![
-            verb,
-            Cell::new(&display_name(path)),
-            Cell::styled(note, DIM),
-        ]
-    };
-    let enter = match is_here {
-        true => String::new(),
-        false => format!("  cd {}\n", shell_word(&display_name(root))),
-    };
-    let written = table::render(&Vec::from_iter(pieces.iter().map(row)));
-    format!("{written}\nNext:\n{enter}  grader grade\n")
+        let path = if is_current_folder {
+            display_name(entry)
+        } else {
+            display_name(root.join(entry))
+        };
+        rows.push(vec![action, Cell::new(&path), Cell::styled(note, DIM)]);
+    }
+    let mut text = table::render(&rows) + "\nNext:\n";
+    if !is_current_folder {
+        text += &format!("  cd {}\n", shell_quote(&display_name(root)));
+    }
+    text + "  grader grade\n"
 }
 
+/// Explains how to turn the new problem in `folder` into the setter's own.
 pub fn problem(folder: &Path, id: &str) -> String {
-    let (folder, id) = (sanitize(&display_name(folder)), shell_word(id));
+    let folder = sanitize(&display_name(folder));
+    let id = shell_quote(id);
     format!(
         "Wrote {folder}, a working problem that adds numbers. To make it yours:
   1. Rewrite statement.md, sample/01.in and sample/01.out.

@@ -5,10 +5,11 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::report::text::{BOLD, painted, sanitize};
 
+/// One cell of a table. Its text is sanitized when the cell is made.
 pub struct Cell {
     text: String,
     style: Style,
-    flush_right: bool,
+    is_right_aligned: bool,
 }
 
 impl Cell {
@@ -16,11 +17,15 @@ impl Cell {
         Self::styled(text, Style::new())
     }
 
+    pub fn empty() -> Self {
+        Self::new("")
+    }
+
     pub fn styled(text: &str, style: Style) -> Self {
         Self {
             text: sanitize(text),
             style,
-            flush_right: false,
+            is_right_aligned: false,
         }
     }
 
@@ -28,12 +33,24 @@ impl Cell {
         Self::styled(text, BOLD)
     }
 
-    pub fn flush_right(mut self) -> Self {
-        self.flush_right = true;
+    pub fn align_right(mut self) -> Self {
+        self.is_right_aligned = true;
         self
+    }
+
+    fn padded_to(&self, width: usize) -> String {
+        let padding = " ".repeat(width - self.text.width());
+        if self.text.is_empty() {
+            padding
+        } else if self.is_right_aligned {
+            padding + &painted(self.style, &self.text)
+        } else {
+            painted(self.style, &self.text) + &padding
+        }
     }
 }
 
+/// Lays out the rows, which may differ in length, with two spaces between columns.
 pub fn render(rows: &[Vec<Cell>]) -> String {
     let mut widths = Vec::new();
     for row in rows {
@@ -44,14 +61,10 @@ pub fn render(rows: &[Vec<Cell>]) -> String {
     }
     let mut table = String::new();
     for row in rows {
-        let cells = row.iter().zip(&widths).map(|(cell, width)| {
-            let padding = " ".repeat(width - cell.text.width());
-            match (cell.text.is_empty(), cell.flush_right) {
-                (true, _) => padding,
-                (_, true) => padding + &painted(cell.style, &cell.text),
-                (_, false) => painted(cell.style, &cell.text) + &padding,
-            }
-        });
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| cell.padded_to(width));
         table += cells.collect::<Vec<_>>().join("  ").trim_end();
         table.push('\n');
     }

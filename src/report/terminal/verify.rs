@@ -1,147 +1,155 @@
-//! Says what `verify` found in a problem.
+//! Shows what `grader verify` found in a problem.
 
-use super::table;
-use super::table::Cell;
+use std::ops::Range;
+
+use anstyle::Style;
+
+use super::table::{self, Cell};
 use crate::report::text::{
-    BOLD, DIM, GREEN, RED, YELLOW, painted, pluralize, sanitize, score, style_of,
+    BOLD, DIM, GREEN, RED, YELLOW, format_score, painted, pluralize, sanitize, verdict_style,
 };
-use crate::setter::verify::{Checked, KILL_FACTOR, Verification};
+use crate::setter::verify::{Checked, KILL_FACTOR, SolutionResult, Verification};
 
-/// Of one kind of line, such as invalid inputs.
-const SHOWN: usize = 12;
-/// An accepted solution above the first of these, or a too-slow one below the second, may get the
-/// other verdict on another machine.
-const CLOSE: (f64, f64) = (0.5, 1.5);
+/// At most this many notes are listed, and as many faults.
+const MAX_LISTED: usize = 12;
+/// A solution whose time, as a multiple of the limit, is in this range may be accepted on one
+/// machine and too slow on another.
+const CLOSE_TO_LIMIT: Range<f64> = 0.5..1.5;
 
-pub fn render(id: &str, found: &Verification) -> String {
-    let seconds = found.time_limit.as_secs_f64();
-    let inferred = if found.is_time_inferred {
+pub fn render(problem_id: &str, verification: &Verification) -> String {
+    let mut text = heading(problem_id, verification);
+    if !verification.solutions.is_empty() {
+        for line in solutions_table(&verification.solutions).lines() {
+            text += &format!("  {line}\n");
+        }
+    }
+    let mut faults = verification.faults.clone();
+    faults.extend(verification.solutions.iter().filter_map(solution_fault));
+    text += &labelled_list("note:", YELLOW, &verification.notes);
+    text += &labelled_list("fault:", RED.bold(), &faults);
+    text + &format!("  {}\n", conclusion(verification))
+}
+
+fn heading(problem_id: &str, verification: &Verification) -> String {
+    let seconds = verification.time_limit.as_secs_f64();
+    let inferred = if verification.is_time_inferred {
         ", inferred"
     } else {
         ""
     };
-    let mut text = format!(
+    format!(
         "{}: {}, {}, time limit {seconds} s{inferred}\n",
-        painted(BOLD, sanitize(id)),
-        pluralize(found.cases, "case"),
-        pluralize(found.validators, "validator")
-    );
-    if !found.solutions.is_empty() {
-        let is_scored = found
-            .solutions
-            .iter()
-            .flat_map(|it| &it.result)
-            .any(|it| it.report.is_scored());
-        let headings = [
-            "Solution",
-            "Verdict",
-            if is_scored { "Score" } else { "" },
-            "Of limit",
-        ];
-        let mut rows = vec![Vec::from(headings.map(Cell::heading))];
-        rows.extend(found.solutions.iter().map(|it| row(it, is_scored)));
-        text.extend(
-            table::render(&rows)
-                .lines()
-                .map(|line| format!("  {line}\n")),
-        );
-    }
-
-    let mut faults = found.faults.clone();
-    faults.extend(found.solutions.iter().filter_map(fault_of));
-    for (style, label, lines) in [
-        (YELLOW, "note:", &found.notes),
-        (RED.bold(), "fault:", &faults),
-    ] {
-        let more = lines.len().saturating_sub(SHOWN);
-        let lines = lines
-            .iter()
-            .take(SHOWN)
-            .map(|it| sanitize(it))
-            .chain((more > 0).then(|| format!("and {more} more")));
-        text.extend(lines.map(|line| format!("  {} {line}\n", painted(style, label))));
-    }
-    let summary = match (found.fault_count(), found.has_judge_error()) {
-        (_, true) => painted(RED.bold(), "could not be verified in full"),
-        (0, _) => painted(GREEN.bold(), "verified"),
-        (count, _) => painted(RED.bold(), pluralize(count, "fault")),
-    };
-    text + &format!("  {summary}\n")
+        painted(BOLD, sanitize(problem_id)),
+        pluralize(verification.cases, "case"),
+        pluralize(verification.validators, "validator")
+    )
 }
 
-fn row(checked: &Checked, is_scored: bool) -> Vec<Cell> {
-    let outcome = match &checked.result {
-        Ok(outcome) => outcome,
-        Err(reason) => {
-            let note = Cell::styled(&format!("not run: {reason}"), DIM);
-            return vec![
-                Cell::new(&checked.name),
+fn solutions_table(solutions: &[Checked]) -> String {
+    let mut results = solutions.iter().flat_map(|solution| &solution.result);
+    let is_scored = results.any(|result| result.report.is_scored());
+    let score_heading = if is_scored { "Score" } else { "" };
+    let headings = ["Solution", "Verdict", score_heading, "Of limit"];
+    let mut rows = vec![Vec::from(headings.map(Cell::heading))];
+    for solution in solutions {
+        let name = Cell::new(&solution.name);
+        rows.push(match &solution.result {
+            Ok(result) => {
+                let verdict = result.report.verdict;
+                let score = is_scored.then(|| format_score(result.report.score));
+                let time = result.load.map(percent_of_limit);
+                vec![
+                    name,
+                    Cell::styled(verdict.code(), verdict_style(verdict)),
+                    Cell::new(&score.unwrap_or_default()).align_right(),
+                    Cell::new(&time.unwrap_or_default()).align_right(),
+                    solution_notes(result),
+                ]
+            }
+            Err(reason) => vec![
+                name,
                 Cell::styled("-", DIM),
-                Cell::new(""),
-                Cell::new(""),
-                note,
-            ];
-        }
-    };
-    let report = &outcome.report;
-    let load = outcome
-        .load
-        .map_or(String::new(), |load| match load >= KILL_FACTOR {
-            true => format!("over {:.0}%", KILL_FACTOR * 100.0),
-            false => format!("{:.0}%", (load * 100.0).ceil()),
+                Cell::empty(),
+                Cell::empty(),
+                Cell::styled(&format!("not run: {reason}"), DIM),
+            ],
         });
-    let is_close = outcome
-        .load
-        .is_some_and(|it| (CLOSE.0..CLOSE.1).contains(&it));
-    let notes = [
-        (!outcome.broken_claims.is_empty()).then(|| "not as declared".to_owned()),
-        is_close.then(|| "close to the limit".to_owned()),
-        outcome
-            .caught_only_by
-            .as_ref()
-            .map(|it| format!("caught only by {it}")),
-    ];
-    vec![
-        Cell::new(&checked.name),
-        Cell::styled(report.verdict.code(), style_of(report.verdict)),
-        Cell::new(&if is_scored {
-            score(report.score)
-        } else {
-            String::new()
-        })
-        .flush_right(),
-        Cell::new(&load).flush_right(),
-        Cell::styled(
-            &notes.into_iter().flatten().collect::<Vec<_>>().join("; "),
-            if outcome.broken_claims.is_empty() {
-                YELLOW
-            } else {
-                RED
-            },
-        ),
-    ]
+    }
+    table::render(&rows)
 }
 
-fn fault_of(checked: &Checked) -> Option<String> {
-    let outcome = checked.result.as_ref().ok()?;
-    let report = &outcome.report;
-    if let Some(fault) = report.first_judge_error() {
-        return Some(format!("{} could not be judged: {fault}", checked.name));
+/// A run is killed at `KILL_FACTOR` times the limit, so no greater time is known exactly.
+fn percent_of_limit(time_ratio: f64) -> String {
+    if time_ratio >= KILL_FACTOR {
+        format!("over {:.0}%", KILL_FACTOR * 100.0)
+    } else {
+        format!("{:.0}%", (time_ratio * 100.0).ceil())
     }
-    let expected = outcome.broken_claims.first()?;
-    let case = report
-        .case
-        .as_ref()
-        .map_or(String::new(), |it| format!(" on {it}"));
-    let first_error = report
+}
+
+fn solution_notes(result: &SolutionResult) -> Cell {
+    let mut notes = Vec::new();
+    let mut style = YELLOW;
+    if !result.broken_claims.is_empty() {
+        notes.push("not as declared".to_owned());
+        style = RED;
+    }
+    if result
+        .load
+        .is_some_and(|ratio| CLOSE_TO_LIMIT.contains(&ratio))
+    {
+        notes.push("close to the limit".to_owned());
+    }
+    if let Some(case) = &result.caught_only_by {
+        notes.push(format!("caught only by {case}"));
+    }
+    Cell::styled(&notes.join("; "), style)
+}
+
+/// Describes a solution's judge error, or else the first way in which it is not as declared.
+fn solution_fault(solution: &Checked) -> Option<String> {
+    let name = &solution.name;
+    let result = solution.result.as_ref().ok()?;
+    let report = &result.report;
+    if let Some(error) = report.first_judge_error() {
+        return Some(format!("{name} could not be judged: {error}"));
+    }
+    let expected = result.broken_claims.first()?;
+
+    let mut text = format!("{name} gets {}", report.verdict);
+    if let Some(case) = &report.case {
+        text += &format!(" on {case}");
+    }
+    let compiler_error = report
         .compiler_message
         .iter()
-        .flat_map(|it| it.text.lines())
-        .find(|it| it.to_lowercase().contains("error"));
-    let reason = first_error.or(Some(&*report.reason).filter(|it| !it.is_empty()));
-    let reason = reason.map_or(String::new(), |it| format!(" ({})", it.trim()));
-    Some(format!(
-        "{} gets {}{case}{reason}; expected {expected}",
-        checked.name, report.verdict
-    ))
+        .flat_map(|message| message.text.lines())
+        .find(|line| line.to_lowercase().contains("error"));
+    let reason = compiler_error.unwrap_or(&report.reason);
+    if !reason.is_empty() {
+        text += &format!(" ({})", reason.trim());
+    }
+    Some(format!("{text}; expected {expected}"))
+}
+
+fn labelled_list(label: &str, style: Style, messages: &[String]) -> String {
+    let label = painted(style, label);
+    let mut text = String::new();
+    for message in messages.iter().take(MAX_LISTED) {
+        text += &format!("  {label} {}\n", sanitize(message));
+    }
+    if messages.len() > MAX_LISTED {
+        text += &format!("  {label} and {} more\n", messages.len() - MAX_LISTED);
+    }
+    text
+}
+
+fn conclusion(verification: &Verification) -> String {
+    if verification.has_judge_error() {
+        return painted(RED.bold(), "could not be verified in full");
+    }
+    match verification.fault_count() {
+        0 => painted(GREEN.bold(), "verified"),
+        count => painted(RED.bold(), pluralize(count, "fault")),
+    }
 }

@@ -1,0 +1,65 @@
+//! Shows the counterexamples that `--explain` and `--stress` found during a grading.
+
+use super::explain::{head_lines, quote, quote_outputs};
+use crate::model::{Counterexample, SubmissionReport};
+use crate::report::text::{BOLD, DIM, RED, painted, pluralize, sanitize, verdict_style};
+
+/// An input is cut to this many lines, because the report may cover a whole class.
+const MAX_INPUT_LINES: usize = 25;
+
+/// Ends the explanation of a failure with what the search for a counterexample found. The text is
+/// empty if there was no search.
+pub fn search_result(submission: &SubmissionReport) -> String {
+    if let Some(example) = &submission.counterexample {
+        format!(
+            "  counterexample (seed {}): {}\n{}",
+            example.seed,
+            verdict_and_reason(example),
+            quote_briefly(example)
+        )
+    } else if let Some(tried) = submission.inputs_tried {
+        let inputs = pluralize(tried as usize, "input");
+        format!("  no counterexample in {inputs}; `grader stress` tries more\n")
+    } else {
+        String::new()
+    }
+}
+
+/// The section for a submission that passed every case but fails a generated input. The text is
+/// empty for any other submission.
+pub fn accepted_but_wrong(submission: &SubmissionReport) -> String {
+    let Some(example) = submission.missed_by_cases() else {
+        return String::new();
+    };
+    format!(
+        "{}: {}: {}\n{}  The cases of {} have a hole. `grader stress --save --seed {}` on this submission closes it.\n",
+        painted(BOLD, sanitize(&submission.path)),
+        painted(RED.bold(), "accepted, but wrong"),
+        verdict_and_reason(example),
+        quote_briefly(example),
+        sanitize(&submission.problem),
+        example.seed
+    )
+}
+
+pub(super) fn verdict_and_reason(example: &Counterexample) -> String {
+    let verdict = painted(verdict_style(example.verdict), example.verdict);
+    format!("{verdict}: {}", sanitize(&example.reason))
+}
+
+fn quote_briefly(example: &Counterexample) -> String {
+    let mut input = head_lines(&example.detail.input);
+    if input.len() > MAX_INPUT_LINES {
+        input.truncate(MAX_INPUT_LINES);
+        input.push(painted(DIM, "…"));
+    }
+    let mut text = quote("input", input);
+    let mut detail = example.detail.clone();
+    if detail.diff.is_some() {
+        // The diff already shows both the expected output and the actual one.
+        detail.output = None;
+    } else if detail.dialogue.is_none() {
+        text += &quote("expected", head_lines(&example.expected));
+    }
+    text + &quote_outputs(&detail)
+}

@@ -1,0 +1,99 @@
+//! The parts of the report that cover the whole run: judge errors, skipped files and the totals.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Report, Skipped, Verdict};
+use crate::report::text::{BOLD, GREEN, RED, YELLOW, painted, pluralize, sanitize, verdict_style};
+
+/// Lists each cause of a judge error once, however many submissions it affected.
+pub fn judge_errors(report: &Report) -> String {
+    let label = painted(verdict_style(Verdict::JudgeError), Verdict::JudgeError);
+    let mut text = String::new();
+    for (reason, paths) in report.judge_errors() {
+        let affected = match paths[..] {
+            [path] => sanitize(path),
+            _ => pluralize(paths.len(), "submission"),
+        };
+        let reason = sanitize(reason);
+        text += &format!("{label} for {affected}, through no fault of the author:\n  {reason}\n");
+    }
+    text
+}
+
+pub fn skipped_files(skipped: &[Skipped]) -> String {
+    let label = painted(YELLOW.bold(), "skipped");
+    let mut text = String::new();
+    for file in skipped {
+        let path = sanitize(&file.path);
+        text += &format!("{label} {path}: {}\n", sanitize(&file.reason));
+    }
+    text
+}
+
+/// The report's last line, such as "3 submissions in 0.4 s: 2 AC, 1 WA; 1 not as expected".
+pub fn totals(report: &Report) -> String {
+    let mut parts = Vec::new();
+    if !report.submissions.is_empty() {
+        parts.push(verdict_counts(report));
+    }
+    let alerts = alerts(report);
+    if alerts.is_empty() && report.is_complete() {
+        parts.push(painted(GREEN.bold(), "all as expected"));
+    }
+    parts.extend(alerts);
+    format!(
+        "{} in {:.1} s{}: {}\n",
+        painted(BOLD, pluralize(report.submissions.len(), "submission")),
+        report.elapsed_ms / 1000.0,
+        cache_note(report),
+        parts.join("; ")
+    )
+}
+
+fn verdict_counts(report: &Report) -> String {
+    let mut counts = BTreeMap::<Verdict, usize>::new();
+    for submission in &report.submissions {
+        *counts.entry(submission.verdict).or_default() += 1;
+    }
+    let counts: Vec<_> = counts
+        .iter()
+        .map(|(verdict, count)| format!("{count} {verdict}"))
+        .collect();
+    counts.join(", ")
+}
+
+/// Counts each kind of result that needs the reader's attention, leaving out counts of zero.
+fn alerts(report: &Report) -> Vec<String> {
+    let submissions = || report.submissions.iter();
+    let unexpected = submissions().filter(|submission| !submission.is_as_expected());
+    let wrongly_accepted = submissions().filter(|submission| submission.is_missed_by_cases());
+    let mut alerts = Vec::new();
+    for (count, label) in [
+        (unexpected.count(), "not as expected"),
+        (wrongly_accepted.count(), "accepted but wrong"),
+        (report.skipped.len(), "skipped"),
+        (report.unfinished, "left unfinished by the interrupt"),
+    ] {
+        if count > 0 {
+            alerts.push(painted(RED.bold(), format!("{count} {label}")));
+        }
+    }
+    alerts
+}
+
+fn cache_note(report: &Report) -> String {
+    let cases = || {
+        report
+            .submissions
+            .iter()
+            .flat_map(|submission| &submission.cases)
+    };
+    let cached = cases().filter(|case| case.cached).count();
+    if cached == 0 {
+        return String::new();
+    }
+    format!(
+        " ({cached} of {} cached)",
+        pluralize(cases().count(), "case")
+    )
+}
