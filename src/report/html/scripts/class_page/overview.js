@@ -1,0 +1,125 @@
+// The run as a whole: its errors and warnings, and how the class did.
+
+const RUN = /** @type {Run} */ (INDEX.run);
+/** The attempts that count: one for each author and problem. */
+const COUNTED = INDEX.submissions.filter((submission) => submission.counted);
+const COUNTED_BY_PROBLEM = groupBy(COUNTED, problemOf);
+const SUBMISSIONS_BY_AUTHOR = groupBy(INDEX.submissions, (submission) => submission.author);
+
+/** @typedef {{element: HTMLElement, order: () => Submission[]}} View `order` lists the submissions as its table does. */
+
+/** @param {Submission[]} submissions */
+function countAccepted(submissions) {
+  return submissions.filter((submission) => submission.verdict === "AC").length;
+}
+
+/**
+ * Counts each verdict that occurs, in the usual order of verdicts.
+ * @param {Submission[]} submissions
+ * @returns {[Verdict, number][]}
+ */
+function countVerdicts(submissions) {
+  const groups = groupBy(submissions, (submission) => submission.verdict);
+  const verdicts = VERDICT_CODES.filter((verdict) => groups.has(verdict));
+  return verdicts.map((verdict) => [verdict, groups.get(verdict)?.length ?? 0]);
+}
+
+/**
+ * A bar divided by verdict. Screen readers skip it, because the text beside it says the same.
+ * @param {Submission[]} submissions
+ */
+function verdictBar(submissions) {
+  const segments = countVerdicts(submissions).map(([verdict, count]) =>
+    element("span", { class: verdict, style: `flex: ${count}` }),
+  );
+  return element("span", { class: "verdict-bar", "aria-hidden": "true" }, segments);
+}
+
+/** The run's errors and warnings, for the top of the page. */
+function noticesView() {
+  /** @type {(kind: "error" | "warning", summary: string, items: (Child | Child[])[]) => Child} */
+  const listNotice = (kind, summary, items) =>
+    items.length > 0 &&
+    notice(
+      kind,
+      collapsible(summary, () =>
+        element(
+          "ul",
+          "",
+          items.map((item) => element("li", "", item)),
+        ),
+      ),
+    );
+  /** @type {(submissions: Submission[]) => Child[]} */
+  const links = (submissions) =>
+    submissions.map((submission) =>
+      element(
+        "a",
+        { href: `#submission/${submission.number}` },
+        `${submission.author}, ${submission.problem}`,
+      ),
+    );
+  const judgeErrors = INDEX.submissions.filter((submission) => submission.verdict === "JE");
+  const holes = INDEX.submissions.filter((submission) => submission.shows_hole);
+  return element(
+    "div",
+    "notices",
+    RUN.errors.map((error) => notice("error", error)),
+    RUN.unfinished > 0 &&
+      notice(
+        "error",
+        `An interrupt left ${pluralize(RUN.unfinished, "submission")} without a verdict.`,
+      ),
+    listNotice(
+      "error",
+      `${pluralize(judgeErrors.length, "submission")} could not be judged, through no fault of the author`,
+      links(judgeErrors),
+    ),
+    RUN.is_shard &&
+      notice(
+        "warning",
+        "This is one shard of a run. Join them all with ",
+        element("code", "", "grader merge"),
+        ".",
+      ),
+    listNotice(
+      "warning",
+      `The cases have a hole: a generated input fails ${pluralize(holes.length, "accepted submission")}`,
+      links(holes),
+    ),
+    listNotice(
+      "warning",
+      `${pluralize(RUN.skipped.length, "file")} skipped`,
+      RUN.skipped.map((file) => `${file.path}: ${file.reason}`),
+    ),
+    listNotice("warning", pluralize(RUN.warnings.length, "warning"), RUN.warnings),
+    INDEX.revealed && notice("warning", "This page may show the data of hidden cases."),
+    !RUN.confined && notice("warning", "The programs ran without confinement."),
+  );
+}
+
+/** The tiles that sum up how the class did. */
+function overviewView() {
+  const totals = [...SUBMISSIONS_BY_AUTHOR.values()].map((attempts) =>
+    sum(attempts.filter((attempt) => attempt.counted).map((attempt) => attempt.score)),
+  );
+  const accepted = countAccepted(COUNTED);
+  const mean = (INDEX.scored ? sum(totals) : accepted) / totals.length;
+  const maxTotal = INDEX.scored ? MAX_TOTAL : INDEX.problems.length;
+  const legend = countVerdicts(COUNTED).map(([verdict, count]) =>
+    element("li", "", badge(verdict), ` ${count}`),
+  );
+  const verdicts = element("dd", "", verdictBar(COUNTED), element("ul", "legend", legend));
+  return element(
+    "dl",
+    "tiles overview",
+    tile("Accepted", String(accepted), `of ${COUNTED.length}`, meter(accepted / COUNTED.length)),
+    tile(
+      INDEX.scored ? "Mean total" : "Mean solved",
+      formatNumber(Math.round(mean * 10) / 10),
+      maxTotal ? `of ${formatNumber(maxTotal)}` : "",
+      maxTotal ? meter(mean / maxTotal) : null,
+    ),
+    element("div", "tile", element("dt", "", "Verdicts that count"), verdicts),
+  );
+}

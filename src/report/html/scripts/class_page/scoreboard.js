@@ -1,0 +1,168 @@
+// The table of authors by problems, in which each cell shows the attempt that counts.
+
+/**
+ * @typedef {object} Standing
+ * @property {string} author
+ * @property {string} id
+ * @property {Map<Problem, Submission[]>} attempts
+ * @property {Submission[]} results The attempts that count, in the problems' order.
+ * @property {number} total
+ * @property {number} rank
+ */
+
+/** @returns {Standing[]} Every author's standing, best first. Equal totals share a rank. */
+function standings() {
+  const rows = [...SUBMISSIONS_BY_AUTHOR].map(([author, submissions]) => {
+    const attempts = groupBy(submissions, problemOf);
+    const results = INDEX.problems.flatMap(
+      (problem) => attempts.get(problem)?.find((attempt) => attempt.counted) ?? [],
+    );
+    // The total is rounded, so that floating-point error cannot split a tie.
+    const total = Math.round(sum(results.map((result) => result.score)) * 1e6) / 1e6;
+    return { author, id: submissions[0].author_id ?? "", attempts, results, total, rank: 0 };
+  });
+  rows.sort((left, right) => right.total - left.total || compareNames(left.author, right.author));
+  rows.forEach((standing, index) => {
+    const previous = rows[index - 1];
+    standing.rank = previous?.total === standing.total ? previous.rank : index + 1;
+  });
+  return rows;
+}
+
+/** @param {Submission} submission */
+function submissionTags(submission) {
+  return [submission.late && tag("late"), submission.shows_hole && tag("hole")];
+}
+
+/**
+ * Sorts a problem's results by score, then by verdict, then by time. Where a lower score is better,
+ * accepted results come before all others.
+ * @param {Problem} problem
+ * @param {Submission[]} results
+ */
+function bestFirst(problem, results) {
+  const sign = problem.lower_is_better ? -1 : 1;
+  /** @param {Submission} result */
+  const goesLast = (result) => Number(problem.lower_is_better && result.verdict !== "AC");
+  return [...results].sort(
+    (left, right) =>
+      goesLast(left) - goesLast(right) ||
+      sign * (right.score - left.score) ||
+      VERDICT_CODES.indexOf(left.verdict) - VERDICT_CODES.indexOf(right.verdict) ||
+      (left.cpu_ms ?? 0) - (right.cpu_ms ?? 0),
+  );
+}
+
+/**
+ * @param {Problem} problem
+ * @param {Toolbar} toolbar
+ * @returns {Column<Standing>}
+ */
+function problemColumn(problem, toolbar) {
+  const results = COUNTED_BY_PROBLEM.get(problem) ?? [];
+  /** @param {Standing} standing */
+  const resultOf = ({ attempts }) => attempts.get(problem)?.find((attempt) => attempt.counted);
+  /** @type {Map<Submission | undefined, number>} The best result has the greatest key. */
+  const sortKeys = new Map(bestFirst(problem, results).map((result, index) => [result, -index]));
+  const hasRoomForTimes = INDEX.problems.length <= 6;
+  const title = element(
+    "small",
+    { class: "problem-title", title: problem.title },
+    hasTitle(problem) && problem.title,
+  );
+  return {
+    heading: [
+      element("span", "label", problem.id),
+      title,
+      element("small", "", `${countAccepted(results)} solved`),
+    ],
+    classes: "result",
+    isDescending: true,
+    key: (standing) => sortKeys.get(resultOf(standing)) ?? null,
+    cell(standing) {
+      const result = resultOf(standing);
+      if (!result) return element("span", "none", "–");
+      const { verdict, score, cpu_ms } = result;
+      const attemptCount = standing.attempts.get(problem)?.length ?? 1;
+      const amount = INDEX.scored
+        ? verdict !== "JE" && formatNumber(score)
+        : verdict === "AC" && hasRoomForTimes && formatDuration(cpu_ms ?? 0);
+      const link = submissionLink(
+        result,
+        element("b", "", verdict),
+        " ",
+        element("span", "", amount),
+        attemptCount > 1 && tag(`×${attemptCount}`),
+        submissionTags(result),
+      );
+      link.className = `cell ${verdict}${toolbar.test(result) ? "" : " faded"}`;
+      link.title = `${standing.author}, ${problem.id}: ${VERDICT_NAMES[verdict]}${attemptCount > 1 ? `, ${attemptCount} attempts` : ""}`;
+      return link;
+    },
+  };
+}
+
+/** @returns {View} */
+function scoreboardView() {
+  const rows = standings();
+  const unjudged = new Set(INDEX.unjudged);
+  const toolbar = new Toolbar("Find an author", filtersFor(COUNTED), update);
+  /** @type {Column<Standing>} */
+  const totalColumn = {
+    heading: element("span", "label", INDEX.scored ? "Total" : "Solved"),
+    classes: "total",
+    isDescending: true,
+    key: (standing) => standing.total,
+    cell: (standing) => {
+      const amount = INDEX.scored
+        ? formatNumber(standing.total)
+        : `${countAccepted(standing.results)} / ${INDEX.problems.length}`;
+      const bar = MAX_TOTAL ? meter(standing.total / MAX_TOTAL) : null;
+      return element(
+        "div",
+        "gauge",
+        element("strong", "", amount),
+        unjudged.has(standing.author) ? tag("not final") : bar,
+      );
+    },
+  };
+  /** @type {Column<Standing>[]} */
+  const columns = [
+    {
+      heading: element("abbr", { title: "Rank" }, "#"),
+      classes: "rank",
+      cell: (standing) => standing.rank,
+    },
+    {
+      heading: element("span", "label", "Author"),
+      classes: "author",
+      isRowHeading: true,
+      key: (standing) => standing.author,
+      cell: (standing) => [standing.author, standing.id && element("small", "", standing.id)],
+    },
+    totalColumn,
+    ...INDEX.problems.map((problem) => problemColumn(problem, toolbar)),
+  ];
+  const table = new Table("Scoreboard", columns, totalColumn);
+  table.element.classList.add("scoreboard");
+
+  function update() {
+    const { matcher, test } = toolbar;
+    table.show(
+      rows.filter(
+        (standing) => matcher(`${standing.author} ${standing.id}`) && standing.results.some(test),
+      ),
+    );
+    toolbar.showCount(table.rows.length, rows.length, "author");
+  }
+  update();
+  return {
+    element: element(
+      "div",
+      "view",
+      overviewView(),
+      element("section", "card", toolbar.element, table.element),
+    ),
+    order: () => table.rows.flatMap((standing) => standing.results).filter(toolbar.test),
+  };
+}

@@ -1,0 +1,148 @@
+// Shows all that is known about one submission, starting with what went wrong.
+
+/**
+ * A titled section of a submission's view.
+ * @param {string} title
+ * @param {Child} subtitle
+ * @param {...(Child | Child[])} children
+ */
+function section(title, subtitle, ...children) {
+  return element(
+    "section",
+    "part",
+    element("h3", "", title, " ", element("span", "soft", subtitle)),
+    ...children,
+  );
+}
+
+/**
+ * @param {Submission} submission
+ * @param {Details} details
+ */
+function verdictView({ verdict, expected, late, counted, language }, details) {
+  const expectation =
+    expected && (expected.includes(verdict) ? "as expected" : `expected ${expected.join(" or ")}`);
+  const notes = [language, late && "late", !counted && "another attempt counts", expectation];
+  return element(
+    "div",
+    `verdict-box ${verdict}`,
+    element(
+      "p",
+      "headline",
+      badge(verdict),
+      element("strong", "", VERDICT_NAMES[verdict]),
+      notes.map((note) => note && tag(note)),
+    ),
+    isInformativeReason(verdict, details.reason) && element("p", "reason", details.reason),
+    element("p", "path", details.path),
+  );
+}
+
+/**
+ * The tiles for the score, the cases passed, the time and the memory.
+ * @param {Submission} submission
+ * @param {Details} details
+ */
+function statisticsView(submission, { cases, memory_limit_kib: memoryLimit }) {
+  const { score, cpu_ms: time, memory_kib: memory, time_limit_ms: timeLimit } = submission;
+  const { max_score: maxScore, cases: caseCount, lower_is_better } = problemOf(submission);
+  const passed = cases.filter(([, verdict]) => verdict === "AC").length;
+  const scale = [
+    maxScore !== null && `of ${formatNumber(maxScore)}`,
+    lower_is_better && "lower is better",
+  ]
+    .filter(Boolean)
+    .join(", ");
+  return element(
+    "dl",
+    "tiles",
+    submission.verdict !== "JE" &&
+      tile("Score", formatNumber(score), scale, maxScore ? meter(score / maxScore) : null),
+    caseCount !== null &&
+      time !== null &&
+      tile("Cases passed", String(passed), `of ${caseCount}`, meter(passed / caseCount)),
+    time !== null &&
+      tile(
+        "Slowest case",
+        formatDuration(time),
+        timeLimit ? `of ${formatDuration(timeLimit)}` : "",
+        limitMeter(time, timeLimit),
+      ),
+    memory !== null &&
+      tile(
+        "Most memory",
+        formatMemory(memory),
+        memoryLimit ? `of ${formatMemory(memoryLimit)}` : "",
+        limitMeter(memory, memoryLimit),
+      ),
+  );
+}
+
+/**
+ * @param {Case} failure
+ * @param {Details} details
+ */
+function failureView([nameIndex, verdict, , , , note], details) {
+  if (verdict === "JE" || !note) return null;
+  const hiddenNotice =
+    note.hidden &&
+    element("p", "empty", "This case is hidden, so its input and output are not shown.");
+  return section(
+    "Failed case",
+    INDEX.case_names[nameIndex],
+    note.reason !== details.reason && element("p", "reason", badge(verdict), " ", note.reason),
+    note.evidence ? evidenceView(note.evidence) : hiddenNotice,
+  );
+}
+
+/** @param {Counterexample} counterexample */
+function counterexampleView({ seed, verdict, reason, expected, evidence }) {
+  const explanation = element("p", "reason", badge(verdict), " ", reason);
+  return section(
+    "Counterexample",
+    `a generated input, from seed ${seed}`,
+    explanation,
+    evidenceView(evidence, expected),
+  );
+}
+
+/** @param {number?} tried How many inputs were tried, or null if there was no search. */
+function noCounterexampleView(tried) {
+  if (tried === null) return null;
+  return section("Counterexample", `none found in ${pluralize(tried, "generated input")}`);
+}
+
+/** @param {Submission} submission */
+function submissionView(submission) {
+  /** @type {Details} */
+  let details;
+  try {
+    details = readJsonElement(`work-${submission.number}`);
+  } catch {
+    return notice(
+      "error",
+      "This file was cut short, and lacks this submission. Get a whole copy of it.",
+    );
+  }
+  const { cases, groups, sources, counterexample, compiler_message } = details;
+  // Where groups give the verdict, a submission can be accepted and still fail a case.
+  const failure =
+    cases.find(([nameIndex]) => INDEX.case_names[nameIndex] === details.case) ??
+    cases.find(([, verdict]) => verdict !== "AC");
+  const notRun = (problemOf(submission).cases ?? 0) - cases.length;
+  const caseCounts = `${cases.length} run${notRun > 0 ? `, ${notRun} not run` : ""}`;
+  return element(
+    "div",
+    "submission",
+    verdictView(submission, details),
+    statisticsView(submission, details),
+    compiler_message && element("section", "part", excerptView("Compiler", compiler_message)),
+    failure && failureView(failure, details),
+    counterexample
+      ? counterexampleView(counterexample)
+      : noCounterexampleView(details.inputs_tried),
+    groups.length > 0 && section("Groups", "", groupsView(groups)),
+    cases.length > 0 && section("Cases", caseCounts, casesView(submission, details, failure)),
+    sources.length > 0 && section("Source", "", sourcesView(submission, details)),
+  );
+}
