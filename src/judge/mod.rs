@@ -27,7 +27,7 @@ pub use error::Abort;
 pub use oracle::{BuildOutcome, BuiltSubmission, Oracle, Uncompiled};
 pub use prepare::PreparedProblem;
 pub use prepare::case_files::Regenerate;
-pub use prepare::validate::{SkippedValidator, Validation};
+pub use prepare::validate::{InvalidInput, SkippedValidator};
 pub use probe::{Probe, try_language};
 pub use schedule::in_order;
 pub use score::{CaseSelection, max_score};

@@ -1,96 +1,110 @@
-//! Holds a known solution's result against what its setter claims of it.
+//! Checks a known solution's result against what its setter claims about it.
 
 use crate::model::{CaseReport, Cases, Claim, Problem, Solution, SubmissionReport, Verdict};
 
-/// Setters round the scores that they declare.
+/// Setters round the scores that they declare, so a score may differ from a claim by this much.
 const SCORE_TOLERANCE: f64 = 1e-3;
 
-/// What was claimed, if the report shows otherwise. It completes "expected …".
-pub fn broken(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Option<String> {
-    let among = |names: &Cases| {
-        let is_named = |case: &&CaseReport| names.as_ref().is_none_or(|it| it.contains(&case.name));
-        report.cases.iter().filter(is_named).collect::<Vec<_>>()
-    };
+/// If `report` contradicts `claim`, describes what was claimed, in words that follow "expected".
+pub fn violation(claim: &Claim, report: &SubmissionReport, problem: &Problem) -> Option<String> {
     match claim {
         Claim::Verdict(verdicts) => {
             (!verdicts.contains(&report.verdict)).then(|| Verdict::join_codes(verdicts))
         }
         _ if report.verdict == Verdict::CompileError => Some("it to compile".into()),
-        Claim::Every(cases, verdicts) => {
-            let other = among(cases)
-                .into_iter()
-                .find(|it| !verdicts.contains(&it.verdict))?;
+        Claim::Every(names, verdicts) => {
+            let other =
+                named_cases(report, names).find(|case| !verdicts.contains(&case.verdict))?;
+            let verdicts = Verdict::join_codes(verdicts);
             Some(format!(
-                "only {}, but {} is {}",
-                Verdict::join_codes(verdicts),
-                other.name,
-                other.verdict
+                "only {verdicts}, but {} is {}",
+                other.name, other.verdict
             ))
         }
-        Claim::Some(cases, verdicts) => {
-            (!among(cases).iter().any(|it| verdicts.contains(&it.verdict)))
-                .then(|| format!("{} on some case", Verdict::join_codes(verdicts)))
+        Claim::Some(names, verdicts) => {
+            let holds = named_cases(report, names).any(|case| verdicts.contains(&case.verdict));
+            (!holds).then(|| format!("{} on some case", Verdict::join_codes(verdicts)))
         }
-        // What a checker says of an accepted case is not kept.
-        Claim::Message(cases, _)
-            if among(cases)
-                .iter()
-                .all(|it| it.verdict == Verdict::Accepted) =>
-        {
-            None
+        Claim::Message(names, text) => {
+            // A checker's message on an accepted case is not recorded, so it cannot be checked.
+            let all_accepted =
+                named_cases(report, names).all(|case| case.verdict == Verdict::Accepted);
+            let holds = named_cases(report, names)
+                .filter_map(|case| case.detail.as_ref()?.checker_message.as_ref())
+                .any(|message| message.text.contains(text));
+            (!all_accepted && !holds).then(|| format!("the checker to say `{text}`"))
         }
-        Claim::Message(cases, text) => {
-            let messages = among(cases)
-                .into_iter()
-                .filter_map(|it| it.detail.as_ref()?.checker_message.as_ref());
-            (!messages.into_iter().any(|it| it.text.contains(text)))
-                .then(|| format!("the checker to say `{text}`"))
-        }
-        Claim::Score(group, low, high) => {
-            let of_group = |name: &String| {
-                report
-                    .groups
-                    .iter()
-                    .find(|it| it.name == *name)
-                    .map_or(0.0, |it| it.score)
-            };
-            let score = group.as_ref().map_or(report.score, of_group);
-            let range = if low == high {
-                low.to_string()
-            } else {
-                format!("{low} to {high}")
-            };
-            let place = group
-                .as_ref()
-                .map_or(String::new(), |it| format!(" in {it}"));
-            (!(low - SCORE_TOLERANCE..=high + SCORE_TOLERANCE).contains(&score))
-                .then(|| format!("a score of {range}{place}, not {score}"))
-        }
+        Claim::Score(group, low, high) => score_violation(report, group.as_deref(), *low, *high),
         Claim::Partial => {
-            let maximises = problem
-                .scoring
-                .as_ref()
-                .is_none_or(|it| !it.lower_is_better);
-            (maximises && Some(report.score) == report.max_score)
-                .then(|| "less than the full score".into())
+            let has_full_score =
+                !problem.lower_is_better() && Some(report.score) == report.max_score;
+            has_full_score.then(|| "less than the full score".into())
         }
     }
 }
 
-/// Whether only a time-out would bear the claim out.
-pub fn is_of_time_out(claim: &Claim) -> bool {
-    matches!(claim, Claim::Verdict(verdicts) | Claim::Some(_, verdicts) if *verdicts == [Verdict::TimeLimitExceeded])
+fn named_cases<'a>(
+    report: &'a SubmissionReport,
+    names: &'a Cases,
+) -> impl Iterator<Item = &'a CaseReport> {
+    report.cases.iter().filter(|case| {
+        names
+            .as_ref()
+            .is_none_or(|names| names.contains(&case.name))
+    })
 }
 
-/// Whether it says that every case is passed.
-pub fn is_of_acceptance(claim: &Claim) -> bool {
-    matches!(claim, Claim::Verdict(verdicts) | Claim::Every(None, verdicts) if *verdicts == [Verdict::Accepted])
+fn score_violation(
+    report: &SubmissionReport,
+    group_name: Option<&str>,
+    low: f64,
+    high: f64,
+) -> Option<String> {
+    let score = match group_name {
+        Some(name) => {
+            let group = report.groups.iter().find(|group| group.name == name);
+            group.map_or(0.0, |group| group.score)
+        }
+        None => report.score,
+    };
+    if (low - SCORE_TOLERANCE..=high + SCORE_TOLERANCE).contains(&score) {
+        return None;
+    }
+    let range = if low == high {
+        low.to_string()
+    } else {
+        format!("{low} to {high}")
+    };
+    let in_group = group_name.map_or(String::new(), |name| format!(" in {name}"));
+    Some(format!("a score of {range}{in_group}, not {score}"))
 }
 
-/// Why the solution has no verdict to get, if it lies where none is named. In another format that
-/// may be meant, as with Polygon's `do-not-run`.
+/// Whether only a time-out would satisfy the claim.
+pub fn expects_timeout(claim: &Claim) -> bool {
+    match claim {
+        Claim::Verdict(verdicts) | Claim::Some(_, verdicts) => {
+            *verdicts == [Verdict::TimeLimitExceeded]
+        }
+        _ => false,
+    }
+}
+
+/// Whether the claim is that every case is passed.
+pub fn expects_acceptance(claim: &Claim) -> bool {
+    match claim {
+        Claim::Verdict(verdicts) | Claim::Every(None, verdicts) => *verdicts == [Verdict::Accepted],
+        _ => false,
+    }
+}
+
+/// If a native problem's solution is in a folder that names no verdict, the loader's explanation of
+/// that. In other formats a solution may have no verdict on purpose, as with Polygon's `do-not-run`.
 pub fn misplacement<'a>(solution: &'a Solution, problem: &Problem) -> Option<&'a String> {
-    let names_none = |it: &Claim| matches!(it, Claim::Verdict(verdicts) if verdicts.is_empty());
-    (solution.source.as_ref().err())
-        .filter(|_| problem.is_native && solution.claims.iter().any(names_none))
+    let names_no_verdict =
+        |claim: &Claim| matches!(claim, Claim::Verdict(verdicts) if verdicts.is_empty());
+    if problem.is_native && solution.claims.iter().any(names_no_verdict) {
+        solution.source.as_ref().err()
+    } else {
+        None
+    }
 }

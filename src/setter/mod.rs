@@ -1,6 +1,7 @@
-//! The problem setter's work: starting a problem, and keeping its files true to its programs.
+//! The problem setter's commands: `init`, `new`, `regen` and `verify`. Nothing here prints.
 
 mod claims;
 pub mod regen;
 pub mod scaffold;
+pub mod solutions;
 pub mod verify;

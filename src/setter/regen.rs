@@ -1,4 +1,4 @@
-//! Remakes a problem's generated inputs and expected outputs.
+//! Regenerates a problem's generated inputs and its expected outputs.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,148 +7,170 @@ use crate::check::same_bytes;
 use crate::files::atomic::Staged;
 use crate::files::text;
 use crate::judge::{
-    Abort, JudgeContext, PreparedProblem, Regenerate, SkippedValidator, Validation,
+    Abort, InvalidInput, JudgeContext, PreparedProblem, Regenerate, SkippedValidator,
 };
-use crate::model::{Problem, Visibility};
+use crate::model::{Case, Problem, Visibility};
 
-/// How a problem's files differ from what its programs make.
-#[derive(Default)]
-pub struct Survey {
-    pub cases: usize,
+/// How a problem's files differ from what its generators and its reference produce.
+pub struct RegenPlan {
+    pub case_count: usize,
     pub changes: Vec<Change>,
+    /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
-    /// With no reference, the outputs are the setter's own and cannot be checked.
+    /// Without a reference, the outputs are the setter's own and cannot be checked.
     pub has_reference: bool,
 }
 
+/// A file of the problem that has to be written.
 pub struct Change {
     pub path: PathBuf,
-    /// Otherwise it is there, and stale.
-    pub missing: bool,
-    fresh: PathBuf,
+    /// Whether the file does not exist. If it does, it is stale.
+    pub is_missing: bool,
+    /// The file in the work folder that has the right content.
+    regenerated: PathBuf,
 }
 
-/// Writes nothing in the problem's folder. An invalid input leaves nothing to write.
-pub fn survey(
+/// Finds out what has to be written, and writes nothing in the problem's folder. An invalid input
+/// is an error, so that no answer is ever written for one.
+pub fn plan(
     judge: JudgeContext,
     problem: &Problem,
     visibility: Visibility,
-) -> Result<Survey, Abort> {
-    let ready = PreparedProblem::new(judge, problem, regeneration_for(problem))?;
-    let validation = ready.validate()?;
+) -> Result<RegenPlan, Abort> {
+    let prepared = regenerate(judge, problem)?;
+    let validation = prepared.validate()?;
     if let Some(SkippedValidator { name, reason }) = validation.skipped.first() {
         return Err(Abort::Fault(format!(
             "{name} cannot be run: {reason}; install that, or remove it"
         )));
     }
-    match &complaints(&validation, visibility)[..] {
-        [] => compare(&ready),
-        [only] => Err(Abort::Fault(only.clone())),
-        [first, others @ ..] => Err(Abort::Fault(format!(
-            "{first} ({} more are invalid; `grader verify` lists them)",
+    let Some((first, others)) = validation.invalid.split_first() else {
+        return compare_with_stored(&prepared);
+    };
+    let mut message = describe_invalid_input(first, visibility);
+    if !others.is_empty() {
+        message += &format!(
+            " ({} more are invalid; `grader verify` lists them)",
             others.len()
-        ))),
+        );
+    }
+    Err(Abort::Fault(message))
+}
+
+/// Generates every file that the problem's programs can produce, into the work folder.
+pub(super) fn regenerate<'a>(
+    judge: JudgeContext<'a>,
+    problem: &'a Problem,
+) -> Result<PreparedProblem<'a>, Abort> {
+    let has_generated_input = problem.cases.iter().any(|case| case.generated.is_some());
+    let files = if problem.reference.is_some() || has_generated_input {
+        Regenerate::Everything
+    } else {
+        Regenerate::Nothing
+    };
+    PreparedProblem::new(judge, problem, files)
+}
+
+pub(super) fn describe_invalid_input(invalid: &InvalidInput, visibility: Visibility) -> String {
+    let InvalidInput {
+        case,
+        validator,
+        message,
+    } = invalid;
+    let name = match case.generated {
+        Some(_) => case.name.clone(),
+        None => case.input.display().to_string(),
+    };
+    if message.is_empty() {
+        format!("{name} is rejected by {validator}")
+    } else if visibility.shows(case) {
+        format!("{name} is rejected by {validator}: {message}")
+    } else {
+        format!("{name} is rejected by {validator}; --reveal says why")
     }
 }
 
-pub(super) fn regeneration_for(problem: &Problem) -> Regenerate {
-    match problem.reference.is_some() || problem.cases.iter().any(|case| case.generated.is_some()) {
-        true => Regenerate::Everything,
-        false => Regenerate::Nothing,
-    }
-}
-
-pub(super) fn complaints(validation: &Validation, visibility: Visibility) -> Vec<String> {
-    let complaints = validation.invalid.iter().map(|invalid| {
-        let is_told = visibility.shows(invalid.case) && !invalid.message.is_empty();
-        let message = if is_told {
-            format!(": {}", invalid.message)
-        } else if !invalid.message.is_empty() {
-            "; --reveal says why".into()
-        } else {
-            String::new()
-        };
-        let name = if invalid.case.generated.is_some() {
-            invalid.case.name.clone()
-        } else {
-            invalid.case.input.display().to_string()
-        };
-        format!("{name} is rejected by {}{message}", invalid.validator)
-    });
-    complaints.collect()
-}
-
-pub(super) fn compare(ready: &PreparedProblem) -> Result<Survey, Abort> {
-    let (problem, mut changes) = (ready.problem, Vec::new());
-    let mut stale = Vec::new();
-    for (case, made) in problem.cases.iter().zip(ready.case_paths()) {
-        let is_verbatim = case.rules.comparison.is_verbatim;
-        let input = change(&case.input, &made.input, is_verbatim)?;
-        if input.as_ref().is_some_and(|it| !it.missing) {
-            stale.push((case, &*made.input));
+/// Compares the files that [`regenerate`] produced with those in the problem's folder.
+pub(super) fn compare_with_stored(prepared: &PreparedProblem) -> Result<RegenPlan, Abort> {
+    let problem = prepared.problem;
+    let mut changes = Vec::new();
+    let mut stale_inputs = Vec::new();
+    for (case, regenerated) in problem.cases.iter().zip(prepared.case_paths()) {
+        if let Some(change) = needed_change(case, &case.input, &regenerated.input)? {
+            if !change.is_missing {
+                stale_inputs.push((case, &*regenerated.input));
+            }
+            changes.push(change);
         }
-        changes.extend(input);
-        if !made.answer_is_placeholder {
-            changes.extend(change(&case.answer, &made.answer, is_verbatim)?);
+        if !regenerated.answer_is_placeholder {
+            changes.extend(needed_change(case, &case.answer, &regenerated.answer)?);
         }
     }
-    // Rewriting what a random generator made would leave it stale for ever.
-    ready.require_deterministic_generators(&stale)?;
-    Ok(Survey {
-        cases: problem.cases.len(),
+    // The output of a random generator would be stale again at once, however often it is rewritten.
+    prepared.require_deterministic_generators(&stale_inputs)?;
+    Ok(RegenPlan {
+        case_count: problem.cases.len(),
         changes,
         orphans: problem.orphans.clone(),
         has_reference: problem.reference.is_some(),
     })
 }
 
-impl Survey {
-    /// Every file is written beside its place first, so a full disk changes none of them.
+impl RegenPlan {
+    /// Writes the changes. All are staged before any replaces a file, so a full disk changes none.
     pub fn apply(&self) -> Result<(), Abort> {
-        let fault = |change: &Change, error: io::Error| {
-            let path = change.path.display();
-            Abort::Fault(format!(
-                "cannot write {path}: {error}; check its folder and the disk"
-            ))
-        };
-        let stage = |change: &Change| {
-            fs::create_dir_all(change.path.parent().unwrap_or(Path::new(".")))?;
-            let mut fresh = fs::File::open(&change.fresh)?;
-            Staged::new(&change.path, |file| io::copy(&mut fresh, file).map(drop))
-        };
-        let staged = (self.changes.iter())
-            .map(|change| stage(change).map_err(|error| fault(change, error)))
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut staged = Vec::new();
+        for change in &self.changes {
+            staged.push(change.stage().map_err(|error| change.write_error(&error))?);
+        }
         for (change, file) in self.changes.iter().zip(staged) {
-            file.commit().map_err(|error| fault(change, error))?;
+            file.commit().map_err(|error| change.write_error(&error))?;
         }
         Ok(())
     }
 }
 
-fn change(path: &Path, fresh: &Path, is_verbatim: bool) -> Result<Option<Change>, Abort> {
-    let missing = !path.exists();
-    let is_current = path == fresh
-        || !missing
-            && same_text(path, fresh, is_verbatim).map_err(|error| {
-                Abort::Fault(format!("cannot read {}: {error}", path.display()))
-            })?;
-    Ok((!is_current).then(|| Change {
-        path: path.to_owned(),
-        missing,
-        fresh: fresh.to_owned(),
+impl Change {
+    fn stage(&self) -> io::Result<Staged> {
+        fs::create_dir_all(self.path.parent().unwrap_or(Path::new(".")))?;
+        let mut content = fs::File::open(&self.regenerated)?;
+        Staged::new(&self.path, |file| io::copy(&mut content, file).map(drop))
+    }
+
+    fn write_error(&self, error: &io::Error) -> Abort {
+        let path = self.path.display();
+        Abort::Fault(format!(
+            "cannot write {path}: {error}; check its folder and the disk"
+        ))
+    }
+}
+
+/// The change that one of `case`'s files needs, or `None` if the stored file is up to date.
+fn needed_change(case: &Case, stored: &Path, regenerated: &Path) -> Result<Option<Change>, Abort> {
+    if stored == regenerated {
+        return Ok(None);
+    }
+    let is_missing = !stored.exists();
+    let read_error = |error| Abort::Fault(format!("cannot read {}: {error}", stored.display()));
+    if !is_missing && same_text(case, stored, regenerated).map_err(read_error)? {
+        return Ok(None);
+    }
+    Ok(Some(Change {
+        path: stored.to_owned(),
+        is_missing,
+        regenerated: regenerated.to_owned(),
     }))
 }
 
-/// A checkout with CRLF line ends is not stale, unless the problem compares bytes.
-fn same_text(left: &Path, right: &Path, is_verbatim: bool) -> io::Result<bool> {
+/// A checkout with CRLF line ends is not stale, unless the case is compared byte for byte.
+fn same_text(case: &Case, left: &Path, right: &Path) -> io::Result<bool> {
     if same_bytes(text::open(left)?, text::open(right)?)? {
         return Ok(true);
     }
-    let clean = |path| -> io::Result<Vec<u8>> {
-        let mut clean = Vec::new();
-        text::copy_with_unix_lines(text::decoded(text::open(path)?), &mut clean)?;
-        Ok(clean)
+    let normalized = |path| -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        text::copy_with_unix_lines(text::decoded(text::open(path)?), &mut bytes)?;
+        Ok(bytes)
     };
-    Ok(!is_verbatim && clean(left)? == clean(right)?)
+    Ok(!case.rules.comparison.is_verbatim && normalized(left)? == normalized(right)?)
 }

@@ -1,5 +1,5 @@
 //! Writes a new workspace, or a new problem, from files that are built into the binary.
-//! It never changes what is there: a piece is written whole, or not at all.
+//! Nothing that exists is ever changed.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -17,125 +17,168 @@ pub const WORKFLOW: &str = ".github/workflows/grade.yml";
 
 #[derive(Embed)]
 #[folder = "problems"]
-struct Problems;
+struct BundledProblems;
 
 #[derive(Embed)]
 #[folder = "submissions"]
-struct Submissions;
+struct ExampleClass;
 
 #[derive(Embed)]
 #[folder = "src/setter/template"]
-struct Template;
+struct ProblemTemplate;
 
-type Bytes = Cow<'static, [u8]>;
-
-/// Files that belong together, as a problem's do. Mixed with the user's own, they could break both.
-enum Piece {
-    File(Bytes),
-    Folder(Vec<(PathBuf, Bytes)>),
+/// A file or folder of a new workspace.
+pub struct WorkspacePart {
+    /// The path relative to the workspace.
+    pub path: PathBuf,
+    /// Whether it was written. If not, something of that name was there already.
+    pub is_new: bool,
 }
 
-/// Each piece's place in the workspace, and whether it was written or was there already.
-pub fn workspace(root: &Path) -> Result<Vec<(PathBuf, bool)>> {
-    let mut problems = BTreeMap::<_, Vec<_>>::new();
-    for (path, bytes) in files_of::<Problems>() {
-        let folder = Path::new("problems").join(PathBuf::from_iter(path.iter().take(1)));
-        let inside = path.iter().skip(1).collect();
-        problems.entry(folder).or_default().push((inside, bytes));
+struct EmbeddedFile {
+    path: PathBuf,
+    bytes: Cow<'static, [u8]>,
+}
+
+/// Something that is written whole or not at all. A problem's files belong together, and mixing
+/// them with files of the user's could break both.
+enum Unit {
+    File(&'static [u8]),
+    Folder(Vec<EmbeddedFile>),
+}
+
+/// Writes the bundled problems, the example class and a CI workflow under `root`.
+pub fn write_workspace(root: &Path) -> Result<Vec<WorkspacePart>> {
+    let mut files_by_problem = BTreeMap::<_, Vec<_>>::new();
+    for EmbeddedFile { path, bytes } in embedded_files::<BundledProblems>() {
+        let id: PathBuf = path.iter().take(1).collect();
+        let path = path.iter().skip(1).collect();
+        files_by_problem
+            .entry(id)
+            .or_default()
+            .push(EmbeddedFile { path, bytes });
     }
-    let workflow = include_bytes!("../../recipes/github/grade.yml");
-    (problems.into_iter())
-        .map(|(folder, files)| (folder, Piece::Folder(files)))
-        .chain([
-            (
-                "submissions".into(),
-                Piece::Folder(files_of::<Submissions>()),
-            ),
-            (WORKFLOW.into(), Piece::File(workflow.into())),
-        ])
-        .map(|(place, piece)| piece.write_new(&root.join(&place)).map(|it| (place, it)))
-        .collect()
+    let mut units = Vec::new();
+    for (id, files) in files_by_problem {
+        units.push((Path::new("problems").join(id), Unit::Folder(files)));
+    }
+    units.push((
+        "submissions".into(),
+        Unit::Folder(embedded_files::<ExampleClass>()),
+    ));
+    units.push((
+        WORKFLOW.into(),
+        Unit::File(include_bytes!("../../recipes/github/grade.yml")),
+    ));
+
+    let mut parts = Vec::new();
+    for (path, unit) in units {
+        let is_new = unit.write_if_absent(&root.join(&path))?;
+        parts.push(WorkspacePart { path, is_new });
+    }
+    Ok(parts)
 }
 
-/// Returns the new problem's folder.
-pub fn problem(problems: &Path, id: &str) -> Result<PathBuf> {
-    let is_one_name = Path::new(id)
-        .components()
-        .eq([Component::Normal(id.as_ref())]);
+/// Writes the template problem as `problems_folder/id`, and returns that path.
+pub fn write_problem(problems_folder: &Path, id: &str) -> Result<PathBuf> {
     ensure!(
-        is_one_name
-            && id.trim() == id
-            && !id.contains(|it: char| it == '/' || it.is_control())
-            && id.contains(char::is_alphanumeric)
-            && !is_junk_file(id.as_ref())
-            && extension(id) != "zip",
+        is_valid_id(id),
         "`{id}` cannot be a problem's id; give a plain name for its folder, such as 1000 or two-sum"
     );
-    let folder = problems.join(id);
+    let folder = problems_folder.join(id);
     ensure!(
-        Piece::Folder(files_of::<Template>()).write_new(&folder)?,
+        Unit::Folder(embedded_files::<ProblemTemplate>()).write_if_absent(&folder)?,
         "{} is there already; choose another id",
         folder.display()
     );
     let hidden = folder.join("hidden");
-    fs::create_dir(&hidden).map_err(|error| unwritable(&hidden, &error))?;
+    fs::create_dir(&hidden).map_err(|error| write_error(&hidden, &error))?;
     Ok(folder)
 }
 
-/// A note, if only one of the statement and the reference is still the template's.
-pub(super) fn leftover(problem: &Problem) -> Option<String> {
-    let is_untouched = |name| {
-        let own = fs::read(problem.folder.join(name));
-        Template::get(name).is_some_and(|it| own.is_ok_and(|own| own == *it.data))
+/// Whether a folder of this name would be found as a problem, and could be named by a submission.
+fn is_valid_id(id: &str) -> bool {
+    let is_single_name = Path::new(id)
+        .components()
+        .eq([Component::Normal(id.as_ref())]);
+    is_single_name
+        && id.trim() == id
+        && !id.contains(|character: char| character == '/' || character.is_control())
+        && id.contains(char::is_alphanumeric)
+        && !is_junk_file(id.as_ref())
+        && extension(id) != "zip"
+}
+
+/// A note for `verify`, if the setter has rewritten only one of the template's statement and reference.
+pub(super) fn note_on_unchanged_template(problem: &Problem) -> Option<String> {
+    let is_unchanged = |name| match (
+        fs::read(problem.folder.join(name)),
+        ProblemTemplate::get(name),
+    ) {
+        (Ok(bytes), Some(template)) => bytes == *template.data,
+        _ => false,
     };
-    let (left, changed) = match ["statement.md", "reference.c"].map(is_untouched) {
+    let (unchanged, changed) = match ["statement.md", "reference.c"].map(is_unchanged) {
         [true, false] => ("statement.md", "reference"),
         [false, true] => ("reference.c", "statement"),
         _ => return None,
     };
     Some(format!(
         "{} is still as `grader new` wrote it, and the {changed} is not; rewrite it to match",
-        problem.folder.join(left).display()
+        problem.folder.join(unchanged).display()
     ))
 }
 
-fn files_of<Folder: Embed>() -> Vec<(PathBuf, Bytes)> {
-    let file = |name: Cow<str>| Some((PathBuf::from(&*name), Folder::get(&name)?.data));
-    Folder::iter().filter_map(file).collect()
+fn embedded_files<Folder: Embed>() -> Vec<EmbeddedFile> {
+    let read = |name: Cow<str>| {
+        Some(EmbeddedFile {
+            path: PathBuf::from(&*name),
+            bytes: Folder::get(&name)?.data,
+        })
+    };
+    Folder::iter().filter_map(read).collect()
 }
 
-impl Piece {
-    /// False if anything has that name, even a link that leads nowhere.
-    fn write_new(&self, place: &Path) -> Result<bool> {
-        let parent = place.with_file_name("");
-        fs::create_dir_all(&parent).map_err(|error| unwritable(&parent, &error))?;
-        // Making it is the test, so nothing can come between the two.
-        let filled = match self {
-            Self::File(bytes) => File::create_new(place).map(|mut file| file.write_all(bytes)),
-            Self::Folder(files) => fs::create_dir(place).map(|()| fill(place, files)),
+impl Unit {
+    /// Returns false, and writes nothing, if anything has that name, even a dangling link.
+    fn write_if_absent(&self, path: &Path) -> Result<bool> {
+        let parent = path.with_file_name("");
+        fs::create_dir_all(&parent).map_err(|error| write_error(&parent, &error))?;
+        // Creating the file or folder is itself the test for absence, so there is no race.
+        let not_created = |error: io::Error| match error.kind() {
+            ErrorKind::AlreadyExists => Ok(false),
+            _ => Err(write_error(path, &error)),
         };
-        match filled {
-            Ok(Ok(())) => Ok(true),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-            Err(error) => Err(unwritable(place, &error)),
-            Ok(Err(error)) => {
-                // Or the next try would take the half for the user's own.
-                let _ = fs::remove_file(place).or_else(|_| fs::remove_dir_all(place));
-                Err(unwritable(place, &error))
-            }
+        let written = match self {
+            Self::File(bytes) => match File::create_new(path) {
+                Ok(mut file) => file.write_all(bytes),
+                Err(error) => return not_created(error),
+            },
+            Self::Folder(files) => match fs::create_dir(path) {
+                Ok(()) => write_files(path, files),
+                Err(error) => return not_created(error),
+            },
+        };
+        if let Err(error) = written {
+            // If half of it stayed, the next try would take that for the user's own work.
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+            return Err(write_error(path, &error));
         }
+        Ok(true)
     }
 }
 
-fn fill(folder: &Path, files: &[(PathBuf, Bytes)]) -> io::Result<()> {
-    files.iter().try_for_each(|(name, bytes)| {
-        let path = folder.join(name);
+fn write_files(folder: &Path, files: &[EmbeddedFile]) -> io::Result<()> {
+    for file in files {
+        let path = folder.join(&file.path);
         fs::create_dir_all(path.with_file_name(""))?;
-        fs::write(path, bytes)
-    })
+        fs::write(path, &file.bytes)?;
+    }
+    Ok(())
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> anyhow::Error {
+fn write_error(path: &Path, error: &io::Error) -> anyhow::Error {
+    // This drops a trailing slash.
     let path = path.components().as_path().display();
     match error.kind() {
         ErrorKind::AlreadyExists | ErrorKind::NotADirectory => {

@@ -20,7 +20,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { folder }: &Arguments) -> Result<CommandStatus> {
-    let pieces = scaffold::workspace(folder)?;
-    console::print(&report::terminal::scaffold::workspace(folder, &pieces))?;
+    let parts = scaffold::write_workspace(folder)?;
+    console::print(&report::terminal::scaffold::workspace(folder, &parts))?;
     Ok(CommandStatus::AsExpected)
 }

@@ -35,7 +35,7 @@ pub fn run(Arguments { id, workspace }: &Arguments) -> Result<CommandStatus> {
             bail!("{taken} is there already; choose another id");
         }
     }
-    let folder = scaffold::problem(&workspace.problems, id)?;
+    let folder = scaffold::write_problem(&workspace.problems, id)?;
     console::print(&report::terminal::scaffold::problem(&folder, id))?;
     Ok(CommandStatus::AsExpected)
 }

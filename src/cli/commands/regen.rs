@@ -14,7 +14,7 @@ use crate::judge::{Abort, JudgeContext};
 use crate::model::{Problem, Visibility};
 use crate::report;
 use crate::setter::regen;
-use crate::setter::regen::Survey;
+use crate::setter::regen::RegenPlan;
 
 /// Why `regen` passes over a problem that is not in the native format.
 const NOT_NATIVE: &str =
@@ -77,17 +77,17 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
         problems.iter().flatten(),
         &[],
     )?;
-    let surveys = runtime.run_on_each_problem(&problems, verb, work);
+    let plans = runtime.run_on_each_problem(&problems, verb, work);
     let mut status = signals::status();
 
     let mut errors = Vec::new();
-    for (id, survey) in ids.iter().zip(surveys) {
-        match survey {
+    for (id, plan) in ids.iter().zip(plans) {
+        match plan {
             Ok(None) => console::print(&format!("{}: {NOT_NATIVE}\n", report::text::sanitize(id)))?,
-            Ok(Some(survey)) => {
-                let text = report::terminal::regen::render(id, &survey, write);
+            Ok(Some(plan)) => {
+                let text = report::terminal::regen::render(id, &plan, write);
                 console::print(&text)?;
-                if arguments.check && !(survey.changes.is_empty() && survey.orphans.is_empty()) {
+                if arguments.check && !(plan.changes.is_empty() && plan.orphans.is_empty()) {
                     status = status.max(CommandStatus::Findings);
                     errors.push(Annotation {
                         title: format!("{id} is out of date"),
@@ -118,17 +118,17 @@ fn regenerate(
     judge: JudgeContext,
     problem: &Problem,
     arguments: &Arguments,
-) -> Result<Option<Survey>, Abort> {
+) -> Result<Option<RegenPlan>, Abort> {
     if !problem.is_native {
         return Ok(None);
     }
-    let survey = regen::survey(
+    let plan = regen::plan(
         judge,
         problem,
         Visibility::from_reveal_flag(arguments.reveal),
     )?;
     if !arguments.check {
-        survey.apply()?;
+        plan.apply()?;
     }
-    Ok(Some(survey))
+    Ok(Some(plan))
 }

@@ -1,21 +1,20 @@
 //! Shows what `grader init` and `grader new` wrote, and what to do next.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::report::text::{DIM, GREEN, YELLOW, sanitize, shell_quote};
-use crate::setter::scaffold::WORKFLOW;
+use crate::setter::scaffold::{WORKFLOW, WorkspacePart};
 
-/// Lists the parts of a new workspace. `entries` holds each path under `root`, and whether it was
-/// written (`true`) or was there already.
-pub fn workspace(root: &Path, entries: &[(PathBuf, bool)]) -> String {
+/// Lists the parts of a new workspace.
+pub fn workspace(root: &Path, parts: &[WorkspacePart]) -> String {
     let is_current_folder = root == Path::new(".");
     let mut rows = Vec::new();
-    for (entry, was_written) in entries {
-        let (action, note) = if !was_written {
+    for WorkspacePart { path, is_new } in parts {
+        let (action, note) = if !is_new {
             (Cell::styled("kept", YELLOW), "it was there already")
-        } else if entry == Path::new(WORKFLOW) {
+        } else if path == Path::new(WORKFLOW) {
             (
                 Cell::styled("wrote", GREEN),
                 "for GitHub: set OWNER in it before you push",
@@ -24,9 +23,9 @@ pub fn workspace(root: &Path, entries: &[(PathBuf, bool)]) -> String {
             (Cell::styled("wrote", GREEN), "")
         };
         let path = if is_current_folder {
-            display_name(entry)
+            display_name(path)
         } else {
-            display_name(root.join(entry))
+            display_name(root.join(path))
         };
         rows.push(vec![action, Cell::new(&path), Cell::styled(note, DIM)]);
     }

@@ -8,7 +8,8 @@ use super::table::{self, Cell};
 use crate::report::text::{
     BOLD, DIM, GREEN, RED, YELLOW, format_score, painted, pluralize, sanitize, verdict_style,
 };
-use crate::setter::verify::{Checked, KILL_FACTOR, SolutionResult, Verification};
+use crate::setter::solutions::{CheckedSolution, KILL_FACTOR, SolutionResult};
+use crate::setter::verify::Verification;
 
 /// At most this many notes are listed, and as many faults.
 const MAX_LISTED: usize = 12;
@@ -40,12 +41,12 @@ fn heading(problem_id: &str, verification: &Verification) -> String {
     format!(
         "{}: {}, {}, time limit {seconds} s{inferred}\n",
         painted(BOLD, sanitize(problem_id)),
-        pluralize(verification.cases, "case"),
-        pluralize(verification.validators, "validator")
+        pluralize(verification.case_count, "case"),
+        pluralize(verification.validator_count, "validator")
     )
 }
 
-fn solutions_table(solutions: &[Checked]) -> String {
+fn solutions_table(solutions: &[CheckedSolution]) -> String {
     let mut results = solutions.iter().flat_map(|solution| &solution.result);
     let is_scored = results.any(|result| result.report.is_scored());
     let score_heading = if is_scored { "Score" } else { "" };
@@ -57,7 +58,7 @@ fn solutions_table(solutions: &[Checked]) -> String {
             Ok(result) => {
                 let verdict = result.report.verdict;
                 let score = is_scored.then(|| format_score(result.report.score));
-                let time = result.load.map(percent_of_limit);
+                let time = result.time_ratio.map(percent_of_limit);
                 vec![
                     name,
                     Cell::styled(verdict.code(), verdict_style(verdict)),
@@ -90,12 +91,12 @@ fn percent_of_limit(time_ratio: f64) -> String {
 fn solution_notes(result: &SolutionResult) -> Cell {
     let mut notes = Vec::new();
     let mut style = YELLOW;
-    if !result.broken_claims.is_empty() {
+    if !result.violated_claims.is_empty() {
         notes.push("not as declared".to_owned());
         style = RED;
     }
     if result
-        .load
+        .time_ratio
         .is_some_and(|ratio| CLOSE_TO_LIMIT.contains(&ratio))
     {
         notes.push("close to the limit".to_owned());
@@ -107,14 +108,14 @@ fn solution_notes(result: &SolutionResult) -> Cell {
 }
 
 /// Describes a solution's judge error, or else the first way in which it is not as declared.
-fn solution_fault(solution: &Checked) -> Option<String> {
+fn solution_fault(solution: &CheckedSolution) -> Option<String> {
     let name = &solution.name;
     let result = solution.result.as_ref().ok()?;
     let report = &result.report;
     if let Some(error) = report.first_judge_error() {
         return Some(format!("{name} could not be judged: {error}"));
     }
-    let expected = result.broken_claims.first()?;
+    let expected = result.violated_claims.first()?;
 
     let mut text = format!("{name} gets {}", report.verdict);
     if let Some(case) = &report.case {
