@@ -6,9 +6,9 @@ use std::io::Read;
 use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
-use super::error::BuildError;
 use super::program::Program;
-use super::recipe::Recipe;
+use crate::language::error::BuildError;
+use crate::language::recipe::Recipe;
 use crate::model::{Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{Bound, Children, Input, Job, Measurement, RunError, Sandbox};

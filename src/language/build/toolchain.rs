@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use bstr::ByteSlice;
 
 use super::fingerprint;
-use super::recipe::Recipe;
 use crate::cache::Key;
+use crate::language::recipe::Recipe;
 use crate::sandbox::{self, Sandbox};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];

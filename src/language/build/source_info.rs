@@ -5,11 +5,11 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::bundle::Bundle;
-use super::recipe::Recipe;
-use super::syntax::{Pitfalls, first_header};
 use crate::cache::Key;
 use crate::check::excerpt;
 use crate::files::display_name;
+use crate::language::recipe::Recipe;
+use crate::language::syntax::{Pitfalls, first_header};
 use crate::model::{Excerpt, Source};
 
 const MESSAGE_LINES: usize = 20;

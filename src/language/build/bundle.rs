@@ -8,10 +8,10 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::cargo;
-use super::error::BuildError;
-use super::recipe::Recipe;
-use super::syntax::{JavaFile, Syntax, is_es_module};
 use crate::files::{content, display_name, extension, shortened, text};
+use crate::language::error::BuildError;
+use crate::language::recipe::Recipe;
+use crate::language::syntax::{JavaFile, Syntax, is_es_module};
 use crate::model::{MIB, Source};
 
 pub const MAX_FILES: usize = 500;

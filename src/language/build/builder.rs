@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::bundle::Bundle;
-use super::config::Languages;
-use super::error::BuildError;
 use super::program::Program;
-use super::recipe::Recipe;
 use super::recipe_runner::RecipeRunner;
 use super::source_info::SourceInfo;
 use crate::cache::{Cache, Key};
+use crate::language::config::Languages;
+use crate::language::error::BuildError;
+use crate::language::recipe::Recipe;
 use crate::model::{Limits, Source};
 use crate::sandbox::Sandbox;
 

@@ -4,7 +4,7 @@
 use bstr::ByteSlice;
 use toml::{Table, Value};
 
-use super::error::BuildError;
+use crate::language::error::BuildError;
 
 pub const MANIFEST: &str = "Cargo.toml";
 pub const LIBRARY: &str = "src/lib.rs";

@@ -12,9 +12,9 @@ use object::elf::FileHeader64;
 use object::read::elf::FileHeader;
 
 use super::bundle::Step;
-use super::recipe::Allowance;
 use super::toolchain::Toolchain;
 use crate::files::content;
+use crate::language::recipe::Allowance;
 use crate::model::{Content, Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{self, Bounds, Children, Input, Job, Measurement, Run, RunError, Sandbox};

@@ -10,15 +10,15 @@ use std::sync::{Arc, OnceLock};
 use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
+use super::cache_entry;
+use super::cache_entry::Stored;
 use super::compile::{Attempt, CompileFailure, Compiler};
-use super::error::BuildError;
 use super::program::Program;
-use super::recipe::Recipe;
 use super::source_info::SourceInfo;
-use super::stored;
-use super::stored::Stored;
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key};
+use crate::language::error::BuildError;
+use crate::language::recipe::Recipe;
 use crate::model::Limits;
 use crate::sandbox::Sandbox;
 
@@ -107,7 +107,7 @@ impl<'a> RecipeRunner<'a> {
         if !self.recipe.build.is_empty() {
             let key = self.key(bundle)?;
             let failure =
-                match stored::restore(cache, key, folder).map_err(BuildError::work_folder)? {
+                match cache_entry::restore(cache, key, folder).map_err(BuildError::work_folder)? {
                     Some(Stored::Built(_)) => None,
                     Some(Stored::Rejected { message }) => Some(CompileFailure {
                         limit: None,
@@ -116,9 +116,9 @@ impl<'a> RecipeRunner<'a> {
                     None => {
                         let failure = compile(&self.compiler(&program, bundle))?;
                         match &failure {
-                            None => stored::keep_built(cache, key, folder, bundle),
+                            None => cache_entry::keep_built(cache, key, folder, bundle),
                             Some(failure) if failure.limit.is_none() && !failure.may_be_hosts() => {
-                                stored::keep_rejected(cache, key, &failure.message)
+                                cache_entry::keep_rejected(cache, key, &failure.message)
                             }
                             // A limit may have been passed for want of a quiet machine.
                             Some(_) => {}
