@@ -4,9 +4,13 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use bstr::ByteSlice;
 
+use super::excerpt::next_character_start;
+use super::fast_path::{common_prefix_length, same_bytes, same_lines};
 use super::lexer::Lexer;
-use super::quick::{common_prefix, same_bytes, same_lines};
 use crate::model::{Comparison, Layout, Position};
+
+/// How many characters of a wrong token are shown.
+const SHOWN_CHARACTERS: usize = 24;
 
 /// The first place where an output is wrong. Columns count bytes.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,33 +20,39 @@ pub struct Difference {
     pub in_output: Position,
 }
 
+/// The way in which an output differs from the expected one.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Mismatch {
-    /// `None` is the end of the text. Long tokens are cut.
+    /// A token is wrong. `None` stands for the end of the text, and long tokens are shortened.
     Token {
         expected: Option<String>,
         output: Option<String>,
     },
-    /// The tokens are right, and `lines` wants other spaces or line breaks.
+    /// The tokens are right, but `lines` requires other spaces or line breaks.
     Layout,
-    /// The tokens are right, and `exact` wants other bytes between them.
+    /// The tokens are right, but `exact` requires other bytes between them.
     Bytes,
 }
 
-/// Each side may be opened twice.
+/// Compares an output with the expected one, and returns `None` if it is right.
+///
+/// Each text may be opened twice: once for a fast test of equality and, if that fails, once more
+/// to compare token by token.
 pub fn compare<E: Read, O: Read>(
-    expected: impl Fn() -> io::Result<E>,
-    output: impl Fn() -> O,
+    open_expected: impl Fn() -> io::Result<E>,
+    open_output: impl Fn() -> O,
     rule: Comparison,
 ) -> io::Result<Option<Difference>> {
     let is_same = match rule.layout {
-        Layout::Exact => same_bytes(expected()?, output())?,
-        _ => same_lines(expected()?, output())?,
+        Layout::Exact => same_bytes(open_expected()?, open_output())?,
+        _ => same_lines(open_expected()?, open_output())?,
     };
-    match is_same {
-        true => Ok(None),
-        false => compare_tokens(BufReader::new(expected()?), BufReader::new(output()), rule),
+    if is_same {
+        return Ok(None);
     }
+    let expected = BufReader::new(open_expected()?);
+    let output = BufReader::new(open_output());
+    compare_tokens(expected, output, rule)
 }
 
 fn compare_tokens(
@@ -50,22 +60,26 @@ fn compare_tokens(
     output: impl BufRead,
     rule: Comparison,
 ) -> io::Result<Option<Difference>> {
-    let (mut expected, mut output) = (Lexer::new(expected), Lexer::new(output));
-    // A wrong token further on outranks it.
-    let mut wrong_layout = None;
+    let mut expected = Lexer::new(expected);
+    let mut output = Lexer::new(output);
+    // Wrong whitespace is reported only at the end, because a later wrong token matters more.
+    let mut whitespace_difference = None;
     loop {
         expected.advance()?;
         output.advance()?;
         if !tokens_match(&expected, &output, rule) {
             return Ok(Some(token_difference(&expected, &output)));
         }
-        wrong_layout = wrong_layout.or_else(|| match rule.layout {
-            Layout::Lines if !expected.token.is_empty() => layout_difference(&expected, &output),
-            Layout::Exact => gap_difference(&expected, &output),
-            _ => None,
-        });
-        if expected.token.is_empty() {
-            return Ok(wrong_layout);
+        let is_at_end = expected.token.is_empty();
+        if whitespace_difference.is_none() {
+            whitespace_difference = match rule.layout {
+                Layout::Lines if !is_at_end => layout_difference(&expected, &output),
+                Layout::Exact => gap_difference(&expected, &output),
+                _ => None,
+            };
+        }
+        if is_at_end {
+            return Ok(whitespace_difference);
         }
     }
 }
@@ -75,30 +89,86 @@ fn tokens_match(
     output: &Lexer<impl BufRead>,
     rule: Comparison,
 ) -> bool {
-    let (want, got) = (&expected.token, &output.token);
     if expected.is_continued != output.is_continued {
         return false;
     }
-    if want == got || rule.ignores_case && want.eq_ignore_ascii_case(got) {
+    if expected.token == output.token
+        || (rule.ignores_case && expected.token.eq_ignore_ascii_case(&output.token))
+    {
         return true;
     }
-    // `nan` and `inf` are text: they match only themselves.
-    let number = |token: &[u8]| {
-        let value: f64 = token.to_str().ok()?.parse().ok()?;
-        (value.is_finite() && !expected.is_piece() && !output.is_piece()).then_some(value)
-    };
-    number(want).zip(number(got)).is_some_and(|(want, got)| {
-        let allowed = [
-            rule.absolute_tolerance,
-            rule.relative_tolerance.map(|it| it * want.abs()),
-        ];
-        allowed
-            .into_iter()
-            .flatten()
-            .any(|it| (want - got).abs() <= it)
-    })
+    match (token_as_number(expected), token_as_number(output)) {
+        (Some(expected), Some(output)) => is_within_tolerance(expected, output, rule),
+        _ => false,
+    }
 }
 
+/// `nan` and `inf` do not count as numbers, so they match only themselves.
+fn token_as_number(lexer: &Lexer<impl BufRead>) -> Option<f64> {
+    let number: f64 = lexer.token.to_str().ok()?.parse().ok()?;
+    (number.is_finite() && !lexer.is_piece()).then_some(number)
+}
+
+fn is_within_tolerance(expected: f64, output: f64, rule: Comparison) -> bool {
+    let error = (expected - output).abs();
+    let within_absolute = |tolerance: f64| error <= tolerance;
+    let within_relative = |tolerance: f64| error <= tolerance * expected.abs();
+    rule.absolute_tolerance.is_some_and(within_absolute)
+        || rule.relative_tolerance.is_some_and(within_relative)
+}
+
+fn token_difference(expected: &Lexer<impl BufRead>, output: &Lexer<impl BufRead>) -> Difference {
+    let common_length = common_prefix_length(&expected.token, &output.token);
+    let expected = ShownToken::new(expected, common_length);
+    let output = ShownToken::new(output, common_length);
+    Difference {
+        mismatch: Mismatch::Token {
+            expected: expected.text,
+            output: output.text,
+        },
+        in_expected: expected.position,
+        in_output: output.position,
+    }
+}
+
+/// One of two tokens that differ, as a report shows it.
+struct ShownToken {
+    /// `None` stands for the end of the text.
+    text: Option<String>,
+    position: Position,
+}
+
+impl ShownToken {
+    /// A token is normally shown from its start. If the `common_length` bytes that it shares with
+    /// the other token would hide the difference, it is shown and located where it differs.
+    fn new(lexer: &Lexer<impl BufRead>, common_length: usize) -> Self {
+        if lexer.token.is_empty() {
+            return Self {
+                text: None,
+                position: lexer.gap_start,
+            };
+        }
+        let mut position = lexer.token_start;
+        let mut text = String::new();
+        let mut start = 0;
+        if common_length >= SHOWN_CHARACTERS {
+            position.column += common_length as u64;
+            text.push('…');
+            start = next_character_start(&lexer.token, common_length - SHOWN_CHARACTERS / 2);
+        }
+        let mut characters = lexer.token[start..].chars();
+        text.extend(characters.by_ref().take(SHOWN_CHARACTERS));
+        if characters.next().is_some() {
+            text.push('…');
+        }
+        Self {
+            text: Some(text),
+            position,
+        }
+    }
+}
+
+/// Compares the whitespace before the current tokens as `exact` does: every byte counts.
 fn gap_difference(
     expected: &Lexer<impl BufRead>,
     output: &Lexer<impl BufRead>,
@@ -110,60 +180,40 @@ fn gap_difference(
     })
 }
 
-fn token_difference(expected: &Lexer<impl BufRead>, output: &Lexer<impl BufRead>) -> Difference {
-    let common = common_prefix(&expected.token, &output.token);
-    let (expected, in_expected) = token_and_place(expected, common);
-    let (output, in_output) = token_and_place(output, common);
-    Difference {
-        mismatch: Mismatch::Token { expected, output },
-        in_expected,
-        in_output,
-    }
-}
-
-/// A short token is shown and located whole; a long one, from where it differs.
-fn token_and_place(lexer: &Lexer<impl BufRead>, common: usize) -> (Option<String>, Position) {
-    const SHOWN: usize = 24;
-    if lexer.token.is_empty() {
-        return (None, lexer.gap_start);
-    }
-    let mut place = lexer.token_start;
-    let mut text = String::new();
-    let mut from = 0;
-    if common >= SHOWN {
-        place.column += common as u64;
-        text.push('…');
-        from = super::excerpt::character_start(&lexer.token, common - SHOWN / 2);
-    }
-    let mut characters = lexer.token[from..].chars();
-    text.extend(characters.by_ref().take(SHOWN));
-    text.extend(characters.next().map(|_| '…'));
-    (Some(text), place)
-}
-
-fn layout_difference<E: BufRead, O: BufRead>(
-    expected: &Lexer<E>,
-    output: &Lexer<O>,
+/// Compares the whitespace before the current tokens as `lines` does: spaces at the end of a line
+/// do not count.
+fn layout_difference(
+    expected: &Lexer<impl BufRead>,
+    output: &Lexer<impl BufRead>,
 ) -> Option<Difference> {
     let same_breaks = expected.line_breaks() == output.line_breaks();
     if same_breaks
-        && (&expected.spaces, expected.more_spaces) == (&output.spaces, output.more_spaces)
+        && expected.spaces == output.spaces
+        && expected.excess_spaces_checksum == output.excess_spaces_checksum
     {
         return None;
     }
-    let breaks = expected.line_breaks().min(output.line_breaks());
-    let spaces = match same_breaks {
-        true => common_prefix(&expected.spaces, &output.spaces) as u64,
-        false => 0,
+    let common_breaks = expected.line_breaks().min(output.line_breaks());
+    let common_spaces = if same_breaks {
+        common_prefix_length(&expected.spaces, &output.spaces) as u64
+    } else {
+        0
     };
-    let place = |gap: Position| Position {
-        line: gap.line + breaks,
-        column: spaces + if breaks == 0 { gap.column } else { 1 },
+    let after_common_part = |gap_start: Position| {
+        let first_column = if common_breaks == 0 {
+            gap_start.column
+        } else {
+            1
+        };
+        Position {
+            line: gap_start.line + common_breaks,
+            column: first_column + common_spaces,
+        }
     };
     Some(Difference {
         mismatch: Mismatch::Layout,
-        in_expected: place(expected.gap_start),
-        in_output: place(output.gap_start),
+        in_expected: after_common_part(expected.gap_start),
+        in_output: after_common_part(output.gap_start),
     })
 }
 
@@ -173,7 +223,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::check::lexer::MAX_HELD;
+    use crate::check::lexer::MAX_HELD_BYTES;
 
     fn check(expected: &str, output: &str, rule: Comparison) -> Option<Difference> {
         compare(|| Ok(expected.as_bytes()), || output.as_bytes(), rule).unwrap()
@@ -188,7 +238,7 @@ mod tests {
 
     #[test]
     fn the_first_difference_is_located() {
-        for (expected, output, place) in [
+        for (expected, output, line_and_column) in [
             ("1 2\n3 4\n", "1 2\n3 5\n", (2, 3)),
             ("1 2\n", " 1 2\n", (1, 1)),
             ("1 2\n", "1  2\n", (1, 3)),
@@ -198,15 +248,19 @@ mod tests {
             ("1\n", "1\n2\n", (2, 1)),
             ("1 2 3\n", "1  2 4\n", (1, 6)),
         ] {
-            let at = check(expected, output, rule(Layout::Lines))
+            let position = check(expected, output, rule(Layout::Lines))
                 .unwrap()
                 .in_output;
-            assert_eq!((at.line, at.column), place, "{output:?}");
+            assert_eq!(
+                (position.line, position.column),
+                line_and_column,
+                "{output:?}"
+            );
         }
-        let at = check("1\n2\n", "1\n2\r\n", rule(Layout::Exact))
+        let position = check("1\n2\n", "1\n2\r\n", rule(Layout::Exact))
             .unwrap()
             .in_output;
-        assert_eq!((at.line, at.column), (2, 2));
+        assert_eq!((position.line, position.column), (2, 2));
     }
 
     #[test]
@@ -220,13 +274,15 @@ mod tests {
         .unwrap();
         assert_eq!(found.in_output.column, 501);
         let shown = |last| Some(format!("…000000000000{last}"));
-        let (expected, output) = (shown(1), shown(2));
+        let expected = shown(1);
+        let output = shown(2);
         assert_eq!(found.mismatch, Mismatch::Token { expected, output });
     }
 
     #[test]
     fn tokens_and_gaps_too_long_to_hold_are_still_compared() {
-        let (long, wide) = ("7".repeat(MAX_HELD), " ".repeat(2 * MAX_HELD));
+        let long = "7".repeat(MAX_HELD_BYTES);
+        let wide = " ".repeat(2 * MAX_HELD_BYTES);
         for (expected, output, mismatch) in [
             (format!("{long}1 2"), format!("{long}1\n2"), Some("Layout")),
             (format!("{long}1"), format!("{long} 1"), Some("Token")),
@@ -240,8 +296,11 @@ mod tests {
             (format!("1{wide}\n2"), "1\n2".into(), None),
         ] {
             let found = check(&expected, &output, rule(Layout::Lines));
-            let kind = found.map(|it| format!("{:?}", it.mismatch));
-            assert_eq!(kind.as_ref().and_then(|it| it.split(' ').next()), mismatch);
+            let kind = found.map(|difference| format!("{:?}", difference.mismatch));
+            assert_eq!(
+                kind.as_ref().and_then(|debug| debug.split(' ').next()),
+                mismatch
+            );
         }
     }
 
@@ -294,11 +353,13 @@ mod tests {
             prop_assert_eq!(found(Layout::Tokens).is_none(), same_tokens);
             let by_lines = found(Layout::Lines);
             prop_assert_eq!(by_lines.is_none(), same_lines);
-            let is_layout = by_lines.as_ref().is_some_and(|it| it.mismatch == Mismatch::Layout);
+            let is_layout = by_lines
+                .as_ref()
+                .is_some_and(|difference| difference.mismatch == Mismatch::Layout);
             prop_assert_eq!(is_layout, same_tokens && !same_lines);
 
             let [left, right] =
-                [&expected, &output].map(|it| BufReader::with_capacity(capacity, it.as_bytes()));
+                [&expected, &output].map(|text| BufReader::with_capacity(capacity, text.as_bytes()));
             prop_assert_eq!(compare_tokens(left, right, rule(Layout::Lines)).unwrap(), by_lines);
         }
     }

@@ -1,4 +1,4 @@
-//! Cuts a screenful out of a text of any size.
+//! Cuts a few lines out of a text of any size, to show in a report.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -6,17 +6,23 @@ use bstr::ByteSlice;
 
 use crate::model::{Excerpt, Position};
 
-/// Characters kept of a line.
-const WIDTH: usize = 100;
-const LINES_BEFORE: u64 = 3;
-const LINES_AROUND: usize = 7;
-/// Bytes kept ahead of a difference that lies far into its line.
-const LEAD: u64 = 30;
+/// How many characters of each line are kept.
+const LINE_WIDTH: usize = 100;
+/// Enough bytes for `LINE_WIDTH` characters of UTF-8, a split one before them, and one after them
+/// that shows whether the line goes on.
+const MAX_LINE_BYTES: u64 = 4 * (LINE_WIDTH as u64 + 2);
+/// How many lines [`around`] shows, and how many of them come before the focus.
+const LINES_AROUND_FOCUS: usize = 7;
+const LINES_BEFORE_FOCUS: u64 = 3;
+/// How many bytes are kept before a focus that lies far into its line.
+const BYTES_BEFORE_FOCUS: u64 = 30;
 
-pub fn start(text: impl Read, lines: usize) -> io::Result<Excerpt> {
-    window(text, 1, lines, None)
+/// The first lines of `text`.
+pub fn start(text: impl Read, max_lines: usize) -> io::Result<Excerpt> {
+    read_lines(text, 1, max_lines, None)
 }
 
+/// All of `text`, however long its lines are.
 pub fn whole(text: &[u8]) -> Excerpt {
     Excerpt {
         first_line: 1,
@@ -25,41 +31,45 @@ pub fn whole(text: &[u8]) -> Excerpt {
     }
 }
 
-/// `text` may itself be only the end of something longer.
-pub fn end(text: &[u8], lines: usize) -> io::Result<Excerpt> {
+/// The last lines of `text`, which may itself be only the end of something longer.
+pub fn end(text: &[u8], max_lines: usize) -> io::Result<Excerpt> {
     let text = text.trim_end();
-    let left_out = ByteSlice::lines(text).count().saturating_sub(lines);
-    let mut excerpt = window(text, left_out as u64 + 1, lines, None)?;
-    excerpt.truncated = left_out > 0;
+    let skipped_lines = ByteSlice::lines(text).count().saturating_sub(max_lines);
+    let mut excerpt = read_lines(text, skipped_lines as u64 + 1, max_lines, None)?;
+    excerpt.truncated = skipped_lines > 0;
     Ok(excerpt)
 }
 
-/// The column of `focus` counts bytes.
+/// The lines around `focus`, whose column counts bytes.
 pub fn around(text: impl Read, focus: Position) -> io::Result<Excerpt> {
-    let first_line = focus.line.saturating_sub(LINES_BEFORE).max(1);
-    window(text, first_line, LINES_AROUND, Some(focus))
+    let first_line = focus.line.saturating_sub(LINES_BEFORE_FOCUS).max(1);
+    read_lines(text, first_line, LINES_AROUND_FOCUS, Some(focus))
 }
 
-/// The same place, with its column in characters and not bytes.
-pub fn in_characters(text: impl Read, place: Position) -> io::Result<Position> {
+/// Converts the column of `position` from bytes to characters.
+pub fn in_characters(text: impl Read, position: Position) -> io::Result<Position> {
+    let line = skip_to_line(text, position.line)?;
     let mut column = 1;
-    for byte in at_line(text, place.line)?.take(place.column - 1).bytes() {
-        column += u64::from(!is_continuation(byte?));
+    for byte in line.take(position.column - 1).bytes() {
+        column += u64::from(!is_utf8_continuation(byte?));
     }
-    Ok(Position { column, ..place })
+    Ok(Position { column, ..position })
 }
 
 /// The first index from `index` on that is not in the middle of a character.
-pub(super) fn character_start(text: &[u8], index: usize) -> usize {
-    let inside = text[index..].iter().take(3);
-    index + inside.take_while(|&&byte| is_continuation(byte)).count()
+pub(super) fn next_character_start(text: &[u8], index: usize) -> usize {
+    let continuation_bytes = text[index..]
+        .iter()
+        .take(3)
+        .take_while(|&&byte| is_utf8_continuation(byte));
+    index + continuation_bytes.count()
 }
 
-fn is_continuation(byte: u8) -> bool {
+fn is_utf8_continuation(byte: u8) -> bool {
     byte & 0xC0 == 0x80
 }
 
-fn at_line<R: Read>(text: R, line: u64) -> io::Result<BufReader<R>> {
+fn skip_to_line<R: Read>(text: R, line: u64) -> io::Result<BufReader<R>> {
     let mut reader = BufReader::new(text);
     for _ in 1..line {
         reader.skip_until(b'\n')?;
@@ -67,18 +77,24 @@ fn at_line<R: Read>(text: R, line: u64) -> io::Result<BufReader<R>> {
     Ok(reader)
 }
 
-fn window(
+/// Reads lines from `first_line` on. If `focus` lies far into its line, the start of that line is
+/// left out so that the focus stays in view.
+fn read_lines(
     text: impl Read,
     first_line: u64,
-    lines: usize,
+    max_lines: usize,
     focus: Option<Position>,
 ) -> io::Result<Excerpt> {
-    let mut reader = at_line(text, first_line)?;
+    let mut reader = skip_to_line(text, first_line)?;
     let mut text = String::new();
-    for line in (first_line..).take(lines) {
-        let far_focus = focus.filter(|it| it.line == line && it.column > 2 * LEAD);
-        let skipped = far_focus.map_or(0, |it| it.column - LEAD);
-        append_line(&mut reader, skipped, &mut text)?;
+    for line in (first_line..).take(max_lines) {
+        let skipped_bytes = match focus {
+            Some(focus) if focus.line == line && focus.column > 2 * BYTES_BEFORE_FOCUS => {
+                focus.column - BYTES_BEFORE_FOCUS
+            }
+            _ => 0,
+        };
+        append_line(&mut reader, skipped_bytes, &mut text)?;
     }
     Ok(Excerpt {
         first_line,
@@ -87,24 +103,24 @@ fn window(
     })
 }
 
-fn append_line(reader: &mut impl BufRead, skipped: u64, text: &mut String) -> io::Result<()> {
+/// Consumes one line of `reader` and appends it to `text`, with `…` for each end that is cut off.
+fn append_line(reader: &mut impl BufRead, skipped_bytes: u64, text: &mut String) -> io::Result<()> {
+    io::copy(&mut reader.take(skipped_bytes), &mut io::sink())?;
     let mut bytes = Vec::new();
-    io::copy(&mut reader.take(skipped), &mut io::sink())?;
-    let enough = 4 * (WIDTH as u64 + 2);
-    let read = reader.take(enough).read_until(b'\n', &mut bytes)?;
-    let ended = bytes.pop_if(|last| *last == b'\n').is_some();
-    if !ended && read as u64 == enough {
+    let bytes_read = reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)?;
+    let has_newline = bytes.pop_if(|last| *last == b'\n').is_some();
+    if !has_newline && bytes_read as u64 == MAX_LINE_BYTES {
         reader.skip_until(b'\n')?;
     }
-    if skipped > 0 {
+    if skipped_bytes > 0 {
         text.push('…');
-        bytes.drain(..character_start(&bytes, 0));
+        bytes.drain(..next_character_start(&bytes, 0));
     }
     let mut characters = bytes.chars();
-    text.extend(characters.by_ref().take(WIDTH));
+    text.extend(characters.by_ref().take(LINE_WIDTH));
     if characters.next().is_some() {
         text.push_str("…\n");
-    } else if ended {
+    } else if has_newline {
         text.push('\n');
     }
     Ok(())
@@ -122,8 +138,10 @@ mod tests {
             "가".repeat(900),
             "b".repeat(900)
         );
-        let (line, column) = (100, 2701);
-        let focus = Position { line, column };
+        let focus = Position {
+            line: 100,
+            column: 2701,
+        };
         let excerpt = around(text.as_bytes(), focus).unwrap();
         let wanted = format!("a\na\na\n…{}X{}…\nlast", "가".repeat(9), "b".repeat(90));
         assert_eq!((excerpt.first_line, excerpt.text), (97, wanted));

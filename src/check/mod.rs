@@ -1,11 +1,11 @@
-//! Two outputs in, a finding out: the built-in comparison, which reads both as streams, and the
-//! protocols of checkers.
+//! Decides whether an output is right. The built-in comparison reads the output and the answer as
+//! streams; a problem's own checker is called and understood through its protocol.
 
 mod compare;
 pub mod excerpt;
+mod fast_path;
 mod lexer;
 pub mod protocol;
-mod quick;
 
 pub use compare::{Difference, Mismatch, compare};
-pub use quick::same_bytes;
+pub use fast_path::same_bytes;

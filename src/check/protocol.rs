@@ -1,33 +1,51 @@
-//! How each kind of checker and interactor is called, and what its answer means.
+//! The protocols of checkers and interactors (testlib, Kattis and CMS): how such a program is
+//! called, and what its reply means. "Checker" stands for both kinds of program here.
 
 use bstr::ByteSlice;
 
 use crate::model::{Credit, Protocol, Rules, Verdict};
 
+// Exit codes.
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
+const TESTLIB_OK: i32 = 0;
+const TESTLIB_WRONG_ANSWER: i32 = 1;
+const TESTLIB_PRESENTATION_ERROR: i32 = 2;
+const TESTLIB_FAIL: i32 = 3;
+const TESTLIB_EXTRA_OUTPUT: i32 = 4;
 const TESTLIB_POINTS: i32 = 7;
+const TESTLIB_UNEXPECTED_EOF: i32 = 8;
 
-/// Where a case's files are for the program. The folder ends in `/`, and is its own to write.
+/// The files in the feedback folder in which a Kattis checker may leave a message.
+const KATTIS_MESSAGE_FILES: [&str; 3] = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
+
+/// How testlib begins the line of standard error that states its result.
+const TESTLIB_RESULT_PREFIXES: [&str; 5] =
+    ["ok ", "wrong ", "FAIL ", "points ", "partially correct ("];
+
+/// The paths at which a checker finds the files of a case.
 pub struct Paths {
     pub input: String,
     pub answer: String,
     pub output: String,
+    /// A folder that the checker may write to. The path ends in `/`.
     pub feedback: String,
 }
 
+/// Everything that a checker left behind when it exited.
 pub struct Reply<'a> {
     pub exit_code: i32,
     pub stdout: &'a [u8],
     pub stderr: &'a [u8],
-    /// Reads a file that it left in the feedback folder.
+    /// Reads a file that the checker left in the feedback folder.
     pub feedback: &'a dyn Fn(&str) -> Option<Vec<u8>>,
 }
 
-/// A verdict on one output. The error is what is wrong with the checker, in our own words.
+/// A verdict on one output. The error says what is wrong with the checker, without quoting it.
 pub type Decision = Result<(Verdict, Option<Credit>), String>;
 
-/// An interactor of testlib's kind takes as `output` a file to write for the checker.
+/// The checker's command-line arguments. For a testlib interactor, `paths.output` is a file that it
+/// writes for the checker to read.
 pub fn arguments(protocol: Protocol, paths: &Paths, rules: &Rules) -> Vec<String> {
     let Paths {
         input,
@@ -51,114 +69,141 @@ pub fn reads_output_from_stdin(protocol: Protocol) -> bool {
     protocol == Protocol::Kattis
 }
 
-/// Whether the exit code may give credit, which a program that then crashes must not keep.
+/// Whether `exit_code` may award credit. A submission that crashes afterwards must not keep that
+/// credit.
 pub fn may_give_credit(protocol: Protocol, exit_code: i32) -> bool {
-    let accepts = match protocol {
+    let accepting_code = match protocol {
         Protocol::Kattis => KATTIS_ACCEPTS,
         Protocol::Testlib | Protocol::Cms => 0,
     };
-    [accepts, TESTLIB_POINTS].contains(&exit_code)
+    exit_code == accepting_code || exit_code == TESTLIB_POINTS
 }
 
-/// Whether no runtime exits so on an uncaught error.
+/// Whether the checker must have chosen `exit_code` itself, because no runtime exits with that code
+/// after an uncaught error.
 pub fn is_deliberate(exit_code: i32) -> bool {
     [0, KATTIS_ACCEPTS, KATTIS_REJECTS].contains(&exit_code)
 }
 
+/// The checker's comment on the output: its Kattis message files, or else its standard error.
 pub fn message(protocol: Protocol, reply: &Reply) -> Vec<u8> {
-    let files = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
-    let written = files
-        .into_iter()
-        .filter(|_| protocol == Protocol::Kattis)
-        .filter_map(reply.feedback);
-    let written: Vec<_> = written.filter(|it| !it.trim().is_empty()).collect();
-    match written.is_empty() {
-        true => reply
-            .stderr
-            .trim_start()
-            .strip_prefix(b"translate:")
-            .unwrap_or(reply.stderr)
-            .to_vec(),
-        false => bstr::join("\n", written.iter().map(|it| it.trim_end())),
+    if protocol == Protocol::Kattis {
+        let messages: Vec<_> = KATTIS_MESSAGE_FILES
+            .into_iter()
+            .filter_map(reply.feedback)
+            .filter(|text| !text.trim().is_empty())
+            .collect();
+        if !messages.is_empty() {
+            return bstr::join("\n", messages.iter().map(|text| text.trim_end()));
+        }
     }
+    // CMS checkers mark their standard messages for translation, as in `translate:success`.
+    let without_marker = reply.stderr.trim_start().strip_prefix(b"translate:");
+    without_marker.unwrap_or(reply.stderr).to_vec()
 }
 
+/// What `reply` means under `protocol`.
 pub fn decision(protocol: Protocol, reply: &Reply, rules: &Rules) -> Decision {
     match protocol {
-        Protocol::Testlib => testlib(reply, rules.full_points.unwrap_or(1.0)),
-        Protocol::Kattis => kattis(reply),
-        Protocol::Cms if reply.exit_code != 0 => Err(odd_exit(reply, "0")),
-        Protocol::Cms => by_share(first_number(reply.stdout)),
+        Protocol::Testlib => testlib_decision(reply, rules.full_points.unwrap_or(1.0)),
+        Protocol::Kattis => kattis_decision(reply),
+        Protocol::Cms if reply.exit_code != 0 => Err(unknown_exit_code(reply, "0")),
+        Protocol::Cms => decision_for_share(first_number(reply.stdout)),
     }
 }
 
-/// The name of the protocol in which a reply that `protocol` has no meaning for would have one.
+/// For a reply that is invalid under `protocol`, names the protocol that the checker was more
+/// likely written for.
 pub fn likelier(protocol: Protocol, reply: &Reply) -> Option<&'static str> {
     match (protocol, reply.exit_code, first_number(reply.stdout)) {
         (Protocol::Testlib | Protocol::Cms, KATTIS_ACCEPTS | KATTIS_REJECTS, _) => Some("kattis"),
         (Protocol::Kattis, 0, Some(_)) => Some("cms"),
-        (Protocol::Kattis | Protocol::Cms, 0..=3, None) => Some("testlib"),
+        (Protocol::Kattis | Protocol::Cms, TESTLIB_OK..=TESTLIB_FAIL, None) => Some("testlib"),
         _ => None,
     }
 }
 
-fn testlib(reply: &Reply, full_points: f64) -> Decision {
-    // Debug output may come first. What follows testlib's own line may be a submission's, quoted.
-    let openings = ["ok ", "wrong ", "FAIL ", "points ", "partially correct ("];
-    let opens = |line: &&[u8]| openings.iter().any(|it| line.starts_with(it.as_bytes()));
-    let line = reply.stderr.lines().find(opens).unwrap_or_default();
-    // Its exit code is then the percentage itself, and could be taken for a verdict.
-    let percent = line
-        .strip_prefix(b"partially correct (")
-        .and_then(|it| first_number(it.split_str(")").next()?));
-    if let Some(percent) =
-        percent.filter(|it| [0.0, 50.0].contains(&(f64::from(reply.exit_code) - it)))
-    {
-        return by_share(Some(percent / 100.0));
+fn testlib_decision(reply: &Reply, full_points: f64) -> Decision {
+    let result_line = testlib_result_line(reply.stderr);
+    // This comes first because the exit code of a partial result could be mistaken for a verdict.
+    if let Some(percent) = testlib_partial_percent(result_line, reply.exit_code) {
+        return decision_for_share(Some(percent / 100.0));
     }
     match reply.exit_code {
-        0 => Ok((Verdict::Accepted, None)),
-        1 => Ok((Verdict::WrongAnswer, None)),
-        2 | 4 | 8 => Ok((Verdict::PresentationError, None)),
-        3 => Err("it says that the problem is at fault (exit code 3)".into()),
-        TESTLIB_POINTS => {
-            let points = line.strip_prefix(b"points ").and_then(first_number);
-            by_share(points.map(|it| {
-                if full_points == 0.0 {
-                    1.0
-                } else {
-                    it / full_points
-                }
-            }))
+        TESTLIB_OK => Ok((Verdict::Accepted, None)),
+        TESTLIB_WRONG_ANSWER => Ok((Verdict::WrongAnswer, None)),
+        TESTLIB_PRESENTATION_ERROR | TESTLIB_EXTRA_OUTPUT | TESTLIB_UNEXPECTED_EOF => {
+            Ok((Verdict::PresentationError, None))
         }
-        _ => Err(odd_exit(reply, "0, 1, 2 or 7")),
+        TESTLIB_FAIL => Err("it says that the problem is at fault (exit code 3)".into()),
+        TESTLIB_POINTS => {
+            let points = result_line.strip_prefix(b"points ").and_then(first_number);
+            let share = match points {
+                Some(_) if full_points == 0.0 => Some(1.0),
+                Some(points) => Some(points / full_points),
+                None => None,
+            };
+            decision_for_share(share)
+        }
+        _ => Err(unknown_exit_code(reply, "0, 1, 2 or 7")),
     }
 }
 
-fn kattis(reply: &Reply) -> Decision {
-    let [points, share] = ["score.txt", "score_multiplier.txt"].map(reply.feedback);
-    let credit = match (reply.exit_code, points, share) {
-        (KATTIS_ACCEPTS | KATTIS_REJECTS, ..) if (reply.feedback)("nextpass.in").is_some() => {
-            return Err(
-                "it asks for another pass, and multi-pass problems are not supported".into(),
-            );
+/// The line in which testlib states its result, or an empty line. Debug output may come before it.
+/// The first match counts, because later lines may quote the submission's output.
+fn testlib_result_line(stderr: &[u8]) -> &[u8] {
+    let states_result = |line: &&[u8]| {
+        TESTLIB_RESULT_PREFIXES
+            .iter()
+            .any(|prefix| line.starts_with_str(prefix))
+    };
+    stderr.lines().find(states_result).unwrap_or_default()
+}
+
+/// The percentage in `partially correct (N)`, if the exit code agrees with it. testlib exits with
+/// the percentage plus a base, which is 0 or 50 depending on how it was built.
+fn testlib_partial_percent(result_line: &[u8], exit_code: i32) -> Option<f64> {
+    let rest = result_line.strip_prefix(b"partially correct (")?;
+    let percent = first_number(rest.split_str(")").next()?)?;
+    let base = f64::from(exit_code) - percent;
+    (base == 0.0 || base == 50.0).then_some(percent)
+}
+
+fn kattis_decision(reply: &Reply) -> Decision {
+    if ![KATTIS_ACCEPTS, KATTIS_REJECTS].contains(&reply.exit_code) {
+        return Err(unknown_exit_code(reply, "42 or 43"));
+    }
+    let read_feedback = reply.feedback;
+    if read_feedback("nextpass.in").is_some() {
+        return Err("it asks for another pass, and multi-pass problems are not supported".into());
+    }
+    let score = read_feedback("score.txt");
+    let multiplier = read_feedback("score_multiplier.txt");
+    if reply.exit_code == KATTIS_REJECTS {
+        if score.is_some() || multiplier.is_some() {
+            return Err("it gives a score to an output that it rejects".into());
         }
-        (KATTIS_REJECTS, None, None) => return Ok((Verdict::WrongAnswer, None)),
-        (KATTIS_REJECTS, ..) => return Err("it gives a score to an output that it rejects".into()),
-        (KATTIS_ACCEPTS, None, None) => None,
-        (KATTIS_ACCEPTS, Some(text), None) => Some(Credit::Points(
-            first_number(&text).ok_or("its score.txt holds no number")?,
-        )),
-        (KATTIS_ACCEPTS, None, Some(text)) => by_share(first_number(&text))?.1,
-        (KATTIS_ACCEPTS, ..) => {
+        return Ok((Verdict::WrongAnswer, None));
+    }
+    let credit = match (score, multiplier) {
+        (None, None) => None,
+        (Some(score), None) => {
+            let points = first_number(&score).ok_or("its score.txt holds no number")?;
+            Some(Credit::Points(points))
+        }
+        (None, Some(multiplier)) => {
+            let (_verdict, credit) = decision_for_share(first_number(&multiplier))?;
+            credit
+        }
+        (Some(_), Some(_)) => {
             return Err("it writes both score.txt and score_multiplier.txt".into());
         }
-        _ => return Err(odd_exit(reply, "42 or 43")),
     };
     Ok((Verdict::Accepted, credit))
 }
 
-fn by_share(share: Option<f64>) -> Decision {
+/// `share` is the fraction of full credit, or `None` if the checker gave no number.
+fn decision_for_share(share: Option<f64>) -> Decision {
     match share {
         Some(1.0) => Ok((Verdict::Accepted, None)),
         Some(share @ 0.0..1.0) => Ok((Verdict::WrongAnswer, Some(Credit::Share(share)))),
@@ -166,14 +211,13 @@ fn by_share(share: Option<f64>) -> Decision {
     }
 }
 
+/// The first word of `text`, if that word is a finite number.
 fn first_number(text: &[u8]) -> Option<f64> {
     let number: f64 = text.fields().next()?.to_str().ok()?.parse().ok()?;
     number.is_finite().then_some(number)
 }
 
-fn odd_exit(reply: &Reply, known: &str) -> String {
-    format!(
-        "it exits with {}, where its protocol has {known}",
-        reply.exit_code
-    )
+fn unknown_exit_code(reply: &Reply, known_codes: &str) -> String {
+    let exit_code = reply.exit_code;
+    format!("it exits with {exit_code}, where its protocol has {known_codes}")
 }
