@@ -1,6 +1,6 @@
 //! Reads the messages of compilers.
 
-/// The first line of a compiler's message that states an error. Indented lines are passed over,
+/// The first line of a compiler's message that states an error. Indented lines are skipped,
 /// because they quote the source, which may be a reference that students must not see.
 pub fn first_error(message: &str) -> Option<&str> {
     const ERROR_MARKERS: [&str; 3] = ["error:", "error[", "Error:"];

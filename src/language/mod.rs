@@ -10,6 +10,7 @@ mod build;
 pub mod syntax;
 
 mod config;
+mod config_file;
 pub mod diagnostics;
 mod error;
 mod recipe;

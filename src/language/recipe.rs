@@ -1,4 +1,4 @@
-//! How one language is built and run.
+//! Describes how one language is built and run. The recipes themselves are in `languages.toml`.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -7,73 +7,90 @@ use super::error::BuildError;
 use super::syntax::Syntax;
 use crate::model::{Limits, MIB};
 
+/// One `[languages.NAME]` table, after `grader.toml` has been applied to the built-in one.
 #[derive(Debug, Clone, Default)]
 pub struct Recipe {
     pub name: String,
-    /// In lower case. The first is the one that the source is given for building.
+    /// The extensions of its sources, in lower case. A source is renamed to the first for building.
     pub extensions: Vec<String>,
-    /// With none, every file is a program by itself.
+    /// How its files refer to one another. Without a syntax, every file is a program by itself.
     pub syntax: Option<Syntax>,
-    /// Empty if there is nothing to build.
+    /// The build command, which is empty if there is nothing to build.
     pub build: Vec<String>,
-    /// What `{standard}` stands for, tried in turn until one builds.
+    /// The values of `{standard}`, which are tried in turn until the source builds.
     pub standards: Vec<String>,
-    /// Added to `build` where they work, since a static program starts faster.
+    /// Flags for static linking. They are added to `build` on hosts where they work, because a
+    /// static program starts faster.
     pub static_flags: Vec<String>,
     /// A header that is worth compiling once for all the sources that start with it.
     pub precompile: Option<String>,
+    /// The command that starts the built program.
     pub run: Vec<String>,
-    /// Arguments on which a tool prints its real path or its installation, to get past shims.
+    /// The arguments that make a tool print its real path or its installation folder. They find the
+    /// tool behind a shim.
     pub locate: Vec<String>,
-    /// Other programs that the tools start.
+    /// Other programs that the tools start, such as a linker.
     pub helpers: Vec<String>,
     pub env: BTreeMap<String, String>,
-    /// Patterns of paths that the tools need beside their installations.
+    /// Glob patterns of the paths that the tools read outside their own installations.
     pub reads: Vec<String>,
-    /// More parts of the toolchain: patterns of paths, or options on which the first tool prints one.
+    /// Further parts of the toolchain whose change must invalidate the cache. Each is a glob
+    /// pattern, or an option that makes the first tool print a path.
     pub watch: Vec<String>,
     pub allowance: Allowance,
     /// A correct source that prints `ok`. If even this does not build, the toolchain is at fault.
     pub probe: Option<String>,
+    /// Advice on how to install the toolchain.
     pub install: Option<String>,
 }
 
 impl Recipe {
-    /// The programs that the commands start by name.
+    /// The programs that the build and run commands start by name, in that order.
     pub fn tools(&self) -> impl Iterator<Item = &String> {
-        let firsts = [self.build.first(), self.run.first()].into_iter().flatten();
-        firsts.filter(|word| !word.contains('{'))
+        [self.build.first(), self.run.first()]
+            .into_iter()
+            .flatten()
+            .filter(|program| !program.contains('{'))
     }
 
-    /// Never empty.
-    pub(super) fn standards_for<'a>(&'a self, asked_for: Option<&'a str>) -> Vec<&'a str> {
-        let matters = self.build.iter().any(|word| word.contains("{standard}"));
-        let usual = self
+    /// The standards to try, in order, starting with `preferred`. The list is never empty: if there
+    /// is no standard to choose, it holds one empty string.
+    pub(super) fn standards_to_try<'a>(&'a self, preferred: Option<&'a str>) -> Vec<&'a str> {
+        let others = self
             .standards
             .iter()
             .map(String::as_str)
-            .filter(|it| Some(*it) != asked_for);
-        let all: Vec<_> = asked_for.into_iter().chain(usual).collect();
-        if matters && !all.is_empty() {
-            all
+            .filter(|&standard| Some(standard) != preferred);
+        let standards: Vec<_> = preferred.into_iter().chain(others).collect();
+        let uses_standard = self.build.iter().any(|word| word.contains("{standard}"));
+        if uses_standard && !standards.is_empty() {
+            standards
         } else {
             vec![""]
         }
     }
 
-    /// For a toolchain that is missing or broken.
+    /// What the user can do about a toolchain that is missing or broken.
     pub fn remedy(&self) -> String {
-        let install = (self.install.as_ref()).map_or(String::new(), |it| format!("{it}, or "));
-        format!("{install}mend [languages.{}] in grader.toml", self.name)
+        let configure = format!("mend [languages.{}] in grader.toml", self.name);
+        match &self.install {
+            Some(install) => format!("{install}, or {configure}"),
+            None => configure,
+        }
     }
 
-    pub(super) fn unusable(&self, cause: &str) -> BuildError {
-        let (name, remedy) = (&self.name, self.remedy());
-        BuildError::Fault(format!("cannot use {name}: {cause}; {remedy}"))
+    /// The error for a toolchain that is missing or broken because of `cause`.
+    pub(super) fn toolchain_fault(&self, cause: &str) -> BuildError {
+        BuildError::Fault(format!(
+            "cannot use {}: {cause}; {}",
+            self.name,
+            self.remedy()
+        ))
     }
 }
 
-/// What a language gets beyond a problem's limits.
+/// The time and memory that a language gets beyond a problem's limits. Each limit is multiplied by
+/// its factor, and then the extra amount is added.
 #[derive(Debug, Clone, Copy)]
 pub struct Allowance {
     pub time_factor: f64,
@@ -94,24 +111,21 @@ impl Default for Allowance {
 }
 
 impl Allowance {
-    /// `machine` is the factor for time that the user gave.
-    pub fn on(&self, limits: Limits, is_granted: bool, machine: f64) -> Limits {
-        let mut limits = if is_granted {
-            self.applied_to(limits)
-        } else {
-            limits
-        };
-        limits.time = limits.time.mul_f64(machine);
-        limits
-    }
-
-    fn applied_to(&self, limits: Limits) -> Limits {
-        let extra_time = Duration::from_secs_f64(self.time_extra_seconds);
-        let memory = limits.memory as f64 * self.memory_factor + self.memory_extra_mib * MIB as f64;
-        Limits {
-            time: limits.time.mul_f64(self.time_factor) + extra_time,
-            memory: memory as u64,
-            output: limits.output,
+    /// The limits that a program runs under when its problem states `limits`. `host_time_factor` is
+    /// the user's `--time-factor`, which applies even to a problem that grants no allowance.
+    pub fn effective_limits(
+        &self,
+        mut limits: Limits,
+        with_allowance: bool,
+        host_time_factor: f64,
+    ) -> Limits {
+        if with_allowance {
+            let extra_time = Duration::from_secs_f64(self.time_extra_seconds);
+            let extra_memory = self.memory_extra_mib * MIB as f64;
+            limits.time = limits.time.mul_f64(self.time_factor) + extra_time;
+            limits.memory = (limits.memory as f64 * self.memory_factor + extra_memory) as u64;
         }
+        limits.time = limits.time.mul_f64(host_time_factor);
+        limits
     }
 }

@@ -1,4 +1,4 @@
-//! What the rest of the grader asks for programs: it reads a source, and has its language build it.
+//! The entry point for building: it reads a source and passes it to the runner of its language.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,10 +16,12 @@ use crate::language::recipe::Recipe;
 use crate::model::{Limits, Source};
 use crate::sandbox::Sandbox;
 
+/// Builds sources of every language. Methods that take a language's name panic if it is unknown.
 pub struct Builder<'a> {
-    languages: BTreeMap<&'a str, RecipeRunner<'a>>,
-    /// What about this machine can change a run's result.
-    host: Key,
+    /// The runner of each language, by the language's name.
+    runners: BTreeMap<&'a str, RecipeRunner<'a>>,
+    /// A digest of the properties of this machine that can change a run's result.
+    host_key: Key,
 }
 
 impl<'a> Builder<'a> {
@@ -30,108 +32,110 @@ impl<'a> Builder<'a> {
         workspace: &Path,
         time_factor: f64,
     ) -> Self {
-        let at_work = |recipe| {
-            RecipeRunner::new(
-                recipe,
-                languages.build_limits,
-                sandbox,
-                cache,
-                workspace,
-                time_factor,
-            )
-        };
-        let recipes = languages.recipes.iter();
+        let limits = languages.build_limits;
+        let mut runners = BTreeMap::new();
+        for (name, recipe) in &languages.recipes {
+            let runner = RecipeRunner::new(recipe, limits, sandbox, cache, workspace, time_factor);
+            runners.insert(name.as_str(), runner);
+        }
         Self {
-            languages: recipes.map(|(name, it)| (&**name, at_work(it))).collect(),
-            host: Key::of(&crate::sandbox::host_traits()),
+            runners,
+            host_key: Key::of(&crate::sandbox::host_traits()),
         }
     }
 
-    /// What a program in `language` is held to, where a problem states `limits`.
+    /// The limits that a program in `language` runs under when its problem states `limits`.
     pub fn limits(&self, language: &str, limits: Limits, with_allowance: bool) -> Limits {
-        let language = &self.languages[language];
-        language
-            .recipe
-            .allowance
-            .on(limits, with_allowance, language.time_factor)
+        let runner = &self.runners[language];
+        let allowance = runner.recipe.allowance;
+        allowance.effective_limits(limits, with_allowance, runner.time_factor)
     }
 
     pub fn recipe(&self, language: &str) -> &Recipe {
-        self.languages[language].recipe
+        self.runners[language].recipe
     }
 
-    /// The compiler or the interpreter. The error says why the language's tools were not found.
+    /// The path of the compiler or the interpreter, if the recipe names one. The error says why the
+    /// language's tools were not found.
     pub fn first_tool(&self, language: &str) -> Result<Option<PathBuf>, String> {
-        let language = &self.languages[language];
-        let toolchain = language.find_toolchain()?;
-        let first = language.recipe.tools().next();
-        Ok(first.and_then(|name| toolchain.tools.get(name).cloned()))
+        let runner = &self.runners[language];
+        let toolchain = runner.find_toolchain()?;
+        let first_name = runner.recipe.tools().next();
+        Ok(first_name.and_then(|name| toolchain.tools.get(name).cloned()))
     }
 
-    /// The error says that the language is not installed.
+    /// Fails, with a message that says so, if `language` is not installed.
     pub fn require(&self, language: &str) -> Result<(), String> {
-        (self.first_tool(language).map(drop)).map_err(|_| format!("{language} is not installed"))
+        match self.runners[language].find_toolchain() {
+            Ok(_) => Ok(()),
+            Err(_) => Err(format!("{language} is not installed")),
+        }
     }
 
-    /// Reads the source, and builds nothing.
+    /// Reads and summarises `source` without building it.
     pub fn inspect(&self, source: &Source) -> Result<SourceInfo, BuildError> {
-        let language = &self.languages[&*source.language];
-        let bundle = Bundle::read(source, language.recipe)?;
-        let conditions = format!("{:?}", (language.recipe, language.time_factor));
-        let conditions = Key::of(&(conditions, self.host));
-        let build_key = language.key(&bundle)?;
+        let runner = &self.runners[source.language.as_str()];
+        let bundle = Bundle::read(source, runner.recipe)?;
+        let build_key = runner.build_key(&bundle)?;
+        // The settings hold floats, which have no `Hash`, so their text is hashed.
+        let settings = format!("{:?}", (runner.recipe, runner.time_factor));
+        let run_conditions = Key::of(&(settings, self.host_key));
         Ok(SourceInfo::new(
             source,
             &bundle,
-            language.recipe,
+            runner.recipe,
             build_key,
-            conditions,
+            run_conditions,
         ))
     }
 
-    /// The program that `source_info` stands for, from the first of `sources` that still is that.
+    /// Builds the program that `source_info` describes. All of `sources` matched it when they were
+    /// inspected; the first that has not changed since then is built.
     pub fn build(
         &self,
         source_info: &SourceInfo,
         sources: &[&Source],
     ) -> Result<Program, BuildError> {
         for source in sources {
-            let language = &self.languages[&*source.language];
-            if let Ok(bundle) = Bundle::read(source, language.recipe)
-                && language.key(&bundle)? == source_info.build_key
+            let runner = &self.runners[source.language.as_str()];
+            if let Ok(bundle) = Bundle::read(source, runner.recipe)
+                && runner.build_key(&bundle)? == source_info.build_key
             {
-                return language
+                return runner
                     .build(&bundle, source_info)
                     .map_err(|error| with_advice(error, &bundle, source_info));
             }
         }
-        let changed = "the source changed while it was being graded; grade it again";
-        Err(BuildError::Fault(changed.into()))
+        let message = "the source changed while it was being graded; grade it again";
+        Err(BuildError::Fault(message.into()))
     }
 
     /// Whether precompiling a language's header saves time on the sources of `source_infos`.
     ///
-    /// It takes as long as two plain builds, and saves two thirds of each later one. The sources
-    /// that the other jobs take up meanwhile gain nothing.
+    /// Precompiling takes as long as two plain builds, and saves two thirds of each later build.
+    /// The sources that the other jobs build in the meantime gain nothing.
     pub fn header_pays(&self, language: &str, source_infos: &[&SourceInfo], jobs: usize) -> bool {
-        let language = &self.languages[language];
-        let unbuilt = source_infos
+        let runner = &self.runners[language];
+        let uncached = source_infos
             .iter()
-            .filter(|it| !language.cache.has(it.build_key));
-        unbuilt.count() >= 2 * jobs + 2 && !language.has_stored_header()
+            .filter(|source_info| !runner.cache.has(source_info.build_key));
+        uncached.count() >= 2 * jobs + 2 && !runner.is_header_cached()
     }
 
+    /// Precompiles the language's header, so that later builds can use it.
     pub fn precompile_header(&self, language: &str) {
-        self.languages[language].header();
+        self.runners[language].precompiled_header();
     }
 }
 
+/// Adds a likely explanation, if one is known, to the reason for rejecting a source.
 fn with_advice(mut error: BuildError, bundle: &Bundle, source_info: &SourceInfo) -> BuildError {
     if let BuildError::Rejected { reason, message } = &mut error {
-        let blamed = (source_info.pitfalls.windows_only)
-            .filter(|it| message.to_ascii_lowercase().contains_str(it));
-        let advice = blamed.map(|it| format!("{it} exists only on Windows"));
-        if let Some(advice) = advice.as_ref().or(bundle.advice.as_ref()) {
+        if let Some(name) = source_info.pitfalls.windows_only
+            && message.to_ascii_lowercase().contains_str(name)
+        {
+            *reason += &format!("; {name} exists only on Windows");
+        } else if let Some(advice) = &bundle.advice {
             *reason += &format!("; {advice}");
         }
     }

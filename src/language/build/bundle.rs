@@ -7,37 +7,47 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::cargo;
-use crate::files::{content, display_name, extension, shortened, text};
+use super::{cargo, encoding, file_names};
+use crate::files::{content, shortened, text};
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
-use crate::language::syntax::{JavaFile, Syntax, is_es_module};
+use crate::language::syntax::{JavaFile, Syntax};
 use crate::model::{MIB, Source};
 
+/// The most files that one program may have.
 pub const MAX_FILES: usize = 500;
+/// The limit on the total size of one program's source files.
 pub const MAX_SOURCE_BYTES: u64 = 16 * MIB;
 const MAX_EXECUTABLE_BYTES: u64 = 512 * MIB;
+/// A name that the author chose is shortened to this length in a message.
+const MAX_SHOWN_NAME: usize = 60;
 
-/// All of a source that a build depends on. Two that differ only in the name of their first file
-/// give equal bundles, since that file is renamed.
-#[derive(Hash)]
+/// The name of the compiler's output in the build folder.
+pub const PROGRAM_FILE: &str = "built-program";
+
+/// Everything about a source that its build depends on. Two sources that differ only in the name of
+/// their main file give equal bundles, because that file is renamed.
+#[derive(Default, Hash)]
 pub struct Bundle {
-    /// In the source's order.
-    pub files: Vec<Placed>,
+    /// The files in the source's order, so the program starts in the first.
+    pub files: Vec<BundleFile>,
     pub steps: Vec<Step>,
     /// The class that a Java program starts in.
-    pub class: String,
-    /// The one that its project or its problem asks for, to try before the recipe's.
+    pub main_class: String,
+    /// The standard that the project or the problem asks for, which is tried before the recipe's.
     pub standard: Option<String>,
-    /// What may explain a failed build.
+    /// A remark to add to the reason if the build fails, because it may explain the failure.
     pub advice: Option<String>,
 }
 
+/// One file of a bundle.
 #[derive(Hash)]
-pub struct Placed {
-    /// In the build folder.
+pub struct BundleFile {
+    /// The path within the build folder.
     pub name: String,
     pub content: Vec<u8>,
+    /// Whether the compiler is given this file's name. Otherwise another file includes it.
+    pub is_compiled: bool,
 }
 
 /// One run of the recipe's build command.
@@ -45,214 +55,204 @@ pub struct Placed {
 pub struct Step {
     pub sources: Vec<String>,
     pub output: String,
-    pub extra: Vec<String>,
+    pub extra_arguments: Vec<String>,
 }
 
 impl Step {
-    /// The name of a compiler's output, in the build folder.
-    pub const PROGRAM: &str = "built-program";
-
-    pub fn compiling(sources: Vec<String>) -> Self {
+    fn building_program(sources: Vec<String>) -> Self {
         Self {
             sources,
-            output: Self::PROGRAM.into(),
-            extra: Vec::new(),
+            output: PROGRAM_FILE.into(),
+            extra_arguments: Vec::new(),
         }
     }
 }
 
 impl Bundle {
     pub fn read(source: &Source, recipe: &Recipe) -> Result<Self, BuildError> {
-        let contents = read_within_limits(source, recipe)?;
-        let files = source.files.iter().zip(contents);
-        let named = files.map(|(file, content)| (file.name.clone(), content, file.compiled));
-        let mut bundle = Self::new(named.collect(), recipe)?;
+        let mut bundle = Self::new(read_within_limits(source, recipe)?, recipe)?;
         bundle.standard = bundle.standard.or(source.standard.clone());
         Ok(bundle)
     }
 
-    /// Each file is its name, its content, and whether the compiler is given that name.
-    pub fn new(files: Vec<(String, Vec<u8>, bool)>, recipe: &Recipe) -> Result<Self, BuildError> {
+    /// Bundles `files`, which still have their author's names and bytes.
+    pub fn new(files: Vec<BundleFile>, recipe: &Recipe) -> Result<Self, BuildError> {
         let mut bundle = Self {
-            files: Vec::new(),
-            steps: Vec::new(),
-            class: String::new(),
-            standard: None,
-            advice: None,
+            files,
+            ..Self::default()
         };
-        // A file that another asks for by name has first claim to that name.
-        let asked_for = files
-            .iter()
-            .skip(1)
-            .filter(|file| !file.2 || !matches!(recipe.syntax, Some(Syntax::C | Syntax::Java)));
-        let mut taken: HashSet<_> = asked_for.map(|file| file.0.clone()).collect();
-        let mut compiled = Vec::new();
-        for (index, (name, content, is_compiled)) in files.into_iter().enumerate() {
-            let content = bundle.as_utf8_if_needed(content, recipe);
-            let name = match bundle.better_name(index, &name, &content, recipe) {
-                Some(better) if is_compiled => free_name(better, index, &mut taken),
-                _ => name,
-            };
-            compiled.extend(is_compiled.then(|| name.clone()));
-            bundle.files.push(Placed { name, content });
-        }
-        bundle.steps = match recipe.syntax {
-            // Node checks one file at a time.
-            Some(Syntax::JavaScript) => (compiled.into_iter())
-                .map(|name| Step::compiling(vec![name]))
-                .collect(),
-            _ => vec![Step::compiling(compiled)],
-        };
+        bundle.replace_invalid_utf8(recipe);
+        bundle.rename_files(recipe);
+        bundle.plan_steps(recipe);
         if recipe.syntax == Some(Syntax::Rust) {
-            bundle.follow_cargo_manifest()?;
+            bundle.apply_cargo_manifest()?;
         }
         Ok(bundle)
     }
 
-    fn follow_cargo_manifest(&mut self) -> Result<(), BuildError> {
-        let is_manifest = |file: &&Placed| Path::new(&file.name).ends_with(cargo::MANIFEST);
-        let Some(file) = self.files.iter().find(is_manifest) else {
-            return Ok(());
-        };
-        let manifest = cargo::Manifest::parse(&file.content)?;
-        self.standard = manifest.edition;
-        if let Some(name) = manifest.first_dependency {
-            let name = shortened(&name, 60);
-            self.advice = Some(format!("outside crates such as `{name}` are not available"));
-        }
-        let library = [file.name.trim_end_matches(cargo::MANIFEST), cargo::LIBRARY].concat();
-        let has_library = self.files.iter().skip(1).any(|it| it.name == library);
-        if let Some(name) = manifest.library_name.filter(|_| has_library) {
-            let output = format!("lib{name}.rlib");
-            for step in &mut self.steps {
-                step.extra.push(format!("--extern={name}={output}"));
-            }
-            let step = Step {
-                sources: vec![library],
-                output,
-                extra: vec!["--crate-type=rlib".into(), format!("--crate-name={name}")],
-            };
-            self.steps.insert(0, step);
-        }
-        Ok(())
-    }
-
-    /// Old editors save comments in a legacy encoding, which most compilers refuse. C takes any
-    /// bytes, and Python those of a file that declares its encoding.
-    fn as_utf8_if_needed(&mut self, content: Vec<u8>, recipe: &Recipe) -> Vec<u8> {
-        let takes_any = match recipe.syntax {
-            None | Some(Syntax::C) => true,
-            Some(Syntax::Python) => declares_legacy_encoding(&content),
-            _ => false,
-        };
-        if takes_any || content.is_utf8() {
-            return content;
-        }
-        self.advice = Some("it is not saved as UTF-8".into());
-        String::from_utf8_lossy(&content).into_owned().into_bytes()
-    }
-
-    fn better_name(
-        &mut self,
-        index: usize,
-        name: &str,
-        content: &[u8],
-        recipe: &Recipe,
-    ) -> Option<String> {
-        let own = extension(name);
-        let renamed = |file: String| Some(display_name(Path::new(name).with_file_name(file)));
-        match (recipe.syntax, recipe.extensions.first()) {
-            (Some(Syntax::Java), _) => {
-                let java = JavaFile::of(&content.to_str_lossy());
-                if index == 0 {
-                    self.class = java.main_class();
-                }
-                Some(format!(
-                    "{}.java",
-                    java.public_type.as_deref().unwrap_or("Main")
-                ))
-            }
-            (Some(Syntax::C), Some(usual)) if index > 0 => renamed(format!(
-                "{}.{usual}",
-                display_name(Path::new(name).file_stem()?)
-            )),
-            _ if index > 0 => None,
-            // The extension tells Node which kind of module it is.
-            (Some(Syntax::JavaScript), _) if ["mjs", "cjs"].contains(&&*own) => {
-                renamed(format!("main.{own}"))
-            }
-            // Node would find out by itself, but would not check its syntax first.
-            (Some(Syntax::JavaScript), _) if is_es_module(&content.to_str_lossy()) => {
-                renamed("main.mjs".into())
-            }
-            (_, Some(usual)) => renamed(format!("main.{usual}")),
-            (_, None) => Some("main".into()),
-        }
-    }
-
+    /// Writes the files into the build folder.
     pub fn write_to(&self, folder: &Path) -> Result<(), BuildError> {
         for file in &self.files {
             let path = folder.join(&file.name);
-            let written = fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(&path, &file.content));
-            written.map_err(|error| match error.kind() {
-                ErrorKind::InvalidFilename
-                | ErrorKind::InvalidInput
-                | ErrorKind::AlreadyExists
-                | ErrorKind::NotADirectory
-                | ErrorKind::IsADirectory => {
-                    let name = shortened(&file.name, 60);
-                    BuildError::rejected(format!("no file can be named {name}: {error}"))
-                }
-                _ => BuildError::work_folder(error),
-            })?;
+            fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| fs::write(&path, &file.content))
+                .map_err(|error| write_error(&file.name, error))?;
         }
         Ok(())
     }
-}
 
-/// As in `# coding: cp949`, which Python looks for in the first two lines.
-fn declares_legacy_encoding(python: &[u8]) -> bool {
-    let opening = || python.lines().take(2);
-    opening().any(|it| it.starts_with(b"#") && it.contains_str("coding") && it.is_ascii())
-        && !opening().any(|it| it.to_ascii_lowercase().contains_str("utf"))
-}
+    fn replace_invalid_utf8(&mut self, recipe: &Recipe) {
+        for file in &mut self.files {
+            if let Some(replaced) = encoding::replace_invalid_utf8(&file.content, recipe.syntax) {
+                file.content = replaced.into_bytes();
+                self.advice = Some("it is not saved as UTF-8".into());
+            }
+        }
+    }
 
-fn free_name(mut name: String, index: usize, taken: &mut HashSet<String>) -> String {
-    while !taken.insert(name.clone()) {
-        name = match name.rsplit_once('.') {
-            // A Java file must keep its name, and may lie anywhere.
-            Some((_, "java")) => format!("{index}/{name}"),
-            Some((stem, extension)) => format!("{stem}_{index}.{extension}"),
-            None => format!("{name}_{index}"),
+    /// Gives each compiled file the name that its compiler wants. Naming a Java file takes parsing
+    /// it, so this also finds the main class.
+    fn rename_files(&mut self, recipe: &Recipe) {
+        // A file that another refers to by name keeps that name, so no renamed file may take it.
+        let renames_other_files = matches!(recipe.syntax, Some(Syntax::C | Syntax::Java));
+        let mut taken: HashSet<_> = self
+            .files
+            .iter()
+            .skip(1)
+            .filter(|file| !(file.is_compiled && renames_other_files))
+            .map(|file| file.name.clone())
+            .collect();
+
+        for (index, file) in self.files.iter_mut().enumerate() {
+            let is_main_file = index == 0;
+            let new_name = if recipe.syntax == Some(Syntax::Java) {
+                let java = JavaFile::parse(&file.content.to_str_lossy());
+                if is_main_file {
+                    self.main_class = java.main_class();
+                }
+                Some(format!("{}.java", java.file_stem()))
+            } else if is_main_file {
+                Some(file_names::main_file_name(
+                    &file.name,
+                    &file.content,
+                    recipe,
+                ))
+            } else {
+                file_names::other_file_name(&file.name, recipe)
+            };
+            if file.is_compiled
+                && let Some(name) = new_name
+            {
+                file.name = file_names::reserve_unique(name, index, &mut taken);
+            }
+        }
+    }
+
+    fn plan_steps(&mut self, recipe: &Recipe) {
+        let compiled_files = self.files.iter().filter(|file| file.is_compiled);
+        let sources = compiled_files.map(|file| file.name.clone());
+        self.steps = if recipe.syntax == Some(Syntax::JavaScript) {
+            // Node checks one file at a time.
+            sources
+                .map(|source| Step::building_program(vec![source]))
+                .collect()
+        } else {
+            vec![Step::building_program(sources.collect())]
         };
     }
-    name
+
+    /// If the source is a Cargo project, takes its edition and builds its library crate too.
+    fn apply_cargo_manifest(&mut self) -> Result<(), BuildError> {
+        let is_manifest = |file: &&BundleFile| Path::new(&file.name).ends_with(cargo::MANIFEST);
+        let Some(manifest_file) = self.files.iter().find(is_manifest) else {
+            return Ok(());
+        };
+        let manifest = cargo::Manifest::parse(&manifest_file.content)?;
+        self.standard = manifest.edition;
+        if let Some(name) = manifest.first_dependency {
+            let name = shortened(&name, MAX_SHOWN_NAME);
+            self.advice = Some(format!("outside crates such as `{name}` are not available"));
+        }
+
+        let project_folder = manifest_file.name.trim_end_matches(cargo::MANIFEST);
+        let library_source = [project_folder, cargo::LIBRARY].concat();
+        let has_library = self
+            .files
+            .iter()
+            .skip(1)
+            .any(|file| file.name == library_source);
+        if has_library && let Some(crate_name) = manifest.library_name {
+            self.add_library_step(&crate_name, library_source);
+        }
+        Ok(())
+    }
+
+    /// Builds a Rust library first, and lets the other steps link it.
+    fn add_library_step(&mut self, crate_name: &str, source: String) {
+        let output = format!("lib{crate_name}.rlib");
+        for step in &mut self.steps {
+            step.extra_arguments
+                .push(format!("--extern={crate_name}={output}"));
+        }
+        let library_step = Step {
+            sources: vec![source],
+            output,
+            extra_arguments: vec![
+                "--crate-type=rlib".into(),
+                format!("--crate-name={crate_name}"),
+            ],
+        };
+        self.steps.insert(0, library_step);
+    }
 }
 
-fn read_within_limits(source: &Source, recipe: &Recipe) -> Result<Vec<Vec<u8>>, BuildError> {
+/// Blames a failed write on the source if the file's name caused it, and otherwise on the host.
+fn write_error(file_name: &str, error: io::Error) -> BuildError {
+    match error.kind() {
+        ErrorKind::InvalidFilename
+        | ErrorKind::InvalidInput
+        | ErrorKind::AlreadyExists
+        | ErrorKind::NotADirectory
+        | ErrorKind::IsADirectory => {
+            let name = shortened(file_name, MAX_SHOWN_NAME);
+            BuildError::rejected(format!("no file can be named {name}: {error}"))
+        }
+        _ => BuildError::work_folder(error),
+    }
+}
+
+/// Reads the files of `source`, and rejects it if they are too many or too large.
+fn read_within_limits(source: &Source, recipe: &Recipe) -> Result<Vec<BundleFile>, BuildError> {
     if source.files.len() > MAX_FILES {
         let reason = format!("it has more than {MAX_FILES} files, the limit");
         return Err(BuildError::rejected(reason));
     }
     let is_text = recipe.syntax.is_some() || !recipe.extensions.is_empty();
-    let limit = match is_text {
-        true => MAX_SOURCE_BYTES,
-        false => MAX_EXECUTABLE_BYTES,
+    let limit = if is_text {
+        MAX_SOURCE_BYTES
+    } else {
+        MAX_EXECUTABLE_BYTES
     };
-    let mut room = limit;
-    let mut contents = Vec::new();
+    let mut bytes_left = limit;
+    let mut files = Vec::new();
     for file in &source.files {
-        let fault = |error: io::Error| BuildError::Fault(text::unreadable(&file.path, &error));
-        let size = content::size(&file.content).map_err(fault)?;
-        room = room.checked_sub(size).ok_or_else(|| {
-            BuildError::rejected(format!("it is larger than {} MiB, the limit", limit / MIB))
-        })?;
-        let read = match is_text {
-            true => content::read_text(&file.content, limit),
-            false => content::read(&file.content, limit),
+        let unreadable = |error: io::Error| BuildError::Fault(text::unreadable(&file.path, &error));
+        let size = content::size(&file.content).map_err(unreadable)?;
+        if size > bytes_left {
+            let reason = format!("it is larger than {} MiB, the limit", limit / MIB);
+            return Err(BuildError::rejected(reason));
+        }
+        bytes_left -= size;
+        let content = if is_text {
+            content::read_text(&file.content, limit)
+        } else {
+            content::read(&file.content, limit)
         };
-        contents.push(read.map_err(fault)?);
+        files.push(BundleFile {
+            name: file.name.clone(),
+            content: content.map_err(unreadable)?,
+            is_compiled: file.compiled,
+        });
     }
-    Ok(contents)
+    Ok(files)
 }

@@ -1,74 +1,90 @@
-//! A build as the cache keeps it: a line of JSON, then the bytes of the files that it lists.
+//! Saves builds in the cache and restores them. An entry is one line of JSON, followed by the bytes
+//! of the files that the line lists.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::bundle::Bundle;
 use crate::cache::{Cache, Key};
 use crate::files::is_junk_file;
 
+/// The first line of an entry.
 #[derive(Serialize, Deserialize)]
-pub enum Stored {
-    /// What the compiler added to the build folder, by name and size.
+pub enum CachedBuild {
+    /// The name and size of each file that the compiler added to the build folder.
     Built(Vec<(PathBuf, u64)>),
-    Rejected {
-        message: Vec<u8>,
-    },
+    /// The source does not compile, and this is the compiler's output.
+    Rejected { message: Vec<u8> },
 }
 
-/// Copies a stored build into `folder`, so that no program ever needs to see the cache.
-pub fn restore(cache: &Cache, key: Key, folder: &Path) -> io::Result<Option<Stored>> {
+/// Looks up a build and copies its files into `folder`, so that no program ever needs to see the
+/// cache. Returns `None` if the build is not cached.
+pub fn restore(cache: &Cache, key: Key, folder: &Path) -> io::Result<Option<CachedBuild>> {
     let Some(entry) = cache.load(key) else {
         return Ok(None);
     };
-    let (mut entry, mut line) = (BufReader::new(entry), String::new());
-    entry.read_line(&mut line)?;
-    let stored = serde_json::from_str(&line)?;
-    if let Stored::Built(files) = &stored {
+    let mut entry = BufReader::new(entry);
+    let mut first_line = String::new();
+    entry.read_line(&mut first_line)?;
+    let build = serde_json::from_str(&first_line)?;
+    if let CachedBuild::Built(files) = &build {
         for (name, size) in files {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             io::copy(&mut entry.by_ref().take(*size), &mut File::create(path)?)?;
         }
     }
-    Ok(Some(stored))
+    Ok(Some(build))
 }
 
-pub fn keep_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle) {
+/// Saves the files in `folder` that the compiler made from `bundle`.
+pub fn save_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle) {
     cache.store(key, |entry| {
-        let mut files = Vec::new();
-        // The folder is the compiler's home too, where it may keep a cache of its own.
-        let walk = WalkDir::new(folder).min_depth(1).into_iter();
-        for file in
-            walk.filter_entry(|it| !(it.file_type().is_dir() && is_junk_file(it.file_name())))
-        {
-            let file = file?;
-            let name = file.path().strip_prefix(folder).map_err(io::Error::other)?;
-            if file.file_type().is_file()
-                && !bundle.files.iter().any(|it| name == Path::new(&it.name))
-            {
-                files.push((name.to_owned(), file.metadata()?.len()));
-            }
-        }
-        write_line(entry, &Stored::Built(files.clone()))?;
-        for (name, _) in files {
+        let files = compiler_outputs(folder, bundle)?;
+        write_first_line(entry, &CachedBuild::Built(files.clone()))?;
+        for (name, _size) in files {
             io::copy(&mut File::open(folder.join(name))?, entry)?;
         }
         Ok(())
     });
 }
 
-pub fn keep_rejected(cache: &Cache, key: Key, message: &[u8]) {
+/// Saves the compiler's `message` about a source that does not compile.
+pub fn save_rejected(cache: &Cache, key: Key, message: &[u8]) {
     let message = message.to_vec();
     cache.store(key, |entry| {
-        write_line(entry, &Stored::Rejected { message })
+        write_first_line(entry, &CachedBuild::Rejected { message })
     });
 }
 
-fn write_line(entry: &mut File, stored: &Stored) -> io::Result<()> {
-    entry.write_all((serde_json::to_string(stored)? + "\n").as_bytes())
+/// The name and size of each file in `folder` that is not one of the bundle's sources.
+fn compiler_outputs(folder: &Path, bundle: &Bundle) -> io::Result<Vec<(PathBuf, u64)>> {
+    // The build folder is also the compiler's home, where it may keep a cache of its own.
+    let is_junk_folder =
+        |entry: &DirEntry| entry.file_type().is_dir() && is_junk_file(entry.file_name());
+    let walk = WalkDir::new(folder).min_depth(1).into_iter();
+    let mut outputs = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_junk_folder(entry)) {
+        let entry = entry?;
+        let name = entry
+            .path()
+            .strip_prefix(folder)
+            .map_err(io::Error::other)?;
+        let is_source = bundle
+            .files
+            .iter()
+            .any(|file| name == Path::new(&file.name));
+        if entry.file_type().is_file() && !is_source {
+            outputs.push((name.to_owned(), entry.metadata()?.len()));
+        }
+    }
+    Ok(outputs)
+}
+
+fn write_first_line(entry: &mut File, build: &CachedBuild) -> io::Result<()> {
+    entry.write_all((serde_json::to_string(build)? + "\n").as_bytes())
 }

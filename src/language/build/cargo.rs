@@ -6,37 +6,48 @@ use toml::{Table, Value};
 
 use crate::language::error::BuildError;
 
+/// The name of a project's manifest.
 pub const MANIFEST: &str = "Cargo.toml";
+/// The root of a project's library crate, relative to its manifest.
 pub const LIBRARY: &str = "src/lib.rs";
 
+/// The edition that Cargo assumes for a package that states none.
+const DEFAULT_EDITION: &str = "2015";
+
+/// What the grader uses of a `Cargo.toml`.
 pub struct Manifest {
-    /// None leaves it to the recipe, as when it is inherited from a workspace.
+    /// `None` leaves the edition to the recipe, as when it is inherited from a workspace.
     pub edition: Option<String>,
     pub library_name: Option<String>,
+    /// Dependencies are never available. One is named to explain a failed build.
     pub first_dependency: Option<String>,
 }
 
 impl Manifest {
     pub fn parse(text: &[u8]) -> Result<Self, BuildError> {
-        let manifest: Table = (text.to_str_lossy().parse()).map_err(|error: toml::de::Error| {
+        let manifest = text.to_str_lossy().parse::<Table>().map_err(|error| {
             BuildError::rejected(format!("{MANIFEST} is not valid: {}", error.message()))
         })?;
-        let key = |table: &str, key: &str| manifest.get(table)?.get(key);
-        let cargos_default = manifest.contains_key("package").then(|| "2015".into());
+        let lookup = |table: &str, key: &str| manifest.get(table)?.get(key);
+        let edition = match lookup("package", "edition") {
+            Some(edition) => safe_identifier(edition),
+            None if manifest.contains_key("package") => Some(DEFAULT_EDITION.into()),
+            None => None,
+        };
+        let library_name = lookup("lib", "name").or(lookup("package", "name"));
         let dependencies = manifest.get("dependencies").and_then(Value::as_table);
         Ok(Self {
-            edition: key("package", "edition").map_or(cargos_default, plain_word),
-            library_name: key("lib", "name")
-                .or(key("package", "name"))
-                .and_then(plain_word),
-            first_dependency: dependencies.and_then(|it| it.keys().next().cloned()),
+            edition,
+            library_name: library_name.and_then(safe_identifier),
+            first_dependency: dependencies.and_then(|table| table.keys().next().cloned()),
         })
     }
 }
 
-/// Only such a word may reach the compiler's command line.
-fn plain_word(value: &Value) -> Option<String> {
-    let is_plain = |it: char| it.is_alphanumeric() || "_-".contains(it);
+/// `value` as rustc spells it, with `_` for `-`, if it is a short identifier. Nothing else from a
+/// submission's manifest may reach the compiler's command line.
+fn safe_identifier(value: &Value) -> Option<String> {
+    let is_allowed = |character: char| character.is_alphanumeric() || "_-".contains(character);
     let text = value.as_str()?;
-    (text.len() < 100 && text.chars().all(is_plain)).then(|| text.replace('-', "_"))
+    (text.len() < 100 && text.chars().all(is_allowed)).then(|| text.replace('-', "_"))
 }

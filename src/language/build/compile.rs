@@ -6,15 +6,32 @@ use std::io::Read;
 use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
-use super::program::Program;
+use super::program::{PlaceholderValues, Program};
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::model::{Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{Bound, Children, Input, Job, Measurement, RunError, Sandbox};
 
+/// How much a compiler may write in the build folder.
 const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
+/// How much of a compiler's standard output is added to its message.
+const MAX_STDOUT_BYTES: u64 = 8 << 10;
 
+/// What compilers print when a process of theirs is killed, or when the host runs short.
+const HOST_TROUBLE_MESSAGES: [&str; 9] = [
+    "Killed",
+    "with signal",
+    "SIGKILL",
+    "signal: killed",
+    "Terminated",
+    "SIGTERM",
+    "signal: terminated",
+    "No space left",
+    "Cannot allocate memory",
+];
+
+/// Compiles one bundle, whose files are already in the folder of `program`.
 pub struct Compiler<'a> {
     pub sandbox: &'a Sandbox,
     pub recipe: &'a Recipe,
@@ -23,43 +40,75 @@ pub struct Compiler<'a> {
     pub bundle: &'a Bundle,
 }
 
-/// What may differ between two tries at one source.
-#[derive(Default)]
-pub struct Attempt<'a> {
+/// The settings that may differ between two attempts to compile one source.
+pub struct CompileOptions<'a> {
     pub standard: &'a str,
     pub is_static: bool,
-    /// A folder that holds the precompiled header.
+    /// The build whose folder holds the precompiled header.
     pub header: Option<&'a Program>,
 }
 
+impl<'a> CompileOptions<'a> {
+    /// The recipe's own command, with neither static linking nor a precompiled header.
+    pub fn plain(standard: &'a str) -> Self {
+        Self {
+            standard,
+            is_static: false,
+            header: None,
+        }
+    }
+}
+
+/// How a compiler that could be started ended.
+pub enum CompileOutcome {
+    Built,
+    Failed(CompileFailure),
+}
+
+impl CompileOutcome {
+    pub fn is_built(&self) -> bool {
+        matches!(self, Self::Built)
+    }
+
+    /// Whether the compiler reported an error, as opposed to succeeding or exceeding a limit.
+    pub fn is_compile_error(&self) -> bool {
+        matches!(self, Self::Failed(failure) if failure.exceeded_limit.is_none())
+    }
+}
+
+/// Why a compiler did not produce a program.
 pub struct CompileFailure {
-    /// The limit that the compiler passed, if it did.
-    pub limit: Option<String>,
+    /// The limit that the compiler exceeded, in words, if it exceeded one.
+    pub exceeded_limit: Option<String>,
+    /// The compiler's output.
     pub message: Vec<u8>,
 }
 
 impl CompileFailure {
-    /// Whether the host may have ended the compiler, or a part of it. A source can make a compiler
-    /// say anything, so this is no ground for JE, only for trying again another time.
-    pub fn may_be_hosts(&self) -> bool {
-        let signs = [
-            "Killed",
-            "with signal",
-            "SIGKILL",
-            "signal: killed",
-            "Terminated",
-            "SIGTERM",
-            "signal: terminated",
-            "No space left",
-            "Cannot allocate memory",
-        ];
-        self.message.is_empty() || signs.iter().any(|it| self.message.contains_str(it))
+    /// Whether the source would certainly fail in the same way again.
+    ///
+    /// A limit may have been exceeded only because the machine was busy, and the host may have
+    /// killed the compiler or one of its processes. A source can make a compiler print anything, so
+    /// a message that suggests this is no ground for JE, only for compiling again next time.
+    pub fn is_repeatable(&self) -> bool {
+        let suggests_host_trouble = self.message.is_empty()
+            || HOST_TROUBLE_MESSAGES
+                .iter()
+                .any(|text| self.message.contains_str(text));
+        self.exceeded_limit.is_none() && !suggests_host_trouble
+    }
+
+    /// The reason to report if the compiler exceeded a limit.
+    pub fn limit_reason(&self) -> Option<String> {
+        let limit = self.exceeded_limit.as_ref()?;
+        Some(format!("the compiler passed its {limit}"))
     }
 }
 
 impl Compiler<'_> {
-    pub fn attempt(&self, attempt: &Attempt) -> Result<Option<CompileFailure>, BuildError> {
-        // A strict factor is for the programs, and must not turn a right one into CE.
+    /// Runs the bundle's steps in order, and stops at the first that fails.
+    pub fn compile(&self, options: &CompileOptions) -> Result<CompileOutcome, BuildError> {
+        // A time factor below 1 is meant for the programs. It must not turn a right one into CE.
         let time = self.limits.time.mul_f64(self.program.time_factor.max(1.0));
         let limits = Limits {
             time,
@@ -67,73 +116,94 @@ impl Compiler<'_> {
         };
         let input = Input::empty().map_err(BuildError::work_folder)?;
         for step in &self.bundle.steps {
-            let mut job = Job {
-                folder: Some(self.program.folder.clone()),
-                children: Children::Supervised,
-                ..(self.program).job_of(
-                    self.command(step, attempt).into_iter(),
-                    rerun::bounds(limits, rerun::NEAR_MISS_FACTOR, BUILD_FOLDER_BYTES),
-                )
-            };
-            job.readable
-                .extend(attempt.header.map(|it| it.folder.clone()));
-            let run =
-                rerun::run(self.sandbox, &job, limits, &input).map_err(|error| match error {
-                    RunError::Cancelled => BuildError::Cancelled,
-                    RunError::NotExecutable(_) => self.recipe.unusable(&error.to_string()),
-                    RunError::Host(message) => BuildError::Fault(message),
-                })?;
-            let limit = passed_limit(&run.measured, limits);
-            if limit.is_some() || !run.measured.succeeded() {
-                let mut said = run.measured.stderr_start;
-                let mut stdout = run.stdout.reader().take(8 << 10);
-                (stdout.read_to_end(&mut said)).map_err(BuildError::work_folder)?;
-                let message = without_temporary_names(self.program.without_folder(&said));
-                return Ok(Some(CompileFailure { limit, message }));
+            let job = self.job(step, options, limits);
+            let run = rerun::run(self.sandbox, &job, limits, &input)
+                .map_err(|error| self.build_error(error))?;
+            let exceeded_limit = exceeded_limit(&run.measured, limits);
+            if exceeded_limit.is_some() || !run.measured.succeeded() {
+                let mut output = run.measured.stderr_start;
+                let mut stdout = run.stdout.reader().take(MAX_STDOUT_BYTES);
+                stdout
+                    .read_to_end(&mut output)
+                    .map_err(BuildError::work_folder)?;
+                let message = mask_temporary_names(self.program.strip_build_folder(&output));
+                return Ok(CompileOutcome::Failed(CompileFailure {
+                    exceeded_limit,
+                    message,
+                }));
             }
         }
-        Ok(None)
+        Ok(CompileOutcome::Built)
     }
 
-    fn command(&self, step: &Step, attempt: &Attempt) -> Vec<OsString> {
-        let mut words = Vec::new();
+    fn job(&self, step: &Step, options: &CompileOptions, limits: Limits) -> Job {
+        let bounds = rerun::bounds(limits, rerun::NEAR_MISS_FACTOR, BUILD_FOLDER_BYTES);
+        let mut job = self
+            .program
+            .job_for_command(self.command(step, options), bounds);
+        job.folder = Some(self.program.folder.clone());
+        job.children = Children::Supervised;
+        if let Some(header) = options.header {
+            job.readable.push(header.folder.clone());
+        }
+        job
+    }
+
+    fn command(&self, step: &Step, options: &CompileOptions) -> Vec<OsString> {
+        let mut command = Vec::new();
         for word in &self.recipe.build {
-            let count = if word.contains("{source}") {
-                usize::MAX
+            // A word with `{source}` is repeated for each source, and any other appears once.
+            let repeats = if word.contains("{source}") {
+                step.sources.len()
             } else {
                 1
             };
-            for source in step.sources.iter().take(count) {
-                // Or it would be read as an option, or as a file of options.
-                let lead = if source.starts_with(['-', '@']) {
-                    "./"
-                } else {
-                    ""
+            for source in step.sources.iter().take(repeats) {
+                let values = PlaceholderValues {
+                    source: &as_file_argument(source),
+                    output: &step.output,
+                    standard: Some(options.standard),
+                    memory_limit: self.limits.memory,
                 };
-                let values = [
-                    ("source", &*format!("{lead}{source}")),
-                    ("output", &step.output),
-                    ("standard", attempt.standard),
-                ];
-                words.push(self.program.expanded(word, &values, self.limits));
+                command.push(self.program.expand_placeholders(word, &values));
             }
         }
-        words.extend(step.extra.iter().map(OsString::from));
-        if attempt.is_static {
-            words.extend(self.recipe.static_flags.iter().map(OsString::from));
+        command.extend(step.extra_arguments.iter().map(OsString::from));
+        if options.is_static {
+            command.extend(self.recipe.static_flags.iter().map(OsString::from));
         }
-        if let Some(header) = attempt.header {
-            words.extend(["-I".into(), header.folder.clone().into()]);
+        if let Some(header) = options.header {
+            command.extend(["-I".into(), header.folder.clone().into()]);
         }
-        words
+        command
+    }
+
+    fn build_error(&self, error: RunError) -> BuildError {
+        match error {
+            RunError::Cancelled => BuildError::Cancelled,
+            RunError::NotExecutable(_) => self.recipe.toolchain_fault(&error.to_string()),
+            RunError::Host(message) => BuildError::Fault(message),
+        }
     }
 }
 
-/// GCC's linker names objects as `ccAb12Cd.o`, which would make each report of one error differ.
-fn without_temporary_names(mut message: Vec<u8>) -> Vec<u8> {
-    for end in message.find_iter(".o:").collect::<Vec<_>>() {
-        if let Some([b' ' | b'\n', b'c', b'c', random @ ..]) =
-            message.get_mut(end.wrapping_sub(9)..end)
+/// Puts `./` before a file name that a compiler would read as an option (`-`) or as a file of
+/// options (`@`).
+fn as_file_argument(name: &str) -> String {
+    if name.starts_with(['-', '@']) {
+        format!("./{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// Turns a name such as `ccAb12Cd.o` into `ccXXXXXX.o`. GCC names its temporary objects at random,
+/// which would make each report of the same linker error differ.
+fn mask_temporary_names(mut message: Vec<u8>) -> Vec<u8> {
+    let name_ends: Vec<_> = message.find_iter(".o:").collect();
+    for end in name_ends {
+        if let Some(start) = end.checked_sub(" ccXXXXXX".len())
+            && let [b' ' | b'\n', b'c', b'c', random @ ..] = &mut message[start..end]
         {
             random.fill(b'X');
         }
@@ -141,8 +211,9 @@ fn without_temporary_names(mut message: Vec<u8>) -> Vec<u8> {
     message
 }
 
-fn passed_limit(measured: &Measurement, limits: Limits) -> Option<String> {
-    Some(match measured.exceeded {
+/// Describes the limit that the compiler exceeded, if it exceeded one.
+fn exceeded_limit(measured: &Measurement, limits: Limits) -> Option<String> {
+    let description = match measured.exceeded {
         None if measured.cpu <= limits.time => return None,
         None | Some(Bound::Cpu | Bound::Wall) => {
             format!("time limit of {} s", limits.time.as_secs_f64())
@@ -150,5 +221,6 @@ fn passed_limit(measured: &Measurement, limits: Limits) -> Option<String> {
         Some(Bound::Memory) => format!("memory limit of {} MiB", limits.memory / MIB),
         Some(Bound::Output | Bound::Files) => "limit on what it may write".to_owned(),
         Some(Bound::Tasks) => "limit on processes".to_owned(),
-    })
+    };
+    Some(description)
 }

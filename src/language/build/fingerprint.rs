@@ -1,35 +1,59 @@
-//! Tells when a toolchain has changed, so that nothing that the old one made is used.
+//! Detects that a toolchain has changed, so that nothing that the old one built is reused.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::cache::Key;
 use crate::model::MIB;
 
-/// A file up to this size, such as a wrapper script or a compiler's driver, is read whole. Larger
-/// ones come from packages, which give them a new size or time.
-const READ_WHOLE: u64 = 4 * MIB;
+/// The content of a file up to this size, such as a wrapper script or a compiler driver, is hashed.
+/// Larger files come from packages, and an upgrade gives them a new size or modification time.
+const MAX_HASHED_BYTES: u64 = 4 * MIB;
 
-/// A folder stands for the sizes and times of its entries: installing a library changes them.
-pub fn of<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Key {
-    let marks: Vec<_> = paths.map(|path| (path, mark(path))).collect();
-    Key::of(&marks)
+/// The size and the modification time of a file, which stand in for its content.
+#[derive(Hash, PartialEq, Eq, PartialOrd, Ord)]
+struct FileStamp {
+    size: u64,
+    modified_seconds: i64,
+    modified_nanoseconds: i64,
 }
 
-fn mark(path: &Path) -> Option<Key> {
-    let file = path.metadata().ok()?;
-    if file.is_file() && file.len() <= READ_WHOLE {
-        return Key::of_stream(File::open(path).ok()?).ok();
+impl FileStamp {
+    fn new(metadata: Metadata) -> Self {
+        Self {
+            size: metadata.len(),
+            modified_seconds: metadata.mtime(),
+            modified_nanoseconds: metadata.mtime_nsec(),
+        }
     }
-    let stamp = |file: &fs::Metadata| (file.len(), file.mtime(), file.mtime_nsec());
-    if !file.is_dir() {
-        return Some(Key::of(&stamp(&file)));
+}
+
+/// A key that changes when any of the files or folders at `paths` changes.
+pub fn of_paths<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Key {
+    let fingerprints: Vec<_> = paths.map(|path| (path, of_path(path))).collect();
+    Key::of(&fingerprints)
+}
+
+/// Returns `None` if `path` cannot be read.
+fn of_path(path: &Path) -> Option<Key> {
+    let metadata = path.metadata().ok()?;
+    if metadata.is_dir() {
+        of_folder(path)
+    } else if metadata.is_file() && metadata.len() <= MAX_HASHED_BYTES {
+        Key::of_stream(File::open(path).ok()?).ok()
+    } else {
+        Some(Key::of(&FileStamp::new(metadata)))
     }
-    let entries = fs::read_dir(path).ok()?.flatten();
-    let mut stamps: Vec<_> = entries
+}
+
+/// The stamps of a folder's direct entries are enough, because installing a library changes them.
+fn of_folder(folder: &Path) -> Option<Key> {
+    let mut stamps: Vec<_> = fs::read_dir(folder)
+        .ok()?
+        .flatten()
         .filter(|entry| entry.file_name() != "__pycache__")
-        .map(|entry| (entry.file_name(), entry.metadata().as_ref().map(stamp).ok()))
+        .map(|entry| (entry.file_name(), entry.metadata().map(FileStamp::new).ok()))
         .collect();
     stamps.sort();
     Some(Key::of(&stamps))

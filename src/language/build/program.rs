@@ -11,7 +11,7 @@ use object::Endianness;
 use object::elf::FileHeader64;
 use object::read::elf::FileHeader;
 
-use super::bundle::Step;
+use super::bundle::PROGRAM_FILE;
 use super::toolchain::Toolchain;
 use crate::files::content;
 use crate::language::recipe::Allowance;
@@ -19,40 +19,53 @@ use crate::model::{Content, Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{self, Bounds, Children, Input, Job, Measurement, Run, RunError, Sandbox};
 
-/// What a run may keep in its scratch folder.
+/// How much a run may write in its scratch folder.
 const SCRATCH_BYTES: u64 = 64 * MIB;
+/// The size of the largest output that a working folder may already hold.
 const MAX_OUTPUT_BYTES: u64 = 4096 * MIB;
 
-/// What a runtime such as the JVM needs beside its heap.
+/// The memory that a runtime such as the JVM needs beside its heap.
 const RUNTIME_BYTES: u64 = 64 * MIB;
-/// Enough for recursion millions deep. A runtime walks all of it to report an overflow.
+const MIN_HEAP_BYTES: u64 = 16 * MIB;
+/// This is enough for recursion millions of calls deep. A larger stack would cost time, because a
+/// runtime walks all of it to report an overflow.
 const MAX_STACK_BYTES: u64 = 256 * MIB;
 
+/// How much of an ELF file is read to find its program headers.
+const ELF_HEADER_BYTES: u64 = 4096;
+
+/// A build folder and the command that starts what is in it.
 pub struct Program {
     pub(super) toolchain: Arc<Toolchain>,
+    /// The recipe's `run` command, with its placeholders not yet expanded.
     pub(super) command: Vec<String>,
     pub(super) allowance: Allowance,
+    /// The user's `--time-factor`.
     pub(super) time_factor: f64,
-    /// Holds a copy of the source and what was built from it. Removed with the program.
+    /// The build folder, which holds a copy of the source and what was built from it. It is removed
+    /// when the program is dropped.
     pub(super) folder: PathBuf,
-    /// The name there of the file that it starts in.
-    pub(super) source: String,
-    pub(super) class: String,
+    /// The file that the program starts in, relative to `folder`.
+    pub(super) main_file: String,
+    /// The class that a Java program starts in.
+    pub(super) main_class: String,
 }
 
-/// How a program is to be run once.
+/// The settings for one run of a program.
 pub struct RunOptions {
     pub arguments: Vec<String>,
-    /// Taken as they are: see [`Program::limits`].
+    /// The final limits. To include the language's allowance, get them from [`Program::limits`].
     pub limits: Limits,
-    /// How many times its time limit it is let run.
+    /// The program is killed after this multiple of its time limit.
     pub kill_factor: f64,
+    /// One more path that the program may read.
     pub readable: Option<PathBuf>,
-    /// To work in, in place of an empty scratch folder.
+    /// A working folder to use in place of an empty scratch folder.
     pub folder: Option<PathBuf>,
 }
 
 impl RunOptions {
+    /// A run under `limits`, with no arguments and no further access to files.
     pub fn under(limits: Limits) -> Self {
         Self {
             arguments: Vec::new(),
@@ -64,71 +77,110 @@ impl RunOptions {
     }
 }
 
+/// The values of the placeholders that differ from one command of a program to another.
+pub(super) struct PlaceholderValues<'a> {
+    pub source: &'a str,
+    /// The file in the build folder that `{program}` stands for.
+    pub output: &'a str,
+    /// Only a build command has a standard.
+    pub standard: Option<&'a str>,
+    /// The limit in bytes from which `{heap}` and `{stack}` are derived.
+    pub memory_limit: u64,
+}
+
 impl Program {
-    /// What this program is held to, where a problem states `limits`.
+    /// The limits that this program runs under when its problem states `limits`.
     pub fn limits(&self, limits: Limits, with_allowance: bool) -> Limits {
-        self.allowance.on(limits, with_allowance, self.time_factor)
+        self.allowance
+            .effective_limits(limits, with_allowance, self.time_factor)
     }
 
     pub fn run(
         &self,
         sandbox: &Sandbox,
-        call: &RunOptions,
+        options: &RunOptions,
         input: &Input,
     ) -> Result<Run, RunError> {
-        let Run { measured, stdout } = rerun::run(sandbox, &self.job(call), call.limits, input)?;
+        let run = rerun::run(sandbox, &self.job(options), options.limits, input)?;
         Ok(Run {
-            measured: self.tidied(measured),
-            stdout,
+            measured: self.tidied(run.measured),
+            stdout: run.stdout,
         })
     }
 
-    pub fn job(&self, call: &RunOptions) -> Job {
-        let values = [("source", &*self.source), ("output", Step::PROGRAM)];
-        let words = (self.command.iter()).map(|word| self.expanded(word, &values, call.limits));
-        let words = words.chain(call.arguments.iter().map(OsString::from));
-        // A folder that is given holds a whole output already.
-        let files = SCRATCH_BYTES + call.folder.as_ref().map_or(0, |_| MAX_OUTPUT_BYTES);
-        let mut job = self.job_of(words, rerun::bounds(call.limits, call.kill_factor, files));
-        job.readable.extend(call.readable.clone());
-        job.folder.clone_from(&call.folder);
+    /// The sandbox job for one run.
+    pub fn job(&self, options: &RunOptions) -> Job {
+        let values = PlaceholderValues {
+            source: &self.main_file,
+            output: PROGRAM_FILE,
+            standard: None,
+            memory_limit: options.limits.memory,
+        };
+        let command = self
+            .command
+            .iter()
+            .map(|word| self.expand_placeholders(word, &values))
+            .chain(options.arguments.iter().map(OsString::from));
+        let max_file_bytes = match options.folder {
+            // A folder that the caller provides may hold a whole output already.
+            Some(_) => SCRATCH_BYTES + MAX_OUTPUT_BYTES,
+            None => SCRATCH_BYTES,
+        };
+        let bounds = rerun::bounds(options.limits, options.kill_factor, max_file_bytes);
+        let mut job = self.job_for_command(command, bounds);
+        job.readable.extend(options.readable.clone());
+        job.folder.clone_from(&options.folder);
         job
     }
 
+    /// Removes the path of the build folder from the standard error in `measured`.
     pub fn tidied(&self, mut measured: Measurement) -> Measurement {
-        for said in [&mut measured.stderr_start, &mut measured.stderr_end] {
-            *said = self.without_folder(said);
-        }
+        measured.stderr_start = self.strip_build_folder(&measured.stderr_start);
+        measured.stderr_end = self.strip_build_folder(&measured.stderr_end);
         measured
     }
 
-    /// Whether the file that is started is the author's own, and not an interpreter of the host's.
+    /// Whether the file that is executed is the author's own, and not an interpreter on the host.
     pub fn starts_itself(&self) -> bool {
-        (self.command.first()).is_some_and(|word| !self.toolchain.tools.contains_key(word))
+        let is_tool = |name: &String| self.toolchain.tools.contains_key(name);
+        self.command.first().is_some_and(|name| !is_tool(name))
     }
 
-    /// The kernel kills such a program with SIGSEGV before its first instruction.
+    /// Whether the executable has a segment that is larger than the host's memory. The kernel kills
+    /// such a program with SIGSEGV before its first instruction.
     pub fn is_too_large_to_load(&self) -> bool {
-        let path = self.folder.join(Step::PROGRAM);
-        let start = content::read(&Content::File(path), 4096).unwrap_or_default();
-        largest_segment(&start).is_some_and(|bytes| bytes > sandbox::host_memory())
+        let executable = Content::File(self.folder.join(PROGRAM_FILE));
+        let headers = content::read(&executable, ELF_HEADER_BYTES).unwrap_or_default();
+        largest_segment(&headers).is_some_and(|bytes| bytes > sandbox::host_memory())
     }
 
-    /// The folder has a new name in every run, and means nothing to an author.
-    pub(super) fn without_folder(&self, message: &[u8]) -> Vec<u8> {
-        match message.is_empty() {
-            true => Vec::new(),
-            false => message.replace([self.folder.as_os_str().as_bytes(), b"/"].concat(), ""),
+    /// Removes the path of the build folder from `message`. That path is different every time, and
+    /// means nothing to an author.
+    pub(super) fn strip_build_folder(&self, message: &[u8]) -> Vec<u8> {
+        if message.is_empty() {
+            return Vec::new();
         }
+        message.replace([self.folder.as_os_str().as_bytes(), b"/"].concat(), "")
     }
 
-    pub(super) fn job_of(&self, mut words: impl Iterator<Item = OsString>, bounds: Bounds) -> Job {
-        let first = words.next().unwrap_or_default();
-        let tool = (first.to_str()).and_then(|name| self.toolchain.tools.get(name));
+    /// A job that can read the toolchain and the build folder. The first word of `command` names
+    /// either a tool or a file in the build folder.
+    pub(super) fn job_for_command(
+        &self,
+        command: impl IntoIterator<Item = OsString>,
+        bounds: Bounds,
+    ) -> Job {
+        let mut words = command.into_iter();
+        let executable = words.next().unwrap_or_default();
+        let tool = executable
+            .to_str()
+            .and_then(|name| self.toolchain.tools.get(name));
         let mut readable = self.toolchain.readable.clone();
         readable.push(self.folder.clone());
         Job {
-            program: tool.cloned().unwrap_or_else(|| self.folder.join(first)),
+            program: tool
+                .cloned()
+                .unwrap_or_else(|| self.folder.join(executable)),
             args: words.collect(),
             env: self.toolchain.env.clone(),
             readable,
@@ -138,39 +190,47 @@ impl Program {
         }
     }
 
-    /// In one pass, so that braces in a user's file name stay as they are.
-    pub(super) fn expanded(&self, word: &str, values: &[(&str, &str)], limits: Limits) -> OsString {
-        let given = |name: &str| Some(values.iter().find(|it| it.0 == name)?.1.as_bytes());
-        let mebibytes = |bytes: u64| (bytes / MIB).max(1).to_string().into_bytes();
-        let (folder, memory) = (self.folder.as_os_str().as_bytes(), limits.memory);
-        let value = |name: &str| {
-            Some(match name {
-                "folder" => folder.to_vec(),
-                "program" => [folder, b"/", given("output")?].concat(),
-                "class" => self.class.clone().into_bytes(),
-                "heap" => mebibytes(
-                    memory
-                        .saturating_sub(RUNTIME_BYTES)
-                        .max(memory / 2)
-                        .max(16 * MIB),
-                ),
-                "stack" => mebibytes((memory / 4).min(MAX_STACK_BYTES)),
-                _ => given(name)?.to_vec(),
-            })
-        };
+    /// Replaces each known `{name}` in one word of a command. This takes a single pass, so that
+    /// braces in a user's file name are not expanded in turn.
+    pub(super) fn expand_placeholders(&self, word: &str, values: &PlaceholderValues) -> OsString {
         let mut pieces = word.split('{');
-        let mut result = Vec::from(pieces.next().unwrap_or_default());
-        for piece in pieces {
-            match piece
-                .split_once('}')
-                .and_then(|(name, rest)| Some((value(name)?, rest)))
+        let mut expanded = Vec::from(pieces.next().unwrap_or_default());
+        for after_brace in pieces {
+            if let Some((name, rest)) = after_brace.split_once('}')
+                && let Some(value) = self.placeholder_value(name, values)
             {
-                Some((value, rest)) => result.extend([&value, rest.as_bytes()].concat()),
-                None => result.extend([b"{", piece.as_bytes()].concat()),
+                expanded.extend(value);
+                expanded.extend(rest.as_bytes());
+            } else {
+                expanded.push(b'{');
+                expanded.extend(after_brace.as_bytes());
             }
         }
-        OsString::from_vec(result)
+        OsString::from_vec(expanded)
     }
+
+    fn placeholder_value(&self, name: &str, values: &PlaceholderValues) -> Option<Vec<u8>> {
+        let in_mebibytes = |bytes: u64| (bytes / MIB).max(1).to_string().into_bytes();
+        let folder = self.folder.as_os_str().as_bytes();
+        let value = match name {
+            "source" => values.source.into(),
+            "output" => values.output.into(),
+            "standard" => values.standard?.into(),
+            "folder" => folder.into(),
+            "program" => [folder, b"/", values.output.as_bytes()].concat(),
+            "class" => self.main_class.as_str().into(),
+            "heap" => in_mebibytes(heap_bytes(values.memory_limit)),
+            "stack" => in_mebibytes((values.memory_limit / 4).min(MAX_STACK_BYTES)),
+            _ => return None,
+        };
+        Some(value)
+    }
+}
+
+/// The heap gets what the runtime leaves of the memory limit, but at least half of that limit.
+fn heap_bytes(memory_limit: u64) -> u64 {
+    let beside_runtime = memory_limit.saturating_sub(RUNTIME_BYTES);
+    beside_runtime.max(memory_limit / 2).max(MIN_HEAP_BYTES)
 }
 
 /// The memory size of the largest segment, from the start of a 64-bit ELF file.
@@ -178,12 +238,15 @@ fn largest_segment(elf: &[u8]) -> Option<u64> {
     let header = FileHeader64::<Endianness>::parse(elf).ok()?;
     let endian = header.endian().ok()?;
     let segments = header.program_headers(endian, elf).ok()?;
-    segments.iter().map(|it| it.p_memsz.get(endian)).max()
+    segments
+        .iter()
+        .map(|segment| segment.p_memsz.get(endian))
+        .max()
 }
 
 impl Drop for Program {
     fn drop(&mut self) {
-        // Whatever stays goes with the work folder in the end.
+        // Anything that cannot be removed now is removed later with the whole work folder.
         let _ = fs::remove_dir_all(&self.folder);
     }
 }

@@ -1,5 +1,5 @@
-//! One language at work: decides how a source is built, or whether it need be, and tells the
-//! author's faults from the host's.
+//! Builds the sources of one language. It decides how a source is compiled, or whether the cache
+//! already has the result, and whether a failure is the author's fault or the host's.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -9,10 +9,9 @@ use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 
-use super::bundle::{Bundle, Step};
-use super::cache_entry;
-use super::cache_entry::Stored;
-use super::compile::{Attempt, CompileFailure, Compiler};
+use super::bundle::{Bundle, BundleFile, PROGRAM_FILE, Step};
+use super::cache_entry::{self, CachedBuild};
+use super::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
 use super::program::Program;
 use super::source_info::SourceInfo;
 use super::toolchain::Toolchain;
@@ -22,25 +21,28 @@ use crate::language::recipe::Recipe;
 use crate::model::Limits;
 use crate::sandbox::Sandbox;
 
-/// A recipe at work. What is in a `OnceLock` is found out only when it is first needed.
+/// A recipe, with what has been learnt about its toolchain on this host. Each `OnceLock` is filled
+/// only when its value is first needed.
 pub struct RecipeRunner<'a> {
     pub recipe: &'a Recipe,
-    limits: Limits,
+    build_limits: Limits,
     sandbox: &'a Sandbox,
     pub cache: &'a Cache,
     workspace: PathBuf,
+    /// The user's `--time-factor`.
     pub time_factor: f64,
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
-    works: OnceLock<Result<(), BuildError>>,
+    /// The result of [`Self::check_toolchain`].
+    toolchain_check: OnceLock<Result<(), BuildError>>,
+    /// Whether the recipe's static flags work. They are assumed to until this is set.
     links_statically: OnceLock<bool>,
-    header: OnceLock<Option<Program>>,
+    precompiled_header: OnceLock<Option<Program>>,
 }
 
 impl<'a> RecipeRunner<'a> {
-    /// `limits` are the compiler's.
     pub fn new(
         recipe: &'a Recipe,
-        limits: Limits,
+        build_limits: Limits,
         sandbox: &'a Sandbox,
         cache: &'a Cache,
         workspace: &Path,
@@ -48,205 +50,247 @@ impl<'a> RecipeRunner<'a> {
     ) -> Self {
         Self {
             recipe,
-            limits,
+            build_limits,
             sandbox,
             cache,
             workspace: workspace.to_owned(),
             time_factor,
             toolchain: OnceLock::new(),
-            works: OnceLock::new(),
+            toolchain_check: OnceLock::new(),
             links_statically: OnceLock::new(),
-            header: OnceLock::new(),
+            precompiled_header: OnceLock::new(),
         }
     }
 
+    /// The error states only the cause, without a remedy.
     pub fn find_toolchain(&self) -> Result<Arc<Toolchain>, String> {
         let find = || Toolchain::find(self.recipe, &self.workspace, self.sandbox).map(Arc::new);
         self.toolchain.get_or_init(find).clone()
     }
 
-    fn toolchain(&self) -> Result<Arc<Toolchain>, BuildError> {
-        (self.find_toolchain()).map_err(|cause| self.recipe.unusable(&cause))
-    }
-
-    pub fn key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
+    /// The cache key of a build, which covers everything that can change its result.
+    pub fn build_key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
         let recipe = self.recipe;
         let commands = (&recipe.build, &recipe.standards, &recipe.static_flags);
-        let conditions = (&recipe.name, self.limits, self.sandbox.protection());
-        Ok(Key::of(&(
-            bundle,
-            commands,
-            conditions,
-            self.toolchain()?.fingerprint,
-        )))
+        let conditions = (&recipe.name, self.build_limits, self.sandbox.protection());
+        let toolchain = self.require_toolchain()?.fingerprint;
+        Ok(Key::of(&(bundle, commands, conditions, toolchain)))
     }
 
     pub fn build(&self, bundle: &Bundle, source_info: &SourceInfo) -> Result<Program, BuildError> {
-        self.through_cache(bundle, |compiler| {
-            // A header that is still being made is not waited for.
-            let is_ready = || self.header.get().is_some() || self.has_stored_header();
-            let header = (source_info.wants_header && is_ready()).then(|| self.header());
-            let failure = self.compile(compiler, header.flatten())?;
-            let folder = &compiler.program.folder;
-            let made_nothing =
-                self.recipe.run[0] == "{program}" && !folder.join(Step::PROGRAM).is_file();
-            if failure.is_some() || made_nothing {
-                self.works.get_or_init(|| self.check_toolchain()).clone()?;
+        self.build_with(bundle, |compiler| {
+            let header = if source_info.wants_header && self.is_header_ready() {
+                self.precompiled_header()
+            } else {
+                None
+            };
+            let outcome = self.compile_with_retries(compiler, header)?;
+
+            // Before the author is blamed, the toolchain must prove that it works.
+            let program_is_missing = self.recipe.run[0] == "{program}"
+                && !compiler.program.folder.join(PROGRAM_FILE).is_file();
+            if !outcome.is_built() || program_is_missing {
+                self.toolchain_check
+                    .get_or_init(|| self.check_toolchain())
+                    .clone()?;
             }
-            Ok(failure)
+            Ok(outcome)
         })
     }
 
-    fn through_cache(
+    /// The build that holds the recipe's precompiled header, which the first call makes. Returns
+    /// `None` if the recipe has no such header or it does not compile.
+    pub fn precompiled_header(&self) -> Option<&Program> {
+        let build_header = || {
+            let bundle = header_bundle(self.recipe)?;
+            let options = self.default_options();
+            self.build_with(&bundle, |compiler| compiler.compile(&options))
+                .ok()
+        };
+        self.precompiled_header.get_or_init(build_header).as_ref()
+    }
+
+    pub fn is_header_cached(&self) -> bool {
+        let key = header_bundle(self.recipe).and_then(|bundle| self.build_key(&bundle).ok());
+        key.is_some_and(|key| self.cache.has(key))
+    }
+
+    /// Whether the precompiled header can be had at once. A build does not wait for a header that
+    /// is still being compiled.
+    fn is_header_ready(&self) -> bool {
+        self.precompiled_header.get().is_some() || self.is_header_cached()
+    }
+
+    fn require_toolchain(&self) -> Result<Arc<Toolchain>, BuildError> {
+        self.find_toolchain()
+            .map_err(|cause| self.recipe.toolchain_fault(&cause))
+    }
+
+    /// Turns `bundle` into a program. `compile` is called only if the recipe has a build command
+    /// and the cache does not have its result.
+    fn build_with(
         &self,
         bundle: &Bundle,
-        compile: impl FnOnce(&Compiler) -> Result<Option<CompileFailure>, BuildError>,
+        compile: impl FnOnce(&Compiler) -> Result<CompileOutcome, BuildError>,
     ) -> Result<Program, BuildError> {
-        let program = self.lay_out(bundle)?;
-        let (cache, folder) = (self.cache, &program.folder);
+        let program = self.unbuilt_program(bundle)?;
         if !self.recipe.build.is_empty() {
-            let key = self.key(bundle)?;
-            let failure =
-                match cache_entry::restore(cache, key, folder).map_err(BuildError::work_folder)? {
-                    Some(Stored::Built(_)) => None,
-                    Some(Stored::Rejected { message }) => Some(CompileFailure {
-                        limit: None,
-                        message,
-                    }),
-                    None => {
-                        let failure = compile(&self.compiler(&program, bundle))?;
-                        match &failure {
-                            None => cache_entry::keep_built(cache, key, folder, bundle),
-                            Some(failure) if failure.limit.is_none() && !failure.may_be_hosts() => {
-                                cache_entry::keep_rejected(cache, key, &failure.message)
-                            }
-                            // A limit may have been passed for want of a quiet machine.
-                            Some(_) => {}
-                        }
-                        failure
-                    }
-                };
-            if let Some(CompileFailure { limit, message }) = failure {
-                let passed = limit.map(|limit| format!("the compiler passed its {limit}"));
-                let reason = passed.unwrap_or("does not compile".into());
-                return Err(BuildError::Rejected { reason, message });
-            }
-        }
-        // A confined linker cannot change a file's mode.
-        for name in [Step::PROGRAM, &program.source] {
-            match fs::set_permissions(folder.join(name), Permissions::from_mode(0o700)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(BuildError::work_folder(error));
+            let key = self.build_key(bundle)?;
+            let outcome = match self.restore_from_cache(key, &program)? {
+                Some(outcome) => outcome,
+                None => {
+                    let outcome = compile(&self.compiler(&program, bundle))?;
+                    self.save_to_cache(key, &outcome, &program, bundle);
+                    outcome
                 }
-                _ => {}
+            };
+            if let CompileOutcome::Failed(failure) = outcome {
+                return Err(BuildError::Rejected {
+                    reason: failure.limit_reason().unwrap_or("does not compile".into()),
+                    message: failure.message,
+                });
             }
         }
+        make_executable(&program).map_err(BuildError::work_folder)?;
         Ok(program)
     }
 
-    /// A shortcut never decides a verdict: if it fails, the plain command has the say. After that
-    /// come the recipe's other standards, and the message is that of the first.
-    fn compile(
+    fn restore_from_cache(
+        &self,
+        key: Key,
+        program: &Program,
+    ) -> Result<Option<CompileOutcome>, BuildError> {
+        let cached = cache_entry::restore(self.cache, key, &program.folder)
+            .map_err(BuildError::work_folder)?;
+        Ok(cached.map(|build| match build {
+            CachedBuild::Built(_) => CompileOutcome::Built,
+            CachedBuild::Rejected { message } => CompileOutcome::Failed(CompileFailure {
+                exceeded_limit: None,
+                message,
+            }),
+        }))
+    }
+
+    fn save_to_cache(
+        &self,
+        key: Key,
+        outcome: &CompileOutcome,
+        program: &Program,
+        bundle: &Bundle,
+    ) {
+        match outcome {
+            CompileOutcome::Built => {
+                cache_entry::save_built(self.cache, key, &program.folder, bundle)
+            }
+            CompileOutcome::Failed(failure) if failure.is_repeatable() => {
+                cache_entry::save_rejected(self.cache, key, &failure.message);
+            }
+            CompileOutcome::Failed(_) => {}
+        }
+    }
+
+    /// Compiles with static linking and the precompiled header, where they apply.
+    ///
+    /// Those two only save time and must never decide a verdict, so a failure is retried with the
+    /// plain command. The recipe's other standards are tried after that. If all of them fail, the
+    /// message is that of the first standard.
+    fn compile_with_retries(
         &self,
         compiler: &Compiler,
         header: Option<&Program>,
-    ) -> Result<Option<CompileFailure>, BuildError> {
+    ) -> Result<CompileOutcome, BuildError> {
         let standards = self
             .recipe
-            .standards_for(compiler.bundle.standard.as_deref());
-        let plainly = |standard| {
-            compiler.attempt(&Attempt {
-                standard,
-                ..Attempt::default()
-            })
-        };
+            .standards_to_try(compiler.bundle.standard.as_deref());
         let standard = standards[0];
         let is_static =
             !self.recipe.static_flags.is_empty() && self.links_statically.get() != Some(&false);
 
-        let mut failure = compiler.attempt(&Attempt {
+        let mut outcome = compiler.compile(&CompileOptions {
             standard,
             is_static,
             header,
         })?;
-        if (failure.as_ref()).is_some_and(|it| header.is_some() || is_static && it.limit.is_none())
-        {
-            failure = plainly(standard)?;
-            if failure.is_none() && is_static {
+        let header_may_be_cause = header.is_some() && !outcome.is_built();
+        let linking_may_be_cause = is_static && outcome.is_compile_error();
+        if header_may_be_cause || linking_may_be_cause {
+            outcome = compiler.compile(&CompileOptions::plain(standard))?;
+            if is_static && outcome.is_built() {
                 self.links_statically
-                    .get_or_init(|| matches!(self.probe(true), Ok(None)));
+                    .get_or_init(|| self.probe_links_statically());
             }
         }
-        if failure.as_ref().is_some_and(|it| it.limit.is_none()) {
-            for other in &standards[1..] {
-                if plainly(other)?.is_none() {
-                    return Ok(None);
+        if outcome.is_compile_error() {
+            for other_standard in &standards[1..] {
+                if compiler
+                    .compile(&CompileOptions::plain(other_standard))?
+                    .is_built()
+                {
+                    return Ok(CompileOutcome::Built);
                 }
             }
         }
-        Ok(failure)
+        Ok(outcome)
     }
 
+    /// Fails if the recipe or its toolchain cannot build even a correct source.
     fn check_toolchain(&self) -> Result<(), BuildError> {
-        let names_it = |words: &[String]| words.iter().any(|it| it.contains("{program}"));
-        if names_it(&self.recipe.run) && !names_it(&self.recipe.build) {
-            return Err(self
-                .recipe
-                .unusable("`build` does not write the {program} that `run` starts"));
+        let names_program =
+            |command: &[String]| command.iter().any(|word| word.contains("{program}"));
+        if names_program(&self.recipe.run) && !names_program(&self.recipe.build) {
+            let cause = "`build` does not write the {program} that `run` starts";
+            return Err(self.recipe.toolchain_fault(cause));
         }
-        let Some(CompileFailure { limit, message }) = self.probe(false)? else {
+        let CompileOutcome::Failed(failure) = self.compile_probe(&self.default_options())? else {
             return Ok(());
         };
-        let said = message.to_str_lossy();
-        let cause = limit.map_or_else(
-            || said.lines().take(3).collect::<Vec<_>>().join(" "),
-            |limit| format!("the compiler passed its {limit}"),
-        );
-        let cause = format!("even a tiny program does not build ({cause})");
-        Err(self.recipe.unusable(&cause))
+        let details = failure.limit_reason().unwrap_or_else(|| {
+            let message = failure.message.to_str_lossy();
+            message.lines().take(3).collect::<Vec<_>>().join(" ")
+        });
+        let cause = format!("even a tiny program does not build ({details})");
+        Err(self.recipe.toolchain_fault(&cause))
     }
 
-    fn probe(&self, is_static: bool) -> Result<Option<CompileFailure>, BuildError> {
+    fn probe_links_statically(&self) -> bool {
+        let options = CompileOptions {
+            is_static: true,
+            ..self.default_options()
+        };
+        self.compile_probe(&options)
+            .is_ok_and(|outcome| outcome.is_built())
+    }
+
+    /// Compiles the recipe's probe, without the cache. A recipe that has no probe passes.
+    fn compile_probe(&self, options: &CompileOptions) -> Result<CompileOutcome, BuildError> {
         let Some(probe) = &self.recipe.probe else {
-            return Ok(None);
+            return Ok(CompileOutcome::Built);
         };
-        let bundle = Bundle::new(
-            vec![("probe".into(), probe.clone().into(), true)],
-            self.recipe,
-        )?;
-        let attempt = Attempt {
-            standard: self.recipe.standards_for(None)[0],
-            is_static,
-            header: None,
+        let file = BundleFile {
+            name: "probe".into(),
+            content: probe.clone().into(),
+            is_compiled: true,
         };
-        self.compiler(&self.lay_out(&bundle)?, &bundle)
-            .attempt(&attempt)
+        let bundle = Bundle::new(vec![file], self.recipe)?;
+        let program = self.unbuilt_program(&bundle)?;
+        self.compiler(&program, &bundle).compile(options)
     }
 
-    pub fn has_stored_header(&self) -> bool {
-        let key = header_bundle(self.recipe).and_then(|bundle| self.key(&bundle).ok());
-        key.is_some_and(|key| self.cache.has(key))
+    /// The plain command with the recipe's first standard.
+    fn default_options(&self) -> CompileOptions<'a> {
+        CompileOptions::plain(self.recipe.standards_to_try(None)[0])
     }
 
-    pub fn header(&self) -> Option<&Program> {
-        let attempt = Attempt {
-            standard: self.recipe.standards_for(None)[0],
-            ..Attempt::default()
-        };
-        let make =
-            || (self.through_cache(&header_bundle(self.recipe)?, |it| it.attempt(&attempt))).ok();
-        self.header.get_or_init(make).as_ref()
-    }
-
-    fn lay_out(&self, bundle: &Bundle) -> Result<Program, BuildError> {
+    /// A program whose new build folder holds only the files of `bundle` so far.
+    fn unbuilt_program(&self, bundle: &Bundle) -> Result<Program, BuildError> {
         let program = Program {
-            toolchain: self.toolchain()?,
+            toolchain: self.require_toolchain()?,
             command: self.recipe.run.clone(),
             allowance: self.recipe.allowance,
             time_factor: self.time_factor,
             folder: self.sandbox.new_folder().map_err(BuildError::work_folder)?,
-            source: bundle.files[0].name.clone(),
-            class: bundle.class.clone(),
+            main_file: bundle.files[0].name.clone(),
+            main_class: bundle.main_class.clone(),
         };
         bundle.write_to(&program.folder)?;
         Ok(program)
@@ -256,35 +300,53 @@ impl<'a> RecipeRunner<'a> {
         Compiler {
             sandbox: self.sandbox,
             recipe: self.recipe,
-            limits: self.limits,
+            limits: self.build_limits,
             program,
             bundle,
         }
     }
 }
 
-/// GCC looks for `NAME.gch` in each include folder just before `NAME`, and passes over one that
-/// does not fit. The plain header beside it serves a source that includes it twice.
+/// Makes the compiler's output and the main file executable, if they exist. The grader has to do
+/// this, because a confined linker cannot change a file's mode.
+fn make_executable(program: &Program) -> io::Result<()> {
+    for name in [PROGRAM_FILE, &program.main_file] {
+        let path = program.folder.join(name);
+        if let Err(error) = fs::set_permissions(path, Permissions::from_mode(0o700))
+            && error.kind() != io::ErrorKind::NotFound
+        {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+/// The bundle that precompiles the recipe's header, if the recipe names one.
+///
+/// In each include folder, GCC looks for `NAME.gch` just before `NAME`, and skips a precompiled
+/// header that does not fit the command. The plain header beside it forwards to the real one, for a
+/// source that includes the header twice.
 fn header_bundle(recipe: &Recipe) -> Option<Bundle> {
+    const INPUT_NAME: &str = "precompiled.h";
     let header = recipe.precompile.as_ref()?;
-    let files = vec![
-        (
-            "header".into(),
-            format!("#include <{header}>\n").into(),
-            true,
-        ),
-        (
-            header.clone(),
-            format!("#include_next <{header}>\n").into(),
-            false,
-        ),
-    ];
-    let mut bundle = Bundle::new(files, recipe).ok()?;
-    bundle.files[0].name = "precompiled.h".into();
-    bundle.steps = vec![Step {
-        sources: vec![bundle.files[0].name.clone()],
+    let input = BundleFile {
+        name: INPUT_NAME.into(),
+        content: format!("#include <{header}>\n").into(),
+        is_compiled: true,
+    };
+    let forwarding_header = BundleFile {
+        name: header.clone(),
+        content: format!("#include_next <{header}>\n").into(),
+        is_compiled: false,
+    };
+    let step = Step {
+        sources: vec![INPUT_NAME.into()],
         output: format!("{header}.gch"),
-        extra: vec!["-c".into()],
-    }];
-    Some(bundle)
+        extra_arguments: vec!["-c".into()],
+    };
+    Some(Bundle {
+        files: vec![input, forwarding_header],
+        steps: vec![step],
+        ..Bundle::default()
+    })
 }

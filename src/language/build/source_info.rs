@@ -1,4 +1,5 @@
-//! What is known of a source before it is built: its keys, and how to speak of it to its author.
+//! What is known about a source before it is built: its cache keys, and what is needed to explain
+//! errors in its author's terms.
 
 use std::path::Path;
 
@@ -12,88 +13,111 @@ use crate::language::recipe::Recipe;
 use crate::language::syntax::{Pitfalls, first_header};
 use crate::model::{Excerpt, Source};
 
+/// How many lines of a compiler's message are shown.
 const MESSAGE_LINES: usize = 20;
 
-/// It holds none of the source's text, so there can be one for each of many thousands.
+/// A summary of a source. It holds none of the source's text, so that many thousands can be kept in
+/// memory.
 pub struct SourceInfo {
-    /// Equal for sources that build to the same program.
+    /// This key is equal for sources that build to the same program.
     pub build_key: Key,
-    /// Equal if they are also run and explained alike.
+    /// This key is equal for sources whose programs are also run and explained alike.
     pub run_key: Key,
-    pub files: Vec<Named>,
+    pub files: Vec<FileInfo>,
+    /// The pitfalls of the main file.
     pub pitfalls: Pitfalls,
-    /// Whether it starts with the header that its recipe precompiles.
+    /// Whether the source starts with the header that its recipe precompiles.
     pub wants_header: bool,
 }
 
-/// One file, by its names without their folders.
+/// One file of a source. Both of its names are without folders.
 #[derive(Hash)]
-pub struct Named {
-    built_as: String,
+pub struct FileInfo {
+    /// The name in the build folder.
+    pub built_as: String,
+    /// The name that the author gave it.
     pub name: String,
+    /// The number of lines, or 0 if the language has no known syntax.
     pub lines: u64,
 }
 
 impl SourceInfo {
+    /// `run_conditions` is a digest of everything but the source that can change a run's result.
     pub(super) fn new(
         source: &Source,
         bundle: &Bundle,
         recipe: &Recipe,
         build_key: Key,
-        conditions: Key,
+        run_conditions: Key,
     ) -> Self {
-        let last_part = |name: &str| display_name(Path::new(name).file_name().unwrap_or_default());
-        let files: Vec<_> = (source.files.iter().zip(&bundle.files))
-            .map(|(file, placed)| Named {
-                built_as: last_part(&placed.name),
-                name: last_part(&file.name),
-                lines: recipe
-                    .syntax
-                    .map_or(0, |_| placed.content.lines().count() as u64),
+        let files: Vec<_> = std::iter::zip(&source.files, &bundle.files)
+            .map(|(original, bundled)| FileInfo {
+                built_as: base_name(&bundled.name),
+                name: base_name(&original.name),
+                lines: match recipe.syntax {
+                    Some(_) => bundled.content.lines().count() as u64,
+                    None => 0,
+                },
             })
             .collect();
-        let first = bundle.files.first().zip(recipe.syntax);
-        let first = first.map(|(file, syntax)| (file.content.to_str_lossy(), syntax));
-        let header = first.as_ref().and_then(|(text, _)| first_header(text));
+
+        let mut pitfalls = Pitfalls::default();
+        let mut wants_header = false;
+        if let (Some(main_file), Some(syntax)) = (bundle.files.first(), recipe.syntax) {
+            let text = main_file.content.to_str_lossy();
+            pitfalls = Pitfalls::of(&text, syntax);
+            // In a source with several files, the header could be one of the author's own.
+            if files.len() == 1
+                && let Some(header) = &recipe.precompile
+            {
+                wants_header = first_header(&text) == Some(header);
+            }
+        }
         Self {
             build_key,
-            run_key: Key::of(&(build_key, conditions, &files)),
-            // With files of its own, that header could be one of them.
-            wants_header: files.len() == 1
-                && header.is_some()
-                && header == recipe.precompile.as_deref(),
-            pitfalls: first
-                .as_ref()
-                .map(|(text, syntax)| Pitfalls::of(text, *syntax))
-                .unwrap_or_default(),
+            run_key: Key::of(&(build_key, run_conditions, &files)),
             files,
+            pitfalls,
+            wants_header,
         }
     }
 
-    /// A compiler's or a runtime's message, with the author's names for files in place of ours.
+    /// Replaces the build folder's file names with the author's in a compiler's or a runtime's
+    /// message. Only whole names are replaced.
     pub fn with_original_file_names(&self, message: &[u8]) -> Vec<u8> {
-        // An executable's copy is plain `main`, which is a common word.
-        let is_renamed = |file: &&Named| file.built_as != file.name && file.built_as.contains('.');
-        let renamed: Vec<_> = self.files.iter().filter(is_renamed).collect();
-        let in_name = |it: &u8| it.is_ascii_alphanumeric() || b"_-".contains(it);
-        let (mut result, mut rest) = (Vec::new(), message);
-        while let [first, after @ ..] = rest {
-            let found = renamed.iter().find_map(|file| {
-                let after = rest.strip_prefix(file.built_as.as_bytes())?;
-                let is_whole =
-                    !result.last().is_some_and(in_name) && !after.first().is_some_and(in_name);
-                is_whole.then_some((file.name.as_bytes(), after))
+        // An executable is copied to plain `main`, which is too common a word to replace.
+        let is_renamed =
+            |file: &&FileInfo| file.built_as != file.name && file.built_as.contains('.');
+        let renamed_files: Vec<_> = self.files.iter().filter(is_renamed).collect();
+        let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
+
+        let mut result = Vec::new();
+        let mut rest = message;
+        while !rest.is_empty() {
+            let named_here = renamed_files.iter().find(|file| {
+                rest.starts_with_str(&file.built_as)
+                    && !result.last().is_some_and(is_name_byte)
+                    && !rest.get(file.built_as.len()).is_some_and(is_name_byte)
             });
-            let (text, after) = found.unwrap_or((std::slice::from_ref(first), after));
-            result.extend(text);
-            rest = after;
+            if let Some(file) = named_here {
+                result.extend(file.name.as_bytes());
+                rest = &rest[file.built_as.len()..];
+            } else {
+                result.push(rest[0]);
+                rest = &rest[1..];
+            }
         }
         result
     }
 
+    /// The start of a compiler's output as the author should see it, or `None` if it is empty.
     pub fn compiler_message(&self, message: &[u8]) -> Option<Excerpt> {
         let message = self.with_original_file_names(message);
         let excerpt = excerpt::start(message.trim_end(), MESSAGE_LINES).ok()?;
         (!excerpt.text.is_empty()).then_some(excerpt)
     }
+}
+
+fn base_name(path: &str) -> String {
+    display_name(Path::new(path).file_name().unwrap_or_default())
 }

@@ -1,8 +1,9 @@
-//! The families of languages whose sources can be read here.
+//! The families of languages whose sources the grader can tokenise.
 
 use serde::Deserialize;
 
-/// How the files of a language name one another. Languages that share it can share a program.
+/// A family of languages whose files refer to one another in the same way. Files of one family,
+/// such as C and C++, can be part of the same program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Syntax {

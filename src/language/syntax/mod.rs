@@ -1,18 +1,18 @@
-//! What can be told from a source without compiling it.
+//! Learns what it can about a source file from its tokens, without compiling it.
+
+mod outline;
 
 mod family;
 mod java;
 mod lexer;
-mod outline;
 mod pitfalls;
-mod scripts;
+mod preamble;
 
 pub use family::Syntax;
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub use pitfalls::Pitfalls;
-pub(super) use pitfalls::first_header;
-pub(super) use scripts::is_es_module;
+pub(super) use preamble::{first_header, is_es_module};
 
 #[cfg(test)]
 mod tests {
@@ -36,7 +36,8 @@ mod tests {
         ) {
             for syntax in [C, Go, Java, JavaScript, Kotlin, Python, Rust] {
                 Outline::of(&source, syntax);
-                let line = Pitfalls::of(&source, syntax).input_file.map_or(0, |it| it.1);
+                let input_file = Pitfalls::of(&source, syntax).input_file;
+                let line = input_file.map_or(0, |(_name, line)| line);
                 prop_assert!(line as usize <= source.lines().count());
             }
         }

@@ -1,60 +1,72 @@
-//! Things in a source that suit its author's own machine, and fail on a judge.
+//! Finds things in a source that work on its author's own machine but fail on a judge.
 
 use super::family::Syntax;
-use super::lexer::Token::{Header, Mark, Text, Word};
-use super::lexer::tokens;
+use super::lexer::Token::{Header, Punct, Quoted, Word};
+use super::lexer::tokens_with_lines;
 use crate::files::extension;
 
+const WINDOWS_ONLY_NAMES: [&str; 5] = ["windows.h", "conio.h", "stdafx.h", "tchar.h", "scanf_s"];
+const DATA_FILE_EXTENSIONS: [&str; 4] = ["txt", "in", "inp", "out"];
+
+/// What a source contains that may explain a failure. Only the first of each kind is recorded.
 #[derive(Debug, Clone, Default)]
 pub struct Pitfalls {
-    /// A name such as `input.txt`, and its line.
+    /// A file name such as `input.txt`, and its line.
     pub input_file: Option<(String, u64)>,
-    /// The line of a name such as `output.txt`.
+    /// The line of a file name such as `output.txt`.
     pub output_file: Option<u64>,
-    /// It may then read its input without moving the position of standard input.
+    /// Whether the source names standard input by a path such as `/dev/stdin`. The program may then
+    /// read its input without moving the file position of standard input.
     pub opens_stdin: bool,
     /// The line of `system("pause")`.
     pub pause: Option<u64>,
-    /// Whether it lifts Python's guard against endless recursion.
+    /// Whether the source changes the limit that guards Python against endless recursion.
     pub recurses_deeply: bool,
     /// A header or a function that only Windows has.
     pub windows_only: Option<&'static str>,
 }
 
-const WINDOWS_ONLY: [&str; 5] = ["windows.h", "conio.h", "stdafx.h", "tchar.h", "scanf_s"];
-
 impl Pitfalls {
     pub fn of(source: &str, syntax: Syntax) -> Self {
         let mut pitfalls = Self::default();
-        for (token, line) in tokens(source, syntax) {
-            let (Text(text) | Word(text) | Header(text)) = token else {
-                continue;
-            };
-            let is = |word: &&str| text.eq_ignore_ascii_case(word);
-            pitfalls.windows_only = (pitfalls.windows_only).or(WINDOWS_ONLY.into_iter().find(is));
-            if token == Word(text) {
-                pitfalls.recurses_deeply |= text == "setrecursionlimit";
-                continue;
-            }
-            pitfalls.opens_stdin |= text.ends_with("dev/stdin") || text.ends_with("/fd/0");
-            pitfalls.pause = pitfalls.pause.or(is(&"pause").then_some(line));
-            if ["txt", "in", "inp", "out"].contains(&&*extension(text)) || text.ends_with("/input")
-            {
-                match text.to_lowercase().contains("out") {
-                    true => drop(pitfalls.output_file.get_or_insert(line)),
-                    false => drop(pitfalls.input_file.get_or_insert((text.to_owned(), line))),
+        for (token, line) in tokens_with_lines(source, syntax) {
+            match token {
+                Word(word) => {
+                    pitfalls.check_for_windows_name(word);
+                    pitfalls.recurses_deeply |= word == "setrecursionlimit";
                 }
+                Quoted(text) | Header(text) => {
+                    pitfalls.check_for_windows_name(text);
+                    pitfalls.check_literal(text, line);
+                }
+                Punct(_) => {}
             }
         }
         pitfalls
     }
-}
 
-/// The header that a C or C++ source includes before anything else.
-pub fn first_header(source: &str) -> Option<&str> {
-    let start: Vec<_> = tokens(source, Syntax::C).take(3).map(|it| it.0).collect();
-    match start[..] {
-        [Mark('#'), Word("include"), Text(header) | Header(header)] => Some(header),
-        _ => None,
+    fn check_for_windows_name(&mut self, text: &str) {
+        if self.windows_only.is_none() {
+            self.windows_only = WINDOWS_ONLY_NAMES
+                .into_iter()
+                .find(|name| text.eq_ignore_ascii_case(name));
+        }
+    }
+
+    fn check_literal(&mut self, text: &str, line: u64) {
+        self.opens_stdin |= text.ends_with("dev/stdin") || text.ends_with("/fd/0");
+        if text.eq_ignore_ascii_case("pause") {
+            self.pause.get_or_insert(line);
+        }
+        let names_data_file =
+            DATA_FILE_EXTENSIONS.contains(&extension(text).as_str()) || text.ends_with("/input");
+        if !names_data_file {
+            return;
+        }
+        if text.to_lowercase().contains("out") {
+            self.output_file.get_or_insert(line);
+        } else {
+            self.input_file.get_or_insert((text.to_owned(), line));
+        }
     }
 }

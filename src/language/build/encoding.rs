@@ -1,0 +1,36 @@
+//! Prepares a source in a legacy encoding, such as CP949 or Latin-1, for its compiler.
+//!
+//! Byte order marks and UTF-16 are not handled here: reading the file has already dealt with them.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use crate::language::syntax::Syntax;
+
+/// Returns `content` with U+FFFD in place of each sequence that is not UTF-8, or `None` if the
+/// content is to be built as it is.
+///
+/// Old editors save comments in a legacy encoding, which most compilers refuse. The bytes must stay
+/// as they are wherever the toolchain accepts them, because they may be part of a string: in C, in
+/// a Python file that declares its encoding, and in a file of unknown syntax such as an executable.
+pub fn replace_invalid_utf8(content: &[u8], syntax: Option<Syntax>) -> Option<String> {
+    match syntax {
+        None | Some(Syntax::C) => None,
+        Some(Syntax::Python) if declares_legacy_encoding(content) => None,
+        Some(_) => match String::from_utf8_lossy(content) {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(replaced) => Some(replaced),
+        },
+    }
+}
+
+/// Whether a Python source has a line such as `# coding: cp949`. Python looks for one in the first
+/// two lines.
+fn declares_legacy_encoding(source: &[u8]) -> bool {
+    let first_lines = || source.lines().take(2);
+    let is_declaration =
+        |line: &[u8]| line.starts_with(b"#") && line.contains_str("coding") && line.is_ascii();
+    let names_utf = |line: &[u8]| line.to_ascii_lowercase().contains_str("utf");
+    first_lines().any(is_declaration) && !first_lines().any(names_utf)
+}

@@ -1,0 +1,135 @@
+//! The table of what runtimes print when a program crashes, and what each message or signal means.
+
+/// How Python begins the report of an exception.
+pub const PYTHON_TRACEBACK: &str = "Traceback (most recent call last)";
+
+const NO_PROCESSES: &str = "tried to start another process, which is not allowed";
+const NO_MAIN: &str = "it has no main method to start in";
+
+/// Pairs of a text that a runtime prints and its meaning. The first pair whose text is in a report
+/// wins, so specific texts come before general ones.
+#[rustfmt::skip]
+pub const MESSAGES: &[(&str, &str)] = &[
+    ("has overflowed its stack", "stack overflow"),
+    // A refused attempt to start a process, in several languages
+    ("Cannot fork", NO_PROCESSES),
+    ("fork: Function not implemented", NO_PROCESSES),
+    ("in _execute_child", NO_PROCESSES),
+    ("os.fork()", NO_PROCESSES),
+    ("Cannot run program", NO_PROCESSES),
+    ("spawnSync", NO_PROCESSES),
+    ("Os { code: 38,", NO_PROCESSES),
+    ("/multiprocessing/", NO_PROCESSES),
+    // Rust
+    ("attempt to divide by zero", "division by zero"),
+    ("with a divisor of zero", "division by zero"),
+    ("index out of bounds", "index out of bounds"),
+    ("out of range for slice", "slice range out of bounds"),
+    ("with overflow", "arithmetic overflow"),
+    ("unwrap()` on a `None` value", "unwrap of None"),
+    ("ParseIntError", "a number could not be parsed"),
+    ("ParseFloatError", "a number could not be parsed"),
+    ("unwrap()` on an `Err` value", "unwrap of an error"),
+    ("entered unreachable code", "reached unreachable!()"),
+    ("assertion failed", "assertion failed"),
+    ("assertion `left", "assertion failed"),
+    ("panicked at", "panic"),
+    // C and C++
+    (": Assertion `", "assertion failed"),
+    ("stack smashing detected", "a local array was overrun"),
+    ("double free", "heap corrupted"),
+    ("free(): invalid", "heap corrupted"),
+    ("malloc(): ", "heap corrupted"),
+    ("'std::out_of_range'", "uncaught std::out_of_range"),
+    ("'std::length_error'", "uncaught std::length_error"),
+    ("'std::invalid_argument'", "uncaught std::invalid_argument"),
+    ("'std::bad_array_new_length'", "uncaught std::bad_array_new_length"),
+    ("'std::logic_error'", "uncaught std::logic_error"),
+    ("'std::runtime_error'", "uncaught std::runtime_error"),
+    ("terminate called", "uncaught exception"),
+    ("error while loading shared libraries", "a shared library is missing"),
+    // Java and Kotlin
+    ("StackOverflowError", "stack overflow (StackOverflowError)"),
+    ("ArithmeticException: / by zero", "division by zero (ArithmeticException)"),
+    ("IndexOutOfBoundsException", "index out of bounds (IndexOutOfBoundsException)"),
+    ("NullPointerException", "NullPointerException"),
+    ("NumberFormatException", "a number could not be parsed (NumberFormatException)"),
+    ("InputMismatchException", "a number could not be parsed (InputMismatchException)"),
+    ("NoSuchElementException", "nothing was left to take or read (NoSuchElementException)"),
+    ("NegativeArraySizeException", "NegativeArraySizeException"),
+    ("ConcurrentModificationException", "ConcurrentModificationException"),
+    ("FileNotFoundException", "FileNotFoundException"),
+    ("Main method not found", NO_MAIN),
+    ("Main method is not static", NO_MAIN),
+    ("Could not find or load main class", NO_MAIN),
+    ("no main manifest attribute", NO_MAIN),
+    ("Exception in thread \"", "uncaught exception"),
+    // Go
+    ("goroutine stack exceeds", "stack overflow"),
+    ("integer divide by zero", "division by zero"),
+    ("error: index out of range", "index out of range"),
+    ("nil pointer dereference", "nil pointer"),
+    ("all goroutines are asleep", "deadlock"),
+    ("\ngoroutine ", "panic"),
+    // JavaScript, which shares some names with Python
+    ("Maximum call stack size exceeded", "stack overflow (RangeError)"),
+    ("\nRangeError", "RangeError"),
+    ("\nReferenceError", "ReferenceError"),
+    ("\nSyntaxError", "SyntaxError"),
+    ("Cannot find module", "a module is missing"),
+    ("Error: ENOENT", "a file is missing (ENOENT)"),
+    // Python
+    ("\nRecursionError", "stack overflow (RecursionError)"),
+    ("\nZeroDivisionError", "division by zero (ZeroDivisionError)"),
+    ("\nIndexError", "index out of range (IndexError)"),
+    ("\nEOFError", "read past the end of the input (EOFError)"),
+    ("\nKeyError", "KeyError"),
+    ("\nValueError", "ValueError"),
+    ("\nTypeError", "TypeError"),
+    ("\nNameError", "NameError"),
+    ("\nUnboundLocalError", "UnboundLocalError"),
+    ("\nAttributeError", "AttributeError"),
+    ("\nAssertionError", "AssertionError"),
+    ("\nOverflowError", "OverflowError"),
+    ("\nStopIteration", "StopIteration"),
+    ("\nModuleNotFoundError", "ModuleNotFoundError"),
+    ("\nImportError", "ImportError"),
+    ("\nFileNotFoundError", "FileNotFoundError"),
+    ("\nPermissionError", "PermissionError"),
+    (PYTHON_TRACEBACK, "uncaught exception"),
+    ("\nNode.js v", "uncaught exception"),
+];
+
+/// What runtimes print when their heap is full, or when the kernel refuses a very large request.
+pub const OUT_OF_MEMORY: [&str; 4] = [
+    "\nMemoryError",
+    "java.lang.OutOfMemoryError",
+    "runtime: out of memory",
+    "Array buffer allocation failed",
+];
+
+/// Like [`OUT_OF_MEMORY`], for runtimes that abort afterwards. These texts count only if the
+/// program did abort.
+pub const OUT_OF_MEMORY_BEFORE_ABORT: [&str; 4] = [
+    " bytes failed\n",
+    "'std::bad_alloc'",
+    "heap out of memory",
+    "invalid size error",
+];
+
+/// What it usually means when `signal` ends a program.
+pub fn signal_meaning(signal: i32) -> Option<&'static str> {
+    let meaning = match signal {
+        libc::SIGSEGV => "segmentation fault (SIGSEGV): a bad index or pointer",
+        libc::SIGFPE => "division by zero, or a division that overflows (SIGFPE)",
+        libc::SIGABRT => "aborted (SIGABRT)",
+        libc::SIGBUS => "bus error (SIGBUS): a bad pointer",
+        libc::SIGILL => "illegal instruction (SIGILL): often a function that lacks a return",
+        libc::SIGTRAP => "trap (SIGTRAP): often undefined behaviour",
+        libc::SIGPIPE => "wrote to a closed pipe (SIGPIPE)",
+        libc::SIGKILL => "killed (SIGKILL)",
+        libc::SIGSYS => "made a system call of another architecture (SIGSYS)",
+        _ => return None,
+    };
+    Some(meaning)
+}
