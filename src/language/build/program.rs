@@ -1,0 +1,252 @@
+//! A built program, ready to be run on any number of inputs.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use object::Endianness;
+use object::elf::FileHeader64;
+use object::read::elf::FileHeader;
+
+use super::bundle::PROGRAM_FILE;
+use super::toolchain::Toolchain;
+use crate::files::content;
+use crate::language::recipe::Allowance;
+use crate::model::{Content, Limits, MIB};
+use crate::sandbox::rerun;
+use crate::sandbox::{self, Bounds, Children, Input, Job, Measurement, Run, RunError, Sandbox};
+
+/// How much a run may write in its scratch folder.
+const SCRATCH_BYTES: u64 = 64 * MIB;
+/// The size of the largest output that a working folder may already hold.
+const MAX_OUTPUT_BYTES: u64 = 4096 * MIB;
+
+/// The memory that a runtime such as the JVM needs beside its heap.
+const RUNTIME_BYTES: u64 = 64 * MIB;
+const MIN_HEAP_BYTES: u64 = 16 * MIB;
+/// This is enough for recursion millions of calls deep. A larger stack would cost time, because a
+/// runtime walks all of it to report an overflow.
+const MAX_STACK_BYTES: u64 = 256 * MIB;
+
+/// How much of an ELF file is read to find its program headers.
+const ELF_HEADER_BYTES: u64 = 4096;
+
+/// A build folder and the command that starts what is in it.
+pub struct Program {
+    pub(super) toolchain: Arc<Toolchain>,
+    /// The recipe's `run` command, with its placeholders not yet expanded.
+    pub(super) command: Vec<String>,
+    pub(super) allowance: Allowance,
+    /// The user's `--time-factor`.
+    pub(super) time_factor: f64,
+    /// The build folder, which holds a copy of the source and what was built from it. It is removed
+    /// when the program is dropped.
+    pub(super) folder: PathBuf,
+    /// The file that the program starts in, relative to `folder`.
+    pub(super) main_file: String,
+    /// The class that a Java program starts in.
+    pub(super) main_class: String,
+}
+
+/// The settings for one run of a program.
+pub struct RunOptions {
+    pub arguments: Vec<String>,
+    /// The final limits. To include the language's allowance, get them from [`Program::limits`].
+    pub limits: Limits,
+    /// The program is killed after this multiple of its time limit.
+    pub kill_factor: f64,
+    /// One more path that the program may read.
+    pub readable: Option<PathBuf>,
+    /// A working folder to use in place of an empty scratch folder.
+    pub folder: Option<PathBuf>,
+}
+
+impl RunOptions {
+    /// A run under `limits`, with no arguments and no further access to files.
+    pub fn under(limits: Limits) -> Self {
+        Self {
+            arguments: Vec::new(),
+            limits,
+            kill_factor: rerun::NEAR_MISS_FACTOR,
+            readable: None,
+            folder: None,
+        }
+    }
+}
+
+/// The values of the placeholders that differ from one command of a program to another.
+pub(super) struct PlaceholderValues<'a> {
+    pub source: &'a str,
+    /// The file in the build folder that `{program}` stands for.
+    pub output: &'a str,
+    /// Only a build command has a standard.
+    pub standard: Option<&'a str>,
+    /// The limit in bytes from which `{heap}` and `{stack}` are derived.
+    pub memory_limit: u64,
+}
+
+impl Program {
+    /// The limits that this program runs under when its problem states `limits`.
+    pub fn limits(&self, limits: Limits, with_allowance: bool) -> Limits {
+        self.allowance
+            .effective_limits(limits, with_allowance, self.time_factor)
+    }
+
+    pub fn run(
+        &self,
+        sandbox: &Sandbox,
+        options: &RunOptions,
+        input: &Input,
+    ) -> Result<Run, RunError> {
+        let run = rerun::run(sandbox, &self.job(options), options.limits, input)?;
+        Ok(Run {
+            measured: self.tidied(run.measured),
+            stdout: run.stdout,
+        })
+    }
+
+    /// The sandbox job for one run.
+    pub fn job(&self, options: &RunOptions) -> Job {
+        let values = PlaceholderValues {
+            source: &self.main_file,
+            output: PROGRAM_FILE,
+            standard: None,
+            memory_limit: options.limits.memory,
+        };
+        let command = self
+            .command
+            .iter()
+            .map(|word| self.expand_placeholders(word, &values))
+            .chain(options.arguments.iter().map(OsString::from));
+        let max_file_bytes = match options.folder {
+            // A folder that the caller provides may hold a whole output already.
+            Some(_) => SCRATCH_BYTES + MAX_OUTPUT_BYTES,
+            None => SCRATCH_BYTES,
+        };
+        let bounds = rerun::bounds(options.limits, options.kill_factor, max_file_bytes);
+        let mut job = self.job_for_command(command, bounds);
+        job.readable.extend(options.readable.clone());
+        job.folder.clone_from(&options.folder);
+        job
+    }
+
+    /// Removes the path of the build folder from the standard error in `measured`.
+    pub fn tidied(&self, mut measured: Measurement) -> Measurement {
+        measured.stderr_start = self.strip_build_folder(&measured.stderr_start);
+        measured.stderr_end = self.strip_build_folder(&measured.stderr_end);
+        measured
+    }
+
+    /// Whether the file that is executed is the author's own, and not an interpreter on the host.
+    pub fn starts_itself(&self) -> bool {
+        let is_tool = |name: &String| self.toolchain.tools.contains_key(name);
+        self.command.first().is_some_and(|name| !is_tool(name))
+    }
+
+    /// Whether the executable has a segment that is larger than the host's memory. The kernel kills
+    /// such a program with SIGSEGV before its first instruction.
+    pub fn is_too_large_to_load(&self) -> bool {
+        let executable = Content::File(self.folder.join(PROGRAM_FILE));
+        let headers = content::read(&executable, ELF_HEADER_BYTES).unwrap_or_default();
+        largest_segment(&headers).is_some_and(|bytes| bytes > sandbox::host_memory())
+    }
+
+    /// Removes the path of the build folder from `message`. That path is different every time, and
+    /// means nothing to an author.
+    pub(super) fn strip_build_folder(&self, message: &[u8]) -> Vec<u8> {
+        if message.is_empty() {
+            return Vec::new();
+        }
+        message.replace([self.folder.as_os_str().as_bytes(), b"/"].concat(), "")
+    }
+
+    /// A job that can read the toolchain and the build folder. The first word of `command` names
+    /// either a tool or a file in the build folder.
+    pub(super) fn job_for_command(
+        &self,
+        command: impl IntoIterator<Item = OsString>,
+        bounds: Bounds,
+    ) -> Job {
+        let mut words = command.into_iter();
+        let executable = words.next().unwrap_or_default();
+        let tool = executable
+            .to_str()
+            .and_then(|name| self.toolchain.tools.get(name));
+        let mut readable = self.toolchain.readable.clone();
+        readable.push(self.folder.clone());
+        Job {
+            program: tool
+                .cloned()
+                .unwrap_or_else(|| self.folder.join(executable)),
+            args: words.collect(),
+            env: self.toolchain.env.clone(),
+            readable,
+            folder: None,
+            children: Children::Refused,
+            bounds,
+        }
+    }
+
+    /// Replaces each known `{name}` in one word of a command. This takes a single pass, so that
+    /// braces in a user's file name are not expanded in turn.
+    pub(super) fn expand_placeholders(&self, word: &str, values: &PlaceholderValues) -> OsString {
+        let mut pieces = word.split('{');
+        let mut expanded = Vec::from(pieces.next().unwrap_or_default());
+        for after_brace in pieces {
+            if let Some((name, rest)) = after_brace.split_once('}')
+                && let Some(value) = self.placeholder_value(name, values)
+            {
+                expanded.extend(value);
+                expanded.extend(rest.as_bytes());
+            } else {
+                expanded.push(b'{');
+                expanded.extend(after_brace.as_bytes());
+            }
+        }
+        OsString::from_vec(expanded)
+    }
+
+    fn placeholder_value(&self, name: &str, values: &PlaceholderValues) -> Option<Vec<u8>> {
+        let in_mebibytes = |bytes: u64| (bytes / MIB).max(1).to_string().into_bytes();
+        let folder = self.folder.as_os_str().as_bytes();
+        let value = match name {
+            "source" => values.source.into(),
+            "output" => values.output.into(),
+            "standard" => values.standard?.into(),
+            "folder" => folder.into(),
+            "program" => [folder, b"/", values.output.as_bytes()].concat(),
+            "class" => self.main_class.as_str().into(),
+            "heap" => in_mebibytes(heap_bytes(values.memory_limit)),
+            "stack" => in_mebibytes((values.memory_limit / 4).min(MAX_STACK_BYTES)),
+            _ => return None,
+        };
+        Some(value)
+    }
+}
+
+/// The heap gets what the runtime leaves of the memory limit, but at least half of that limit.
+fn heap_bytes(memory_limit: u64) -> u64 {
+    let beside_runtime = memory_limit.saturating_sub(RUNTIME_BYTES);
+    beside_runtime.max(memory_limit / 2).max(MIN_HEAP_BYTES)
+}
+
+/// The memory size of the largest segment, from the start of a 64-bit ELF file.
+fn largest_segment(elf: &[u8]) -> Option<u64> {
+    let header = FileHeader64::<Endianness>::parse(elf).ok()?;
+    let endian = header.endian().ok()?;
+    let segments = header.program_headers(endian, elf).ok()?;
+    segments
+        .iter()
+        .map(|segment| segment.p_memsz.get(endian))
+        .max()
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // Anything that cannot be removed now is removed later with the whole work folder.
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}

@@ -1,0 +1,352 @@
+//! Builds the sources of one language. It decides how a source is compiled, or whether the cache
+//! already has the result, and whether a failure is the author's fault or the host's.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use bstr::ByteSlice;
+
+use super::bundle::{Bundle, BundleFile, PROGRAM_FILE, Step};
+use super::cache_entry::{self, CachedBuild};
+use super::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
+use super::program::Program;
+use super::source_info::SourceInfo;
+use super::toolchain::Toolchain;
+use crate::cache::{Cache, Key};
+use crate::language::error::BuildError;
+use crate::language::recipe::Recipe;
+use crate::model::Limits;
+use crate::sandbox::Sandbox;
+
+/// A recipe, with what has been learnt about its toolchain on this host. Each `OnceLock` is filled
+/// only when its value is first needed.
+pub struct RecipeRunner<'a> {
+    pub recipe: &'a Recipe,
+    build_limits: Limits,
+    sandbox: &'a Sandbox,
+    pub cache: &'a Cache,
+    workspace: PathBuf,
+    /// The user's `--time-factor`.
+    pub time_factor: f64,
+    toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
+    /// The result of [`Self::check_toolchain`].
+    toolchain_check: OnceLock<Result<(), BuildError>>,
+    /// Whether the recipe's static flags work. They are assumed to until this is set.
+    links_statically: OnceLock<bool>,
+    precompiled_header: OnceLock<Option<Program>>,
+}
+
+impl<'a> RecipeRunner<'a> {
+    pub fn new(
+        recipe: &'a Recipe,
+        build_limits: Limits,
+        sandbox: &'a Sandbox,
+        cache: &'a Cache,
+        workspace: &Path,
+        time_factor: f64,
+    ) -> Self {
+        Self {
+            recipe,
+            build_limits,
+            sandbox,
+            cache,
+            workspace: workspace.to_owned(),
+            time_factor,
+            toolchain: OnceLock::new(),
+            toolchain_check: OnceLock::new(),
+            links_statically: OnceLock::new(),
+            precompiled_header: OnceLock::new(),
+        }
+    }
+
+    /// The error states only the cause, without a remedy.
+    pub fn find_toolchain(&self) -> Result<Arc<Toolchain>, String> {
+        let find = || Toolchain::find(self.recipe, &self.workspace, self.sandbox).map(Arc::new);
+        self.toolchain.get_or_init(find).clone()
+    }
+
+    /// The cache key of a build, which covers everything that can change its result.
+    pub fn build_key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
+        let recipe = self.recipe;
+        let commands = (&recipe.build, &recipe.standards, &recipe.static_flags);
+        let conditions = (&recipe.name, self.build_limits, self.sandbox.protection());
+        let toolchain = self.require_toolchain()?.fingerprint;
+        Ok(Key::of(&(bundle, commands, conditions, toolchain)))
+    }
+
+    pub fn build(&self, bundle: &Bundle, source_info: &SourceInfo) -> Result<Program, BuildError> {
+        self.build_with(bundle, |compiler| {
+            let header = if source_info.wants_header && self.is_header_ready() {
+                self.precompiled_header()
+            } else {
+                None
+            };
+            let outcome = self.compile_with_retries(compiler, header)?;
+
+            // Before the author is blamed, the toolchain must prove that it works.
+            let program_is_missing = self.recipe.run[0] == "{program}"
+                && !compiler.program.folder.join(PROGRAM_FILE).is_file();
+            if !outcome.is_built() || program_is_missing {
+                self.toolchain_check
+                    .get_or_init(|| self.check_toolchain())
+                    .clone()?;
+            }
+            Ok(outcome)
+        })
+    }
+
+    /// The build that holds the recipe's precompiled header, which the first call makes. Returns
+    /// `None` if the recipe has no such header or it does not compile.
+    pub fn precompiled_header(&self) -> Option<&Program> {
+        let build_header = || {
+            let bundle = header_bundle(self.recipe)?;
+            let options = self.default_options();
+            self.build_with(&bundle, |compiler| compiler.compile(&options))
+                .ok()
+        };
+        self.precompiled_header.get_or_init(build_header).as_ref()
+    }
+
+    pub fn is_header_cached(&self) -> bool {
+        let key = header_bundle(self.recipe).and_then(|bundle| self.build_key(&bundle).ok());
+        key.is_some_and(|key| self.cache.has(key))
+    }
+
+    /// Whether the precompiled header can be had at once. A build does not wait for a header that
+    /// is still being compiled.
+    fn is_header_ready(&self) -> bool {
+        self.precompiled_header.get().is_some() || self.is_header_cached()
+    }
+
+    fn require_toolchain(&self) -> Result<Arc<Toolchain>, BuildError> {
+        self.find_toolchain()
+            .map_err(|cause| self.recipe.toolchain_fault(&cause))
+    }
+
+    /// Turns `bundle` into a program. `compile` is called only if the recipe has a build command
+    /// and the cache does not have its result.
+    fn build_with(
+        &self,
+        bundle: &Bundle,
+        compile: impl FnOnce(&Compiler) -> Result<CompileOutcome, BuildError>,
+    ) -> Result<Program, BuildError> {
+        let program = self.unbuilt_program(bundle)?;
+        if !self.recipe.build.is_empty() {
+            let key = self.build_key(bundle)?;
+            let outcome = match self.restore_from_cache(key, &program)? {
+                Some(outcome) => outcome,
+                None => {
+                    let outcome = compile(&self.compiler(&program, bundle))?;
+                    self.save_to_cache(key, &outcome, &program, bundle);
+                    outcome
+                }
+            };
+            if let CompileOutcome::Failed(failure) = outcome {
+                return Err(BuildError::Rejected {
+                    reason: failure.limit_reason().unwrap_or("does not compile".into()),
+                    message: failure.message,
+                });
+            }
+        }
+        make_executable(&program).map_err(BuildError::work_folder)?;
+        Ok(program)
+    }
+
+    fn restore_from_cache(
+        &self,
+        key: Key,
+        program: &Program,
+    ) -> Result<Option<CompileOutcome>, BuildError> {
+        let cached = cache_entry::restore(self.cache, key, &program.folder)
+            .map_err(BuildError::work_folder)?;
+        Ok(cached.map(|build| match build {
+            CachedBuild::Built(_) => CompileOutcome::Built,
+            CachedBuild::Rejected { message } => CompileOutcome::Failed(CompileFailure {
+                exceeded_limit: None,
+                message,
+            }),
+        }))
+    }
+
+    fn save_to_cache(
+        &self,
+        key: Key,
+        outcome: &CompileOutcome,
+        program: &Program,
+        bundle: &Bundle,
+    ) {
+        match outcome {
+            CompileOutcome::Built => {
+                cache_entry::save_built(self.cache, key, &program.folder, bundle)
+            }
+            CompileOutcome::Failed(failure) if failure.is_repeatable() => {
+                cache_entry::save_rejected(self.cache, key, &failure.message);
+            }
+            CompileOutcome::Failed(_) => {}
+        }
+    }
+
+    /// Compiles with static linking and the precompiled header, where they apply.
+    ///
+    /// Those two only save time and must never decide a verdict, so a failure is retried with the
+    /// plain command. The recipe's other standards are tried after that. If all of them fail, the
+    /// message is that of the first standard.
+    fn compile_with_retries(
+        &self,
+        compiler: &Compiler,
+        header: Option<&Program>,
+    ) -> Result<CompileOutcome, BuildError> {
+        let standards = self
+            .recipe
+            .standards_to_try(compiler.bundle.standard.as_deref());
+        let standard = standards[0];
+        let is_static =
+            !self.recipe.static_flags.is_empty() && self.links_statically.get() != Some(&false);
+
+        let mut outcome = compiler.compile(&CompileOptions {
+            standard,
+            is_static,
+            header,
+        })?;
+        let header_may_be_cause = header.is_some() && !outcome.is_built();
+        let linking_may_be_cause = is_static && outcome.is_compile_error();
+        if header_may_be_cause || linking_may_be_cause {
+            outcome = compiler.compile(&CompileOptions::plain(standard))?;
+            if is_static && outcome.is_built() {
+                self.links_statically
+                    .get_or_init(|| self.probe_links_statically());
+            }
+        }
+        if outcome.is_compile_error() {
+            for other_standard in &standards[1..] {
+                if compiler
+                    .compile(&CompileOptions::plain(other_standard))?
+                    .is_built()
+                {
+                    return Ok(CompileOutcome::Built);
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Fails if the recipe or its toolchain cannot build even a correct source.
+    fn check_toolchain(&self) -> Result<(), BuildError> {
+        let names_program =
+            |command: &[String]| command.iter().any(|word| word.contains("{program}"));
+        if names_program(&self.recipe.run) && !names_program(&self.recipe.build) {
+            let cause = "`build` does not write the {program} that `run` starts";
+            return Err(self.recipe.toolchain_fault(cause));
+        }
+        let CompileOutcome::Failed(failure) = self.compile_probe(&self.default_options())? else {
+            return Ok(());
+        };
+        let details = failure.limit_reason().unwrap_or_else(|| {
+            let message = failure.message.to_str_lossy();
+            message.lines().take(3).collect::<Vec<_>>().join(" ")
+        });
+        let cause = format!("even a tiny program does not build ({details})");
+        Err(self.recipe.toolchain_fault(&cause))
+    }
+
+    fn probe_links_statically(&self) -> bool {
+        let options = CompileOptions {
+            is_static: true,
+            ..self.default_options()
+        };
+        self.compile_probe(&options)
+            .is_ok_and(|outcome| outcome.is_built())
+    }
+
+    /// Compiles the recipe's probe, without the cache. A recipe that has no probe passes.
+    fn compile_probe(&self, options: &CompileOptions) -> Result<CompileOutcome, BuildError> {
+        let Some(probe) = &self.recipe.probe else {
+            return Ok(CompileOutcome::Built);
+        };
+        let file = BundleFile {
+            name: "probe".into(),
+            content: probe.clone().into(),
+            is_compiled: true,
+        };
+        let bundle = Bundle::new(vec![file], self.recipe)?;
+        let program = self.unbuilt_program(&bundle)?;
+        self.compiler(&program, &bundle).compile(options)
+    }
+
+    /// The plain command with the recipe's first standard.
+    fn default_options(&self) -> CompileOptions<'a> {
+        CompileOptions::plain(self.recipe.standards_to_try(None)[0])
+    }
+
+    /// A program whose new build folder holds only the files of `bundle` so far.
+    fn unbuilt_program(&self, bundle: &Bundle) -> Result<Program, BuildError> {
+        let program = Program {
+            toolchain: self.require_toolchain()?,
+            command: self.recipe.run.clone(),
+            allowance: self.recipe.allowance,
+            time_factor: self.time_factor,
+            folder: self.sandbox.new_folder().map_err(BuildError::work_folder)?,
+            main_file: bundle.files[0].name.clone(),
+            main_class: bundle.main_class.clone(),
+        };
+        bundle.write_to(&program.folder)?;
+        Ok(program)
+    }
+
+    fn compiler<'b>(&'b self, program: &'b Program, bundle: &'b Bundle) -> Compiler<'b> {
+        Compiler {
+            sandbox: self.sandbox,
+            recipe: self.recipe,
+            limits: self.build_limits,
+            program,
+            bundle,
+        }
+    }
+}
+
+/// Makes the compiler's output and the main file executable, if they exist. The grader has to do
+/// this, because a confined linker cannot change a file's mode.
+fn make_executable(program: &Program) -> io::Result<()> {
+    for name in [PROGRAM_FILE, &program.main_file] {
+        let path = program.folder.join(name);
+        if let Err(error) = fs::set_permissions(path, Permissions::from_mode(0o700))
+            && error.kind() != io::ErrorKind::NotFound
+        {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+/// The bundle that precompiles the recipe's header, if the recipe names one.
+///
+/// In each include folder, GCC looks for `NAME.gch` just before `NAME`, and skips a precompiled
+/// header that does not fit the command. The plain header beside it forwards to the real one, for a
+/// source that includes the header twice.
+fn header_bundle(recipe: &Recipe) -> Option<Bundle> {
+    const INPUT_NAME: &str = "precompiled.h";
+    let header = recipe.precompile.as_ref()?;
+    let input = BundleFile {
+        name: INPUT_NAME.into(),
+        content: format!("#include <{header}>\n").into(),
+        is_compiled: true,
+    };
+    let forwarding_header = BundleFile {
+        name: header.clone(),
+        content: format!("#include_next <{header}>\n").into(),
+        is_compiled: false,
+    };
+    let step = Step {
+        sources: vec![INPUT_NAME.into()],
+        output: format!("{header}.gch"),
+        extra_arguments: vec!["-c".into()],
+    };
+    Some(Bundle {
+        files: vec![input, forwarding_header],
+        steps: vec![step],
+        ..Bundle::default()
+    })
+}

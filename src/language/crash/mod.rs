@@ -1,0 +1,58 @@
+//! Says in a learner's words why a program crashed.
+//!
+//! A program chooses what it writes to standard error, and could write a hidden input there. A
+//! cause is therefore made only of fixed phrases from `messages.rs`, an exit code or signal, and a
+//! line number that exists in the source.
+
+mod messages;
+mod trace;
+
+use std::fmt;
+
+use messages::signal_meaning;
+pub use trace::{Trace, is_announced, prints_stack_traces};
+
+/// Why a program crashed. Two runs that crashed in the same way have equal causes.
+#[derive(Debug, Clone, PartialEq)]
+pub enum CrashCause {
+    /// The runtime reported one of the known errors.
+    Reported {
+        meaning: &'static str,
+        location: Option<SourceLocation>,
+    },
+    ExitCode(i32),
+    Signal(i32),
+}
+
+/// A line of the program's own source.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SourceLocation {
+    /// The file's name, if the program has more than one.
+    file: Option<String>,
+    line: u64,
+}
+
+impl fmt::Display for CrashCause {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Reported { meaning, location } => match location {
+                Some(location) => write!(formatter, "{meaning} at {location}"),
+                None => formatter.write_str(meaning),
+            },
+            Self::ExitCode(code) => write!(formatter, "exit code {code}"),
+            Self::Signal(signal) => match signal_meaning(*signal) {
+                Some(meaning) => formatter.write_str(meaning),
+                None => write!(formatter, "ended by signal {signal}"),
+            },
+        }
+    }
+}
+
+impl fmt::Display for SourceLocation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.file {
+            Some(file) => write!(formatter, "line {} of {file}", self.line),
+            None => write!(formatter, "line {}", self.line),
+        }
+    }
+}
