@@ -9,8 +9,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 use zip::read::root_dir_common_filter;
 
-use super::cases;
 use super::format::Format;
+use super::native::cases;
 use crate::files::{display_name, extension, is_junk_file, natural_order, unknown_name_message};
 use crate::language::Languages;
 use crate::model::{MIB, Problem};

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{kattis, listing, manifest, native, polygon, testcase_ac};
+use super::native::manifest;
+use super::{kattis, listing, native, polygon, testcase_ac};
 use crate::language::Languages;
 use crate::model::{Problem, SPEC_NAME};
 

@@ -1,19 +1,15 @@
 //! A folder in, a `Problem` out, by one loader for each format. Loaders only describe: they build
 //! and run nothing, and write nothing in a problem's folder.
 
-mod cases;
 mod catalog;
 mod format;
 mod included;
 mod kattis;
 mod listing;
-mod manifest;
 mod native;
 mod polygon;
 mod programs;
-mod scores;
 mod statement;
-mod strays;
 mod testcase_ac;
 mod yaml;
 

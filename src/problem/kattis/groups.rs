@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::package::Package;
 use super::tree::{Child, Folder};
 use crate::model::{Group, GroupVerdict, Part, ProblemKind, Scoring, Total, Worth};
-use crate::problem::scores::required_cases;
+use crate::problem::native::scoring::required_cases;
 
 pub fn legacy(package: &Package, root: &Folder, kind: &ProblemKind) -> Result<Scoring> {
     let manifest = &package.manifest;

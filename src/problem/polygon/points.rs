@@ -5,7 +5,7 @@ use roxmltree::Node;
 
 use super::xml::{all, points_of};
 use crate::model::{Group, Part, Scoring, Total, Worth};
-use crate::problem::scores::required_cases;
+use crate::problem::native::scoring::required_cases;
 
 pub fn scoring(testset: Node, tests: &[Node]) -> Result<Option<Scoring>> {
     let declared: Vec<_> = all(testset, "groups/group").collect();

@@ -1,15 +1,19 @@
 //! Loads the grader's own folder layout, and folders of plain pairs of files.
 
+pub mod cases;
+pub mod manifest;
+mod misplaced;
+pub mod scoring;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::cases::Found;
+use self::cases::Found;
+use self::manifest::Manifest;
 use super::listing::{entries, name_of};
-use super::manifest::{self, Manifest};
 use super::programs::Programs;
-use super::{scores, strays};
 use crate::files::{extension, unknown_name_message};
 use crate::language::Languages;
 use crate::model::Verdict::{self, *};
@@ -46,7 +50,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     );
 
     let mut found = Found {
-        strays: strays::check(folder, &loader.entries)?,
+        strays: misplaced::check(folder, &loader.entries)?,
         ..Found::default()
     };
     let is_native = !manifest.generated.is_empty()
@@ -81,7 +85,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         is_native,
         limits: manifest.limits,
         has_allowances: true,
-        scoring: scores::scoring(
+        scoring: scoring::scoring(
             &manifest.file,
             manifest.scoring,
             &manifest.groups,
@@ -93,7 +97,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         generators,
         validators: Vec::from_iter(loader.program("validator")?.map(validator)),
         orphans: found.orphans,
-        warnings: strays::warnings(found.strays),
+        warnings: misplaced::warnings(found.strays),
         ..Problem::default()
     };
     if is_native {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
-use super::strays;
+use super::misplaced;
 use crate::files::{display_name, extension, is_junk_file, natural_order};
 use crate::model::{Case, Generated};
 
@@ -124,7 +124,7 @@ impl Found {
                 ),
                 None => {
                     self.strays
-                        .extend(strays::is_named_as_input(path).then(|| path.to_owned()));
+                        .extend(misplaced::is_named_as_input(path).then(|| path.to_owned()));
                     continue;
                 }
             };

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::scores::{Groups, Points, Rule};
+use super::scoring::{Groups, Points, Rule};
 use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
 use crate::model::{Comparison, Generated, Layout, Limits, Protocol};
