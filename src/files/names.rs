@@ -1,4 +1,4 @@
-//! The names of files: listing, ordering and spelling them, and telling which are litter.
+//! File names: ordering them, showing them as text, and telling which ones are junk.
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
@@ -6,30 +6,26 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Part by part, with numbers in numeric order: `2` comes before `10`.
+use natural_sort_rs::natural_cmp;
+
+/// Compares paths component by component, with numbers in numeric order: `2` comes before `10`.
 pub fn natural_order(left: impl AsRef<Path>, right: impl AsRef<Path>) -> Ordering {
-    let (left, right) = (left.as_ref(), right.as_ref());
-    let by_part = left
-        .iter()
-        .zip(right)
-        .map(|(left, right)| (sort_key(left).cmp(sort_key(right))).then_with(|| left.cmp(right)));
-    (by_part.into_iter().find(|order| order.is_ne())).unwrap_or_else(|| left.cmp(right))
-}
-
-/// Digits compare by their count and then one by one, so no number is too long.
-fn sort_key(name: &OsStr) -> impl Iterator<Item = (u8, usize, &[u8])> {
-    let bytes = name.as_encoded_bytes();
-    let pieces = bytes.chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit());
-    pieces.map(|piece| match piece[0] {
-        b'0'..=b'9' => {
-            let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-            (b'0', digits.len(), digits)
+    let left = left.as_ref();
+    let right = right.as_ref();
+    for (left_name, right_name) in left.iter().zip(right) {
+        let left_name = left_name.as_encoded_bytes();
+        let right_name = right_name.as_encoded_bytes();
+        // `natural_cmp` finds `01` and `1` equal, so the bytes break the tie.
+        let order =
+            natural_cmp::<[u8], _>(left_name, right_name).then_with(|| left_name.cmp(right_name));
+        if order.is_ne() {
+            return order;
         }
-        other => (other, 0, &piece[..0]),
-    })
+    }
+    left.cmp(right)
 }
 
-/// The file's extension in lower case, or nothing.
+/// The file's extension in lower case, or an empty string if it has none.
 pub fn extension(path: impl AsRef<Path>) -> String {
     let extension = path.as_ref().extension().unwrap_or_default();
     extension.to_string_lossy().to_lowercase()
@@ -47,13 +43,13 @@ pub fn display_name(name: impl AsRef<OsStr>) -> String {
     text
 }
 
-/// The paths in a folder, in no order. What cannot be read is passed over.
+/// The paths in a folder, in no particular order. Anything that cannot be read is skipped.
 pub fn readable_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     let listing = fs::read_dir(folder).into_iter().flatten();
     listing.flatten().map(|entry| entry.path())
 }
 
-/// Files that editors and systems leave about, which are no one's work.
+/// Whether a file is hidden, or is one that editors and operating systems create on their own.
 pub fn is_junk_file(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.')
