@@ -5,6 +5,7 @@ mod flags;
 mod groups;
 mod limits;
 mod package;
+mod pattern;
 mod programs;
 mod submissions;
 mod tree;

@@ -1,13 +1,12 @@
 //! Reads `submissions/`: the known solutions, and what their folders, `submissions.yaml` and
 //! DOMjudge's comments claim of them.
 
-use std::path::Path;
-
 use anyhow::Result;
 use bstr::ByteSlice;
 use serde_json::{Value, json};
 
 use super::package::{Package, entries, is_beside_programs, languages_of};
+use super::pattern::PathPattern;
 use crate::files::content;
 use crate::model::Verdict::{self, *};
 use crate::model::{Cases, Claim, Problem, Solution, Source};
@@ -102,18 +101,9 @@ fn rules_for(name: &str, class: &str, file: &Yaml, is_legacy: bool) -> Result<Ve
 
 /// A path matches if it or a folder above it does.
 fn matcher(file: &Yaml, pattern: &str) -> Result<impl Fn(&str) -> bool + use<>> {
-    let glob = globset::GlobBuilder::new(pattern)
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build();
-    let glob = glob
-        .map_err(|_| file.wrong(pattern, "a pattern with * and {a,b}"))?
-        .compile_matcher();
-    Ok(move |path: &str| {
-        Path::new(path)
-            .ancestors()
-            .any(|it| !it.as_os_str().is_empty() && glob.is_match(it))
-    })
+    let parsed = PathPattern::parse(pattern);
+    let parsed = parsed.ok_or_else(|| file.wrong(pattern, "a pattern with * and {a,b}"))?;
+    Ok(move |path: &str| parsed.matches(path))
 }
 
 fn add_claims(
