@@ -1,4 +1,5 @@
-//! Replaces a file in one step, so that a reader or a crash sees the old text or the new.
+//! Replaces a file in one step, so that even after a crash it holds either the old content or the
+//! new.
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -7,20 +8,23 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-/// New content that waits beside its file. Dropping it leaves the file as it was.
+/// New content for a file, kept in a temporary file beside it until [`Staged::commit`]. Dropping
+/// the value leaves the target unchanged.
 pub struct Staged {
     temporary: TempPath,
     target: PathBuf,
 }
 
 impl Staged {
+    /// Stages what `write` writes. If `target` is a symlink, the link is kept and the file that it
+    /// points to is replaced.
     pub fn new(target: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
-        // A link stays a link.
         let target = target.canonicalize().unwrap_or_else(|_| target.to_owned());
         Self::in_place_of(&target, write)
     }
 
-    /// A link is replaced, not followed, so nothing outside the target's folder changes.
+    /// Like [`Staged::new`], but a symlink is replaced instead of followed, so nothing outside the
+    /// target's folder changes.
     pub fn in_place_of(
         target: &Path,
         write: impl FnOnce(&mut File) -> io::Result<()>,
@@ -32,8 +36,8 @@ impl Staged {
         let mut file = tempfile::Builder::new()
             .prefix(".grader-")
             .make_in(folder, |path| File::create_new(path))?;
-        if let Ok(old) = fs::metadata(target) {
-            let mode = old.permissions().mode() & 0o777;
+        if let Ok(existing) = fs::metadata(target) {
+            let mode = existing.permissions().mode() & 0o777;
             file.as_file()
                 .set_permissions(Permissions::from_mode(mode))?;
         }
@@ -45,6 +49,7 @@ impl Staged {
         })
     }
 
+    /// Renames the temporary file over the target.
     pub fn commit(self) -> io::Result<()> {
         Ok(self.temporary.persist(self.target)?)
     }

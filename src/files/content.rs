@@ -1,4 +1,4 @@
-//! Reads a source file alike from the disk and from an unpacked zip.
+//! Reads the [`Content`] of a source file, whether it is on the disk or was unpacked from a zip.
 
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
@@ -6,6 +6,7 @@ use std::os::unix::fs::FileExt;
 use super::text;
 use crate::model::Content;
 
+/// The size in bytes.
 pub fn size(content: &Content) -> io::Result<u64> {
     match content {
         Content::File(path) => Ok(path.metadata()?.len()),
@@ -13,12 +14,14 @@ pub fn size(content: &Content) -> io::Result<u64> {
     }
 }
 
-/// The first `most` bytes, or all if there are fewer.
-pub fn read(content: &Content, most: u64) -> io::Result<Vec<u8>> {
-    let size = size(content)?.min(most) as usize;
+/// Reads the first `max_bytes` bytes, or the whole content if it is shorter.
+pub fn read(content: &Content, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let size = size(content)?.min(max_bytes) as usize;
     let mut bytes = Vec::with_capacity(size);
     match content {
-        Content::File(path) => drop(text::open(path)?.take(most).read_to_end(&mut bytes)?),
+        Content::File(path) => {
+            text::open(path)?.take(max_bytes).read_to_end(&mut bytes)?;
+        }
         Content::Unpacked(file, range) => {
             bytes.resize(size, 0);
             file.read_exact_at(&mut bytes, range.start)?;
@@ -27,20 +30,24 @@ pub fn read(content: &Content, most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Like [`read`], then [decoded](text::decoded).
-pub fn read_text(content: &Content, most: u64) -> io::Result<Vec<u8>> {
+/// Like [`read`], but passes the bytes through [`text::decoded`].
+pub fn read_text(content: &Content, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut decoded = Vec::new();
-    text::decoded(&read(content, most)?[..]).read_to_end(&mut decoded)?;
+    text::decoded(&read(content, max_bytes)?[..]).read_to_end(&mut decoded)?;
     Ok(decoded)
 }
 
-/// The first `most` bytes as text to show, and whether there is more.
-pub fn read_start(content: &Content, most: u64) -> io::Result<(String, bool)> {
-    let bytes = read_text(content, most)?;
+/// Returns the first `max_bytes` bytes as text for display, and whether the content was truncated.
+pub fn read_start(content: &Content, max_bytes: u64) -> io::Result<(String, bool)> {
+    let bytes = read_text(content, max_bytes)?;
     let text = String::from_utf8_lossy(&bytes);
-    Ok(match size(content)? > most {
-        // The cut may have split a character.
-        true => (text.trim_end_matches('\u{FFFD}').to_owned(), true),
-        false => (text.into_owned(), false),
-    })
+    let is_truncated = size(content)? > max_bytes;
+    let text = if is_truncated {
+        // Truncation may have split a character, whose bytes then decode to U+FFFD.
+        text.trim_end_matches(char::REPLACEMENT_CHARACTER)
+            .to_owned()
+    } else {
+        text.into_owned()
+    };
+    Ok((text, is_truncated))
 }

@@ -1,4 +1,4 @@
-//! Reading and writing users' files: text, TOML, and writes that are never left half done.
+//! Reading, naming and writing users' files, and quoting their text in messages.
 
 pub mod atomic;
 pub mod content;

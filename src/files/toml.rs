@@ -6,20 +6,22 @@ use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
-use super::text::{self, line_at};
+use super::text::{self, line_number_at};
 use super::wording::{shortened, unknown_name_message};
 
+/// The text of a TOML file, kept so that an error can quote the line that caused it.
 pub struct TomlFile {
     path: PathBuf,
     text: String,
 }
 
 impl TomlFile {
-    /// A file that is not there reads as an empty one.
+    /// Reads the file at `path`. A missing file reads as empty.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::from_text(path, text::read_settings(path)?))
     }
 
+    /// Wraps text that is already in memory. `path` is used only in error messages.
     pub fn from_text(path: &Path, text: String) -> Self {
         let path = path.to_owned();
         Self { path, text }
@@ -28,46 +30,48 @@ impl TomlFile {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            self.error_at(offset, &reworded(error.message()))
+            self.error_at(offset, &reword_serde_error(error.message()))
         })
     }
 
+    /// An error that names and quotes the line that holds the byte at `offset`.
     pub fn error_at(&self, offset: usize, cause: &str) -> Error {
-        let line = line_at(self.text.as_bytes(), offset);
-        let text = self.text.lines().nth(line - 1).unwrap_or_default().trim();
-        let text = shortened(text, 60);
-        anyhow!("{}:{line}: {cause} (in: {text})", self.path.display())
+        let line = line_number_at(self.text.as_bytes(), offset);
+        let line_text = self.text.lines().nth(line - 1).unwrap_or_default().trim();
+        let excerpt = shortened(line_text, 60);
+        anyhow!("{}:{line}: {cause} (in: {excerpt})", self.path.display())
     }
 }
 
-/// serde quotes the unknown word first, and then the known ones.
-fn reworded(message: &str) -> String {
+/// Puts a parser error on one line. For an unknown key or value, suggests the closest known one.
+fn reword_serde_error(message: &str) -> String {
     let kind = match message.split_once(" `") {
         Some(("unknown field", _)) => "key",
         Some(("unknown variant", _)) => "value",
         _ => return message.trim().replace('\n', "; "),
     };
+    // serde quotes the unknown word first, and then the known ones.
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted.next().unwrap_or_default();
     unknown_name_message(kind, unknown, &quoted.collect::<Vec<_>>())
 }
 
-/// Reads an integer or a float within `range`. `what` completes "expected …".
+/// Reads an integer or a float within `range`. `description` completes the message "expected …".
 pub fn number_in<'de, D: Deserializer<'de>>(
     deserializer: D,
     range: std::ops::RangeInclusive<f64>,
-    what: &str,
+    description: &str,
 ) -> Result<f64, D::Error> {
     let value = toml::Value::deserialize(deserializer)?;
-    let number = value.as_float().or(value.as_integer().map(|it| it as f64));
-    number
-        .filter(|number| range.contains(number))
-        .ok_or_else(|| {
-            let (low, high) = (range.start(), range.end());
-            serde::de::Error::custom(format!(
-                "expected {what} from {low} to {high}, as a number without quotes or a unit"
-            ))
-        })
+    let integer = value.as_integer().map(|integer| integer as f64);
+    match value.as_float().or(integer) {
+        Some(number) if range.contains(&number) => Ok(number),
+        _ => Err(serde::de::Error::custom(format!(
+            "expected {description} from {} to {}, as a number without quotes or a unit",
+            range.start(),
+            range.end()
+        ))),
+    }
 }
 
 /// A time limit, written in seconds.
@@ -92,22 +96,25 @@ impl<'de> Deserialize<'de> for Mebibytes {
     }
 }
 
-/// A list of strings, or one string that stands for its words.
+/// A list of strings, or one string that is split at whitespace.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Words(pub Vec<String>);
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let word = |value: toml::Value| match value {
+        let as_string = |value: toml::Value| match value {
             toml::Value::String(text) => Some(text),
             toml::Value::Integer(number) => Some(number.to_string()),
             _ => None,
         };
         let words = match toml::Value::deserialize(deserializer)? {
-            toml::Value::Array(items) => items.into_iter().map(word).collect(),
-            one => word(one).map(|text| text.split_whitespace().map(String::from).collect()),
+            toml::Value::Array(items) => items.into_iter().map(as_string).collect(),
+            single => {
+                as_string(single).map(|text| text.split_whitespace().map(String::from).collect())
+            }
         };
-        let wrong = || serde::de::Error::custom("expected a string, or a list of strings");
-        words.map(Self).ok_or_else(wrong)
+        words
+            .map(Self)
+            .ok_or_else(|| serde::de::Error::custom("expected a string, or a list of strings"))
     }
 }

@@ -1,7 +1,8 @@
-//! The problems of a folder, known by name. Each is read only when it is needed.
+//! Lists the problems in a folder by id, and loads each one only when it is needed.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -10,188 +11,217 @@ use tempfile::TempDir;
 use zip::read::root_dir_common_filter;
 
 use super::format::Format;
-use super::native::cases;
+use super::native;
 use crate::files::{display_name, extension, is_junk_file, natural_order, unknown_name_message};
 use crate::language::Languages;
 use crate::model::{MIB, Problem};
 
 const MAX_UNPACKED_BYTES: u64 = 8192 * MIB;
 
+/// The problems that a run can use.
 pub struct Catalog {
-    /// Folders and zips.
-    places: BTreeMap<String, PathBuf>,
-    /// Whether the path that was given is itself the one problem.
+    /// The folder or zip of each problem, by id.
+    paths: BTreeMap<String, PathBuf>,
+    /// Whether the path given to [`Catalog::open`] is itself a problem, not a folder of problems.
     pub is_single: bool,
+    /// The folders that zips were unpacked to. Dropping the catalog deletes them.
     unpacked: Mutex<Vec<TempDir>>,
 }
 
 impl Catalog {
+    /// Opens a folder of problems, or the folder or zip of a single problem.
     pub fn open(path: &Path) -> Result<Self> {
-        // In a checkout of testcase.ac, Baekjoon's problems lie further down.
-        let inside = ["testcase/boj", "boj"].map(|it| path.join(it));
-        let is_collection = |it: &&PathBuf| it.join("type_metadata.yaml").is_file();
-        let folder = inside.iter().find(is_collection).map_or(path, |it| it);
-        let mut catalog = Self {
-            places: BTreeMap::new(),
-            is_single: is_zip(folder)
-                || Format::marked(folder).is_some()
-                || cases::lie_directly_in(folder),
-            unpacked: Mutex::default(),
-        };
-        if catalog.is_single {
-            let named = if folder.file_name().is_some() {
-                folder.to_owned()
-            } else {
-                folder.canonicalize()?
-            };
-            catalog.places.insert(id_of(&named), folder.to_owned());
-            return Ok(catalog);
-        }
+        // A checkout of testcase.ac keeps Baekjoon's problems in a subfolder.
+        let subfolder = ["testcase/boj", "boj"]
+            .into_iter()
+            .map(|name| path.join(name))
+            .find(|folder| folder.join("type_metadata.yaml").is_file());
+        let path = subfolder.as_deref().unwrap_or(path);
 
-        let shown = folder.display();
-        let unreadable = |error| {
-            anyhow!(
-                "cannot read the problems in {shown}: {error}; name their folder with --problems, which is not --problem ID"
-            )
+        let is_single = is_zip(path)
+            || Format::from_marker(path).is_some()
+            || native::is_flat_case_folder(path);
+        let paths = if is_single {
+            let id = match path.file_name() {
+                Some(_) => id_from_file_name(path),
+                // A path such as `.` has a name only once it is resolved.
+                None => id_from_file_name(&path.canonicalize()?),
+            };
+            BTreeMap::from([(id, path.to_owned())])
+        } else {
+            list_problems(path)?
         };
-        for entry in fs::read_dir(folder).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            let (path, kind) = (entry.path(), entry.file_type().map_err(unreadable)?);
-            let is_folder = kind.is_dir() || kind.is_symlink() && path.is_dir();
-            if is_junk_file(&entry.file_name()) || !is_folder && !is_zip(&path) {
-                continue;
-            }
-            // A zip is often left beside what it was unpacked to.
-            let place = catalog
-                .places
-                .entry(id_of(&path))
-                .or_insert_with(|| path.clone());
-            if is_folder {
-                *place = path;
-            }
-        }
-        ensure!(
-            !catalog.places.is_empty(),
-            "{shown} holds no problems; add one as {shown}/ID/sample/01.in and 01.out"
-        );
-        Ok(catalog)
+        Ok(Self {
+            paths,
+            is_single,
+            unpacked: Mutex::default(),
+        })
     }
 
+    /// Every id, in natural order.
     pub fn ids(&self) -> Vec<&str> {
-        let mut ids: Vec<_> = self.places.keys().map(String::as_str).collect();
+        let mut ids: Vec<_> = self.paths.keys().map(String::as_str).collect();
         ids.sort_by(|left, right| natural_order(left, right));
         ids
     }
 
-    /// An error, with the nearest id, unless the problem is there.
+    /// The folder or zip of a problem. The error for an unknown id suggests the closest one.
     pub fn require(&self, id: &str) -> Result<&Path> {
-        let found = self.places.get(id).map(PathBuf::as_path);
-        found.ok_or_else(|| self.unknown(id))
+        let path = self.paths.get(id).map(PathBuf::as_path);
+        path.ok_or_else(|| self.unknown_id_error(id))
     }
 
-    /// The problem that `target` names: by its id, or by its folder as a shell completes it.
+    /// The id of the problem that `target` names. A target is an id, or the problem's path as a
+    /// shell completes it.
     pub fn id_of(&self, target: &Path) -> Option<&str> {
-        let (ids, real) = (self.ids(), target.canonicalize().ok());
-        let is_meant = |id: &&str| match &real {
-            Some(real) => self.places[*id].canonicalize().is_ok_and(|it| it == *real),
-            // Paths are equal whatever slashes they end in.
-            None => target == Path::new(id),
-        };
-        let exact = ids.iter().copied().find(|id| target.as_os_str() == *id);
-        exact.or_else(|| ids.into_iter().find(is_meant))
+        let ids = self.ids();
+        if let Some(id) = ids.iter().find(|id| target.as_os_str() == **id) {
+            return Some(id);
+        }
+        match target.canonicalize() {
+            Ok(real_target) => ids.into_iter().find(|id| {
+                let real_path = self.paths[*id].canonicalize();
+                real_path.is_ok_and(|path| path == real_target)
+            }),
+            // Comparing as paths ignores trailing slashes.
+            Err(_) => ids.into_iter().find(|id| target == Path::new(id)),
+        }
     }
 
-    /// The ids that `targets` name, in order and once each. With no targets, all.
+    /// The ids that `targets` name, in natural order and without repeats. No targets means all ids.
     pub fn chosen(&self, targets: &[PathBuf]) -> Result<Vec<&str>> {
-        let id_of = |it: &PathBuf| {
-            self.id_of(it)
-                .ok_or_else(|| self.unknown(&it.to_string_lossy()))
-        };
-        let given = targets.iter().map(id_of).collect::<Result<Vec<_>>>()?;
+        let mut named_ids = Vec::new();
+        for target in targets {
+            let id = self.id_of(target);
+            named_ids.push(id.ok_or_else(|| self.unknown_id_error(&target.to_string_lossy()))?);
+        }
         let mut ids = self.ids();
-        ids.retain(|id| given.is_empty() || given.contains(id));
+        ids.retain(|id| targets.is_empty() || named_ids.contains(id));
         Ok(ids)
     }
 
-    fn unknown(&self, id: &str) -> anyhow::Error {
+    fn unknown_id_error(&self, id: &str) -> anyhow::Error {
         anyhow!(unknown_name_message("problem", id, &self.ids()))
     }
 
-    /// A zip goes by its name alone.
+    /// A problem's titles and aliases. A zip has none, and is known by its id alone.
     pub fn titles(&self, id: &str) -> Result<Vec<String>> {
-        let folder = self.require(id)?;
-        Format::marked(folder).map_or(Ok(Vec::new()), |format| format.titles(folder))
+        let path = self.require(id)?;
+        match Format::from_marker(path) {
+            Some(format) => format.titles(path),
+            None => Ok(Vec::new()),
+        }
     }
 
-    /// One from a zip is good for as long as the catalog lasts.
+    /// Loads a problem. The files of a zipped problem exist only as long as the catalog does.
     pub fn load(&self, id: &str, languages: &Languages) -> Result<Problem> {
-        let place = self.require(id)?;
-        if !is_zip(place) {
-            return Format::of(place).load(place, languages);
+        let path = self.require(id)?;
+        if !is_zip(path) {
+            return Format::detect(path).load(path, languages);
         }
         let folder = self
-            .unpack(place, id)
-            .with_context(|| format!("cannot unpack {}", place.display()))?;
-        let loaded = Format::of(&folder).load(&folder, languages);
-        let in_zip = |error| {
-            anyhow!(format!("{error:#}").replace(&display_name(&folder), &display_name(place)))
-        };
-        Ok(Problem {
-            is_native: false,
-            ..loaded.map_err(in_zip)?
-        })
+            .unpack(path, id)
+            .with_context(|| format!("cannot unpack {}", path.display()))?;
+        match Format::detect(&folder).load(&folder, languages) {
+            Ok(problem) => Ok(Problem {
+                is_native: false,
+                ..problem
+            }),
+            Err(error) => {
+                // The user knows the zip, not the temporary folder.
+                let message = format!("{error:#}");
+                Err(anyhow!(
+                    message.replace(&display_name(&folder), &display_name(path))
+                ))
+            }
+        }
     }
 
-    /// Links stay links, but only those that lead to a place inside it.
+    /// Unpacks a zip into a private temporary folder. Symlinks are kept, but only those that point
+    /// inside that folder.
     fn unpack(&self, zip: &Path, id: &str) -> Result<PathBuf> {
         let temporary = TempDir::with_prefix("grader-package-")?;
-        fs::set_permissions(
-            &temporary,
-            std::os::unix::fs::PermissionsExt::from_mode(0o700),
-        )?;
+        fs::set_permissions(&temporary, Permissions::from_mode(0o700))?;
         let folder = temporary.path().join(id);
+
         let mut archive = zip::ZipArchive::new(File::open(zip)?)?;
-        let sizes = (0..archive.len()).flat_map(|it| archive.by_index_data(it).map(|it| it.size()));
-        let fits = sizes.fold(0, u64::saturating_add) <= MAX_UNPACKED_BYTES;
+        let unpacked_bytes = (0..archive.len())
+            .flat_map(|index| archive.by_index_data(index).map(|entry| entry.size()))
+            .fold(0, u64::saturating_add);
         ensure!(
-            fits,
+            unpacked_bytes <= MAX_UNPACKED_BYTES,
             "it holds more than {} MiB, the limit; unpack it yourself",
             MAX_UNPACKED_BYTES / MIB
         );
-        match archive.root_dir(root_dir_common_filter)? {
-            Some(only)
-                if ["sample", "hidden", "data"]
-                    .iter()
-                    .any(|it| only.ends_with(it)) =>
-            {
-                archive.extract(&folder)
-            }
-            _ => archive.extract_unwrapped_root_dir(&folder, root_dir_common_filter),
-        }?;
-        (self.unpacked.lock().unwrap_or_else(PoisonError::into_inner)).push(temporary);
+
+        // A single top folder only wraps the problem, unless it is one of the folders of cases.
+        let top_folder = archive.root_dir(root_dir_common_filter)?;
+        let top_holds_cases = top_folder.is_some_and(|top| {
+            ["sample", "hidden", "data"]
+                .iter()
+                .any(|name| top.ends_with(name))
+        });
+        if top_holds_cases {
+            archive.extract(&folder)?;
+        } else {
+            archive.extract_unwrapped_root_dir(&folder, root_dir_common_filter)?;
+        }
+
+        let mut unpacked = self.unpacked.lock().unwrap_or_else(PoisonError::into_inner);
+        unpacked.push(temporary);
         Ok(folder)
     }
 }
 
-fn is_zip(path: &Path) -> bool {
-    ["zip", "kpp"].contains(&&*extension(path)) && path.is_file()
+/// The subfolders and zips in `folder`, by id.
+fn list_problems(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let shown = folder.display();
+    let read_error = |error| {
+        anyhow!(
+            "cannot read the problems in {shown}: {error}; name their folder with --problems, which is not --problem ID"
+        )
+    };
+    let mut paths = BTreeMap::new();
+    for entry in fs::read_dir(folder).map_err(read_error)? {
+        let entry = entry.map_err(read_error)?;
+        let file_type = entry.file_type().map_err(read_error)?;
+        if is_junk_file(&entry.file_name()) {
+            continue;
+        }
+        // A zip is often left beside the folder that it was unpacked to, and the folder wins.
+        let path = entry.path();
+        if file_type.is_dir() || (file_type.is_symlink() && path.is_dir()) {
+            paths.insert(id_from_file_name(&path), path);
+        } else if is_zip(&path) {
+            paths.entry(id_from_file_name(&path)).or_insert(path);
+        }
+    }
+    ensure!(
+        !paths.is_empty(),
+        "{shown} holds no problems; add one as {shown}/ID/sample/01.in and 01.out"
+    );
+    Ok(paths)
 }
 
-/// Polygon names a package as `sum-7$linux.zip`, with its revision.
-fn id_of(place: &Path) -> String {
-    let name = display_name(
-        if is_zip(place) {
-            place.file_stem()
-        } else {
-            place.file_name()
-        }
-        .unwrap_or_default(),
-    );
-    let package = name
+fn is_zip(path: &Path) -> bool {
+    ["zip", "kpp"].contains(&extension(path).as_str()) && path.is_file()
+}
+
+/// The id of the problem in a folder or zip. Polygon adds a revision and a platform to a package's
+/// name, so the id of `sum-7$linux.zip` is `sum`.
+fn id_from_file_name(path: &Path) -> String {
+    let name = if is_zip(path) {
+        path.file_stem()
+    } else {
+        path.file_name()
+    };
+    let name = display_name(name.unwrap_or_default());
+    if let Some(package) = name
         .strip_suffix("$linux")
-        .or(name.strip_suffix("$windows"));
-    package
-        .and_then(|it| it.rsplit_once('-'))
-        .map_or(&*name, |it| it.0)
-        .to_owned()
+        .or(name.strip_suffix("$windows"))
+        && let Some((id, _revision)) = package.rsplit_once('-')
+    {
+        return id.to_owned();
+    }
+    name
 }

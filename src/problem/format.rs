@@ -1,54 +1,54 @@
-//! Tells which format a problem's folder is in, and hands it to that format's loader.
+//! Detects the format of a problem's folder, and calls that format's loader.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::native::manifest;
 use super::{kattis, listing, native, polygon, testcase_ac};
 use crate::language::Languages;
 use crate::model::{Problem, SPEC_NAME};
 
+/// A layout of a problem's files that the grader can load.
 #[derive(Clone, Copy)]
 pub enum Format {
-    /// Also plain pairs of files, which need no more than that loader does.
+    /// The grader's own layout. Its loader also reads plain pairs of input and answer files.
     Native,
     Kattis,
     Polygon,
     TestcaseAc,
 }
 
+/// Paths that only a problem of one format has. The first that exists decides the format.
+const MARKERS: [(&str, Format); 6] = [
+    (native::MANIFEST, Format::Native),
+    (kattis::MANIFEST, Format::Kattis),
+    (polygon::MANIFEST, Format::Polygon),
+    (testcase_ac::MANIFEST, Format::TestcaseAc),
+    (kattis::DOMJUDGE_FILE, Format::Kattis),
+    ("data/secret", Format::Kattis),
+];
+
 impl Format {
-    /// By a file that only a problem has.
-    pub fn marked(folder: &Path) -> Option<Self> {
-        let marks = [
-            (manifest::NAME, Self::Native),
-            (kattis::MANIFEST, Self::Kattis),
-            (polygon::MANIFEST, Self::Polygon),
-            (testcase_ac::MANIFEST, Self::TestcaseAc),
-            (kattis::DOMJUDGE_FILE, Self::Kattis),
-            ("data/secret", Self::Kattis),
-        ];
-        marks
+    /// The format of `folder`, if it has one of the [`MARKERS`].
+    pub fn from_marker(folder: &Path) -> Option<Self> {
+        MARKERS
             .into_iter()
-            .find(|it| folder.join(it.0).exists())
-            .map(|it| it.1)
+            .find_map(|(marker, format)| folder.join(marker).exists().then_some(format))
     }
 
-    pub fn of(folder: &Path) -> Self {
-        let unmarked = || {
-            if testcase_ac::is_its_own(folder) {
-                Self::TestcaseAc
-            } else {
-                Self::Native
-            }
-        };
-        Self::marked(folder).unwrap_or_else(unmarked)
+    /// The format of `folder`. Without a marker, it is guessed from the names of the files.
+    pub fn detect(folder: &Path) -> Self {
+        match Self::from_marker(folder) {
+            Some(format) => format,
+            None if testcase_ac::looks_like_problem(folder) => Self::TestcaseAc,
+            None => Self::Native,
+        }
     }
 
+    /// The problem's titles and aliases, read without loading the problem.
     pub fn titles(self, folder: &Path) -> Result<Vec<String>> {
         match self {
-            Self::Native => manifest::titles(folder),
+            Self::Native => native::titles(folder),
             Self::Kattis => kattis::titles(folder),
             Self::Polygon => polygon::titles(folder),
             Self::TestcaseAc => testcase_ac::titles(folder),
@@ -62,22 +62,25 @@ impl Format {
             Self::Polygon => polygon::load(folder, languages),
             Self::TestcaseAc => testcase_ac::load(folder, languages),
         }?;
-        // As Notepad may have named it, too.
-        let is_spec = |path: &PathBuf| {
-            listing::name_of(path)
-                .to_lowercase()
-                .trim_end_matches(".txt")
-                == SPEC_NAME
-        };
-        let mut specs = listing::entries(folder)?.into_iter().filter(is_spec);
-        let spec = specs.next();
-        if let (Some(first), Some(second)) = (&spec, specs.next()) {
-            bail!(
-                "{} and {} both describe the input; keep one",
-                first.display(),
-                second.display()
-            );
-        }
+        let spec = find_input_spec(folder)?;
         Ok(Problem { spec, ..problem })
     }
+}
+
+/// Finds `input.spec`, which a problem of any format may have.
+fn find_input_spec(folder: &Path) -> Result<Option<PathBuf>> {
+    let mut specs = listing::entries(folder)?;
+    specs.retain(|path| {
+        let name = listing::file_name(path).to_lowercase();
+        // Notepad may have added `.txt` to the name.
+        name.trim_end_matches(".txt") == SPEC_NAME
+    });
+    if let [first, second, ..] = &specs[..] {
+        bail!(
+            "{} and {} both describe the input; keep one",
+            first.display(),
+            second.display()
+        );
+    }
+    Ok(specs.pop())
 }

@@ -1,54 +1,66 @@
-//! Adds to a submission the files that its problem gives to all.
+//! Adds the files that a problem supplies, such as a driver or a header, to a submission.
 
-use super::programs::text_of;
+use super::programs::source_text;
 use crate::language::Languages;
 use crate::language::syntax::{Outline, Syntax};
 use crate::model::{Problem, Source, SourceFile};
 
-/// An included file with a `main` is where the program then starts.
+/// Adds the problem's included files to `source`, replacing any files of the same names. An
+/// included file that has a `main` becomes the first file, where the program starts.
 pub fn add_included(problem: &Problem, source: &mut Source, languages: &Languages) {
-    let own = problem.included.get(&Some(source.language.clone()));
-    let Some(included) = own.or(problem.included.get(&None)) else {
+    let for_language = problem.included.get(&Some(source.language.clone()));
+    let Some(included) = for_language.or(problem.included.get(&None)) else {
         return;
     };
     let syntax = languages.syntax_of(&source.language);
-    let outline = |file: &SourceFile| {
-        syntax
-            .map(|it| Outline::of(&text_of(file), it))
-            .unwrap_or_default()
-    };
     source
         .files
-        .retain(|file| included.iter().all(|it| it.name != file.name));
+        .retain(|submitted| included.iter().all(|file| file.name != submitted.name));
     for file in included {
         let is_source = languages
             .by_extension(&file.name)
-            .is_some_and(|it| it.1 == syntax);
-        let is_driver = is_source
-            && match syntax {
-                Some(Syntax::Python | Syntax::JavaScript) => {
-                    file.name.trim_matches('_').starts_with("main")
-                }
-                _ => outline(file).has_main,
-            };
-        let at = if is_driver { 0 } else { source.files.len() };
-        source.files.insert(
-            at,
-            SourceFile {
-                compiled: is_source,
-                ..file.clone()
-            },
-        );
+            .is_some_and(|(_, file_syntax)| file_syntax == syntax);
+        let file = SourceFile {
+            compiled: is_source,
+            ..file.clone()
+        };
+        if is_source && is_driver(&file, syntax) {
+            source.files.insert(0, file);
+        } else {
+            source.files.push(file);
+        }
     }
-    // What another file asks for by name is not given to the compiler as well.
+
+    // A file that another one imports must not be passed to the compiler as well. In Rust, that is
+    // every file but the first.
     if matches!(syntax, Some(Syntax::C | Syntax::Rust)) {
         let imports: Vec<_> = source
             .files
             .iter()
-            .flat_map(|it| outline(it).imports)
+            .flat_map(|file| outline(file, syntax).imports)
             .collect();
         for file in &mut source.files[1..] {
-            file.compiled &= syntax == Some(Syntax::C) && !imports.contains(&file.name);
+            if syntax == Some(Syntax::Rust) || imports.contains(&file.name) {
+                file.compiled = false;
+            }
         }
+    }
+}
+
+/// Whether the program should start in `file`. A script needs no `main` function, so its name
+/// decides.
+fn is_driver(file: &SourceFile, syntax: Option<Syntax>) -> bool {
+    match syntax {
+        Some(Syntax::Python | Syntax::JavaScript) => {
+            file.name.trim_matches('_').starts_with("main")
+        }
+        _ => outline(file, syntax).has_main,
+    }
+}
+
+fn outline(file: &SourceFile, syntax: Option<Syntax>) -> Outline {
+    match syntax {
+        Some(syntax) => Outline::of(&source_text(file), syntax),
+        None => Outline::default(),
     }
 }

@@ -1,4 +1,4 @@
-//! Lists a folder of a problem's, and names what is in it.
+//! Lists the folders of a problem.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::files::{display_name, is_junk_file};
 
-/// In the order of their bytes. A folder that is not there has none.
+/// The paths in `folder`, sorted by their bytes and without junk files. A missing folder is empty.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.exists() {
         return Ok(Vec::new());
@@ -21,6 +21,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-pub fn name_of(path: &Path) -> String {
+/// The last component of `path`, as text.
+pub fn file_name(path: &Path) -> String {
     display_name(path.file_name().unwrap_or_default())
 }

@@ -1,16 +1,26 @@
-//! A folder in, a `Problem` out, by one loader for each format. Loaders only describe: they build
-//! and run nothing, and write nothing in a problem's folder.
+//! Loads a problem's folder into a `Problem`, with one loader for each format.
+//!
+//! A [`Catalog`] lists the problems, and `format` picks the loader. Loaders only describe a
+//! problem: they build nothing, run nothing, and write nothing in its folder.
 
 mod catalog;
 mod format;
-mod included;
-mod kattis;
-mod listing;
-mod native;
-mod polygon;
-mod programs;
 mod statement;
+
+// The loaders. None of them imports another.
+mod kattis;
+
+mod native;
+
+mod polygon;
+
 mod testcase_ac;
+
+// The parts that the loaders share.
+mod included;
+mod listing;
+mod prerequisites;
+mod programs;
 mod yaml;
 
 pub use catalog::Catalog;

@@ -1,4 +1,4 @@
-//! Finds the programs that come with a problem, and the files that they need from elsewhere.
+//! Loads the programs that come with a problem, such as its checker, and the headers they include.
 
 use std::path::{Path, PathBuf};
 
@@ -11,88 +11,111 @@ use crate::language::{EXECUTABLE, Languages, MAX_SOURCE_BYTES};
 use crate::model::{Content, Source, SourceFile};
 use crate::submission::program_at;
 
-pub struct Programs<'a> {
+/// Turns the path of a problem's program into a [`Source`].
+pub struct ProgramLoader<'a> {
     pub languages: &'a Languages,
-    /// Where headers such as testlib.h are looked for, in order.
-    include: Vec<PathBuf>,
+    /// The folders that are searched for headers such as testlib.h, in order.
+    header_folders: Vec<PathBuf>,
 }
 
-impl<'a> Programs<'a> {
-    /// `own` are the package's folders of headers, which come before those of grader.toml.
-    pub fn new(languages: &'a Languages, mut own: Vec<PathBuf>) -> Self {
-        own.extend(languages.include.iter().cloned());
+impl<'a> ProgramLoader<'a> {
+    /// The problem's own `header_folders` are searched before those that grader.toml names.
+    pub fn new(languages: &'a Languages, mut header_folders: Vec<PathBuf>) -> Self {
+        header_folders.extend(languages.include.iter().cloned());
         Self {
             languages,
-            include: own,
+            header_folders,
         }
     }
 
-    /// The error says why it cannot be run.
-    pub fn optional(&self, path: &Path, entry: Option<&str>) -> Result<Source, String> {
+    /// Loads a program that judging can do without. The error says why it cannot be run.
+    pub fn load(&self, path: &Path) -> Result<Source, String> {
+        self.load_with_entry_point(path, None)
+    }
+
+    /// Like [`Self::load`], for a program whose problem may say where it starts.
+    pub fn load_with_entry_point(
+        &self,
+        path: &Path,
+        entry_point: Option<&str>,
+    ) -> Result<Source, String> {
         let mut source =
-            program_at(path, entry, self.languages).map_err(|cause| format!("it {cause}"))?;
-        let text = text_of(&source.files[0]);
-        let first_line = text.lines().next().unwrap_or_default();
-        if first_line.starts_with("#!") && first_line.contains("python2") {
-            return Err("Python 2 is not supported".into());
-        }
-        let mut command = first_line
-            .strip_prefix("#!")
-            .unwrap_or_default()
-            .split_whitespace();
-        if let Some(tool) = command.find(|it| !it.ends_with("/env") && !it.starts_with('-'))
-            && source.language == EXECUTABLE
-            && which::which(tool).is_err()
-        {
-            return Err(format!("{tool} is not installed"));
-        }
+            program_at(path, entry_point, self.languages).map_err(|cause| format!("it {cause}"))?;
+        let text = source_text(&source.files[0]);
+        check_shebang(&text, &source.language)?;
         if self.languages.syntax_of(&source.language) == Some(Syntax::C) {
-            for name in Outline::of(&text, Syntax::C)
-                .imports
-                .iter()
-                .filter(|it| !it.contains("..") && !it.starts_with('/'))
-            {
-                // There, both `"testlib.h"` and `<testlib.h>` find it.
-                let folders = path
-                    .parent()
-                    .into_iter()
-                    .chain(self.include.iter().map(|it| &**it));
-                let found = folders
-                    .map(|folder| folder.join(name))
-                    .find(|it| it.is_file());
-                let name = format!("include/{name}");
-                let is_new = source.files.iter().all(|it| it.name != name);
-                source.files.extend(
-                    found
-                        .filter(|_| is_new)
-                        .map(|path| file(&path, name, false)),
-                );
-            }
+            self.add_headers(path, &text, &mut source);
         }
         Ok(source)
     }
 
-    /// For one that judging cannot do without.
-    pub fn required(&self, path: &Path) -> Result<Source> {
-        self.optional(path, None).map_err(|cause| {
+    /// Loads a program that judging cannot do without.
+    pub fn load_required(&self, path: &Path) -> Result<Source> {
+        self.load(path).map_err(|cause| {
             anyhow!(
                 "{} cannot be run: {cause}; add its language to grader.toml, or replace it",
                 path.display()
             )
         })
     }
+
+    /// Adds the headers that `text` includes, from beside `path` or from the header folders.
+    fn add_headers(&self, path: &Path, text: &str, source: &mut Source) {
+        for header in Outline::of(text, Syntax::C).imports {
+            if header.contains("..") || header.starts_with('/') {
+                continue;
+            }
+            // In `include/`, both `"testlib.h"` and `<testlib.h>` find the header.
+            let name = format!("include/{header}");
+            if source.files.iter().any(|file| file.name == name) {
+                continue;
+            }
+            let header_path = path
+                .parent()
+                .into_iter()
+                .chain(self.header_folders.iter().map(PathBuf::as_path))
+                .map(|folder| folder.join(&header))
+                .find(|candidate| candidate.is_file());
+            if let Some(header_path) = header_path {
+                source.files.push(uncompiled_file(&header_path, name));
+            }
+        }
+    }
 }
 
-pub fn file(path: &Path, name: String, compiled: bool) -> SourceFile {
+/// Refuses a script whose `#!` line names Python 2, or an interpreter that is not installed.
+fn check_shebang(text: &str, language: &str) -> Result<(), String> {
+    let first_line = text.lines().next().unwrap_or_default();
+    let Some(command) = first_line.strip_prefix("#!") else {
+        return Ok(());
+    };
+    if command.contains("python2") {
+        return Err("Python 2 is not supported".into());
+    }
+    let interpreter = command
+        .split_whitespace()
+        .find(|word| !word.ends_with("/env") && !word.starts_with('-'));
+    if let Some(interpreter) = interpreter
+        && language == EXECUTABLE
+        && which::which(interpreter).is_err()
+    {
+        return Err(format!("{interpreter} is not installed"));
+    }
+    Ok(())
+}
+
+/// A file that a program gets under `name`, but that is not passed to the compiler.
+pub fn uncompiled_file(path: &Path, name: String) -> SourceFile {
     SourceFile {
         path: path.to_owned(),
         name,
         content: Content::File(path.to_owned()),
-        compiled,
+        compiled: false,
     }
 }
 
-pub fn text_of(file: &SourceFile) -> String {
+/// The text of a source file, or an empty string if it cannot be read.
+pub fn source_text(file: &SourceFile) -> String {
     let text = content::read_text(&file.content, MAX_SOURCE_BYTES).unwrap_or_default();
     text.to_str_lossy().into_owned()
 }

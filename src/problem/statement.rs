@@ -1,64 +1,88 @@
-//! What a problem says of itself to a reader. Nothing is judged by it, so what cannot be read is left out.
+//! Reads a problem's title and statements. Judging never depends on them, so anything that cannot
+//! be read is left out.
+
+use std::path::PathBuf;
 
 use super::format::Format;
-use super::listing::name_of;
+use super::listing::file_name;
 use crate::files::{content, readable_entries};
 use crate::model::{Content, Problem, Statement};
 
 const MAX_BYTES: u64 = 256 << 10;
 const MAX_LANGUAGES: usize = 16;
 
-/// Each is a folder, and how the names in it start. The last two are those of Kattis.
-const PLACES: [(&str, &str); 3] = [
+/// Where statements are looked for: a subfolder, and the stem of the file names in it. The last two
+/// are Kattis's.
+const LOCATIONS: [(&str, &str); 3] = [
     ("", "statement"),
     ("statement", "problem"),
     ("problem_statement", "problem"),
 ];
 
-/// Empty if it has none.
+/// The problem's title, or an empty string if it has none.
 pub fn title(problem: &Problem) -> String {
-    let Some(format) = Format::marked(&problem.folder) else {
+    let Some(format) = Format::from_marker(&problem.folder) else {
         return String::new();
     };
-    let mut titles = format
-        .titles(&problem.folder)
-        .unwrap_or_default()
-        .into_iter();
+    let mut titles = format.titles(&problem.folder).unwrap_or_default();
     let title = match format {
-        // It follows its aliases.
-        Format::Native => titles.next_back(),
-        _ => titles.next(),
+        // The native format lists the title after the aliases.
+        Format::Native => titles.pop(),
+        _ => titles.into_iter().next(),
     };
     title.unwrap_or_default()
 }
 
-/// Those in Markdown, with the default or else the English one first.
+/// The problem's Markdown statements, one for each language. The statement without a language code
+/// comes first, and then the English one.
 pub fn statements(problem: &Problem) -> Vec<Statement> {
-    let mut found = Vec::new();
-    for (folder, stem) in PLACES {
+    let mut files = Vec::new();
+    for (folder, stem) in LOCATIONS {
         for path in readable_entries(problem.folder.join(folder)) {
-            let name = name_of(&path);
-            found.extend(language_in(&name, stem).map(|it| (it.to_owned(), path)));
+            if let Some(language) = language_code(&file_name(&path), stem) {
+                let language = language.to_owned();
+                files.push(StatementFile { language, path });
+            }
         }
     }
-    found.sort_by_cached_key(|it| (!it.0.is_empty(), it.0 != "en", it.clone()));
-    found.dedup_by(|left, right| left.0 == right.0);
-    let read = |(language, path)| {
-        let (mut markdown, is_cut) = content::read_start(&Content::File(path), MAX_BYTES).ok()?;
-        if is_cut {
-            markdown += "\n\n…\n";
-        }
-        Some(Statement { language, markdown })
-    };
-    found
+    files.sort();
+    files.dedup_by(|later, earlier| later.language == earlier.language);
+    files.sort_by_key(|file| match file.language.as_str() {
+        "" => 0,
+        "en" => 1,
+        _ => 2,
+    });
+    files
         .into_iter()
-        .filter_map(read)
+        .filter_map(StatementFile::read)
         .take(MAX_LANGUAGES)
         .collect()
 }
 
-fn language_in<'a>(name: &'a str, stem: &str) -> Option<&'a str> {
-    let (start, extension) = name.rsplit_once('.')?;
-    let (start, language) = start.split_once('.').unwrap_or((start, ""));
-    (start.eq_ignore_ascii_case(stem) && extension.eq_ignore_ascii_case("md")).then_some(language)
+/// A statement that was found but not yet read.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct StatementFile {
+    language: String,
+    path: PathBuf,
+}
+
+impl StatementFile {
+    fn read(self) -> Option<Statement> {
+        let content = Content::File(self.path);
+        let (mut markdown, is_truncated) = content::read_start(&content, MAX_BYTES).ok()?;
+        if is_truncated {
+            markdown += "\n\n…\n";
+        }
+        Some(Statement {
+            language: self.language,
+            markdown,
+        })
+    }
+}
+
+/// Returns `ko` for `STEM.ko.md`, an empty code for `STEM.md`, and `None` for any other name.
+fn language_code<'a>(name: &'a str, stem: &str) -> Option<&'a str> {
+    let (base, extension) = name.rsplit_once('.')?;
+    let (base, language) = base.split_once('.').unwrap_or((base, ""));
+    (base.eq_ignore_ascii_case(stem) && extension.eq_ignore_ascii_case("md")).then_some(language)
 }

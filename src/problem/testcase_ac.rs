@@ -1,154 +1,93 @@
 //! Loads the folders of testcase.ac, which have solutions and generators but few stored cases.
+//! The start of a file's name gives its role.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::listing::{entries, name_of};
-use super::programs::Programs;
-use super::yaml::Yaml;
+use super::listing::{entries, file_name};
+use super::programs::ProgramLoader;
+use super::yaml::YamlMap;
 use crate::language::Languages;
 use crate::model::{
-    Case, CheckerSpec, Generated, Layout, MIB, Problem, ProblemKind, Protocol, Solution, Source,
-    Validator, Verdict,
+    Case, CheckerSpec, Generated, Layout, Limits, MIB, Problem, ProblemKind, Protocol, Solution,
+    Source, Validator, Verdict,
 };
 
 pub const MANIFEST: &str = "metadata.yaml";
 
-/// Each generator gives a case for each seed from 1 to this.
-const SEEDS: usize = 10;
+/// A generator that takes a seed makes one case for each seed from 1 to this number.
+const SEED_COUNT: usize = 10;
 
-/// For a folder without the metadata. A `correct.py` alone could lie beside any cases.
-pub fn is_its_own(folder: &Path) -> bool {
-    let names: Vec<_> = entries(folder)
-        .unwrap_or_default()
-        .iter()
-        .map(|it| name_of(it))
-        .collect();
-    let has = |start: &str| names.iter().any(|it| it.starts_with(start));
-    has("correct")
+/// Whether a folder without a manifest is in this format. A `correct.py` alone is not enough,
+/// because it could be beside cases of any format.
+pub fn looks_like_problem(folder: &Path) -> bool {
+    let paths = entries(folder).unwrap_or_default();
+    let names: Vec<_> = paths.iter().map(|path| file_name(path)).collect();
+    let has_prefix = |prefix: &str| names.iter().any(|name| name.starts_with(prefix));
+    has_prefix("correct")
         && (folder.with_file_name("type_metadata.yaml").exists()
             || ["generator_", "singlegen_", "testcase_"]
                 .into_iter()
-                .any(has))
+                .any(has_prefix))
 }
 
 pub fn titles(folder: &Path) -> Result<Vec<String>> {
-    Ok(Vec::from_iter(
-        Yaml::read(&folder.join(MANIFEST))?.text("title"),
-    ))
+    let metadata = YamlMap::read(&folder.join(MANIFEST))?;
+    Ok(Vec::from_iter(metadata.text("title")))
 }
 
 pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
-    let metadata = Yaml::read(&folder.join(MANIFEST))?;
-    let real = folder.canonicalize()?;
-    let testlib = real
+    let metadata = YamlMap::read(&folder.join(MANIFEST))?;
+    let testlib_folder = folder
+        .canonicalize()?
         .ancestors()
-        .map(|it| it.join("third_party/testlib"))
-        .find(|it| it.is_dir());
-    let programs = Programs::new(languages, Vec::from_iter(testlib));
-    let codes = metadata.map("codes")?;
-    let source = |path: &Path| {
-        Ok(as_declared(
-            programs.optional(path, None)?,
-            codes.text(&name_of(path)).as_deref(),
-        ))
+        .map(|ancestor| ancestor.join("third_party/testlib"))
+        .find(|candidate| candidate.is_dir());
+    let mut loader = Loader {
+        programs: ProgramLoader::new(languages, Vec::from_iter(testlib_folder)),
+        language_codes: metadata.submap("codes")?,
+        problem: Problem {
+            folder: folder.to_owned(),
+            has_allowances: true,
+            limits: read_limits(&metadata)?,
+            ..Problem::default()
+        },
+        generated_cases: Vec::new(),
     };
-
-    let mut problem = Problem {
-        folder: folder.to_owned(),
-        has_allowances: true,
-        ..Problem::default()
-    };
-    let limits = &mut problem.limits;
-    limits.time = metadata
-        .amount("timeLimitMs", 3.6e6)?
-        .map_or(limits.time, |it| Duration::from_secs_f64(it / 1000.0));
-    limits.memory = metadata
-        .amount("memoryLimitMb", 1e6)?
-        .map_or(limits.memory, |it| it as u64 * MIB);
-
-    let mut generated = Vec::new();
-    for path in entries(folder)?.into_iter().filter(|it| it.is_file()) {
-        let name = name_of(&path);
-        let starts = |word| name.starts_with(word) && !name.ends_with(".out");
-        if starts("correct") || starts("rejected") {
-            let verdicts: &[_] = if starts("correct") {
-                &[Verdict::Accepted]
-            } else {
-                &Verdict::FAILURES
-            };
-            problem
-                .solutions
-                .push(Solution::expecting(name, source(&path), verdicts));
-        } else if starts("generator") || starts("singlegen") {
-            match source(&path) {
-                Ok(generator) => {
-                    generated.extend(generated_cases(
-                        &path,
-                        problem.generators.len(),
-                        starts("generator"),
-                    ));
-                    problem
-                        .seeded
-                        .extend(starts("generator").then(|| Generated {
-                            generator: problem.generators.len(),
-                            arguments: Vec::new(),
-                        }));
-                    problem.generators.push(generator);
-                }
-                Err(cause) => problem
-                    .warnings
-                    .push(format!("{} is not run: {cause}", path.display())),
-            }
-        } else if name == "validator.cpp" {
-            problem.validators.push(Validator {
-                source: source(&path),
-                name,
-                valid_exits: &[0],
-            });
-        } else if name == "checker.cpp" {
-            let source = as_declared(programs.required(&path)?, codes.text(&name).as_deref());
-            problem.kind = ProblemKind::Checked(vec![CheckerSpec {
-                source,
-                protocol: Protocol::Testlib,
-            }]);
-        } else if starts("checker.") || starts("interactor.") {
-            bail!(
-                "{}: of these, the format has only checker.cpp; remove it",
-                path.display()
-            );
-        } else if name.contains(".in") || starts("testcase") && !name.contains(".out") {
-            let answer = if name.contains(".in") {
-                name.replacen(".in", ".out", 1)
-            } else {
-                format!("{name}.out")
-            };
-            problem
-                .cases
-                .push(case(name, path.with_file_name(answer), path));
+    for path in entries(folder)? {
+        if path.is_file() {
+            loader.add_file(path)?;
         }
     }
-    problem.cases.sort_by_key(|it| !it.name.contains("sample"));
-    problem.cases.extend(generated);
+
+    let mut problem = loader.problem;
+    // Samples come first, then the other stored cases, and then the generated ones.
+    problem
+        .cases
+        .sort_by_key(|case| !case.name.contains("sample"));
+    problem.cases.extend(loader.generated_cases);
     let shown = folder.display();
     ensure!(
         !problem.cases.is_empty(),
         "{shown} has no inputs and no generator; add {shown}/sample_1.in"
     );
 
-    let correct = problem.solutions.iter().filter(|it| it.sets_time_limit);
-    problem.reference = correct.flat_map(|it| &it.source).next().cloned();
+    // The reference is the first correct solution that can be run. Only the correct solutions have
+    // `sets_time_limit`.
+    problem.reference = problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.sets_time_limit)
+        .find_map(|solution| solution.source.clone().ok());
     ensure!(
-        problem.reference.is_some() || problem.cases.iter().all(|it| it.has_answer),
+        problem.reference.is_some() || problem.cases.iter().all(|case| case.has_answer),
         "{shown} has no `correct*` solution in a known language to give its answers; add one"
     );
-    if metadata
-        .text("isSpecialJudge")
-        .is_some_and(|it| it == "true")
-        && problem.kind.uses_builtin_comparison()
-    {
+
+    let needs_checker = metadata.text("isSpecialJudge").as_deref() == Some("true");
+    if needs_checker && problem.kind.uses_builtin_comparison() {
         problem.warnings.push(format!(
             "{shown} has several right answers but no checker.cpp, so a WA may be unjust"
         ));
@@ -156,8 +95,128 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     Ok(problem)
 }
 
-/// The data is public, so none of it is hidden.
-fn case(name: String, answer: PathBuf, input: PathBuf) -> Case {
+fn read_limits(metadata: &YamlMap) -> Result<Limits> {
+    let mut limits = Limits::default();
+    if let Some(milliseconds) = metadata.positive_number("timeLimitMs", 3.6e6)? {
+        limits.time = Duration::from_secs_f64(milliseconds / 1000.0);
+    }
+    if let Some(mebibytes) = metadata.positive_number("memoryLimitMb", 1e6)? {
+        limits.memory = mebibytes as u64 * MIB;
+    }
+    Ok(limits)
+}
+
+/// Builds up a problem one file at a time.
+struct Loader<'a> {
+    programs: ProgramLoader<'a>,
+    /// The language that the metadata declares for a program, by its file name.
+    language_codes: YamlMap,
+    problem: Problem,
+    /// These are kept apart from the problem's stored cases, because they are judged last.
+    generated_cases: Vec<Case>,
+}
+
+impl Loader<'_> {
+    fn add_file(&mut self, path: PathBuf) -> Result<()> {
+        let name = file_name(&path);
+        let has_prefix = |prefix| name.starts_with(prefix) && !name.ends_with(".out");
+        if has_prefix("correct") {
+            self.add_solution(&path, &[Verdict::Accepted]);
+        } else if has_prefix("rejected") {
+            self.add_solution(&path, &Verdict::FAILURES);
+        } else if has_prefix("generator") {
+            self.add_seeded_generator(&path);
+        } else if has_prefix("singlegen") {
+            if let Some(generator) = self.add_generator(&path) {
+                self.generated_cases
+                    .push(generated_case(&path, generator, None));
+            }
+        } else if name == "validator.cpp" {
+            let source = self.load_program(&path);
+            self.problem.validators.push(Validator {
+                name,
+                source,
+                valid_exits: &[0],
+            });
+        } else if name == "checker.cpp" {
+            let source = self.programs.load_required(&path)?;
+            self.problem.kind = ProblemKind::Checked(vec![CheckerSpec {
+                source: self.with_declared_language(source, &path),
+                protocol: Protocol::Testlib,
+            }]);
+        } else if has_prefix("checker.") || has_prefix("interactor.") {
+            bail!(
+                "{}: of these, the format has only checker.cpp; remove it",
+                path.display()
+            );
+        } else if name.contains(".in") {
+            let answer = path.with_file_name(name.replacen(".in", ".out", 1));
+            self.problem.cases.push(new_case(name, path, answer));
+        } else if has_prefix("testcase") && !name.contains(".out") {
+            let answer = path.with_file_name(format!("{name}.out"));
+            self.problem.cases.push(new_case(name, path, answer));
+        }
+        Ok(())
+    }
+
+    fn add_solution(&mut self, path: &Path, verdicts: &[Verdict]) {
+        let solution = Solution::expecting(file_name(path), self.load_program(path), verdicts);
+        self.problem.solutions.push(solution);
+    }
+
+    fn add_seeded_generator(&mut self, path: &Path) {
+        let Some(generator) = self.add_generator(path) else {
+            return;
+        };
+        for seed in 1..=SEED_COUNT {
+            self.generated_cases
+                .push(generated_case(path, generator, Some(seed)));
+        }
+        self.problem.seeded.push(Generated {
+            generator,
+            arguments: Vec::new(),
+        });
+    }
+
+    /// Adds a generator and returns its index. A generator that cannot be run only adds a warning.
+    fn add_generator(&mut self, path: &Path) -> Option<usize> {
+        match self.load_program(path) {
+            Ok(source) => {
+                self.problem.generators.push(source);
+                Some(self.problem.generators.len() - 1)
+            }
+            Err(cause) => {
+                let warning = format!("{} is not run: {cause}", path.display());
+                self.problem.warnings.push(warning);
+                None
+            }
+        }
+    }
+
+    fn load_program(&self, path: &Path) -> Result<Source, String> {
+        let source = self.programs.load(path)?;
+        Ok(self.with_declared_language(source, path))
+    }
+
+    /// Applies the program's language code, such as `cpp14`, `c99` or `pypy3`. Without a code, C++
+    /// means C++23.
+    fn with_declared_language(&self, mut source: Source, path: &Path) -> Source {
+        let code = self.language_codes.text(&file_name(path));
+        match (source.language.as_str(), code.as_deref()) {
+            ("cpp", code) => {
+                let year = code.and_then(|code| code.strip_prefix("cpp"));
+                source.standard = Some(format!("gnu++{}", year.unwrap_or("23")));
+            }
+            ("c", Some(code @ ("c99" | "c11"))) => source.standard = Some(code.replace('c', "gnu")),
+            ("python", Some("pypy3")) => source.language = "pypy".into(),
+            _ => {}
+        }
+        source
+    }
+}
+
+/// A case with testcase.ac's comparison rules. The site's data is public, so no case is hidden.
+fn new_case(name: String, input: PathBuf, answer: PathBuf) -> Case {
     let mut case = Case {
         name,
         input,
@@ -165,43 +224,26 @@ fn case(name: String, answer: PathBuf, input: PathBuf) -> Case {
         answer,
         ..Case::default()
     };
-    (case.rules.comparison.layout, case.rules.trims_for_checker) = (Layout::Tokens, true);
+    case.rules.comparison.layout = Layout::Tokens;
+    case.rules.trims_for_checker = true;
     case
 }
 
-fn generated_cases(path: &Path, generator: usize, takes_seed: bool) -> Vec<Case> {
-    let seeds = if takes_seed {
-        (1..=SEEDS).map(|it| Some(it.to_string())).collect()
-    } else {
-        vec![None]
-    };
-    let of_seed = |seed: Option<String>| {
-        let name = name_of(path) + &seed.as_ref().map_or(String::new(), |it| format!(" {it}"));
-        let beside = |ending| path.with_file_name(format!("{name}.{ending}"));
-        let generated = Some(Generated {
-            generator,
-            arguments: Vec::from_iter(seed),
-        });
-        Case {
-            generated,
-            ..case(name.clone(), beside("out"), beside("generated"))
-        }
-    };
-    seeds.into_iter().map(of_seed).collect()
-}
-
-/// Codes are such as `cpp14`, `c99` and `pypy3`. Without one, C++ is C++23.
-fn as_declared(mut source: Source, code: Option<&str>) -> Source {
-    match (&*source.language, code) {
-        ("cpp", code) => {
-            source.standard = Some(format!(
-                "gnu++{}",
-                code.and_then(|it| it.strip_prefix("cpp")).unwrap_or("23")
-            ))
-        }
-        ("c", Some(code @ ("c99" | "c11"))) => source.standard = Some(code.replace('c', "gnu")),
-        ("python", Some("pypy3")) => source.language = "pypy".into(),
-        _ => {}
+/// The case that a generator makes, named after the generator's file and the seed.
+fn generated_case(generator_path: &Path, generator: usize, seed: Option<usize>) -> Case {
+    let mut name = file_name(generator_path);
+    let mut arguments = Vec::new();
+    if let Some(seed) = seed {
+        name = format!("{name} {seed}");
+        arguments.push(seed.to_string());
     }
-    source
+    let input = generator_path.with_file_name(format!("{name}.generated"));
+    let answer = generator_path.with_file_name(format!("{name}.out"));
+    Case {
+        generated: Some(Generated {
+            generator,
+            arguments,
+        }),
+        ..new_case(name, input, answer)
+    }
 }

@@ -1,4 +1,4 @@
-//! Reads the YAML files of other judges' formats, which are too loose for fixed types.
+//! Reads the YAML files of other judges' formats, whose values vary too much for fixed types.
 
 use std::path::{Path, PathBuf};
 
@@ -7,85 +7,101 @@ use serde_json::{Map, Value};
 
 use crate::files::text;
 
+/// A map in a YAML file. Its accessors treat a null value as a missing key.
 #[derive(Clone, Default)]
-pub struct Yaml {
+pub struct YamlMap {
+    /// The file that error messages name.
     path: PathBuf,
-    pub keys: Map<String, Value>,
+    pub entries: Map<String, Value>,
 }
 
-impl Yaml {
-    /// A file that is not there, or empty, has no keys.
+impl YamlMap {
+    /// Reads the top-level map of a file. A missing or empty file gives an empty map.
     pub fn read(path: &Path) -> Result<Self> {
         let text = text::read_settings(path)?;
         let value = serde_saphyr::from_str_with_options(
             &text,
             serde_saphyr::options! { with_snippet: false },
         );
-        let keys = match value.map_err(|error| anyhow!("{}: {error}; mend it", path.display()))? {
-            Value::Object(keys) => keys,
-            Value::Null => Map::new(),
-            _ => bail!(
-                "{} is not a map of keys and values; mend it",
-                path.display()
-            ),
-        };
+        let entries =
+            match value.map_err(|error| anyhow!("{}: {error}; mend it", path.display()))? {
+                Value::Object(entries) => entries,
+                Value::Null => Map::new(),
+                _ => bail!(
+                    "{} is not a map of keys and values; mend it",
+                    path.display()
+                ),
+            };
         Ok(Self {
             path: path.to_owned(),
-            keys,
+            entries,
         })
     }
 
-    /// With `outer`'s value for each key that it lacks.
-    pub fn over(mut self, outer: &Self) -> Self {
-        for (key, value) in &outer.keys {
-            self.keys.entry(key).or_insert_with(|| value.clone());
+    /// Fills in each missing key from `defaults`.
+    pub fn with_defaults(mut self, defaults: &Self) -> Self {
+        for (key, value) in &defaults.entries {
+            self.entries.entry(key).or_insert_with(|| value.clone());
         }
         self
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.keys.get(key).filter(|value| !value.is_null())
+        self.entries.get(key).filter(|value| !value.is_null())
     }
 
-    pub fn map(&self, key: &str) -> Result<Self> {
-        match self.get(key).cloned().unwrap_or(Value::Object(Map::new())) {
-            Value::Object(keys) => Ok(Self {
-                path: self.path.clone(),
-                keys,
-            }),
-            _ => Err(self.wrong(key, "a map")),
-        }
+    /// The map under `key`, which is empty if the key is missing.
+    pub fn submap(&self, key: &str) -> Result<Self> {
+        let entries = match self.get(key) {
+            None => Map::new(),
+            Some(Value::Object(entries)) => entries.clone(),
+            Some(_) => return Err(self.invalid_value(key, "a map")),
+        };
+        Ok(Self {
+            path: self.path.clone(),
+            entries,
+        })
     }
 
+    /// The value of `key` as text, whatever its type.
     pub fn text(&self, key: &str) -> Option<String> {
-        self.get(key).map(scalar)
+        self.get(key).map(to_text)
     }
 
+    /// The value of `key` as a finite number, which may be quoted.
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
-        let read = |text: String| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
-        self.text(key)
-            .map(|it| read(it).ok_or_else(|| self.wrong(key, "a number")))
-            .transpose()
-    }
-
-    /// A number above 0, and no more than `most`.
-    pub fn amount(&self, key: &str, most: f64) -> Result<Option<f64>> {
-        match self.number(key)? {
-            Some(number) if number <= 0.0 || number > most => {
-                Err(self.wrong(key, &format!("above 0, and at most {most}")))
-            }
-            other => Ok(other),
+        let Some(text) = self.text(key) else {
+            return Ok(None);
+        };
+        match text.trim().parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(Some(number)),
+            _ => Err(self.invalid_value(key, "a number")),
         }
     }
 
+    /// The value of `key` as a number above 0 and at most `max`.
+    pub fn positive_number(&self, key: &str, max: f64) -> Result<Option<f64>> {
+        let number = self.number(key)?;
+        if number.is_some_and(|number| number <= 0.0 || number > max) {
+            return Err(self.invalid_value(key, &format!("above 0, and at most {max}")));
+        }
+        Ok(number)
+    }
+
+    /// The value of `key` as [`to_words`] splits it. A missing key has no words.
     pub fn words(&self, key: &str) -> Vec<String> {
-        self.get(key).map(words).unwrap_or_default()
+        self.get(key).map(to_words).unwrap_or_default()
     }
 
-    pub fn wrong(&self, key: &str, wanted: &str) -> Error {
-        anyhow!("{}: `{key}` must be {wanted}; mend it", self.path.display())
+    /// The error for a bad value. `expected` completes the message "`key` must be …".
+    pub fn invalid_value(&self, key: &str, expected: &str) -> Error {
+        anyhow!(
+            "{}: `{key}` must be {expected}; mend it",
+            self.path.display()
+        )
     }
 
+    /// The error for a feature of the format that the grader lacks.
     pub fn unsupported(&self, feature: &str) -> Error {
         anyhow!(
             "{}: {feature} is not supported, and judging without it would be wrong",
@@ -93,33 +109,33 @@ impl Yaml {
         )
     }
 
-    /// A warning for each key that is not among the `known`, which are split at spaces.
-    pub fn unknown_keys(&self, known: &str) -> Vec<String> {
-        let unknown = self
-            .keys
+    /// A warning for each key that is not in `known_keys`, a list separated by spaces.
+    pub fn unknown_key_warnings(&self, known_keys: &str) -> Vec<String> {
+        let path = self.path.display();
+        self.entries
             .keys()
-            .filter(|key| !known.split(' ').any(|it| it == *key));
-        (unknown.map(|key| {
-            format!(
-                "{}: the key `{key}` is unknown, and has no effect",
-                self.path.display()
-            )
-        }))
-        .collect()
+            .filter(|key| !known_keys.split(' ').any(|known| known == *key))
+            .map(|key| format!("{path}: the key `{key}` is unknown, and has no effect"))
+            .collect()
     }
 }
 
-pub fn scalar(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), String::from)
+/// A string without its quotes, or any other value as JSON.
+pub fn to_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 /// The items of a list, or the words of a string.
-pub fn words(value: &Value) -> Vec<String> {
+pub fn to_words(value: &Value) -> Vec<String> {
     match value {
-        Value::Array(items) => items.iter().map(scalar).collect(),
+        Value::Array(items) => items.iter().map(to_text).collect(),
         Value::Null => Vec::new(),
-        other => scalar(other).split_whitespace().map(String::from).collect(),
+        other => to_text(other)
+            .split_whitespace()
+            .map(String::from)
+            .collect(),
     }
 }

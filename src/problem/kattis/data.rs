@@ -1,209 +1,265 @@
-//! Reads `data/`: the cases in their order, and the tree of folders that they lie in.
+//! Reads `data/`: the cases in judging order, and the tree of folders that holds them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use super::package::{Package, entries};
+use super::comparison;
+use super::package::{Package, Version, entries};
 use super::tree::{Child, Folder};
-use super::{flags, groups};
-use crate::model::{Case, Comparison, Problem, Rules};
-use crate::problem::listing::name_of;
-use crate::problem::yaml::{self, Yaml};
+use crate::model::{Case, Problem, Rules};
+use crate::problem::listing::file_name;
+use crate::problem::yaml::{self, YamlMap};
 
-/// Links can make a loop of folders.
+/// The depth is limited because symlinks can make a loop of folders.
 const MAX_DEPTH: usize = 16;
-const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
 
-pub fn read(package: &Package, problem: &mut Problem) -> Result<()> {
-    let data = package.folder.join("data");
-    let mut reader = Reader {
+/// The keys that the settings of a folder or a case may have.
+const KNOWN_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
+
+/// Adds the package's cases to `problem`, and returns the tree of `data/`. The problem's kind and
+/// validators must already be set.
+pub fn read(package: &Package, problem: &mut Problem) -> Result<Folder> {
+    let path = package.folder.join("data");
+    let mut reader = DataReader {
         package,
         problem,
-        has_legacy_groups: package.is_legacy,
-        firsts: HashMap::new(),
+        originals: HashMap::new(),
     };
-    let root = reader.folder(&data, "", &Yaml::default())?;
-    let has_legacy_groups = reader.has_legacy_groups;
+    let root = reader.read_folder(&path, "", &YamlMap::default())?;
+    let shown = path.display();
     ensure!(
         !problem.cases.is_empty(),
-        "{0} has no cases; add {0}/secret/1.in and 1.ans",
-        data.display()
+        "{shown} has no cases; add {shown}/secret/1.in and 1.ans"
     );
-    problem.scoring = match has_legacy_groups {
-        true => Some(groups::legacy(package, &root, &problem.kind)?),
-        false => package
-            .is_scored
-            .then(|| groups::current(&root))
-            .transpose()?,
-    };
-    Ok(())
+    Ok(root)
 }
 
-struct Reader<'a> {
+/// Walks `data/`, adding each case to the problem.
+struct DataReader<'a> {
     package: &'a Package<'a>,
     problem: &'a mut Problem,
-    /// Drafts of the current version kept the old files for groups.
-    has_legacy_groups: bool,
-    /// The cases that have each pair of files.
-    firsts: HashMap<[PathBuf; 2], Vec<usize>>,
+    /// The indices of the cases that repeat no earlier case, by their files.
+    originals: HashMap<RealPaths, Vec<usize>>,
 }
 
-impl Reader<'_> {
-    fn folder(&mut self, path: &Path, name: &str, outer: &Yaml) -> Result<Folder> {
+/// The files of a case, with symlinks resolved.
+#[derive(PartialEq, Eq, Hash)]
+struct RealPaths {
+    input: PathBuf,
+    answer: PathBuf,
+}
+
+impl DataReader<'_> {
+    /// Reads the folder at `path`. `name` is its path from `data/`, and is empty for `data/`
+    /// itself.
+    fn read_folder(
+        &mut self,
+        path: &Path,
+        name: &str,
+        parent_settings: &YamlMap,
+    ) -> Result<Folder> {
         ensure!(
             name.split('/').count() <= MAX_DEPTH,
             "{} lies too deep; is there a loop of links?",
             path.display()
         );
-        let file = ["test_group.yaml", "testdata.yaml"]
-            .map(|it| path.join(it))
-            .into_iter()
-            .find(|it| it.is_file());
-        let own = file.as_deref().map(Yaml::read).transpose()?;
-        if let Some(own) = &own {
-            if own.get("static_validation_score").is_some() {
-                return Err(own.unsupported("`static_validation_score`"));
-            }
-            self.has_legacy_groups |= ["on_reject", "grader_flags", "accept_score"]
-                .iter()
-                .any(|it| own.get(it).is_some());
-            self.problem.warnings.extend(own.unknown_keys(KEYS));
-        }
-        let inherited = own.clone().map_or(outer.clone(), |it| it.over(outer));
-
-        let mut entries = entries(path)?;
-        entries.sort_by_cached_key(|it| name_of(it).trim_end_matches(".in").to_owned());
-        let mut children = Vec::new();
-        for entry in entries {
-            let own_name = name_of(&entry);
-            let inside = |part: &str| {
-                if name.is_empty() {
-                    part.to_owned()
-                } else {
-                    format!("{name}/{part}")
-                }
-            };
-            match own_name.rsplit_once('.') {
-                // What else lies at the top is for testing the validators, or for making the data.
-                _ if name.is_empty() && !["sample", "secret"].contains(&&*own_name) => {}
-                Some((_, "files")) if entry.is_dir() => {
-                    return Err(anyhow!(
-                        "{}: files for a submission's working folder are not supported",
-                        entry.display()
-                    ));
-                }
-                _ if entry.is_dir() => children.push(Child::Folder(self.folder(
-                    &entry,
-                    &inside(&own_name),
-                    &inherited,
-                )?)),
-                Some((stem, "in")) => {
-                    children.push(Child::Case(self.case(entry, inside(stem), &inherited)?))
-                }
-                Some((_, "ans")) if !entry.with_extension("in").exists() => {
-                    self.problem.orphans.push(entry)
-                }
-                _ => {}
-            }
-        }
-        children.retain(|it| !matches!(it, Child::Folder(folder) if folder.children.is_empty()));
-        Ok(Folder {
+        let own_settings = self.read_folder_settings(path)?;
+        let mut folder = Folder {
             name: name.to_owned(),
-            own,
-            inherited,
-            children,
-        })
+            has_legacy_keys: own_settings.as_ref().is_some_and(has_legacy_keys),
+            settings: match &own_settings {
+                Some(own) => own.clone().with_defaults(parent_settings),
+                None => parent_settings.clone(),
+            },
+            own_settings,
+            children: Vec::new(),
+        };
+
+        // Cases are ordered by their names without the extension.
+        let mut entries = entries(path)?;
+        entries.sort_by_cached_key(|entry| file_name(entry).trim_end_matches(".in").to_owned());
+        for entry in entries {
+            self.read_entry(entry, &mut folder)?;
+        }
+        Ok(folder)
     }
 
-    fn case(&mut self, input: PathBuf, name: String, group: &Yaml) -> Result<usize> {
-        let (own, answer) = (input.with_extension("yaml"), input.with_extension("ans"));
-        let keys = &if own.is_file() && !self.package.is_legacy {
-            let own = Yaml::read(&own)?;
-            self.problem.warnings.extend(own.unknown_keys(KEYS));
-            own.over(group)
-        } else {
-            group.clone()
+    /// Reads a folder's own settings file, if it has one.
+    fn read_folder_settings(&mut self, folder: &Path) -> Result<Option<YamlMap>> {
+        let candidates = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
+        let Some(path) = candidates.iter().find(|path| path.is_file()) else {
+            return Ok(None);
         };
-        let validators = &self.problem.validators;
-
-        let of_group = keys
-            .get("output_validator_args")
-            .or(keys.get("output_validator_flags"));
-        let flags = [
-            self.package.manifest.words("validator_flags"),
-            of_group
-                .map(|it| arguments_for(it, None))
-                .unwrap_or_default(),
-        ]
-        .concat();
-        let mut rules = Rules {
-            program_arguments: keys.words("args"),
-            ..Rules::default()
-        };
-        if self.problem.kind.uses_builtin_comparison() {
-            rules.comparison = flags::comparison(&flags)
-                .map_err(|cause| anyhow!("{}: {cause}; mend the flags for it", input.display()))?;
-        } else {
-            (rules.comparison, rules.checker_arguments) = (
-                Comparison {
-                    is_verbatim: true,
-                    ..Comparison::default()
-                },
-                flags,
-            );
+        let settings = YamlMap::read(path)?;
+        if settings.get("static_validation_score").is_some() {
+            return Err(settings.unsupported("`static_validation_score`"));
         }
-        let for_input = keys
-            .get("input_validator_args")
-            .or(keys.get("input_validator_flags"));
-        let shown = keys.get("full_feedback").and_then(Value::as_bool);
+        self.problem
+            .warnings
+            .extend(settings.unknown_key_warnings(KNOWN_KEYS));
+        Ok(Some(settings))
+    }
+
+    /// Adds the entry at `path` to `parent`, if it is a case or a folder that holds cases.
+    fn read_entry(&mut self, path: PathBuf, parent: &mut Folder) -> Result<()> {
+        let name = file_name(&path);
+        // Anything else at the top of `data/` is for testing the validators or generating the data.
+        if parent.is_root() && name != "sample" && name != "secret" {
+            return Ok(());
+        }
+        if path.is_dir() {
+            if name.ends_with(".files") {
+                bail!(
+                    "{}: files for a submission's working folder are not supported",
+                    path.display()
+                );
+            }
+            let folder = self.read_folder(&path, &parent.child_name(&name), &parent.settings)?;
+            parent.has_legacy_keys |= folder.has_legacy_keys;
+            if !folder.children.is_empty() {
+                parent.children.push(Child::Folder(folder));
+            }
+        } else if let Some(stem) = name.strip_suffix(".in") {
+            let index = self.add_case(path, parent.child_name(stem), &parent.settings)?;
+            parent.children.push(Child::Case(index));
+        } else if name.ends_with(".ans") && !path.with_extension("in").exists() {
+            self.problem.orphans.push(path);
+        }
+        Ok(())
+    }
+
+    /// Adds a case to the problem, and returns its index.
+    fn add_case(
+        &mut self,
+        input: PathBuf,
+        name: String,
+        folder_settings: &YamlMap,
+    ) -> Result<usize> {
+        let settings = self.case_settings(&input, folder_settings)?;
+        let rules = self.case_rules(&input, &settings)?;
+        let full_feedback = settings.get("full_feedback").and_then(Value::as_bool);
+        let answer = input.with_extension("ans");
         let mut case = Case {
-            hidden: !shown.unwrap_or(name.starts_with("sample/")),
+            hidden: !full_feedback.unwrap_or(name.starts_with("sample/")),
             name,
             has_answer: answer.exists(),
-            validator_arguments: (validators.iter())
-                .map(|it| {
-                    let own = for_input.map(|given| arguments_for(given, Some(&it.name)));
-                    [own.unwrap_or_default(), rules.program_arguments.clone()].concat()
-                })
-                .collect(),
+            validator_arguments: self.input_validator_arguments(&settings, &rules),
             input,
             answer,
             rules,
             ..Case::default()
         };
-
-        let (index, cases) = (self.problem.cases.len(), &mut self.problem.cases);
-        if let [Ok(input), Ok(answer)] = [&case.input, &case.answer].map(|it| it.canonicalize()) {
-            let earlier = self.firsts.entry([input, answer]).or_default();
-            case.same_as = earlier
-                .iter()
-                .copied()
-                .find(|&it| (&cases[it].rules, cases[it].hidden) == (&case.rules, case.hidden));
-            earlier.extend(case.same_as.is_none().then_some(index));
-        }
-        cases.push(case);
+        let index = self.problem.cases.len();
+        case.same_as = self.find_or_record_original(&case, index);
+        self.problem.cases.push(case);
         Ok(index)
+    }
+
+    /// The settings of a case. The current version lets `NAME.yaml` override those of the folder.
+    fn case_settings(&mut self, input: &Path, folder_settings: &YamlMap) -> Result<YamlMap> {
+        let path = input.with_extension("yaml");
+        if self.package.version == Version::Legacy || !path.is_file() {
+            return Ok(folder_settings.clone());
+        }
+        let settings = YamlMap::read(&path)?;
+        self.problem
+            .warnings
+            .extend(settings.unknown_key_warnings(KNOWN_KEYS));
+        Ok(settings.with_defaults(folder_settings))
+    }
+
+    /// The rules of a case. The output validator's flags configure the built-in comparison, unless
+    /// the package has its own validator to pass them to.
+    fn case_rules(&self, input: &Path, settings: &YamlMap) -> Result<Rules> {
+        let mut flags = self.package.manifest.words("validator_flags");
+        if let Some(value) = settings
+            .get("output_validator_args")
+            .or(settings.get("output_validator_flags"))
+        {
+            flags.extend(arguments_for(value, None));
+        }
+        let mut rules = Rules {
+            program_arguments: settings.words("args"),
+            ..Rules::default()
+        };
+        if self.problem.kind.uses_builtin_comparison() {
+            rules.comparison = comparison::from_flags(&flags)
+                .map_err(|cause| anyhow!("{}: {cause}; mend the flags for it", input.display()))?;
+        } else {
+            rules.comparison.is_verbatim = true;
+            rules.checker_arguments = flags;
+        }
+        Ok(rules)
+    }
+
+    /// The arguments of each input validator: its own, followed by the submission's.
+    fn input_validator_arguments(&self, settings: &YamlMap, rules: &Rules) -> Vec<Vec<String>> {
+        let value = settings
+            .get("input_validator_args")
+            .or(settings.get("input_validator_flags"))
+            .unwrap_or(&Value::Null);
+        let validators = self.problem.validators.iter();
+        validators
+            .map(|validator| {
+                let mut arguments = arguments_for(value, Some(&validator.name));
+                arguments.extend_from_slice(&rules.program_arguments);
+                arguments
+            })
+            .collect()
+    }
+
+    /// Returns the earlier case that has the same files, rules and visibility as `case`. If there
+    /// is none, records `case`, which will have `index`, for later cases to find.
+    fn find_or_record_original(&mut self, case: &Case, index: usize) -> Option<usize> {
+        let paths = RealPaths {
+            input: case.input.canonicalize().ok()?,
+            answer: case.answer.canonicalize().ok()?,
+        };
+        let candidates = self.originals.entry(paths).or_default();
+        let original = candidates.iter().copied().find(|&candidate| {
+            let earlier = &self.problem.cases[candidate];
+            earlier.rules == case.rules && earlier.hidden == case.hidden
+        });
+        if original.is_none() {
+            candidates.push(index);
+        }
+        original
     }
 }
 
-/// A list or a string is for every validator. A map has them by name, or is legacy's one `name`
-/// with its `flags`.
-fn arguments_for(given: &Value, validator: Option<&str>) -> Vec<String> {
-    let Value::Object(by_name) = given else {
-        return yaml::words(given);
+fn has_legacy_keys(settings: &YamlMap) -> bool {
+    ["on_reject", "grader_flags", "accept_score"]
+        .iter()
+        .any(|key| settings.get(key).is_some())
+}
+
+/// The arguments that a setting gives to the validator with this file name, or to any validator if
+/// the name is `None`.
+///
+/// A list or a string applies to every validator. A map holds arguments by validator name, except
+/// in the legacy form, which has one `name` and its `flags`.
+fn arguments_for(setting: &Value, validator: Option<&str>) -> Vec<String> {
+    let Value::Object(map) = setting else {
+        return yaml::to_words(setting);
     };
-    let is_it = |name: &str| {
-        validator.is_none_or(|it| it == name || it.rsplit_once('.').is_some_and(|it| it.0 == name))
+    let names_validator = |name: &str| {
+        let Some(validator) = validator else {
+            return true;
+        };
+        validator == name
+            || validator
+                .rsplit_once('.')
+                .is_some_and(|(stem, _)| stem == name)
     };
-    let own = match (
-        by_name.get("name").and_then(Value::as_str),
-        by_name.get("flags"),
-    ) {
-        (Some(name), flags) => flags.filter(|_| is_it(name)),
-        _ => by_name.iter().find(|it| is_it(it.0)).map(|it| it.1),
+    let arguments = match map.get("name").and_then(Value::as_str) {
+        Some(name) if names_validator(name) => map.get("flags"),
+        Some(_) => None,
+        None => map
+            .iter()
+            .find_map(|(name, arguments)| names_validator(name).then_some(arguments)),
     };
-    own.map(yaml::words).unwrap_or_default()
+    arguments.map(yaml::to_words).unwrap_or_default()
 }

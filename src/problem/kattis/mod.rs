@@ -1,12 +1,14 @@
-//! Loads ICPC and Kattis packages, legacy and 2025-09, with DOMjudge's files for the time limit.
+//! Loads ICPC and Kattis packages, in the legacy and 2025-09 versions of the format. The time limit
+//! may also come from DOMjudge's files.
 
+mod claims;
+mod comparison;
 mod data;
-mod flags;
-mod groups;
 mod limits;
 mod package;
 mod pattern;
 mod programs;
+mod scoring;
 mod submissions;
 mod tree;
 
@@ -17,113 +19,135 @@ use serde_json::Value;
 
 pub use self::package::{DOMJUDGE_FILE, MANIFEST};
 
-use self::package::Package;
+use self::package::{Package, Version};
 use super::included::add_included;
-use super::programs::Programs;
-use super::yaml::{self, Yaml};
+use super::programs::ProgramLoader;
+use super::yaml::{self, YamlMap};
 use crate::files::text;
 use crate::language::Languages;
 use crate::model::{Problem, ProblemKind};
 
-const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until keywords limits validation validator_flags grading scoring languages allow_file_writing constants";
+/// The keys that `problem.yaml` may have.
+const KNOWN_KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until keywords limits validation validator_flags grading scoring languages allow_file_writing constants";
 
+/// The words that the `type` key, and the legacy `validation` key, may hold.
+const SUPPORTED_TYPES: [&str; 6] = [
+    "pass-fail",
+    "scoring",
+    "interactive",
+    "default",
+    "custom",
+    "score",
+];
+
+/// The problem's name in each of its languages.
 pub fn titles(folder: &Path) -> Result<Vec<String>> {
-    Ok(match Yaml::read(&folder.join(MANIFEST))?.get("name") {
-        Some(Value::Object(by_language)) => by_language.values().map(yaml::scalar).collect(),
-        name => name.into_iter().map(yaml::scalar).collect(),
+    let manifest = YamlMap::read(&folder.join(MANIFEST))?;
+    Ok(match manifest.get("name") {
+        Some(Value::Object(by_language)) => by_language.values().map(yaml::to_text).collect(),
+        Some(name) => vec![yaml::to_text(name)],
+        None => Vec::new(),
     })
 }
 
 pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
-    let manifest = Yaml::read(&folder.join(MANIFEST))?;
-    let is_legacy = match manifest.text("problem_format_version").as_deref() {
-        None | Some("legacy" | "legacy-icpc") => true,
-        Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => false,
-        Some(other) => return Err(manifest.unsupported(&format!("the format version `{other}`"))),
-    };
-    let kinds = [manifest.words("type"), manifest.words("validation")].concat();
-    refuse_what_we_lack(folder, &manifest, &kinds)?;
-    let is = |kind: &str| kinds.iter().any(|it| it == kind);
+    let manifest = YamlMap::read(&folder.join(MANIFEST))?;
     let package = Package {
         folder,
-        programs: Programs::new(languages, Vec::new()),
-        is_legacy,
-        is_scored: is("scoring"),
+        programs: ProgramLoader::new(languages, Vec::new()),
+        version: read_version(&manifest)?,
+        types: [manifest.words("type"), manifest.words("validation")].concat(),
         manifest,
     };
+    refuse_unsupported_features(&package)?;
 
     let mut problem = Problem {
         folder: folder.to_owned(),
-        warnings: package.manifest.unknown_keys(KEYS),
-        validators: package.input_validators()?,
+        warnings: package.manifest.unknown_key_warnings(KNOWN_KEYS),
+        validators: programs::input_validators(&package)?,
         ..Problem::default()
     };
-    package.read_limits(&mut problem)?;
+    limits::read(&package, &mut problem)?;
+    problem.kind = read_kind(&package)?;
+    let data = data::read(&package, &mut problem)?;
+    problem.scoring = scoring::build(&package, &data, &problem.kind)?;
+    problem.included = programs::included_files(&package)?;
+
+    let mut solutions = submissions::read(&package, &problem)?;
+    for solution in &mut solutions {
+        if let Ok(source) = &mut solution.source {
+            add_included(&problem, source, languages);
+        }
+    }
+    problem.solutions = solutions;
+    Ok(problem)
+}
+
+fn read_version(manifest: &YamlMap) -> Result<Version> {
+    match manifest.text("problem_format_version").as_deref() {
+        None | Some("legacy" | "legacy-icpc") => Ok(Version::Legacy),
+        Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => Ok(Version::Current),
+        Some(other) => Err(manifest.unsupported(&format!("the format version `{other}`"))),
+    }
+}
+
+/// The format calls both checkers and interactors output validators. A legacy package uses them
+/// only if it declares `validation: custom`.
+fn read_kind(package: &Package) -> Result<ProblemKind> {
+    let folder = package.folder.display();
+    let is_custom = package.has_type("custom");
+    let is_interactive = package.has_type("interactive");
     let mut checkers = Vec::new();
-    if !is_legacy || is("custom") {
-        checkers = package.output_validators()?;
-        let is_needed = is("custom") || is("interactive");
-        ensure!(
-            !is_needed || !checkers.is_empty(),
-            "{} needs an output validator, and has none",
-            folder.display()
-        );
+    if package.version == Version::Current || is_custom {
+        checkers = programs::output_validators(package)?;
+        if checkers.is_empty() && (is_custom || is_interactive) {
+            bail!("{folder} needs an output validator, and has none");
+        }
     }
     let mut interactor = None;
-    if is("interactive") {
+    if is_interactive {
         interactor = checkers.pop();
         ensure!(
             checkers.is_empty(),
-            "{} is interactive, and must have one output validator",
-            folder.display()
+            "{folder} is interactive, and must have one output validator"
         );
     }
-    problem.kind = ProblemKind::new(checkers, interactor);
-    data::read(&package, &mut problem)?;
-    package.read_included(&mut problem)?;
-    let mut solutions = submissions::read(&package, &problem)?;
-    for source in solutions.iter_mut().flat_map(|it| &mut it.source) {
-        add_included(&problem, source, languages);
-    }
-    Ok(Problem {
-        solutions,
-        ..problem
-    })
+    Ok(ProblemKind::new(checkers, interactor))
 }
 
-fn refuse_what_we_lack(folder: &Path, manifest: &Yaml, kinds: &[String]) -> Result<()> {
-    let known = [
-        "pass-fail",
-        "scoring",
-        "interactive",
-        "default",
-        "custom",
-        "score",
-    ];
-    if let Some(kind) = kinds.iter().find(|it| !known.contains(&it.as_str())) {
-        return Err(manifest.unsupported(&format!("a problem of the type `{kind}`")));
+fn refuse_unsupported_features(package: &Package) -> Result<()> {
+    let manifest = &package.manifest;
+    for name in &package.types {
+        if !SUPPORTED_TYPES.contains(&name.as_str()) {
+            return Err(manifest.unsupported(&format!("a problem of the type `{name}`")));
+        }
     }
-    if !manifest.map("constants")?.keys.is_empty() {
+    if !manifest.submap("constants")?.entries.is_empty() {
         return Err(manifest.unsupported("`constants`"));
     }
-    if manifest.words("languages").iter().any(|it| it != "all") {
+    if manifest
+        .words("languages")
+        .iter()
+        .any(|language| language != "all")
+    {
         return Err(manifest.unsupported("a list of allowed `languages`"));
     }
-    let ini = folder.join(DOMJUDGE_FILE);
-    if let Some(key) = ["special_compare", "special_run"]
-        .into_iter()
-        .find(|it| text::read_settings(&ini).is_ok_and(|text| text.contains(it)))
-    {
-        bail!(
+
+    let ini_path = package.folder.join(DOMJUDGE_FILE);
+    let ini_text = text::read_settings(&ini_path).unwrap_or_default();
+    for key in ["special_compare", "special_run"] {
+        ensure!(
+            !ini_text.contains(key),
             "{}: `{key}` is not supported; use problem.yaml and an output validator",
-            ini.display()
+            ini_path.display()
         );
     }
     for name in ["static_validator", "static_validators"] {
+        let path = package.folder.join(name);
         ensure!(
-            !folder.join(name).exists(),
+            !path.exists(),
             "{}: a static validator is not supported",
-            folder.join(name).display()
+            path.display()
         );
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Pairs the inputs and expected outputs of a folder of cases.
+//! Finds a problem's cases by pairing its input files with its answer files.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
@@ -7,203 +7,183 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
-use super::misplaced;
+use super::case_names::{self, CaseFile, FileKind};
 use crate::files::{display_name, extension, is_junk_file, natural_order};
 use crate::model::{Case, Generated};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
-    Input,
-    Answer,
-}
+/// The folders that hold the cases in the grader's own layout.
+pub const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
 
-/// Tells from a file's path, within its folder of cases, which case it belongs to.
-type Naming = fn(&Path) -> Option<(OsString, Side)>;
-
+/// The parts of one case that have been found so far.
 #[derive(Default)]
-struct Pair {
+struct CaseParts {
     input: Option<PathBuf>,
     answer: Option<PathBuf>,
     generated: Option<Generated>,
 }
 
+type PartsByStem = HashMap<OsString, CaseParts>;
+
+/// The result of a search for cases.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundCases {
+    /// The cases, in judging order.
     pub cases: Vec<Case>,
+    /// Answers that have no input.
     pub orphans: Vec<PathBuf>,
-    /// Files that look like inputs, and are not named as this folder's are.
-    pub strays: Vec<PathBuf>,
+    /// Files that look like inputs, but do not follow the naming convention of their folder.
+    pub ignored_inputs: Vec<PathBuf>,
 }
 
-impl Found {
-    /// Adds the cases in `problem/group`, in judging order.
-    pub fn add(
-        &mut self,
-        problem: &Path,
-        group: &str,
-        hidden: bool,
-        generated: BTreeMap<String, Generated>,
-    ) -> Result<()> {
-        let folder = problem.join(group);
-        let mut pairs = self.pairs_in(&folder, by_extension)?;
-        for (name, generated) in generated {
-            pairs.entry(name.into()).or_default().generated = Some(generated);
+impl FoundCases {
+    /// Finds the cases in `sample/` and `hidden/`. The `generated` cases belong to `hidden/`, and
+    /// their files need not exist yet.
+    pub fn in_case_folders(
+        problem_folder: &Path,
+        generated: &BTreeMap<String, Generated>,
+    ) -> Result<Self> {
+        let mut found = Self::default();
+        for folder_name in CASE_FOLDERS {
+            let folder = problem_folder.join(folder_name);
+            let hidden = folder_name == "hidden";
+            let mut parts = found.pair_files(&folder, case_names::by_extension)?;
+            if hidden {
+                for (name, call) in generated {
+                    parts.entry(name.into()).or_default().generated = Some(call.clone());
+                }
+            }
+            for case in found.build_cases(&folder, parts) {
+                let name = format!("{folder_name}/{}", case.name);
+                found.cases.push(Case {
+                    name,
+                    hidden,
+                    ..case
+                });
+            }
         }
-        self.add_pairs(&folder, pairs, |name| (format!("{group}/{name}"), hidden));
-        Ok(())
+        Ok(found)
     }
 
-    /// Adds the cases that lie anywhere in `problem`, as other tools name them. Those that are
-    /// called samples are shown, and go first.
-    pub fn add_plain(&mut self, problem: &Path) -> Result<()> {
-        let pairs = self.pairs_in(problem, by_any_custom)?;
-        let is_sample = |name: &str| {
-            name.to_lowercase()
+    /// Finds the cases anywhere in `folder`, under the names that other tools give them. Cases that
+    /// are named as samples come first, and the others are hidden.
+    pub fn in_plain_folder(folder: &Path) -> Result<Self> {
+        let mut found = Self::default();
+        let parts = found.pair_files(folder, case_names::by_any_convention)?;
+        found.cases = found.build_cases(folder, parts);
+        for case in &mut found.cases {
+            let name = case.name.to_lowercase();
+            case.hidden = !name
                 .split('/')
-                .any(|it| it.starts_with("sample"))
-        };
-        self.add_pairs(problem, pairs, |name| (name.to_owned(), !is_sample(name)));
-        self.cases.sort_by_key(|case| case.hidden);
-        Ok(())
+                .any(|component| component.starts_with("sample"));
+        }
+        found.cases.sort_by_key(|case| case.hidden);
+        Ok(found)
     }
 
-    fn add_pairs(
+    /// Groups the files under `folder` by case, and records the ignored inputs. `recognise` is
+    /// given each path relative to `folder`.
+    fn pair_files(
         &mut self,
         folder: &Path,
-        pairs: HashMap<OsString, Pair>,
-        describe: impl Fn(&str) -> (String, bool),
-    ) {
-        let mut pairs: Vec<_> = pairs.into_iter().collect();
-        pairs.sort_by(|left, right| natural_order(&left.0, &right.0));
-        for (stem, pair) in pairs {
-            if pair.input.is_none() && pair.generated.is_none() {
-                self.orphans.extend(pair.answer);
+        recognise: fn(&Path) -> Option<CaseFile>,
+    ) -> Result<PartsByStem> {
+        let mut parts_by_stem = PartsByStem::new();
+        if !folder.exists() && !folder.is_symlink() {
+            return Ok(parts_by_stem);
+        }
+        let walk = WalkDir::new(folder)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(|entry| !is_junk_file(entry.file_name()));
+        for entry in walk {
+            let entry = entry.map_err(|error| anyhow!("cannot list the cases: {error}"))?;
+            if entry.file_type().is_dir() {
                 continue;
             }
-            let usual = |ending: &str| {
+            let path = entry.path();
+            let relative_path = path.strip_prefix(folder)?;
+            if let Some(file) = recognise(relative_path) {
+                let parts = parts_by_stem.entry(file.stem).or_default();
+                parts.add_file(file.kind, path)?;
+            } else if is_case_file_with_txt(relative_path) {
+                bail!(
+                    "{} looks like a case; remove .txt from its name",
+                    path.display()
+                );
+            } else if case_names::looks_like_input(path) {
+                self.ignored_inputs.push(path.to_owned());
+            }
+        }
+        Ok(parts_by_stem)
+    }
+
+    /// Returns the cases in natural order, each named after its stem, and records the orphans.
+    fn build_cases(&mut self, folder: &Path, parts_by_stem: PartsByStem) -> Vec<Case> {
+        let mut sorted: Vec<_> = parts_by_stem.into_iter().collect();
+        sorted.sort_by(|(left_stem, _), (right_stem, _)| natural_order(left_stem, right_stem));
+        let mut cases = Vec::with_capacity(sorted.len());
+        for (stem, parts) in sorted {
+            if parts.input.is_none() && parts.generated.is_none() {
+                self.orphans.extend(parts.answer);
+                continue;
+            }
+            let default_path = |suffix: &str| {
                 let mut path = folder.join(&stem).into_os_string();
-                path.push(ending);
+                path.push(suffix);
                 PathBuf::from(path)
             };
-            let (name, hidden) = describe(&display_name(&stem));
-            self.cases.push(Case {
-                name,
-                hidden,
-                input: pair.input.unwrap_or_else(|| usual(".in")),
-                has_answer: pair.answer.is_some(),
-                answer: pair.answer.unwrap_or_else(|| usual(".out")),
-                generated: pair.generated,
+            cases.push(Case {
+                name: display_name(&stem),
+                input: parts.input.unwrap_or_else(|| default_path(".in")),
+                has_answer: parts.answer.is_some(),
+                answer: parts.answer.unwrap_or_else(|| default_path(".out")),
+                generated: parts.generated,
                 ..Case::default()
             });
         }
-    }
-
-    fn pairs_in(&mut self, folder: &Path, naming: Naming) -> Result<HashMap<OsString, Pair>> {
-        let mut pairs = HashMap::<OsString, Pair>::new();
-        if !folder.exists() && !folder.is_symlink() {
-            return Ok(pairs);
-        }
-        let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
-        for entry in walk
-            .into_iter()
-            .filter_entry(|it| !is_junk_file(it.file_name()))
-        {
-            let entry = entry.map_err(|error| anyhow!("cannot list the cases: {error}"))?;
-            let path = entry.path();
-            let inside = path.strip_prefix(folder)?;
-            // Notepad adds this, and Explorer hides it.
-            let has_stray_ending =
-                || extension(path) == "txt" && by_extension(&inside.with_extension("")).is_some();
-            let slot = match naming(inside) {
-                _ if entry.file_type().is_dir() => continue,
-                Some((name, Side::Input)) => &mut pairs.entry(name).or_default().input,
-                Some((name, Side::Answer)) => &mut pairs.entry(name).or_default().answer,
-                None if has_stray_ending() => bail!(
-                    "{} looks like a case; remove .txt from its name",
-                    path.display()
-                ),
-                None => {
-                    self.strays
-                        .extend(misplaced::is_named_as_input(path).then(|| path.to_owned()));
-                    continue;
-                }
-            };
-            if let Some(twin) = slot.replace(path.to_owned()) {
-                let (first, second) = (
-                    twin.as_path().min(path).display(),
-                    twin.as_path().max(path).display(),
-                );
-                bail!("{first} and {second} are the same file of one case; remove one of them");
-            }
-        }
-        Ok(pairs)
+        cases
     }
 }
 
-/// Whether `folder` holds inputs and no folders, as online-judge-tools' `test` does.
-pub fn lie_directly_in(folder: &Path) -> bool {
+impl CaseParts {
+    /// Records `path` as the case's input or answer. Fails if the case already has one.
+    fn add_file(&mut self, kind: FileKind, path: &Path) -> Result<()> {
+        let slot = match kind {
+            FileKind::Input => &mut self.input,
+            FileKind::Answer => &mut self.answer,
+        };
+        if let Some(duplicate) = slot.replace(path.to_owned()) {
+            // The paths are sorted so that the message does not depend on the order of the walk.
+            let first = duplicate.as_path().min(path).display();
+            let second = duplicate.as_path().max(path).display();
+            bail!("{first} and {second} are the same file of one case; remove one of them");
+        }
+        Ok(())
+    }
+}
+
+/// Whether a file is named like `01.in.txt`. Notepad adds that extension, and Explorer hides it.
+fn is_case_file_with_txt(path: &Path) -> bool {
+    extension(path) == "txt" && case_names::by_extension(&path.with_extension("")).is_some()
+}
+
+/// Whether `folder` holds inputs and no subfolders, like the `test` folder of online-judge-tools.
+pub fn is_flat_case_folder(folder: &Path) -> bool {
+    let Ok(entries) = folder.read_dir() else {
+        return false;
+    };
     let mut has_input = false;
-    for entry in folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|it| !is_junk_file(&it.file_name()))
-    {
+    for entry in entries.flatten() {
+        let name = entry.file_name();
+        if is_junk_file(&name) {
+            continue;
+        }
         if entry.path().is_dir() {
             return false;
         }
-        has_input |=
-            by_any_custom(entry.file_name().as_ref()).is_some_and(|it| it.1 == Side::Input);
+        let file = case_names::by_any_convention(name.as_ref());
+        has_input |= file.is_some_and(|file| file.kind == FileKind::Input);
     }
     has_input
-}
-
-fn by_extension(file: &Path) -> Option<(OsString, Side)> {
-    let side = match &*extension(file) {
-        "in" => Side::Input,
-        "out" | "ans" => Side::Answer,
-        _ => return None,
-    };
-    Some((file.with_extension("").into(), side))
-}
-
-/// Also USACO's `I.1` and `O.1`, and `input1.txt` and `output1.txt`, in folders so named or not.
-fn by_any_custom(file: &Path) -> Option<(OsString, Side)> {
-    const WORDS: [(&str, Side); 7] = [
-        ("input", Side::Input),
-        ("output", Side::Answer),
-        ("answer", Side::Answer),
-        ("in", Side::Input),
-        ("out", Side::Answer),
-        ("i.", Side::Input),
-        ("o.", Side::Answer),
-    ];
-    let name = display_name(file.file_name()?).to_lowercase();
-    let by_word = WORDS.into_iter().find_map(|(word, side)| {
-        let rest = name.strip_prefix(word)?;
-        let number = if word.ends_with('.') {
-            rest
-        } else {
-            rest.strip_suffix(".txt")?
-        }
-        .trim_start_matches(['_', '-', '.']);
-        let is_number = number.bytes().all(|it| it.is_ascii_digit());
-        is_number.then(|| {
-            (
-                file.with_file_name(if number.is_empty() { "case" } else { number })
-                    .into(),
-                side,
-            )
-        })
-    });
-    // `a.out` is a compiler's.
-    let (stem, side) = by_word.or_else(|| by_extension(file).filter(|_| name != "a.out"))?;
-    let is_side = |part: &&std::ffi::OsStr| WORDS.iter().any(|it| part.eq_ignore_ascii_case(it.0));
-    let stem = Path::new(&stem);
-    let folders = stem.parent()?.iter().filter(|it| !is_side(it));
-    Some((
-        folders.chain(stem.file_name()).collect::<PathBuf>().into(),
-        side,
-    ))
 }

@@ -1,4 +1,4 @@
-//! The keys of `problem.toml`, and their defaults.
+//! Reads and checks `problem.toml`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,27 +7,30 @@ use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::scoring::{Groups, Points, Rule};
+use super::scoring::{GroupTables, Points, ScoringRule};
 use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
 use crate::model::{Comparison, Generated, Layout, Limits, Protocol};
 
-pub const NAME: &str = "problem.toml";
+pub const MANIFEST: &str = "problem.toml";
 
+/// The checked settings of `problem.toml`, with defaults filled in.
 pub struct Manifest {
+    /// The file itself, for errors that point at a line.
     pub file: TomlFile,
     pub checker: Option<Protocol>,
     pub interactor: Option<Protocol>,
-    pub scoring: Rule,
-    pub groups: Groups,
-    /// Those of known solutions, by their paths in `solutions/`.
+    pub scoring: ScoringRule,
+    pub groups: GroupTables,
+    /// The scores that known solutions must get, by their paths in `solutions/`.
     pub scores: BTreeMap<Spanned<String>, Points>,
     pub limits: Limits,
     pub comparison: Comparison,
-    /// By the case's name under `hidden/`.
+    /// The `[generate]` table: how each input is generated, by the case's name under `hidden/`.
     pub generated: BTreeMap<String, Generated>,
 }
 
+/// The keys of `problem.toml` as they are written.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Keys {
@@ -42,12 +45,16 @@ struct Keys {
     float_tolerance: Option<Spanned<Tolerance>>,
     checker: Option<Protocol>,
     interactor: Option<Spanned<Protocol>>,
-    scoring: Rule,
-    groups: Groups,
+    scoring: ScoringRule,
+    groups: GroupTables,
     scores: BTreeMap<Spanned<String>, Points>,
-    generate: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
+    generate: GenerateTable,
 }
 
+/// The generator's arguments, by the name of the case.
+type GenerateTable = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
+
+/// A floating-point tolerance, from 0 to 1.
 struct Tolerance(f64);
 
 impl<'de> Deserialize<'de> for Tolerance {
@@ -56,7 +63,8 @@ impl<'de> Deserialize<'de> for Tolerance {
     }
 }
 
-/// Keys that end up in `[generate]` when they are added at the end of the file.
+/// TOML puts these keys in `[generate]` if a setter appends them to the file, so no case may have
+/// one as its name.
 const TOP_LEVEL_KEYS: [&str; 11] = [
     "title",
     "aliases",
@@ -71,91 +79,114 @@ const TOP_LEVEL_KEYS: [&str; 11] = [
     "scoring",
 ];
 
-/// The title and the aliases. A mistake in another key is told of when the problem is loaded.
+/// The aliases, followed by the title. Mistakes in other keys are reported when the problem loads.
 pub fn titles(folder: &Path) -> Result<Vec<String>> {
-    let table: toml::Table = TomlFile::read(&folder.join(NAME))?.parse()?;
-    let names = table
-        .into_iter()
-        .filter(|(key, _)| key == "title" || key == "aliases");
-    let Keys {
-        title, mut aliases, ..
-    } = toml::Table::from_iter(names).try_into().unwrap_or_default();
-    aliases.push(title);
-    Ok(aliases)
+    let mut table: toml::Table = TomlFile::read(&folder.join(MANIFEST))?.parse()?;
+    table.retain(|key, _| key == "title" || key == "aliases");
+    let keys: Keys = table.try_into().unwrap_or_default();
+    let mut titles = keys.aliases;
+    titles.push(keys.title);
+    Ok(titles)
 }
 
+/// Reads the manifest in `folder`. A folder without one gets the defaults.
 pub fn read(folder: &Path) -> Result<Manifest> {
-    let file = TomlFile::read(&folder.join(NAME))?;
+    let file = TomlFile::read(&folder.join(MANIFEST))?;
     let keys: Keys = file.parse()?;
-    if let (Layout::Exact, Some(tolerance)) = (keys.compare, &keys.float_tolerance) {
-        let cause = "a tolerance cannot go with compare = \"exact\"; remove one of them";
-        return Err(file.error_at(tolerance.span().start, cause));
-    }
-    if let Some(interactor) = keys
-        .interactor
-        .as_ref()
-        .filter(|it| *it.get_ref() == Protocol::Cms)
-    {
-        let cause = "an interactor of CMS's kind is not supported; use \"testlib\" or \"kattis\"";
-        return Err(file.error_at(interactor.span().start, cause));
-    }
-    if let Some(tolerance) = keys
-        .float_tolerance
-        .as_ref()
-        .filter(|_| keys.checker.is_some() || keys.interactor.is_some())
-    {
-        return Err(file.error_at(
-            tolerance.span().start,
-            "a checker or an interactor decides alone; remove the tolerance",
-        ));
-    }
-    let mut generated = BTreeMap::new();
-    for (name, value) in keys.generate {
-        let at = |cause: &str| file.error_at(name.span().start, cause);
-        check_case_name(name.get_ref()).map_err(|cause| at(&cause))?;
-        if value.get_ref().is_table() {
-            return Err(at(
-                "name the case without .in, and quote a name that has a dot",
-            ));
-        }
-        let Words(arguments) = (value.into_inner().try_into()).map_err(|it| at(it.message()))?;
-        generated.insert(
-            name.into_inner(),
-            Generated {
-                generator: 0,
-                arguments,
-            },
-        );
-    }
-    let (usual, tolerance) = (
-        Limits::default(),
-        keys.float_tolerance.map(|it| it.into_inner().0),
-    );
+    check_judging_keys(&keys, &file)?;
     Ok(Manifest {
-        limits: Limits {
-            time: keys.time_limit.map_or(usual.time, |it| it.0),
-            memory: keys.memory_limit.map_or(usual.memory, |it| it.0),
-            output: keys.output_limit.map_or(usual.output, |it| it.0),
-        },
-        comparison: Comparison {
-            layout: keys.compare,
-            is_verbatim: keys.compare == Layout::Exact,
-            ignores_case: false,
-            absolute_tolerance: tolerance,
-            relative_tolerance: tolerance,
-        },
+        limits: keys.limits(),
+        comparison: keys.comparison(),
         checker: keys.checker,
         interactor: keys.interactor.map(Spanned::into_inner),
         scoring: keys.scoring,
         groups: keys.groups,
         scores: keys.scores,
-        generated,
+        generated: read_generate_table(keys.generate, &file)?,
         file,
     })
 }
 
+impl Keys {
+    fn limits(&self) -> Limits {
+        let default = Limits::default();
+        Limits {
+            time: self.time_limit.map_or(default.time, |Seconds(time)| time),
+            memory: self
+                .memory_limit
+                .map_or(default.memory, |Mebibytes(bytes)| bytes),
+            output: self
+                .output_limit
+                .map_or(default.output, |Mebibytes(bytes)| bytes),
+        }
+    }
+
+    fn comparison(&self) -> Comparison {
+        let tolerance = self.float_tolerance.as_ref().map(Spanned::get_ref);
+        let tolerance = tolerance.map(|&Tolerance(tolerance)| tolerance);
+        Comparison {
+            layout: self.compare,
+            is_verbatim: self.compare == Layout::Exact,
+            ignores_case: false,
+            absolute_tolerance: tolerance,
+            relative_tolerance: tolerance,
+        }
+    }
+}
+
+/// Refuses settings for judging an output that conflict or are not supported.
+fn check_judging_keys(keys: &Keys, file: &TomlFile) -> Result<()> {
+    if let Some(tolerance) = &keys.float_tolerance
+        && keys.compare == Layout::Exact
+    {
+        let cause = "a tolerance cannot go with compare = \"exact\"; remove one of them";
+        return Err(file.error_at(tolerance.span().start, cause));
+    }
+    if let Some(interactor) = &keys.interactor
+        && *interactor.get_ref() == Protocol::Cms
+    {
+        let cause = "an interactor of CMS's kind is not supported; use \"testlib\" or \"kattis\"";
+        return Err(file.error_at(interactor.span().start, cause));
+    }
+    if let Some(tolerance) = &keys.float_tolerance
+        && (keys.checker.is_some() || keys.interactor.is_some())
+    {
+        let cause = "a checker or an interactor decides alone; remove the tolerance";
+        return Err(file.error_at(tolerance.span().start, cause));
+    }
+    Ok(())
+}
+
+fn read_generate_table(
+    table: GenerateTable,
+    file: &TomlFile,
+) -> Result<BTreeMap<String, Generated>> {
+    let mut generated = BTreeMap::new();
+    for (name, value) in table {
+        let error_here = |cause: &str| file.error_at(name.span().start, cause);
+        check_case_name(name.get_ref()).map_err(|cause| error_here(&cause))?;
+        let value = value.into_inner();
+        // TOML reads `01.in = "…"` as a table named `01`.
+        if value.is_table() {
+            return Err(error_here(
+                "name the case without .in, and quote a name that has a dot",
+            ));
+        }
+        let Words(arguments) = value
+            .try_into()
+            .map_err(|error| error_here(error.message()))?;
+        // A native problem has only one generator.
+        let call = Generated {
+            generator: 0,
+            arguments,
+        };
+        generated.insert(name.into_inner(), call);
+    }
+    Ok(generated)
+}
+
 fn check_case_name(name: &str) -> Result<(), String> {
-    let is_plain = |part: &str| !part.is_empty() && !is_junk_file(part.as_ref());
+    let is_plain = |component: &str| !component.is_empty() && !is_junk_file(component.as_ref());
     if TOP_LEVEL_KEYS.contains(&name) {
         Err(format!(
             "`{name}` would name a case here; move it above [generate]"

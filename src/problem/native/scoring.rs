@@ -1,4 +1,4 @@
-//! The scoring of a native problem, from the keys of `problem.toml`.
+//! Builds the scoring of a native problem from the `scoring` and `[groups]` keys of `problem.toml`.
 
 use std::collections::BTreeMap;
 
@@ -9,25 +9,29 @@ use toml::Spanned;
 use crate::files::toml::{TomlFile, Words, number_in};
 use crate::files::unknown_name_message;
 use crate::model::{Case, FULL_SCORE, Group, Scoring, Total};
+use crate::problem::prerequisites::required_cases;
 
+/// The value of a `scoring` key: how the results of cases add up to a score.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Rule {
+pub enum ScoringRule {
     #[default]
     All,
     Cases,
     Lowest,
 }
 
+/// The keys of one `[groups.NAME]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupKeys {
     points: Points,
     #[serde(default)]
     requires: Words,
-    scoring: Option<Rule>,
+    scoring: Option<ScoringRule>,
 }
 
+/// A number of points, which cannot be negative.
 #[derive(Clone, Copy)]
 pub struct Points(pub f64);
 
@@ -37,130 +41,132 @@ impl<'de> Deserialize<'de> for Points {
     }
 }
 
-pub type Groups = BTreeMap<Spanned<String>, GroupKeys>;
+/// The `[groups]` table, by the name of the group.
+pub type GroupTables = BTreeMap<Spanned<String>, GroupKeys>;
 
-impl From<Rule> for Total {
-    fn from(rule: Rule) -> Self {
+impl From<ScoringRule> for Total {
+    fn from(rule: ScoringRule) -> Self {
         match rule {
-            Rule::All => Self::AllOrNothing,
-            Rule::Cases => Self::Sum,
-            Rule::Lowest => Self::Min,
+            ScoringRule::All => Self::AllOrNothing,
+            ScoringRule::Cases => Self::Sum,
+            ScoringRule::Lowest => Self::Min,
         }
     }
 }
 
-/// Samples score nothing, unless they are all that there is.
-pub fn scoring(
+/// The problem's scoring, or `None` if a submission simply gets all or nothing.
+pub fn build(
     file: &TomlFile,
-    rule: Rule,
-    groups: &Groups,
+    rule: ScoringRule,
+    tables: &GroupTables,
     cases: &[Case],
 ) -> Result<Option<Scoring>> {
-    let among = |is_in: &dyn Fn(&Case) -> bool| {
-        Vec::from_iter((0..cases.len()).filter(|&it| is_in(&cases[it])))
+    let root = if !tables.is_empty() {
+        Group::of_groups(declared_groups(file, rule, tables, cases)?)
+    } else if rule != ScoringRule::All {
+        implicit_group(rule, cases)
+    } else {
+        return Ok(None);
     };
-    let scored = |root| Scoring {
+    Ok(Some(Scoring {
         root,
         ..Scoring::default()
-    };
-    if groups.is_empty() {
-        let has_hidden = cases.iter().any(|it| it.hidden);
-        let counted = among(&|it| it.hidden == has_hidden);
-        let name = if has_hidden { "hidden" } else { "sample" };
-        return Ok((rule != Rule::All)
-            .then(|| scored(Group::of_cases(name, &counted, rule.into(), FULL_SCORE))));
-    }
-
-    let folder_of = |name: &str| {
-        if name == "sample" {
-            "sample/".to_owned()
-        } else {
-            format!("hidden/{name}/")
-        }
-    };
-    let cases_of = |name: &str| {
-        let folder = folder_of(name);
-        among(&|it| it.name.starts_with(&folder))
-    };
-    let keys_of = |name: &str| {
-        groups
-            .iter()
-            .find(|it| it.0.get_ref() == name)
-            .map(|it| it.1)
-    };
-    let requires = |name: &str| {
-        keys_of(name)
-            .map(|it| it.requires.0.clone())
-            .unwrap_or_default()
-    };
-    let names: Vec<_> = groups
-        .keys()
-        .map(|it| it.get_ref().as_str())
-        .chain(["sample"])
-        .collect();
-
-    let mut in_order: Vec<_> = groups.iter().collect();
-    in_order.sort_by_key(|it| it.0.span().start);
-    let mut built = Vec::new();
-    for (key, keys) in in_order {
-        let (name, at) = (key.get_ref(), |cause: &str| {
-            file.error_at(key.span().start, cause)
-        });
-        let own = cases_of(name);
-        if own.is_empty() {
-            return Err(at(&format!(
-                "this group has no cases; put them in {}",
-                folder_of(name)
-            )));
-        }
-        let mut group = Group::of_cases(
-            name,
-            &own,
-            keys.scoring.unwrap_or(rule).into(),
-            keys.points.0,
-        );
-        group.requires = required_cases(name, &requires, &cases_of)
-            .map_err(|other| at(&unknown_name_message("group", &other, &names)))?;
-        built.push(group);
-    }
-    let folders: Vec<_> = names.iter().map(|it| folder_of(it)).collect();
-    if let Some(loose) = cases
-        .iter()
-        .find(|case| !folders.iter().any(|it| case.name.starts_with(it)))
-    {
-        let start = groups.keys().map(|it| it.span().start).min().unwrap_or(0);
-        return Err(file.error_at(
-            start,
-            &format!(
-                "{} is in no group; move it, or declare its folder as one",
-                loose.name
-            ),
-        ));
-    }
-    Ok(Some(scored(Group::of_groups(built))))
+    }))
 }
 
-/// The cases of all the groups that `group` requires, and that those do in turn.
-/// The error is a name that no case has.
-pub fn required_cases(
-    group: &str,
-    requires: &dyn Fn(&str) -> Vec<String>,
-    cases_of: &dyn Fn(&str) -> Vec<usize>,
-) -> Result<Vec<usize>, String> {
-    let (mut names, mut cases) = (requires(group), Vec::new());
-    let mut next = 0;
-    while let Some(name) = names.get(next).cloned() {
-        cases.extend(
-            Some(cases_of(&name))
-                .filter(|it| !it.is_empty())
-                .ok_or(name.clone())?,
-        );
-        let further: Vec<_> = requires(&name)
-            .into_iter()
-            .filter(|it| !names.contains(it))
-            .collect();
-        names.extend(further);
-        next += 1;
+/// The only group of a problem that declares none. Samples score nothing, unless the problem has no
+/// hidden cases.
+fn implicit_group(rule: ScoringRule, cases: &[Case]) -> Group {
+    let has_hidden = cases.iter().any(|case| case.hidden);
+    let scored_cases = indices_where(cases, |case| case.hidden == has_hidden);
+    let name = if has_hidden { "hidden" } else { "sample" };
+    Group::of_cases(name, &scored_cases, rule.into(), FULL_SCORE)
+}
+
+/// The groups of the `[groups]` table, in the order in which the file declares them.
+fn declared_groups(
+    file: &TomlFile,
+    default_rule: ScoringRule,
+    tables: &GroupTables,
+    cases: &[Case],
+) -> Result<Vec<Group>> {
+    let cases_of = |name: &str| {
+        let folder = group_folder(name);
+        indices_where(cases, |case| case.name.starts_with(&folder))
+    };
+    let prerequisites_of = |name: &str| {
+        let Some((_, keys)) = tables.iter().find(|(key, _)| key.get_ref() == name) else {
+            return Vec::new();
+        };
+        let Words(prerequisites) = &keys.requires;
+        prerequisites.clone()
+    };
+
+    let mut in_file_order: Vec<_> = tables.iter().collect();
+    in_file_order.sort_by_key(|(key, _)| key.span().start);
+    let mut groups = Vec::new();
+    for (key, keys) in in_file_order {
+        let name = key.get_ref();
+        let error_here = |cause: String| file.error_at(key.span().start, &cause);
+        let group_cases = cases_of(name);
+        if group_cases.is_empty() {
+            let folder = group_folder(name);
+            return Err(error_here(format!(
+                "this group has no cases; put them in {folder}"
+            )));
+        }
+        let rule = keys.scoring.unwrap_or(default_rule);
+        let Points(points) = keys.points;
+        let mut group = Group::of_cases(name, &group_cases, rule.into(), points);
+        group.requires = required_cases(name, &prerequisites_of, &cases_of).map_err(|unknown| {
+            error_here(unknown_name_message(
+                "group",
+                &unknown,
+                &group_names(tables),
+            ))
+        })?;
+        groups.push(group);
     }
-    Ok(cases)
+    check_every_case_has_a_group(file, tables, cases)?;
+    Ok(groups)
+}
+
+fn check_every_case_has_a_group(
+    file: &TomlFile,
+    tables: &GroupTables,
+    cases: &[Case],
+) -> Result<()> {
+    let folders: Vec<_> = group_names(tables).into_iter().map(group_folder).collect();
+    for case in cases {
+        if !folders.iter().any(|folder| case.name.starts_with(folder)) {
+            let first_table = tables.keys().map(|key| key.span().start).min();
+            let cause = format!(
+                "{} is in no group; move it, or declare its folder as one",
+                case.name
+            );
+            return Err(file.error_at(first_table.unwrap_or(0), &cause));
+        }
+    }
+    Ok(())
+}
+
+/// The names of the declared groups, and `sample`, which needs no declaration.
+fn group_names(tables: &GroupTables) -> Vec<&str> {
+    let declared = tables.keys().map(|key| key.get_ref().as_str());
+    declared.chain(["sample"]).collect()
+}
+
+/// The folder that holds a group's cases, with a trailing slash.
+fn group_folder(name: &str) -> String {
+    if name == "sample" {
+        "sample/".to_owned()
+    } else {
+        format!("hidden/{name}/")
+    }
+}
+
+fn indices_where(cases: &[Case], predicate: impl Fn(&Case) -> bool) -> Vec<usize> {
+    (0..cases.len())
+        .filter(|&index| predicate(&cases[index]))
+        .collect()
 }

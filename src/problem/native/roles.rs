@@ -1,0 +1,83 @@
+//! Finds the programs that are named after their role, such as `generator.rs` and `checker.cpp`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::manifest::MANIFEST;
+use crate::files::extension;
+use crate::model::{CheckerSpec, Protocol, Source};
+use crate::problem::programs::ProgramLoader;
+
+/// Notes, headers, data and build products, which may share a program's file stem.
+const NON_PROGRAM_EXTENSIONS: [&str; 9] =
+    ["md", "h", "hpp", "o", "class", "exe", "in", "out", "pyc"];
+
+/// Looks up programs by role at the top of a problem's folder.
+pub struct RoleFinder<'a> {
+    pub folder: &'a Path,
+    /// The paths in `folder`.
+    pub entries: &'a [PathBuf],
+    pub programs: &'a ProgramLoader<'a>,
+}
+
+impl RoleFinder<'_> {
+    /// Loads the file or folder that is named after `role`, if there is one.
+    pub fn program(&self, role: &str) -> Result<Option<Source>> {
+        let mut candidates: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|path| {
+                path.file_stem()
+                    .is_some_and(|stem| stem.eq_ignore_ascii_case(role))
+            })
+            .filter(|path| !NON_PROGRAM_EXTENSIONS.contains(&extension(path).as_str()))
+            .collect();
+        // A bare `reference` beside `reference.cpp` is the binary that its author last compiled.
+        if candidates.len() > 1 {
+            let languages = self.programs.languages;
+            candidates.retain(|path| languages.by_extension(path).is_some() || path.is_dir());
+        }
+        match candidates[..] {
+            [] => Ok(None),
+            [path] => self.programs.load_required(path).map(Some),
+            [first, second, ..] => bail!(
+                "{} and {} are both the {role}; keep one, and rename the other",
+                first.display(),
+                second.display()
+            ),
+        }
+    }
+
+    /// Loads the checker or the interactor. The program must exist exactly when the manifest
+    /// declares its `protocol`.
+    pub fn checker_spec(
+        &self,
+        role: &str,
+        protocol: Option<Protocol>,
+    ) -> Result<Option<CheckerSpec>> {
+        let manifest = self.folder.join(MANIFEST);
+        let manifest = manifest.display();
+        match (self.program(role)?, protocol) {
+            (None, None) => Ok(None),
+            (Some(source), Some(protocol)) => Ok(Some(CheckerSpec { source, protocol })),
+            (Some(source), None) => {
+                let other_protocols = if role == "checker" {
+                    "\"kattis\" or \"cms\""
+                } else {
+                    "or \"kattis\""
+                };
+                let path = source.path.display();
+                bail!(
+                    "{path} has no protocol; declare it in {manifest}, as {role} = \"testlib\", {other_protocols}"
+                )
+            }
+            (None, Some(_)) => {
+                let folder = self.folder.display();
+                bail!(
+                    "{manifest} declares the protocol of a program that is not there; add one, such as {folder}/{role}.cpp"
+                )
+            }
+        }
+    }
+}
