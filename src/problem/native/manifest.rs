@@ -1,0 +1,201 @@
+//! Reads and checks `problem.toml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use super::scoring::{GroupTables, Points, ScoringRule};
+use crate::files::is_junk_file;
+use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
+use crate::model::{Comparison, Generated, Layout, Limits, Protocol};
+
+pub const MANIFEST: &str = "problem.toml";
+
+/// The checked settings of `problem.toml`, with defaults filled in.
+pub struct Manifest {
+    /// The file itself, for errors that point at a line.
+    pub file: TomlFile,
+    pub checker: Option<Protocol>,
+    pub interactor: Option<Protocol>,
+    pub scoring: ScoringRule,
+    pub groups: GroupTables,
+    /// The scores that known solutions must get, by their paths in `solutions/`.
+    pub scores: BTreeMap<Spanned<String>, Points>,
+    pub limits: Limits,
+    pub comparison: Comparison,
+    /// The `[generate]` table: how each input is generated, by the case's name under `hidden/`.
+    pub generated: BTreeMap<String, Generated>,
+}
+
+/// The keys of `problem.toml` as they are written.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Keys {
+    title: String,
+    aliases: Vec<String>,
+    #[serde(rename = "source")]
+    _source: String,
+    time_limit: Option<Seconds>,
+    memory_limit: Option<Mebibytes>,
+    output_limit: Option<Mebibytes>,
+    compare: Layout,
+    float_tolerance: Option<Spanned<Tolerance>>,
+    checker: Option<Protocol>,
+    interactor: Option<Spanned<Protocol>>,
+    scoring: ScoringRule,
+    groups: GroupTables,
+    scores: BTreeMap<Spanned<String>, Points>,
+    generate: GenerateTable,
+}
+
+/// The generator's arguments, by the name of the case.
+type GenerateTable = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
+
+/// A floating-point tolerance, from 0 to 1.
+struct Tolerance(f64);
+
+impl<'de> Deserialize<'de> for Tolerance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        number_in(deserializer, 0.0..=1.0, "a tolerance").map(Self)
+    }
+}
+
+/// TOML puts these keys in `[generate]` if a setter appends them to the file, so no case may have
+/// one as its name.
+const TOP_LEVEL_KEYS: [&str; 11] = [
+    "title",
+    "aliases",
+    "source",
+    "time_limit",
+    "memory_limit",
+    "output_limit",
+    "compare",
+    "float_tolerance",
+    "checker",
+    "interactor",
+    "scoring",
+];
+
+/// The aliases, followed by the title. Mistakes in other keys are reported when the problem loads.
+pub fn titles(folder: &Path) -> Result<Vec<String>> {
+    let mut table: toml::Table = TomlFile::read(&folder.join(MANIFEST))?.parse()?;
+    table.retain(|key, _| key == "title" || key == "aliases");
+    let keys: Keys = table.try_into().unwrap_or_default();
+    let mut titles = keys.aliases;
+    titles.push(keys.title);
+    Ok(titles)
+}
+
+/// Reads the manifest in `folder`. A folder without one gets the defaults.
+pub fn read(folder: &Path) -> Result<Manifest> {
+    let file = TomlFile::read(&folder.join(MANIFEST))?;
+    let keys: Keys = file.parse()?;
+    check_judging_keys(&keys, &file)?;
+    Ok(Manifest {
+        limits: keys.limits(),
+        comparison: keys.comparison(),
+        checker: keys.checker,
+        interactor: keys.interactor.map(Spanned::into_inner),
+        scoring: keys.scoring,
+        groups: keys.groups,
+        scores: keys.scores,
+        generated: read_generate_table(keys.generate, &file)?,
+        file,
+    })
+}
+
+impl Keys {
+    fn limits(&self) -> Limits {
+        let default = Limits::default();
+        Limits {
+            time: self.time_limit.map_or(default.time, |Seconds(time)| time),
+            memory: self
+                .memory_limit
+                .map_or(default.memory, |Mebibytes(bytes)| bytes),
+            output: self
+                .output_limit
+                .map_or(default.output, |Mebibytes(bytes)| bytes),
+        }
+    }
+
+    fn comparison(&self) -> Comparison {
+        let tolerance = self.float_tolerance.as_ref().map(Spanned::get_ref);
+        let tolerance = tolerance.map(|&Tolerance(tolerance)| tolerance);
+        Comparison {
+            layout: self.compare,
+            is_verbatim: self.compare == Layout::Exact,
+            ignores_case: false,
+            absolute_tolerance: tolerance,
+            relative_tolerance: tolerance,
+        }
+    }
+}
+
+/// Refuses settings for judging an output that conflict or are not supported.
+fn check_judging_keys(keys: &Keys, file: &TomlFile) -> Result<()> {
+    if let Some(tolerance) = &keys.float_tolerance
+        && keys.compare == Layout::Exact
+    {
+        let cause = "a tolerance cannot go with compare = \"exact\"; remove one of them";
+        return Err(file.error_at(tolerance.span().start, cause));
+    }
+    if let Some(interactor) = &keys.interactor
+        && *interactor.get_ref() == Protocol::Cms
+    {
+        let cause = "an interactor of CMS's kind is not supported; use \"testlib\" or \"kattis\"";
+        return Err(file.error_at(interactor.span().start, cause));
+    }
+    if let Some(tolerance) = &keys.float_tolerance
+        && (keys.checker.is_some() || keys.interactor.is_some())
+    {
+        let cause = "a checker or an interactor decides alone; remove the tolerance";
+        return Err(file.error_at(tolerance.span().start, cause));
+    }
+    Ok(())
+}
+
+fn read_generate_table(
+    table: GenerateTable,
+    file: &TomlFile,
+) -> Result<BTreeMap<String, Generated>> {
+    let mut generated = BTreeMap::new();
+    for (name, value) in table {
+        let error_here = |cause: &str| file.error_at(name.span().start, cause);
+        check_case_name(name.get_ref()).map_err(|cause| error_here(&cause))?;
+        let value = value.into_inner();
+        // TOML reads `01.in = "…"` as a table named `01`.
+        if value.is_table() {
+            return Err(error_here(
+                "name the case without .in, and quote a name that has a dot",
+            ));
+        }
+        let Words(arguments) = value
+            .try_into()
+            .map_err(|error| error_here(error.message()))?;
+        // A native problem has only one generator.
+        let call = Generated {
+            generator: 0,
+            arguments,
+        };
+        generated.insert(name.into_inner(), call);
+    }
+    Ok(generated)
+}
+
+fn check_case_name(name: &str) -> Result<(), String> {
+    let is_plain = |component: &str| !component.is_empty() && !is_junk_file(component.as_ref());
+    if TOP_LEVEL_KEYS.contains(&name) {
+        Err(format!(
+            "`{name}` would name a case here; move it above [generate]"
+        ))
+    } else if name.ends_with(".in") || name.starts_with("hidden/") {
+        Err("name the case without hidden/ and .in".into())
+    } else if !name.split('/').all(is_plain) {
+        Err("a case is named like random-01 or large/01, and lies inside hidden/".into())
+    } else {
+        Ok(())
+    }
+}
