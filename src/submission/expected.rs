@@ -1,4 +1,4 @@
-//! `expected.toml`: the verdicts that submissions are meant to get.
+//! Reads `expected.toml`, which lists the verdicts that submissions are meant to get.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use toml::{Spanned, Value};
 
+use super::path_identity::path_identity;
 use crate::files::toml::{TomlFile, Words};
 use crate::files::{extension, unknown_name_message};
 use crate::model::{Source, Verdict};
 
+/// The contents of one `expected.toml`.
 #[derive(Default)]
 pub struct Expectations {
-    by_file: HashMap<PathBuf, Vec<Verdict>>,
+    /// The allowed verdicts, by the [`path_identity`] of a file or folder.
+    by_path: HashMap<PathBuf, Vec<Verdict>>,
+    /// One warning for each entry whose path does not exist.
     pub warnings: Vec<String>,
 }
 
@@ -24,62 +28,58 @@ impl Expectations {
         let file = TomlFile::read(&folder.join(Self::FILE))?;
         let entries: BTreeMap<Spanned<String>, Value> = file.parse()?;
         let mut expectations = Self::default();
-        for (name, value) in entries {
-            let at = |cause: &str| file.error_at(name.span().start, cause);
-            let verdicts = verdicts(value).map_err(|cause| at(&cause))?;
-            let path = folder.join(name.get_ref());
-            // What a zip holds is not known here.
-            if path
-                .ancestors()
-                .find(|it| it.exists())
-                .is_some_and(|it| it == path || it.is_file() && extension(it) == "zip")
-            {
-                expectations.by_file.insert(identity(&path), verdicts);
+        for (key, value) in entries {
+            let error_at_key = |cause: &str| file.error_at(key.span().start, cause);
+            let verdicts = parse_verdicts(value).map_err(|cause| error_at_key(&cause))?;
+            let path = folder.join(key.get_ref());
+            if may_exist(&path) {
+                expectations.by_path.insert(path_identity(&path), verdicts);
             } else {
                 let cause = format!("there is no {}; mend or remove the entry", path.display());
-                expectations.warnings.push(at(&cause).to_string());
+                expectations.warnings.push(error_at_key(&cause).to_string());
             }
         }
         Ok(expectations)
     }
 
-    /// An entry may name the file that a submission starts in, or a folder that holds it.
+    /// Returns the verdicts that `source` may get, which is AC unless an entry says otherwise.
+    /// An entry may name the file in which the program starts, or a folder that holds that file.
     pub fn of(&self, source: &Source) -> Vec<Verdict> {
-        let first = source.files.first().filter(|_| !self.by_file.is_empty());
-        let path = first.map(|file| identity(&file.path)).unwrap_or_default();
-        let listed = path.ancestors().find_map(|it| self.by_file.get(it));
-        listed.cloned().unwrap_or(vec![Verdict::Accepted])
+        if !self.by_path.is_empty()
+            && let Some(entry_file) = source.files.first()
+        {
+            for path in path_identity(&entry_file.path).ancestors() {
+                if let Some(verdicts) = self.by_path.get(path) {
+                    return verdicts.clone();
+                }
+            }
+        }
+        vec![Verdict::Accepted]
     }
 }
 
-/// The same for every spelling of one path, even one that runs on into a zip.
-/// A link is not its target: each is a submission.
-pub(super) fn identity(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = absolute.ancestors().skip(1).find_map(|folder| {
-        Some(
-            folder
-                .canonicalize()
-                .ok()?
-                .join(absolute.strip_prefix(folder).ok()?),
-        )
-    });
-    resolved.unwrap_or(absolute)
-}
-
-fn verdicts(value: Value) -> Result<Vec<Verdict>, String> {
-    const FORM: &str = "write an entry as \"author/12100.rs\" = \"WA\", or with a list of verdicts";
-    let Words(words) = value.try_into().map_err(|_| FORM)?;
-    if words.is_empty() {
-        return Err(FORM.into());
-    }
-    let codes = Verdict::EARNABLE.map(Verdict::code);
-    let parse = |word: &String| {
-        let index = codes
-            .iter()
-            .position(|code| code.eq_ignore_ascii_case(word));
-        (index.map(|index| Verdict::EARNABLE[index]))
-            .ok_or_else(|| unknown_name_message("verdict", word, &codes))
+/// Whether `path` exists or leads into a zip, whose contents are not known here.
+fn may_exist(path: &Path) -> bool {
+    let Some(existing) = path.ancestors().find(|ancestor| ancestor.exists()) else {
+        return false;
     };
-    words.iter().map(parse).collect()
+    existing == path || (existing.is_file() && extension(existing) == "zip")
+}
+
+/// Parses an entry's value: one verdict code, or a list of them.
+fn parse_verdicts(value: Value) -> Result<Vec<Verdict>, String> {
+    const USAGE: &str =
+        "write an entry as \"author/12100.rs\" = \"WA\", or with a list of verdicts";
+    let Words(codes) = value.try_into().map_err(|_| USAGE)?;
+    if codes.is_empty() {
+        return Err(USAGE.into());
+    }
+    codes.iter().map(|code| parse_verdict(code)).collect()
+}
+
+fn parse_verdict(code: &str) -> Result<Verdict, String> {
+    Verdict::EARNABLE
+        .into_iter()
+        .find(|verdict| verdict.code().eq_ignore_ascii_case(code))
+        .ok_or_else(|| unknown_name_message("verdict", code, &Verdict::EARNABLE.map(Verdict::code)))
 }

@@ -1,29 +1,38 @@
-//! Folders and zips in, `Submission`s out. Nothing here runs anything.
+//! Finds the submissions in files, folders and zips. Nothing here runs a program.
 //!
-//! `listing` finds the files, `owners` divides them among authors, `programs` groups each author's
-//! into programs by their `ties`, `naming` reads the problem from their names, and `choose` keeps
-//! what is to be graded.
+//! [`Search::run`] takes the paths that the user gave through these steps:
+//!
+//! 1. `listing` finds the files on disk and in archives.
+//! 2. `authors` divides the files among their authors.
+//! 3. `programs` groups each author's files into programs, by following imports.
+//! 4. `naming` reads from file and folder names which problem a program is for.
+//! 5. `selection` decides which programs are graded and which files are reported as skipped.
+//!
+//! Each module below imports only those listed after it.
 
-mod archive;
-mod choose;
-mod discover;
 mod expected;
-mod imports;
-mod item;
-mod listing;
-mod naming;
-mod owners;
-mod pattern;
-mod platform;
-mod programs;
-mod single;
+mod search;
+mod single_program;
 mod texts;
-mod words;
 
-pub use discover::Search;
+mod selection;
+
+mod programs;
+
+mod authors;
+
+mod naming;
+
+mod listing;
+
+mod discovery;
+mod path_identity;
+
+pub use authors::Pattern;
+pub use discovery::Discovery;
 pub use expected::Expectations;
-pub use item::{Discovery, is_tools_folder};
+pub use listing::is_tools_folder;
 pub use naming::Names;
-pub use pattern::Pattern;
-pub use single::program_at;
+pub use search::Search;
+pub use single_program::program_at;
 pub use texts::texts;

@@ -1,0 +1,52 @@
+//! One author's files, and what their location says about them.
+
+use crate::model::Author;
+use crate::submission::listing::FoundFile;
+
+/// Files that may form programs together. No program uses files from two groups. An author can
+/// have several groups, such as one for each attempt.
+#[derive(Default)]
+pub struct AuthorFiles {
+    /// In a [`Layout::SharedFolder`], this is the author only of files that name no other.
+    pub author: Author,
+    /// Whether a course platform marked any of the files as late.
+    pub late: bool,
+    /// Their `components` start below whatever named the author.
+    pub files: Vec<FoundFile>,
+    pub layout: Layout,
+    /// Whether the files fill a subfolder that was taken to be one person's among others.
+    pub is_author_subfolder: bool,
+    pub problem_hint: ProblemHint,
+}
+
+/// How the files of a group came to be together.
+#[derive(Default, Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// They lie in the author's own folder.
+    #[default]
+    OwnFolder,
+    /// They lie in one problem's folder, where a file such as `mina.py` is named after its author.
+    SharedFolder,
+    /// A course platform's names, or `--pattern`, picked them out from among other people's files.
+    Collected,
+}
+
+/// What the command line and the folders above a group say about which problem it is for.
+#[derive(Default, Clone)]
+pub enum ProblemHint {
+    #[default]
+    None,
+    /// The id to use for a file whose own path names no problem.
+    Fallback(String),
+    /// The files lie in this problem's folder, so one that names another problem is ambiguous.
+    Folder(String),
+    /// The problem from `--problem` or `{problem}`, which applies whatever a file is called. It is
+    /// a name as written, and need not be a known problem's.
+    Forced(String),
+}
+
+impl ProblemHint {
+    pub fn is_forced(&self) -> bool {
+        matches!(self, Self::Forced(_))
+    }
+}

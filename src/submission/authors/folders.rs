@@ -1,0 +1,147 @@
+//! Finds authors from the layout of plain folders, such as `mina/12100.py` and `12100/mina.py`.
+
+use super::project_folders::{is_language_folder, is_project_folder};
+use super::tree::{FolderContents, strip_folders};
+use super::uploads::download_depth;
+use super::{AuthorFiles, AuthorFinder, Layout, ProblemHint};
+use crate::model::Author;
+use crate::submission::listing::{FileKind, FoundAs, FoundFile, without_archive_extension};
+
+/// An id of at most this length, such as `2`, may be part of a name by chance.
+const MAX_SHORT_ID_LENGTH: usize = 2;
+
+/// Where a folder lies. Only a folder directly in a root can be a problem's folder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FolderLevel {
+    Root,
+    Nested,
+}
+
+impl AuthorFinder<'_> {
+    /// Divides one folder's `files` among their authors. `owner` is the author of those that lie
+    /// directly in the folder.
+    pub(super) fn add_folder(
+        &mut self,
+        files: Vec<FoundFile>,
+        owner: &str,
+        hint: &ProblemHint,
+        level: FolderLevel,
+    ) {
+        let files = self.take_uploads(files, hint);
+        let has_file_arguments = files.iter().any(|file| file.found_as == FoundAs::Argument);
+        let FolderContents {
+            direct_files: mut owner_files,
+            subfolders,
+        } = FolderContents::new(files);
+        let is_cargo_project = owner_files
+            .iter()
+            .any(|file| file.kind == FileKind::CargoManifest);
+        let has_main_file = owner_files.iter().any(is_named_main);
+
+        for (subfolder, files) in subfolders {
+            let name = without_archive_extension(&subfolder);
+            if let Some(depth) = download_depth(&files) {
+                let hint = self.hint_inside(name, hint);
+                self.add_folder(
+                    strip_folders(files, depth),
+                    name,
+                    &hint,
+                    FolderLevel::Nested,
+                );
+                continue;
+            }
+            // Beside a `main` file, a folder without a program holds that file's modules.
+            let is_part_of_owners_project = is_cargo_project
+                || is_project_folder(name)
+                || is_language_folder(name, &files)
+                || (has_main_file && !files.iter().any(has_main));
+            if is_part_of_owners_project {
+                owner_files.extend(files);
+            } else if level == FolderLevel::Root
+                && let Some(id) = self.names.read(name, "").whole()
+                && self.is_problem_folder(id, &files)
+            {
+                let hint = if hint.is_forced() {
+                    hint.clone()
+                } else {
+                    ProblemHint::Folder(id.into())
+                };
+                self.add_folder(strip_folders(files, 1), owner, &hint, FolderLevel::Nested);
+            } else {
+                self.add_author_subfolder(name, strip_folders(files, 1), hint);
+            }
+        }
+
+        // Where the problem is already known, a file's name is free to name its author.
+        let is_problem_known = !matches!(hint, ProblemHint::None);
+        let layout = if is_problem_known && !has_file_arguments && !is_cargo_project {
+            Layout::SharedFolder
+        } else {
+            Layout::OwnFolder
+        };
+        self.groups.push(AuthorFiles {
+            author: author_named(owner),
+            files: owner_files,
+            layout,
+            problem_hint: hint.clone(),
+            ..AuthorFiles::default()
+        });
+    }
+
+    /// Adds the `files` of a subfolder that is named after its author.
+    fn add_author_subfolder(&mut self, name: &str, files: Vec<FoundFile>, hint: &ProblemHint) {
+        // The name may have the problem too, as `12100-mina` does. A short number means nothing.
+        let problem_hint = if matches!(hint, ProblemHint::None)
+            && let Some(id) = self.names.read(name, "").unique_id()
+            && id.len() > MAX_SHORT_ID_LENGTH
+        {
+            ProblemHint::Fallback(id.into())
+        } else {
+            hint.clone()
+        };
+        self.groups.push(AuthorFiles {
+            author: author_named(name),
+            late: false,
+            files,
+            layout: Layout::OwnFolder,
+            is_author_subfolder: true,
+            problem_hint,
+        });
+    }
+
+    /// Whether a folder that is named like the problem `id` is that problem's, rather than the
+    /// folder of a student who goes by a number. A student's files are named after problems.
+    fn is_problem_folder(&self, id: &str, files: &[FoundFile]) -> bool {
+        let named_problems: Vec<Option<&str>> = files
+            .iter()
+            .filter(|file| file.is_runnable())
+            .map(|file| self.names.read(file.stem(), "").whole())
+            .collect();
+        let other_problem_count = named_problems
+            .iter()
+            .flatten()
+            .filter(|&&other| other != id)
+            .count();
+        let few_name_other_problems = other_problem_count * 2 < named_problems.len().max(1);
+        let any_names_no_problem = named_problems.contains(&None);
+        few_name_other_problems && (id.len() > MAX_SHORT_ID_LENGTH || any_names_no_problem)
+    }
+}
+
+/// Whether a program can start in `file`. A runnable file that cannot be scanned is assumed to
+/// have a `main`.
+pub fn has_main(file: &FoundFile) -> bool {
+    file.is_runnable() && file.read_outline().is_none_or(|outline| outline.has_main)
+}
+
+/// Whether `file` is runnable and has a name like `Main.java` or `__main__.py`.
+fn is_named_main(file: &FoundFile) -> bool {
+    file.is_runnable() && file.stem().trim_matches('_').eq_ignore_ascii_case("main")
+}
+
+fn author_named(name: &str) -> Author {
+    Author {
+        name: name.into(),
+        id: None,
+    }
+}

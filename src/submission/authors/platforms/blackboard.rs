@@ -1,0 +1,118 @@
+//! Parses Blackboard's names, such as `HW_mpark_attempt_2026-03-01-10-00-00_Main.java`: the
+//! assignment, the user name, the time and the file's own name.
+//!
+//! Each attempt also has a receipt, `HW_mpark_attempt_2026-03-01-10-00-00.txt`, which gives the
+//! student's full name.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex_lite::Regex;
+
+use super::{Upload, Uploads, constant_regex, student};
+use crate::files::content;
+use crate::model::Author;
+use crate::submission::authors::tree::FolderEntry;
+use crate::submission::listing::{FoundFile, normalize_name};
+
+/// How much of a receipt is read to find its first line.
+const MAX_RECEIPT_BYTES: u64 = 1024;
+
+static UPLOAD_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    constant_regex(r"^(?<prefix>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$")
+});
+/// A receipt's first line, such as `Name: Mina Park (mpark)`.
+static RECEIPT_LINE: LazyLock<Regex> =
+    LazyLock::new(|| constant_regex(r"^[^:]*:\s*(?<name>.*\S)\s*\((?<user>.+)\)\s*$"));
+
+/// An entry whose name has Blackboard's form.
+struct ParsedEntry<'a> {
+    entry: FolderEntry<'a>,
+    /// The assignment and the user name, joined by `_`. Either can contain `_` too.
+    prefix: &'a str,
+    /// The digits of the attempt's date and time, as one number.
+    time: i64,
+    /// `None` for a receipt.
+    original_name: Option<&'a str>,
+}
+
+pub fn recognize(entries: &[FolderEntry]) -> Uploads {
+    let parsed_entries: Vec<_> = entries.iter().copied().filter_map(parse).collect();
+    let students_by_prefix: HashMap<_, _> = parsed_entries
+        .iter()
+        .filter(|parsed| parsed.original_name.is_none())
+        .filter_map(|receipt| Some((receipt.prefix, student_in_receipt(receipt.entry.file)?)))
+        .collect();
+    let assignment = common_assignment(&parsed_entries);
+
+    let mut uploads = Uploads::new();
+    for parsed in &parsed_entries {
+        let upload = parsed.to_upload(students_by_prefix.get(parsed.prefix), assignment);
+        uploads.insert(parsed.entry.name.to_owned(), upload);
+    }
+    uploads
+}
+
+impl ParsedEntry<'_> {
+    /// The user name comes from the receipt, if that agrees with the prefix. Otherwise it is what
+    /// follows the `common_assignment` or, without one, the prefix's last `_`.
+    fn to_upload(
+        &self,
+        receipt_student: Option<&Author>,
+        common_assignment: Option<&str>,
+    ) -> Upload {
+        let prefix = self.prefix;
+        let (author, user_name) = if let Some(author) = receipt_student
+            && let Some(user_name) = author.id.as_deref()
+            && prefix.ends_with(user_name)
+        {
+            (author.clone(), user_name)
+        } else {
+            let user_name = match common_assignment {
+                Some(assignment) => &prefix[assignment.len()..],
+                None => prefix.rsplit('_').next().unwrap_or(prefix),
+            };
+            (student(user_name, user_name), user_name)
+        };
+        Upload {
+            author,
+            late: false,
+            original_name: self.original_name.unwrap_or_default().into(),
+            attempt: self.time,
+            sequence: self.time,
+            assignment: prefix[..prefix.len() - user_name.len()].into(),
+        }
+    }
+}
+
+fn parse(entry: FolderEntry<'_>) -> Option<ParsedEntry<'_>> {
+    let captures = UPLOAD_NAME.captures(entry.name)?;
+    Some(ParsedEntry {
+        entry,
+        prefix: captures.name("prefix")?.as_str(),
+        time: captures["time"].replace('-', "").parse().unwrap_or(0),
+        original_name: captures.name("file").map(|file| file.as_str()),
+    })
+}
+
+/// Returns the longest start that all prefixes share and that ends in `_`. That is taken to be the
+/// assignment.
+fn common_assignment<'a>(entries: &[ParsedEntry<'a>]) -> Option<&'a str> {
+    let first_prefix = entries.first()?.prefix;
+    first_prefix
+        .rmatch_indices('_')
+        .map(|(index, _)| &first_prefix[..=index])
+        .find(|start| entries.iter().all(|entry| entry.prefix.starts_with(start)))
+}
+
+fn student_in_receipt(receipt: &FoundFile) -> Option<Author> {
+    // Links have not been checked yet, so this one could lead to any file.
+    if receipt.is_link {
+        return None;
+    }
+    let text = content::read_text(receipt.content.as_ref()?, MAX_RECEIPT_BYTES).ok()?;
+    let first_line = normalize_name(&*text.lines().next()?.to_str_lossy());
+    let captures = RECEIPT_LINE.captures(&first_line)?;
+    Some(student(&captures["name"], &captures["user"]))
+}

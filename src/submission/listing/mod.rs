@@ -1,0 +1,17 @@
+//! Lists the files under the paths that the user gave, on disk and in archives. Junk files and
+//! tools' folders are left out.
+
+mod lister;
+
+mod archive;
+
+mod found_file;
+mod tool_folders;
+
+pub use found_file::{FileKind, FoundAs, FoundFile, normalize_name, without_archive_extension};
+pub use lister::Lister;
+pub use tool_folders::is_tools_folder;
+
+/// The most components that a file's path may have below the path that was given. An archive
+/// counts as a folder.
+const MAX_DEPTH: usize = 32;

@@ -1,0 +1,100 @@
+//! Decides which files start a program, and which are only helpers of other programs.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::FileIndex;
+use super::builder::ProgramBuilder;
+use super::imports::ImportGraph;
+use super::program::Program;
+use super::role::{EntryRank, FileRole};
+use crate::language::MAX_FILES;
+use crate::language::syntax::Syntax;
+use crate::submission::listing::{FoundAs, FoundFile};
+
+/// The most helper files that all of one author's programs may have together. Each program may use
+/// the same files, so without this limit the work could grow quadratically.
+const MAX_HELPER_USES: usize = 200 * MAX_FILES;
+
+/// Groups one author's `files`, which must be sorted by path, into programs.
+pub fn group_into_programs(
+    files: &[FoundFile],
+    role_of: impl Fn(&FoundFile) -> FileRole,
+) -> Vec<Program> {
+    let graph = ImportGraph::new(files);
+    let roles: Vec<_> = files.iter().map(role_of).collect();
+    let grouping = Grouping {
+        files,
+        graph: &graph,
+        roles: &roles,
+    };
+
+    let mut programs = Vec::new();
+    let mut helpers = HashSet::new();
+    let mut uses_left = MAX_HELPER_USES;
+    for entry in grouping.entry_candidates() {
+        if helpers.contains(&entry) {
+            continue;
+        }
+        let builder = ProgramBuilder::new(files, &graph, &roles, entry);
+        let has_main = grouping.has_main(entry);
+        let program = builder.build(uses_left.min(MAX_FILES), has_main);
+        let used_files = &program.members[1..];
+        uses_left = uses_left.saturating_sub(used_files.len());
+        for used in used_files {
+            if grouping.is_only_helper(used.index, &program) {
+                helpers.insert(used.index);
+            }
+        }
+        programs.push(program);
+    }
+    // A file may have started a program before a later program turned out to use it.
+    programs.retain(|program| !helpers.contains(&program.entry_index()));
+    programs
+}
+
+/// What is known about each of an author's files.
+struct Grouping<'a> {
+    files: &'a [FoundFile],
+    graph: &'a ImportGraph<'a>,
+    roles: &'a [FileRole],
+}
+
+impl Grouping<'_> {
+    /// Returns the files in which a program could start, the likeliest first.
+    fn entry_candidates(&self) -> Vec<FileIndex> {
+        let mut candidates = Vec::new();
+        for (index, file) in self.files.iter().enumerate() {
+            if file.is_runnable() && file.found_as != FoundAs::Sibling {
+                candidates.push(index);
+            }
+        }
+        candidates.sort_by_key(|&file| Reverse((self.has_main(file), self.roles[file].rank)));
+        candidates
+    }
+
+    /// A script needs no `main` function, so its name alone can mark it as having one.
+    fn has_main(&self, file: FileIndex) -> bool {
+        let is_script = matches!(
+            self.files[file].syntax(),
+            Some(Syntax::JavaScript | Syntax::Python)
+        );
+        self.graph.has_main(file) || (is_script && self.roles[file].rank == EntryRank::Main)
+    }
+
+    /// Whether being used by `program` stops `file` from being a program of its own.
+    fn is_only_helper(&self, file: FileIndex, program: &Program) -> bool {
+        let entry_rank = self.roles[program.entry_index()].rank;
+        // A test must not absorb the solution that it imports.
+        if entry_rank == EntryRank::Auxiliary {
+            return false;
+        }
+        if !self.has_main(file) {
+            return true;
+        }
+        // A file with a `main` stays a program, unless a better named program uses it.
+        let role = self.roles[file];
+        let is_entry_better_named = entry_rank > role.rank.max(EntryRank::Ordinary);
+        program.has_main && is_entry_better_named && !role.is_named_after_author
+    }
+}

@@ -1,0 +1,92 @@
+//! Decides which problem a file is for, from its own path and the hint of its group.
+
+use super::Selector;
+use crate::submission::authors::{ProblemHint, is_other_judge_folder};
+use crate::submission::listing::{FoundFile, without_archive_extension};
+
+const NO_KNOWN_PROBLEM: &str = "names no known problem";
+
+/// The problem that a file is for.
+pub struct FileProblem<'a> {
+    pub id: &'a str,
+    /// The index of the file's component that names a problem, if one does.
+    pub naming_component: Option<usize>,
+}
+
+impl<'a> Selector<'a> {
+    /// Returns the problem that `file` is for. The error completes a sentence about the file.
+    pub(super) fn problem_of(&self, file: &FoundFile) -> Result<FileProblem<'a>, String> {
+        let author = &self.group.author.name;
+        let hint = &self.group.problem_hint;
+        let path = self.names_along_path(file);
+
+        if let ProblemHint::Forced(name) = hint {
+            let own_match = self.names.match_path(&path, author).ok().flatten();
+            return Ok(FileProblem {
+                id: self.require_problem(&[name], "")?,
+                naming_component: own_match.map(|matched| matched.component),
+            });
+        }
+        if let Some(unknown_id) = self.names.read(file.stem(), author).stated_unknown_id {
+            return Err(format!("is for {unknown_id}, which is no known problem"));
+        }
+        let Some(own_match) = self.names.match_path(&path, author)? else {
+            return match hint {
+                ProblemHint::Folder(id) | ProblemHint::Fallback(id) => Ok(FileProblem {
+                    id: self.require_problem(&[id], "")?,
+                    naming_component: None,
+                }),
+                _ => Err(NO_KNOWN_PROBLEM.into()),
+            };
+        };
+        if let ProblemHint::Folder(folder_id) = hint
+            && own_match.id != folder_id
+        {
+            // The file and its folder disagree. Reading both as one path lets the surer name win,
+            // or else reports the ambiguity.
+            let path_with_folder = [&[folder_id.as_str()], &path[..]].concat();
+            return Ok(FileProblem {
+                id: self.require_problem(&path_with_folder, author)?,
+                naming_component: None,
+            });
+        }
+        self.check_judge(&path, own_match.id)?;
+        Ok(FileProblem {
+            id: own_match.id,
+            naming_component: Some(own_match.component),
+        })
+    }
+
+    /// Returns the file's components without their extensions.
+    fn names_along_path<'f>(&self, file: &'f FoundFile) -> Vec<&'f str> {
+        let mut names: Vec<_> = file
+            .folder()
+            .iter()
+            .map(|folder| without_archive_extension(folder))
+            .collect();
+        // In a problem's folder, a student's name or number is not searched for a problem. A stem
+        // that is wholly another problem's name does not count as a student's, and so is read.
+        let is_students_name = matches!(self.group.problem_hint, ProblemHint::Folder(_))
+            && self.is_named_after_author(file);
+        names.push(if is_students_name { "" } else { file.stem() });
+        names
+    }
+
+    /// Returns the id that `path` names. Naming none is an error.
+    fn require_problem(&self, path: &[&str], author: &str) -> Result<&'a str, String> {
+        let matched = self.names.match_path(path, author)?;
+        Ok(matched.ok_or(NO_KNOWN_PROBLEM)?.id)
+    }
+
+    /// Other judges' problem numbers overlap with Baekjoon's. So in the folder of another judge,
+    /// the path must have the problem's title too.
+    fn check_judge(&self, path: &[&str], id: &str) -> Result<(), String> {
+        let is_for_other_judge = path.iter().any(|name| is_other_judge_folder(name));
+        if is_for_other_judge && !path.iter().any(|name| self.names.contains_title(name, id)) {
+            return Err(format!(
+                "has the number of {id}, but is for another site's problem"
+            ));
+        }
+        Ok(())
+    }
+}
