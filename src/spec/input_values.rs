@@ -1,23 +1,30 @@
-//! The values of one input, kept field by field, and the formulas worked out on them.
+//! The values of one input, stored field by field rather than line by line.
+//!
+//! Each field has one *column*: a tree of lists that is nested as the field's axes are. An
+//! [`IndexPath`] picks a node of that tree.
+//!
+//! ```text
+//! spec                        input       columns
+//! N: 1..9                     2           N = 2
+//! repeat N                    1 7         k = [1, 2]
+//!     k: 1..9, a[k]: 0..9     2 8 9       a = [[7], [8, 9]]     the 8 is at the path [1, 0]
+//! end
+//! ```
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 
 use arrayvec::ArrayVec;
 
-use super::domain::Domain;
-use super::syntax::{Expr, Fold, MAX_NESTING, Operator, Spec, Total, Values};
+use super::syntax::{AxisId, FieldId, GraphKind, MAX_NESTING, Spec};
 
-/// A position on each axis so far, from 0. Repeats are followed by an array and a string at most.
+/// A position, from 0, on each axis from the outside in. Within its repeats, a field has at most
+/// two more axes: an array and a string.
 pub type IndexPath = ArrayVec<usize, { MAX_NESTING + 2 }>;
 
-/// Why a formula has no value, in words that follow it.
-pub type Undefined = &'static str;
-pub const TOO_LARGE: Undefined = "gives too large a number";
-
-/// Lists are nested as the field's axes are.
+/// A column, or a part of one.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Node {
+    /// The field's `if` is false here, or the value has not been set yet.
     #[default]
     Absent,
     Value(i64),
@@ -32,6 +39,7 @@ impl Node {
         }
     }
 
+    /// A node that is not a list has no items.
     pub fn items(&self) -> &[Self] {
         match self {
             Self::List(items) => items,
@@ -39,7 +47,7 @@ impl Node {
         }
     }
 
-    /// What is no list becomes an empty one.
+    /// A node that is not a list is first replaced by an empty list.
     pub fn items_mut(&mut self) -> &mut Vec<Self> {
         match self {
             Self::List(items) => items,
@@ -50,39 +58,77 @@ impl Node {
         }
     }
 
-    /// Visits what lies at `depth`, where this lies at `place`.
+    /// Visits the descendants at `depth` that are present. `path` is the path of this node.
     fn visit(
         &self,
-        place: &mut IndexPath,
+        path: &mut IndexPath,
         depth: usize,
         visitor: &mut impl FnMut(&IndexPath, &Self),
     ) {
-        if place.len() < depth {
+        if path.len() < depth {
             for (index, item) in self.items().iter().enumerate() {
-                place.push(index);
-                item.visit(place, depth, visitor);
-                place.pop();
+                path.push(index);
+                item.visit(path, depth, visitor);
+                path.pop();
             }
         } else if *self != Self::Absent {
-            visitor(place, self);
+            visitor(path, self);
         }
     }
 }
 
+/// An edge of a graph, with its endpoints in the order in which the input has them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Edge {
+    pub from: i64,
+    pub to: i64,
+}
+
+impl Edge {
+    pub fn reversed(self) -> Self {
+        Self {
+            from: self.to,
+            to: self.from,
+        }
+    }
+
+    /// A form that is equal for any two edges that count as the same in such a graph.
+    pub fn normalized(self, graph: GraphKind) -> Self {
+        if graph.is_directed || self.from <= self.to {
+            self
+        } else {
+            self.reversed()
+        }
+    }
+}
+
+/// One input, which may still be incomplete or break its spec.
 pub struct InputValues<'a> {
     pub spec: &'a Spec,
     columns: Vec<Node>,
-    /// The last result of each fold. Without it, `b[N]: 1..max(a)` would take N² steps.
-    totals: RefCell<Vec<Option<(IndexPath, i128)>>>,
+    /// The last result of each aggregate, by id. Without this cache, `b[N]: 1..max(a)` would take
+    /// N² steps.
+    pub(super) aggregate_cache: RefCell<Vec<Option<CachedAggregate>>>,
+}
+
+/// The result of an aggregate over the values under `path`.
+#[derive(Clone)]
+pub(super) struct CachedAggregate {
+    pub path: IndexPath,
+    pub result: i128,
 }
 
 impl<'a> InputValues<'a> {
-    pub fn new(spec: &'a Spec, mut columns: Vec<Node>) -> Self {
-        columns.resize(spec.fields.len(), Node::Absent);
+    pub fn empty(spec: &'a Spec) -> Self {
+        Self::from_columns(spec, vec![Node::Absent; spec.fields.len()])
+    }
+
+    /// `columns` has one entry for each field.
+    pub fn from_columns(spec: &'a Spec, columns: Vec<Node>) -> Self {
         Self {
             spec,
             columns,
-            totals: RefCell::new(vec![None; spec.folds]),
+            aggregate_cache: RefCell::new(vec![None; spec.aggregate_count]),
         }
     }
 
@@ -90,196 +136,96 @@ impl<'a> InputValues<'a> {
         self.columns
     }
 
-    /// Positions beyond the field's own axes are ignored.
-    pub fn node(&self, field: usize, place: &[usize]) -> &Node {
-        let positions = place.iter().take(self.spec.fields[field].axes.len());
-        positions.fold(&self.columns[field], |node, &index| {
-            node.items().get(index).unwrap_or(&Node::Absent)
-        })
-    }
-
-    /// It is made if it is not there.
-    pub fn node_mut(&mut self, field: usize, place: &[usize]) -> &mut Node {
-        for &fold in &self.spec.fields[field].folds {
-            self.totals.get_mut()[fold] = None;
+    /// Positions beyond the field's own axes are ignored, so that a formula inside a repeat can
+    /// read a field outside it with the same path.
+    pub fn node(&self, field: FieldId, path: &[usize]) -> &Node {
+        let mut node = &self.columns[field];
+        for &index in path.iter().take(self.spec.fields[field].axes.len()) {
+            node = node.items().get(index).unwrap_or(&Node::Absent);
         }
-        place.iter().fold(&mut self.columns[field], |node, &index| {
-            let items = node.items_mut();
-            items.resize(items.len().max(index + 1), Node::Absent);
-            &mut items[index]
-        })
+        node
     }
 
-    /// Visits what the field has at `depth`, under the place `within`.
+    /// Creates the node, and the lists that lead to it, if they do not exist yet.
+    pub fn node_mut(&mut self, field: FieldId, path: &[usize]) -> &mut Node {
+        for &aggregate in &self.spec.fields[field].dependent_aggregates {
+            self.aggregate_cache.get_mut()[aggregate] = None;
+        }
+        let mut node = &mut self.columns[field];
+        for &index in path {
+            let items = node.items_mut();
+            if items.len() <= index {
+                items.resize(index + 1, Node::Absent);
+            }
+            node = &mut items[index];
+        }
+        node
+    }
+
+    pub fn set_value(&mut self, field: FieldId, path: &[usize], value: i64) {
+        *self.node_mut(field, path) = Node::Value(value);
+    }
+
+    /// Visits each node of the field that is present, has a path of length `depth`, and lies under
+    /// `prefix`.
     pub fn visit(
         &self,
-        field: usize,
-        within: &[usize],
+        field: FieldId,
+        prefix: &[usize],
         depth: usize,
         mut visitor: impl FnMut(&IndexPath, &Node),
     ) {
-        let mut place = within.iter().copied().collect();
-        self.node(field, within)
-            .visit(&mut place, depth, &mut visitor);
+        let mut path = prefix.iter().copied().collect();
+        self.node(field, prefix)
+            .visit(&mut path, depth, &mut visitor);
     }
 
-    pub fn places(&self, field: usize, within: &[usize], depth: usize) -> Vec<IndexPath> {
-        let mut places = Vec::new();
-        self.visit(field, within, depth, |place, _| places.push(place.clone()));
-        places
+    /// Visits each number, word or character of the field under `prefix`.
+    pub fn visit_leaves(
+        &self,
+        field: FieldId,
+        prefix: &[usize],
+        visitor: impl FnMut(&IndexPath, &Node),
+    ) {
+        self.visit(field, prefix, self.spec.fields[field].axes.len(), visitor);
     }
 
-    pub fn evaluate(&self, formula: &Expr, place: &[usize]) -> Result<i128, Undefined> {
-        match formula {
-            Expr::Constant(value) => Ok(*value),
-            Expr::Field(field) => (self.node(*field, place).value().map(i128::from))
-                .ok_or("uses a value that is left out here"),
-            Expr::Index => Ok(place.last().map_or(0, |it| *it as i128 + 1)),
-            Expr::Fold(fold) => self.total(fold, &place[..fold.depth.min(place.len())]),
-            Expr::Binary(operator, left, right) => match (operator, self.evaluate(left, place)?) {
-                (Operator::And, known @ 0) | (Operator::Or, known @ 1) => Ok(known),
-                (_, left) => apply(*operator, left, self.evaluate(right, place)?),
-            },
-        }
+    /// The paths that `visit` would visit.
+    pub fn paths(&self, field: FieldId, prefix: &[usize], depth: usize) -> Vec<IndexPath> {
+        let mut paths = Vec::new();
+        self.visit(field, prefix, depth, |path, _| paths.push(path.clone()));
+        paths
     }
 
-    pub fn holds(&self, test: &Expr, place: &[usize]) -> Result<bool, Undefined> {
-        Ok(self.evaluate(test, place)? != 0)
+    /// The paths that `visit_leaves` would visit.
+    pub fn leaf_paths(&self, field: FieldId, prefix: &[usize]) -> Vec<IndexPath> {
+        self.paths(field, prefix, self.spec.fields[field].axes.len())
     }
 
-    fn total(&self, fold: &Fold, within: &[usize]) -> Result<i128, Undefined> {
-        if let Some((place, total)) = &self.totals.borrow()[fold.id]
-            && place[..] == *within
-        {
-            return Ok(*total);
-        }
-        let (operator, start) = match fold.total {
-            Total::Sum => (Operator::Add, Some(0)),
-            Total::Min => (Operator::Min, None),
-            Total::Max => (Operator::Max, None),
-        };
-        let mut total = Ok(start);
-        self.visit(
-            fold.field,
-            within,
-            self.spec.fields[fold.field].axes.len(),
-            |place, _| {
-                total = total.and_then(|so_far| {
-                    let next = self.evaluate(&fold.body, place)?;
-                    so_far
-                        .map_or(Ok(next), |it| apply(operator, it, next))
-                        .map(Some)
-                });
-            },
-        );
-        let total = total?.ok_or("takes the least or the greatest of nothing")?;
-        self.totals.borrow_mut()[fold.id] = Some((within.iter().copied().collect(), total));
-        Ok(total)
-    }
-
-    pub fn is_present(&self, field: usize, place: &[usize]) -> Result<bool, Undefined> {
-        (self.spec.fields[field].only_if.as_ref()).map_or(Ok(true), |it| self.holds(it, place))
-    }
-
-    pub fn domain(&self, field: usize, place: &[usize]) -> Result<Domain<'a>, Undefined> {
-        match &self.spec.fields[field].values {
-            Values::Set { values, simplest } => Ok(Domain::Set {
-                values,
-                simplest: *simplest,
-            }),
-            Values::Range(low, high) => self
-                .range(low, high, place)
-                .map(|(low, high)| Domain::Range(low, high)),
-        }
-    }
-
-    /// The least and the greatest length that the axis may have.
-    pub fn lengths(&self, axis: usize, place: &[usize]) -> Result<(usize, usize), Undefined> {
+    /// The path of each list along `axis` under `prefix`. An axis within a repeat has one list for
+    /// each row of that repeat.
+    pub fn list_paths(&self, axis: AxisId, prefix: &[usize]) -> Vec<IndexPath> {
         let axis = &self.spec.axes[axis];
-        match self.range(
-            &axis.least,
-            axis.most.as_ref().unwrap_or(&axis.least),
-            place,
-        )? {
-            (_, ..0) => Err("gives a negative count"),
-            (least, most) => Ok((least.max(0) as usize, most as usize)),
-        }
+        self.paths(axis.fields.start, prefix, axis.depth)
     }
 
-    /// The first and the last of a graph's.
-    pub fn vertices(&self, axis: usize, place: &[usize]) -> Result<(i64, i64), Undefined> {
-        let (first, last) = self.spec.vertex_bounds(axis).ok_or("is no graph")?;
-        self.range(first, last, place)
+    /// The current length of the list at `path`. The first field of the axis decides it.
+    pub fn length(&self, axis: AxisId, path: &[usize]) -> usize {
+        self.node(self.spec.axes[axis].fields.start, path)
+            .items()
+            .len()
     }
 
-    pub fn edges(&self, axis: usize, place: &[usize]) -> Vec<(i64, i64)> {
-        let ends = |side: usize| {
-            self.node(self.spec.axes[axis].fields.start + side, place)
+    /// The edges of the graph whose list of rows is at `path`.
+    pub fn edges(&self, axis: AxisId, path: &[usize]) -> Vec<Edge> {
+        let from_field = self.spec.axes[axis].fields.start;
+        let endpoints = |field| {
+            self.node(field, path)
                 .items()
                 .iter()
-                .flat_map(Node::value)
+                .filter_map(Node::value)
         };
-        ends(0).zip(ends(1)).collect()
-    }
-
-    fn range(&self, low: &Expr, high: &Expr, place: &[usize]) -> Result<(i64, i64), Undefined> {
-        let low = self.evaluate(low, place)?.max(i64::MIN.into());
-        let high = self.evaluate(high, place)?.min(i64::MAX.into());
-        (low <= high)
-            .then_some((low as i64, high as i64))
-            .ok_or("allows no value here")
-    }
-}
-
-pub fn apply(operator: Operator, left: i128, right: i128) -> Result<i128, Undefined> {
-    let value = match operator {
-        Operator::Divide | Operator::Remainder if right == 0 => return Err("divides by zero"),
-        Operator::Power if right < 0 => return Err("has a negative exponent"),
-        Operator::Add => left.checked_add(right),
-        Operator::Subtract => left.checked_sub(right),
-        Operator::Multiply => left.checked_mul(right),
-        Operator::Divide => left.checked_div_euclid(right),
-        Operator::Remainder => left.checked_rem_euclid(right),
-        Operator::Power => u32::try_from(right)
-            .ok()
-            .and_then(|it| left.checked_pow(it)),
-        Operator::Distance => left.checked_sub(right).and_then(i128::checked_abs),
-        Operator::Min | Operator::And => Some(left.min(right)),
-        Operator::Max | Operator::Or => Some(left.max(right)),
-        Operator::Equal => Some((left == right).into()),
-        Operator::Unequal => Some((left != right).into()),
-        Operator::Less => Some((left < right).into()),
-        Operator::AtMost => Some((left <= right).into()),
-        Operator::Greater => Some((left > right).into()),
-        Operator::AtLeast => Some((left >= right).into()),
-    };
-    value.ok_or(TOO_LARGE)
-}
-
-/// What a field's `distinct` rules have met in the list at hand.
-#[derive(Default)]
-pub struct Seen([(IndexPath, HashSet<Vec<Node>>); 2]);
-
-impl Seen {
-    /// Notes `node`, and gives the position of the field's rule that it breaks, if any.
-    pub fn repeats(
-        &mut self,
-        sheet: &InputValues,
-        field: usize,
-        place: &[usize],
-        node: &Node,
-    ) -> Option<usize> {
-        let rules = sheet.spec.fields[field].distinct.iter();
-        rules.zip(&mut self.0).position(|(rule, (list, met))| {
-            if rule.depth != place.len() || *node == Node::Absent && rule.with.is_empty() {
-                return false;
-            }
-            let parent = &place[..rule.depth - 1];
-            if list[..] != *parent {
-                (*list, *met) = (parent.iter().copied().collect(), HashSet::new());
-            }
-            let others = rule.with.clone().map(|it| sheet.node(it, place));
-            !met.insert(others.chain([node]).cloned().collect())
-        })
+        let pairs = endpoints(from_field).zip(endpoints(from_field + 1));
+        pairs.map(|(from, to)| Edge { from, to }).collect()
     }
 }

@@ -1,20 +1,28 @@
-//! `input.spec`, the description of a problem's input: its language, and the validator that it gives.
+//! `input.spec`, the small language that describes a problem's input (see docs/input-spec.md).
+//!
+//! `parse/` turns the text of a spec into a [`Spec`], which `syntax` defines. `read/` validates an
+//! input against a `Spec` and gives its [`InputValues`], and `write` turns those back into text.
+//! Stress testing generates and shrinks inputs as `InputValues`.
 
-mod declare;
-mod domain;
-mod formula;
-mod graph;
-mod input_values;
-mod lexer;
-mod number;
-mod parse;
 mod read;
+
+mod parse;
+
+mod distinct;
+mod domain;
+mod evaluate;
+mod input_values;
 mod syntax;
 mod write;
 
 #[cfg(test)]
 mod tests;
 
+pub use distinct::DuplicateFinder;
 pub use domain::Domain;
-pub use input_values::{IndexPath, InputValues, Node, Seen, Undefined};
-pub use syntax::{Condition, Expr, Fold, Graph, Operator, Order, Spec, Total, Values};
+pub use evaluate::EvalError;
+pub use input_values::{Edge, IndexPath, InputValues, Node};
+pub use syntax::{
+    Aggregate, AggregateKind, AllowedValues, AxisId, Condition, Expr, FieldId, GraphKind, Operator,
+    Order, Spec,
+};

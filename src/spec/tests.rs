@@ -1,4 +1,4 @@
-//! What a spec accepts, and what it says of mistakes in itself and in inputs.
+//! Tests of which specs and inputs are accepted, and of the messages for those that are not.
 
 use std::path::Path;
 
@@ -16,8 +16,8 @@ const TREE: &str = "N: 2..5\nrepeat N - 1 as tree\nu: 1..N, v: 1..N\nend";
 const DAG: &str = "repeat 3 as directed acyclic graph\nu: 1..3, v: 1..3\nend";
 
 #[test]
-fn an_objection_gives_the_line_the_column_and_the_rule() {
-    for (spec, input, objection) in [
+fn a_violation_gives_the_line_the_column_and_the_rule() {
+    for (spec, input, expected) in [
         (
             GRID,
             "4\n",
@@ -104,21 +104,21 @@ fn an_objection_gives_the_line_the_column_and_the_rule() {
         ),
         ("N: 0..1\nK: 1..5 / N", "0\n1", "a formula divides by zero"),
     ] {
-        let said = parse(spec)
+        let message = parse(spec)
             .unwrap()
             .read(input)
             .err()
-            .map(|it| it.to_string());
+            .map(|error| error.to_string());
         assert!(
-            said.as_ref().is_some_and(|it| it.contains(objection)),
-            "{input:?}: {said:?}"
+            message.as_ref().is_some_and(|text| text.contains(expected)),
+            "{input:?}: {message:?}"
         );
     }
 }
 
 #[test]
 fn a_legal_input_is_read_and_written_back() {
-    for (spec, input, clean) in [
+    for (spec, input, normalized) in [
         (GRID, "2 \r\n0  2\r\n2\t0\r\n\r\n", "2\n0 2\n2 0\n"),
         (DAG, "1 2\n2 3\n1 3", "1 2\n2 3\n1 3\n"),
         ("N: 0..2\na[N]: 1..2", "0\n", "0\n\n"),
@@ -142,15 +142,15 @@ fn a_legal_input_is_read_and_written_back() {
             "200000\npop\n",
         ),
     ] {
-        assert_eq!(parse(spec).unwrap().read(input).unwrap().text(), clean);
+        assert_eq!(parse(spec).unwrap().read(input).unwrap().text(), normalized);
     }
 }
 
 #[test]
-fn a_mistake_in_a_spec_gets_its_place_and_a_remedy() {
+fn a_parse_error_gives_its_position_and_a_remedy() {
     let deep = format!("N: 1..{}1{}", "(".repeat(40), ")".repeat(40));
     let long = format!("N: 1..1{}", " + 1".repeat(600));
-    for (spec, mistake) in [
+    for (spec, expected) in [
         ("", "input.spec:1:1: this describes no input; start with"),
         ("N 1..9", "1:1: a line starts with"),
         ("N: 1-9", "1:4: write a range with two dots"),
@@ -208,10 +208,10 @@ fn a_mistake_in_a_spec_gets_its_place_and_a_remedy() {
         (&long, "a line may have 1000 words and signs"),
         (&"# padding\n".repeat(7000), "a spec may have 64 KiB"),
     ] {
-        let said = parse(spec).err().map(|it| it.to_string());
+        let message = parse(spec).err().map(|error| error.to_string());
         assert!(
-            said.as_ref().is_some_and(|it| it.contains(mistake)),
-            "{spec:.80}: {said:?}"
+            message.as_ref().is_some_and(|text| text.contains(expected)),
+            "{spec:.80}: {message:?}"
         );
     }
 }
@@ -222,7 +222,8 @@ fn the_longest_formulas_fit_the_stack_of_a_worker() {
     assert!(spec.read("1").is_ok());
 }
 
-const PIECES: &str = "(N|a|s|index|repeat|end|require|blank|as|tree|graph|string|of|permutation|sorted|distinct|if|not|and\
+/// A regular expression for one token, from which random lines of a spec are put together.
+const TOKEN_PATTERN: &str = "(N|a|s|index|repeat|end|require|blank|as|tree|graph|string|of|permutation|sorted|distinct|if|not|and\
     |min|sum|len|all|abs|[0-9]{1,20}|0\\.5|9e37|\"a-z\"|\"\"|\\.\\.|[-+*/%^<=(),:{}\\[\\]\n#é])";
 
 proptest! {
@@ -236,14 +237,14 @@ proptest! {
     #[test]
     fn the_parser_never_panics(
         start in "(|x: |x: 1\\.\\.|x\\[|require |repeat |x: string )",
-        pieces in prop::collection::vec(PIECES, 0..10),
+        tokens in prop::collection::vec(TOKEN_PATTERN, 0..10),
         noise in "\\PC{0,20}",
         input in "[0-9a \n.-]{0,20}",
     ) {
-        for line in [pieces.join(" "), noise] {
+        for line in [tokens.join(" "), noise] {
             match parse(&format!("N: 0..9\na[N]: -9..9\ns: string 0..3 of \"a\"\n{start}{line}")) {
                 Ok(spec) => drop((spec.read(&input), spec.read(&format!("2\n0 -1\na\n{input}")))),
-                Err(mistake) => prop_assert!(mistake.to_string().starts_with("input.spec:"), "{mistake}"),
+                Err(error) => prop_assert!(error.to_string().starts_with("input.spec:"), "{error}"),
             }
         }
     }

@@ -1,34 +1,35 @@
-//! Turns a sheet into the text of its input.
+//! Writes the values of an input as text, by walking the statements of the spec.
+//!
+//! Values are separated by one space, and every line ends with a newline and no trailing space.
 
 use std::fmt::Write;
 
 use super::input_values::{IndexPath, InputValues, Node};
-use super::syntax::{FIRST_WORD, Field, Kind, Spec, Statement};
+use super::syntax::{FIRST_WORD_CODE, Field, Spec, Statement, ValueType};
 
 impl InputValues<'_> {
     pub fn text(&self) -> String {
         let mut text = String::new();
-        self.write_all(&self.spec.body, &mut IndexPath::new(), &mut text);
+        self.write_statements(&self.spec.body, &mut IndexPath::new(), &mut text);
         text
     }
 
-    fn write_all(&self, statements: &[Statement], place: &mut IndexPath, text: &mut String) {
+    fn write_statements(&self, statements: &[Statement], path: &mut IndexPath, text: &mut String) {
         for statement in statements {
             match statement {
                 Statement::Require(_) => {}
-                Statement::Repeat(axis, body) => {
-                    let rows = self.node(self.spec.axes[*axis].fields.start, place).items();
-                    for index in 0..rows.len() {
-                        place.push(index);
-                        self.write_all(body, place, text);
-                        place.pop();
+                Statement::Repeat { axis, body } => {
+                    for row in 0..self.length(*axis, path) {
+                        path.push(row);
+                        self.write_statements(body, path, text);
+                        path.pop();
                     }
                 }
                 Statement::Line(fields) => {
-                    for at in fields.clone() {
-                        let field = &self.spec.fields[at];
-                        self.visit(at, place, field.depth(), |_, node| {
-                            self.spec.write_word(field, node, text);
+                    for field_id in fields.clone() {
+                        let field = &self.spec.fields[field_id];
+                        self.visit(field_id, path, field.item_depth(), |_, item| {
+                            self.spec.write_item(field, item, text);
                         });
                     }
                     text.truncate(text.trim_end_matches(' ').len());
@@ -40,38 +41,38 @@ impl InputValues<'_> {
 }
 
 impl Spec {
-    /// With a space after it, unless it is empty.
-    fn write_word(&self, field: &Field, node: &Node, text: &mut String) {
-        let letters = || {
-            String::from_iter(
-                node.items()
-                    .iter()
-                    .flat_map(|it| char::from_u32(it.value()? as u32)),
-            )
-        };
-        match node.value() {
-            Some(value) => self.write_value(field.kind, value, text),
-            None => text.push_str(letters().trim_matches(' ')),
+    /// Writes a number, a word or a string, and then a space unless the item is empty.
+    fn write_item(&self, field: &Field, item: &Node, text: &mut String) {
+        if let Some(value) = item.value() {
+            self.write_value(field.value_type, value, text);
+        } else {
+            let codes = item.items().iter().filter_map(Node::value);
+            let string: String = codes
+                .filter_map(|code| char::from_u32(code as u32))
+                .collect();
+            text.push_str(string.trim_matches(' '));
         }
         if !text.is_empty() && !text.ends_with([' ', '\n']) {
             text.push(' ');
         }
     }
 
-    pub(super) fn write_value(&self, kind: Kind, value: i64, text: &mut String) {
-        let _ = match kind {
-            Kind::Number(places @ 1..) => {
-                let (unit, digits) = (10_u64.pow(places), value.unsigned_abs());
+    /// Writes the integer, decimal, word or character that `value` stands for.
+    pub(super) fn write_value(&self, value_type: ValueType, value: i64, text: &mut String) {
+        // Writing to a `String` cannot fail.
+        let _ = match value_type {
+            ValueType::Number(places @ 1..) => {
                 let sign = if value < 0 { "-" } else { "" };
+                let scale = 10_u64.pow(places);
+                let whole = value.unsigned_abs() / scale;
+                let fraction = value.unsigned_abs() % scale;
                 write!(
                     text,
-                    "{sign}{}.{:02$}",
-                    digits / unit,
-                    digits % unit,
-                    places as usize
+                    "{sign}{whole}.{fraction:0width$}",
+                    width = places as usize
                 )
             }
-            Kind::Text => match self.words.get((value - FIRST_WORD) as usize) {
+            ValueType::Text => match self.words.get((value - FIRST_WORD_CODE) as usize) {
                 Some(word) => text.write_str(word),
                 None => text.write_char(char::from_u32(value as u32).unwrap_or_default()),
             },

@@ -1,17 +1,20 @@
-//! The specs that the manual shows, each with a check of its inputs that does not use the spec.
+//! The example specs of the manual (docs/specs/), each with a validator that is written in Rust.
+//!
+//! The validators share no code with `crate::spec`, so they are an independent check on the inputs
+//! that are generated and shrunk.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::str::Lines;
 
 use crate::spec::Spec;
 
-type Lines<'a> = std::str::Lines<'a>;
+/// Reads the lines of one input, and returns `None` unless they are legal.
+type Validator = fn(&mut Lines) -> Option<()>;
 
-/// Reads an input, and gives None unless it is legal.
-type Check = fn(&mut Lines) -> Option<()>;
-
-pub const SHAPES: [(&str, Check); 9] = [
+/// The name of each example spec, with its validator.
+pub const EXAMPLES: [(&str, Validator); 9] = [
     ("queries", queries),
     ("maze", maze),
     ("tree", tree),
@@ -23,119 +26,143 @@ pub const SHAPES: [(&str, Check); 9] = [
     ("triangle", triangle),
 ];
 
-pub fn spec(name: &str) -> Spec {
-    Spec::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/specs/{name}.spec")))
-        .unwrap()
+pub fn load_example(name: &str) -> Spec {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/specs/{name}.spec"));
+    Spec::load(&path).unwrap()
 }
 
 pub fn is_legal(name: &str, input: &str) -> bool {
-    let (check, mut lines) = (
-        SHAPES.iter().find(|it| it.0 == name).unwrap().1,
-        input.lines(),
-    );
-    check(&mut lines).is_some() && lines.next().is_none() && input.ends_with('\n')
+    let (_, validator) = EXAMPLES
+        .iter()
+        .find(|(example, _)| *example == name)
+        .unwrap();
+    let mut lines = input.lines();
+    validator(&mut lines).is_some() && lines.next().is_none() && input.ends_with('\n')
 }
 
-fn that(is_true: bool) -> Option<()> {
-    is_true.then_some(())
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
 }
 
-fn numbers(lines: &mut Lines, count: i64, range: RangeInclusive<i64>) -> Option<Vec<i64>> {
-    let number = |word: &str| word.parse().ok().filter(|it| range.contains(it));
-    let numbers: Vec<_> = lines
-        .next()?
-        .split(' ')
-        .map(number)
-        .collect::<Option<_>>()?;
+/// Parses a line of exactly `count` numbers within `range`.
+fn parse_numbers(line: &str, count: i64, range: RangeInclusive<i64>) -> Option<Vec<i64>> {
+    let parse = |word: &str| word.parse().ok().filter(|number| range.contains(number));
+    let numbers: Vec<_> = line.split(' ').map(parse).collect::<Option<_>>()?;
     (numbers.len() as i64 == count).then_some(numbers)
 }
 
+/// Reads a line of exactly `N` numbers within `range`.
+fn read<const N: usize>(lines: &mut Lines, range: RangeInclusive<i64>) -> Option<[i64; N]> {
+    parse_numbers(lines.next()?, N as i64, range)?
+        .try_into()
+        .ok()
+}
+
 fn queries(lines: &mut Lines) -> Option<()> {
-    let sizes = numbers(lines, 2, 1..=100_000)?;
-    numbers(lines, sizes[0], -1_000_000_000..=1_000_000_000)?;
-    (0..sizes[1]).try_for_each(|_| that(numbers(lines, 2, 1..=sizes[0])?.is_sorted()))
+    let [length, query_count] = read(lines, 1..=100_000)?;
+    parse_numbers(lines.next()?, length, -1_000_000_000..=1_000_000_000)?;
+    for _ in 0..query_count {
+        let [left, right] = read(lines, 1..=length)?;
+        require(left <= right)?;
+    }
+    Some(())
 }
 
 fn maze(lines: &mut Lines) -> Option<()> {
-    let sizes = numbers(lines, 2, 2..=100)?;
-    let rows = (0..sizes[0]).map(|_| lines.next().filter(|it| it.len() as i64 == sizes[1]));
-    let marks = rows.collect::<Option<String>>()?.replace(['.', '#'], "");
-    that(marks == "SE" || marks == "ES")
+    let [height, width] = read(lines, 2..=100)?;
+    let rows = (0..height).map(|_| lines.next().filter(|row| row.len() as i64 == width));
+    let start_and_exit = rows.collect::<Option<String>>()?.replace(['.', '#'], "");
+    require(start_and_exit == "SE" || start_and_exit == "ES")
 }
 
-fn is_simple_and_connected(vertices: i64, edges: &[Vec<i64>]) -> Option<()> {
-    let mut neighbours = vec![HashSet::new(); vertices as usize + 1];
-    for edge in edges {
-        for (from, to) in [(edge[0], edge[1]), (edge[1], edge[0])] {
-            that(neighbours.get_mut(from as usize)?.insert(to as usize))?;
-        }
+fn require_simple_and_connected(vertex_count: i64, edges: &[[i64; 2]]) -> Option<()> {
+    let mut neighbours = vec![HashSet::new(); vertex_count as usize + 1];
+    for &[from, to] in edges {
+        require(neighbours.get_mut(from as usize)?.insert(to as usize))?;
+        require(neighbours.get_mut(to as usize)?.insert(from as usize))?;
     }
-    let (mut reached, mut open) = (HashSet::from([1]), vec![1]);
-    while let Some(vertex) = open.pop() {
-        open.extend(neighbours[vertex].iter().filter(|it| reached.insert(**it)));
+    let mut reached = HashSet::from([1]);
+    let mut stack = vec![1];
+    while let Some(vertex) = stack.pop() {
+        stack.extend(
+            neighbours[vertex]
+                .iter()
+                .filter(|&&next| reached.insert(next)),
+        );
     }
-    that(reached.len() as i64 == vertices)
+    require(reached.len() as i64 == vertex_count)
 }
 
 fn tree(lines: &mut Lines) -> Option<()> {
-    let vertices = numbers(lines, 1, 2..=100_000)?[0];
-    let edges = (1..vertices).map(|_| numbers(lines, 3, 1..=100_000).filter(|it| it[2] <= 1000));
-    is_simple_and_connected(vertices, &edges.collect::<Option<Vec<_>>>()?)
+    let [vertex_count] = read(lines, 2..=100_000)?;
+    let mut edges = Vec::new();
+    for _ in 1..vertex_count {
+        let [from, to, weight] = read(lines, 1..=100_000)?;
+        require(weight <= 1000)?;
+        edges.push([from, to]);
+    }
+    require_simple_and_connected(vertex_count, &edges)
 }
 
 fn graph(lines: &mut Lines) -> Option<()> {
-    let sizes = numbers(lines, 2, 1..=10_000).filter(|it| it[0] <= 1000)?;
-    let edges = (0..sizes[1]).map(|_| numbers(lines, 2, 1..=sizes[0]));
-    is_simple_and_connected(sizes[0], &edges.collect::<Option<Vec<_>>>()?)?;
-    numbers(lines, 2, 1..=sizes[0]).and_then(|it| that(it[0] != it[1]))
+    let [vertex_count, edge_count] = read(lines, 1..=10_000)?;
+    require(vertex_count <= 1000)?;
+    let edges = (0..edge_count).map(|_| read(lines, 1..=vertex_count));
+    require_simple_and_connected(vertex_count, &edges.collect::<Option<Vec<_>>>()?)?;
+    let [source, target] = read(lines, 1..=vertex_count)?;
+    require(source != target)
 }
 
 fn tests(lines: &mut Lines) -> Option<()> {
-    let mut left = 100_000;
-    for _ in 0..numbers(lines, 1, 1..=1000)?[0] {
-        let length = numbers(lines, 1, 1..=left)?[0];
-        left -= length;
-        that(
-            HashSet::<i64>::from_iter(numbers(lines, length, 1..=length)?).len() as i64 == length,
-        )?;
+    let [test_count] = read(lines, 1..=1000)?;
+    let mut total_length_left = 100_000;
+    for _ in 0..test_count {
+        let [length] = read(lines, 1..=total_length_left)?;
+        total_length_left -= length;
+        let permutation = parse_numbers(lines.next()?, length, 1..=length)?;
+        require(HashSet::<i64>::from_iter(permutation).len() as i64 == length)?;
     }
     Some(())
 }
 
 fn commands(lines: &mut Lines) -> Option<()> {
-    (0..numbers(lines, 1, 1..=10_000)?[0]).try_for_each(|_| match lines.next()? {
-        "pop" | "top" => Some(()),
-        other => numbers(&mut other.strip_prefix("push ")?.lines(), 1, 1..=100_000).map(drop),
-    })
+    let [command_count] = read(lines, 1..=10_000)?;
+    for _ in 0..command_count {
+        let command = lines.next()?;
+        if !matches!(command, "pop" | "top") {
+            parse_numbers(command.strip_prefix("push ")?, 1, 1..=100_000)?;
+        }
+    }
+    Some(())
 }
 
 fn points(lines: &mut Lines) -> Option<()> {
-    let mut met = HashSet::new();
-    (0..numbers(lines, 1, 3..=1000)?[0]).try_for_each(|_| {
+    let [point_count] = read(lines, 3..=1000)?;
+    let has_two_places = |word: &str| word.find('.') == word.len().checked_sub(3);
+    let mut seen = HashSet::new();
+    for _ in 0..point_count {
         let line = lines.next()?;
-        that(
-            line.split(' ')
-                .all(|it| it.find('.') == it.len().checked_sub(3)),
-        )?;
-        that(met.insert(numbers(
-            &mut line.replace('.', "").lines(),
-            2,
-            -10_000..=10_000,
-        )?))
-    })
+        require(line.split(' ').all(has_two_places))?;
+        let hundredths = parse_numbers(&line.replace('.', ""), 2, -10_000..=10_000)?;
+        require(seen.insert(hundredths))?;
+    }
+    Some(())
 }
 
 fn dictionary(lines: &mut Lines) -> Option<()> {
     let words: Vec<_> = lines.collect();
-    let is_word =
-        |it: &&str| (1..=20).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_lowercase());
-    that(
-        (1..=500).contains(&words.len())
-            && words.iter().all(is_word)
-            && words.is_sorted_by(|one, next| one < next),
-    )
+    require((1..=500).contains(&words.len()))?;
+    for word in &words {
+        require((1..=20).contains(&word.len()))?;
+        require(word.bytes().all(|byte| byte.is_ascii_lowercase()))?;
+    }
+    require(words.is_sorted_by(|word, next| word < next))
 }
 
 fn triangle(lines: &mut Lines) -> Option<()> {
-    (1..=numbers(lines, 1, 1..=500)?[0]).try_for_each(|row| numbers(lines, row, 0..=9999).map(drop))
+    let [height] = read(lines, 1..=500)?;
+    for width in 1..=height {
+        parse_numbers(lines.next()?, width, 0..=9999)?;
+    }
+    Some(())
 }

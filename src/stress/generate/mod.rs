@@ -1,221 +1,57 @@
-//! Draws a random input from a spec, one field after another.
+//! Generates a random input that meets a spec.
+//!
+//! One attempt picks a `Scale` (how large the input is), and `builder` draws the fields in order of
+//! declaration, so that each field's bounds and lengths are known when it is drawn. The result is
+//! then written as text and validated. If it breaks a rule, the next attempt starts afresh.
+//!
+//! Users reproduce a counterexample by its seed, so any change to the order or the number of random
+//! draws in this folder changes what they see.
 
+mod builder;
 pub mod distribution;
-pub mod graphs;
-pub mod repair;
-pub mod size_budget;
+mod error;
+mod graphs;
+mod repair;
+mod size_budget;
 
-use fastrand::Rng;
+use self::builder::{InputBuilder, MAX_DRAWS};
+use self::distribution::{MAX_VALUES, Scale, rng_for};
+use crate::spec::Spec;
 
-use self::distribution::{Distribution, MAX_VALUES, Scale, Size, rng_for};
-use self::size_budget::SizeBudget;
-use crate::spec::{Domain, IndexPath, InputValues, Node, Order, Seen, Spec, Undefined};
+const MAX_ATTEMPTS: u32 = 60;
+/// A spec that cannot be met at one scale may be met at another. So after every few attempts, the
+/// scale becomes that of an input with a higher index.
+const ATTEMPTS_PER_SCALE: u32 = 4;
+const INDEX_STEP_PER_SCALE: u32 = 11;
+/// This many attempts give up once they are far above their scale's budget. Later attempts go on,
+/// because some specs have no small inputs.
+const ATTEMPTS_NEAR_BUDGET: u32 = 8;
 
-const ATTEMPTS: u32 = 60;
-/// In all the attempts at one input.
-const MAX_DRAWS: usize = 8 * MAX_VALUES;
-
-/// The same for the same `seed` and `index`. It has passed the spec's validator.
-/// The error says what kept the last attempt from that.
+/// Returns a valid input, which is always the same for the same `seed` and `index`. The error says
+/// why the last attempt failed.
 pub fn generate(spec: &Spec, seed: u32, index: u32) -> Result<String, String> {
     let mut rng = rng_for(seed, index);
-    let (mut draws, mut obstacle) = (0, String::new());
-    for attempt in 0..ATTEMPTS {
-        // What cannot be met at one scale may be at another.
-        let scale = Scale::of(index.saturating_add(attempt / 4 * 11), &mut rng);
-        // Some specs have no small inputs.
-        let most = if attempt < 8 {
-            MAX_VALUES.min(8 * scale.room)
+    let mut draws = 0;
+    let mut last_error = String::new();
+    for attempt in 0..MAX_ATTEMPTS {
+        let scale_index = index.saturating_add(attempt / ATTEMPTS_PER_SCALE * INDEX_STEP_PER_SCALE);
+        let scale = Scale::for_input(scale_index, &mut rng);
+        let max_values = if attempt < ATTEMPTS_NEAR_BUDGET {
+            MAX_VALUES.min(8 * scale.budget)
         } else {
             MAX_VALUES
         };
-        let mut draft = InputBuilder {
-            sheet: InputValues::new(spec, Vec::new()),
-            rng: &mut rng,
-            scale,
-            left: most,
-            draws: &mut draws,
-        };
-        let drawn = (0..spec.fields.len()).try_for_each(|field| {
-            let rule = || spec.cite(&spec.fields[field].rule);
-            draft
-                .column(field)
-                .map_err(|cause| format!("{} {cause}", rule()))
-        });
-        obstacle = match drawn.map(|()| draft.sheet.text()) {
+        let builder = InputBuilder::new(spec, &mut rng, scale, max_values, &mut draws);
+        last_error = match builder.build() {
             Ok(text) => match spec.read(&text) {
                 Ok(_) => return Ok(text),
-                Err(objection) => format!("{} was not met", objection.rule),
+                Err(violation) => format!("{} was not met", violation.rule),
             },
-            Err(obstacle) => obstacle,
+            Err(message) => message,
         };
         if draws > MAX_DRAWS {
             break;
         }
     }
-    Err(obstacle)
-}
-
-struct InputBuilder<'a, 'b> {
-    sheet: InputValues<'a>,
-    rng: &'b mut Rng,
-    scale: Scale,
-    /// How many more values it may have.
-    left: usize,
-    draws: &'b mut usize,
-}
-
-/// What is fixed while one field is drawn.
-struct FieldState {
-    field: usize,
-    palette: Distribution,
-    size: Size,
-    /// For a field that counts things.
-    rivals: Option<SizeBudget>,
-    seen: Seen,
-    before: Option<i64>,
-    /// Set while a value is drawn again because it was not distinct.
-    is_retry: bool,
-}
-
-impl InputBuilder<'_, '_> {
-    fn column(&mut self, at: usize) -> Result<(), Undefined> {
-        let spec = self.sheet.spec;
-        let field = &spec.fields[at];
-        let graph = field
-            .axes
-            .last()
-            .filter(|&&it| spec.axes[it].graph.is_some());
-        if let Some(&axis) = graph.filter(|&&it| at < spec.axes[it].fields.start + 2) {
-            if at == spec.axes[axis].fields.start {
-                // Its rows come first, and are then given their ends.
-                self.fill(at)?;
-                graphs::draw(&mut self.sheet, axis, self.rng)?;
-            }
-            return Ok(());
-        }
-        self.fill(at)?;
-        repair::meet_conditions(&mut self.sheet, at, self.rng);
-
-        // Input that happens to be sorted is a classic edge case. Other arrays may depend on position.
-        let by_chance = field.depth() > field.repeats && !field.is_string && self.rng.u8(..10) == 0;
-        let by_chance =
-            by_chance.then(|| [Order::Ascending, Order::Descending][self.rng.usize(..2)]);
-        if let Some(order) = field.order.or(by_chance) {
-            for list in self.sheet.places(at, &[], field.depth() - 1) {
-                sort(self.sheet.node_mut(at, &list).items_mut(), order);
-            }
-        }
-        Ok(())
-    }
-
-    fn fill(&mut self, field: usize) -> Result<(), Undefined> {
-        let spec = self.sheet.spec;
-        let mut brush = FieldState {
-            field,
-            palette: Distribution::new(self.scale, self.rng),
-            size: self.scale.size(self.rng),
-            rivals: spec.is_size(field).then(|| SizeBudget::of(spec, field)),
-            seen: Seen::default(),
-            before: None,
-            is_retry: false,
-        };
-        *self.sheet.node_mut(field, &[]) =
-            self.distinct(&mut brush, &mut IndexPath::new(), self.scale.room)?;
-        Ok(())
-    }
-
-    fn distinct(
-        &mut self,
-        brush: &mut FieldState,
-        place: &mut IndexPath,
-        room: usize,
-    ) -> Result<Node, Undefined> {
-        let (left, was_retry) = (self.left, brush.is_retry);
-        // The last of n distinct values takes about n draws.
-        let kill_factor = 100 + 20 * place.last().unwrap_or(&0);
-        for attempt in 0..kill_factor {
-            let node = self.node(brush, place, room)?;
-            if brush
-                .seen
-                .repeats(&self.sheet, brush.field, place, &node)
-                .is_none()
-            {
-                brush.is_retry = was_retry;
-                return Ok(node);
-            }
-            (self.left, brush.is_retry) = (left, was_retry || attempt > 2);
-        }
-        Err("has too few values to keep them distinct")
-    }
-
-    fn node(
-        &mut self,
-        brush: &mut FieldState,
-        place: &mut IndexPath,
-        room: usize,
-    ) -> Result<Node, Undefined> {
-        let spec = self.sheet.spec;
-        let field = &spec.fields[brush.field];
-        *self.draws += 1;
-        if *self.draws > MAX_DRAWS {
-            return Err("takes too many draws");
-        }
-        if place.len() == field.repeats && !self.sheet.is_present(brush.field, place)? {
-            return Ok(Node::Absent);
-        }
-        let Some(&axis) = field.axes.get(place.len()) else {
-            let domain = self.sheet.domain(brush.field, place)?;
-            let value = match &brush.rivals {
-                _ if brush.is_retry => domain.at(self.rng.i128(0..domain.size())),
-                Some(rivals) => {
-                    let room = rivals.leave(room, &self.sheet, place);
-                    rivals.draw(brush.size, domain, room, self.scale, self.rng)
-                }
-                None => brush.palette.draw(domain, brush.before, self.rng),
-            };
-            brush.before = Some(value);
-            return Ok(Node::Value(value));
-        };
-
-        let first = spec.axes[axis].fields.start;
-        let length = match self.sheet.lengths(axis, place)? {
-            _ if first != brush.field => self.sheet.node(first, place).items().len(),
-            (least, most) if least == most => least,
-            (least, most) => {
-                let size = if brush.is_retry {
-                    Size::Any
-                } else {
-                    brush.size
-                };
-                size.draw(Domain::Range(least as i64, most as i64), room, self.rng) as usize
-            }
-        };
-        self.left = (self.left.checked_sub(length))
-            .ok_or("needs more values than a generated input may have")?;
-        let item = |index| {
-            place.push(index);
-            let node = self.distinct(brush, place, room / length);
-            place.pop();
-            node
-        };
-        (0..length)
-            .map(item)
-            .collect::<Result<_, _>>()
-            .map(Node::List)
-    }
-}
-
-/// Values that are left out stay where they are.
-fn sort(items: &mut [Node], order: Order) {
-    let mut places: Vec<_> = items.iter_mut().filter(|it| **it != Node::Absent).collect();
-    let mut values: Vec<_> = places.iter_mut().map(|it| std::mem::take(*it)).collect();
-    values.sort_unstable();
-    if order == Order::Descending {
-        values.reverse();
-    }
-    places
-        .into_iter()
-        .zip(values)
-        .for_each(|(place, value)| *place = value);
+    Err(last_error)
 }

@@ -1,140 +1,190 @@
-//! Makes a failing input simpler, one edit at a time, for as long as it fails.
+//! Makes a failing input simpler, one edit at a time, for as long as it still fails.
+//!
+//! The search is greedy. An input lists its edits in several *passes*, such as "remove items" and
+//! then "lower values". The first edit whose result still fails is kept, and the pass goes on from
+//! there. The passes repeat until none of them finds anything.
+//!
+//! `with_spec` and `without_spec` supply the edits. Their order decides which counterexample a seed
+//! gives, so changing it changes what users see.
 
-pub mod remove;
+mod counted_cuts;
+mod fit;
+mod remove;
+mod steps;
+mod vertices;
 pub mod with_spec;
 pub mod without_spec;
+mod words;
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::time::Instant;
 
 use crate::cache::Key;
 use crate::judge::{Abort, in_order};
 
-/// A candidate costs 1, and 1 more for so many bytes. Being no clock, it ends every run alike.
-const BUDGET: usize = 50_000;
+/// Each candidate costs 1, plus 1 per `BYTES_PER_UNIT` bytes. Counting work instead of time makes
+/// shrinking repeatable.
+const WORK_BUDGET: usize = 50_000;
 const BYTES_PER_UNIT: usize = 2_000;
-const BATCH: usize = 32;
+/// How many edits are tried in parallel between two checks of the budget and the deadline.
+const BATCH_SIZE: usize = 32;
 
-/// Above this an input is cut only coarsely.
+/// An input with more bytes than this is cut only coarsely.
 pub const SMALL_BYTES: usize = 4_000;
 /// Each try of a large input that is too slow takes the whole time limit, and near that limit the
-/// verdict is a matter of chance. So only the first few edits are tried.
-const EDITS_OF_SLOW: usize = 4;
+/// verdict is a matter of chance. So only the first few edits of the first pass are tried.
+const MAX_EDITS_WHEN_SLOW: usize = 4;
 
 /// An input, with the ways to simplify it.
 pub trait Shrinkable: Sized + Send + Sync {
     type Edit: Sync;
-    const PASSES: usize;
+    type Pass: Copy + 'static;
+    /// The passes in the order in which they run.
+    const PASSES: &[Self::Pass];
 
     fn text(&self) -> &str;
-    /// The boldest come first.
-    fn edits(&self, pass: usize) -> Vec<Self::Edit>;
-    /// None unless the result is simpler than this.
+    /// The edits that simplify the most come first.
+    fn edits(&self, pass: Self::Pass) -> Vec<Self::Edit>;
+    /// Returns `None` unless the result is strictly simpler, which makes sure that shrinking ends.
     fn edited(&self, edit: &Self::Edit) -> Option<Self>;
 }
 
 /// How far the shrinking went.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Shrunk {
+    /// No single edit simplifies the input further.
     Fully,
-    /// It ran out of tries or of time.
+    /// Shrinking ran out of tries or of time.
     Partly,
-    /// Nothing says which inputs are legal.
+    /// The input was left as it is, since nothing says which inputs are legal.
     Not,
 }
 
-pub struct Shrinker<'a, T> {
-    /// What shows that the input fails, if it does.
-    pub fails: &'a (dyn Fn(&str) -> Result<Option<T>, Abort> + Sync),
+/// Runs an input, and returns the failure if there is one.
+type FailureTest<'a, Failure> = &'a (dyn Fn(&str) -> Result<Option<Failure>, Abort> + Sync);
+
+/// Shrinks inputs for one submission. A `Failure` is the evidence that an input fails.
+pub struct Shrinker<'a, Failure> {
+    pub fails: FailureTest<'a, Failure>,
+    /// Whether the failure is an exceeded time limit.
     pub is_slow: bool,
     pub deadline: Instant,
+    /// Called with each simpler input that is found.
     pub on_step: &'a dyn Fn(&str),
 }
 
-impl<T: Send> Shrinker<'_, T> {
-    /// `proof` ends as that of the simplest input. The result is the same on any number of threads.
-    pub fn shrink<S: Shrinkable>(&self, mut best: S, proof: &mut T) -> Result<Shrunk, Abort> {
-        let (mut spent, mut tried) = (0, HashSet::new());
-        let mut idle_passes = 0;
-        for pass in (0..S::PASSES).cycle() {
-            idle_passes += 1;
-            let (mut edits, mut next) = (self.edits(&best, pass), 0);
-            while next < edits.len() {
-                if spent > BUDGET || Instant::now() > self.deadline {
+/// What came of one edit. `key` is the digest of the edited input.
+enum EditOutcome<Input, Failure> {
+    /// The edit gives no simpler input, or one that was tried before.
+    Skipped,
+    Passed {
+        key: Key,
+    },
+    Failed {
+        key: Key,
+        input: Input,
+        failure: Failure,
+    },
+}
+
+impl<Failure: Send> Shrinker<'_, Failure> {
+    /// Replaces `best_failure` with the failure of each simpler input in turn. The result is the
+    /// same on any number of threads, since the earliest edit that fails always wins.
+    pub fn shrink<Input: Shrinkable>(
+        &self,
+        mut best: Input,
+        best_failure: &mut Failure,
+    ) -> Result<Shrunk, Abort> {
+        // The threads cannot share all of `self`, since `on_step` is not `Sync`.
+        let fails = self.fails;
+        let mut work = 0;
+        let mut tried = HashSet::new();
+        let mut passes_since_progress = 0;
+        for pass_index in (0..Input::PASSES.len()).cycle() {
+            passes_since_progress += 1;
+            let mut edits = self.edits(&best, pass_index);
+            let mut next_edit = 0;
+            while next_edit < edits.len() {
+                if work > WORK_BUDGET || Instant::now() > self.deadline {
                     return Ok(Shrunk::Partly);
                 }
-                let batch = &edits[next..edits.len().min(next + BATCH)];
-                let attempt = |index: usize| {
-                    let candidate = best
-                        .edited(&batch[index])
-                        .map(|it| (Key::of(&it.text()), it));
-                    let Some((key, candidate)) = candidate.filter(|it| !tried.contains(&it.0))
-                    else {
-                        return Ok((None, None));
-                    };
-                    let failure = (self.fails)(candidate.text())?;
-                    Ok::<_, Abort>((Some(key), failure.map(|it| (candidate, it))))
-                };
-                for result in in_order(batch.len(), attempt, |it| !matches!(it, Ok((_, None)))) {
-                    let (key, better) = result?;
-                    spent += usize::from(key.is_some_and(|it| tried.insert(it)))
-                        + best.text().len() / BYTES_PER_UNIT;
-                    match better {
-                        // What stands at this place in the new list is yet to be tried.
-                        Some(better) => {
-                            (best, *proof) = better;
-                            (edits, idle_passes) = (self.edits(&best, pass), 0);
+                let batch = &edits[next_edit..edits.len().min(next_edit + BATCH_SIZE)];
+                let outcomes = in_order(
+                    batch.len(),
+                    |index| try_edit(&best, &batch[index], &tried, fails),
+                    |outcome| matches!(outcome, Ok(EditOutcome::Failed { .. }) | Err(_)),
+                );
+                for outcome in outcomes {
+                    work += best.text().len() / BYTES_PER_UNIT;
+                    match outcome? {
+                        EditOutcome::Skipped => next_edit += 1,
+                        EditOutcome::Passed { key } => {
+                            work += usize::from(tried.insert(key));
+                            next_edit += 1;
+                        }
+                        EditOutcome::Failed {
+                            key,
+                            input,
+                            failure,
+                        } => {
+                            work += usize::from(tried.insert(key));
+                            best = input;
+                            *best_failure = failure;
+                            // `next_edit` stays, as the new list has an untried edit at that index.
+                            edits = self.edits(&best, pass_index);
+                            passes_since_progress = 0;
                             (self.on_step)(best.text());
                         }
-                        None => next += 1,
                     }
                 }
             }
-            if idle_passes == S::PASSES {
+            if passes_since_progress == Input::PASSES.len() {
                 break;
             }
         }
-        Ok(if self.is_too_slow(&best) {
+        Ok(if self.is_large_and_slow(&best) {
             Shrunk::Partly
         } else {
             Shrunk::Fully
         })
     }
 
-    fn is_too_slow(&self, input: &impl Shrinkable) -> bool {
-        self.is_slow && input.text().len() > SMALL_BYTES
-    }
-
-    fn edits<S: Shrinkable>(&self, input: &S, pass: usize) -> Vec<S::Edit> {
-        let mut edits = input.edits(pass);
-        if self.is_too_slow(input) {
-            edits.truncate(if pass == 0 { EDITS_OF_SLOW } else { 0 });
+    fn edits<Input: Shrinkable>(&self, input: &Input, pass_index: usize) -> Vec<Input::Edit> {
+        let mut edits = input.edits(Input::PASSES[pass_index]);
+        if self.is_large_and_slow(input) {
+            edits.truncate(if pass_index == 0 {
+                MAX_EDITS_WHEN_SLOW
+            } else {
+                0
+            });
         }
         edits
     }
-}
 
-/// `most`, half of it, and so on down to 1.
-pub fn halves(most: i128) -> impl Iterator<Item = i128> {
-    std::iter::successors(Some(most), |it| Some(it / 2)).take_while(|it| *it > 0)
-}
-
-/// Stretches of `0..length` to take out, from `longest` down to single items, and last ones first.
-/// Where more than `pieces` of one length would fit, only the two at the ends are given.
-pub fn stretches(length: usize, longest: usize, pieces: usize) -> Vec<Range<usize>> {
-    let mut stretches = Vec::new();
-    for size in halves(longest.min(length) as i128).map(|it| it as usize) {
-        let step = if length / size > pieces { length } else { size };
-        stretches.extend(
-            (size..=length)
-                .rev()
-                .step_by(step)
-                .map(|end| end - size..end),
-        );
-        if stretches.last() != Some(&(0..size)) {
-            stretches.push(0..size);
-        }
+    fn is_large_and_slow(&self, input: &impl Shrinkable) -> bool {
+        self.is_slow && input.text().len() > SMALL_BYTES
     }
-    stretches
+}
+
+fn try_edit<Input: Shrinkable, Failure>(
+    original: &Input,
+    edit: &Input::Edit,
+    tried: &HashSet<Key>,
+    fails: FailureTest<Failure>,
+) -> Result<EditOutcome<Input, Failure>, Abort> {
+    let Some(input) = original.edited(edit) else {
+        return Ok(EditOutcome::Skipped);
+    };
+    let key = Key::of(&input.text());
+    if tried.contains(&key) {
+        return Ok(EditOutcome::Skipped);
+    }
+    Ok(match fails(input.text())? {
+        Some(failure) => EditOutcome::Failed {
+            key,
+            input,
+            failure,
+        },
+        None => EditOutcome::Passed { key },
+    })
 }

@@ -1,267 +1,293 @@
-//! Takes items out of an input that has a spec, together with all that counts or numbers them.
+//! Removes items from an input that has a spec, together with all that counts or numbers them.
+//!
+//! A [`Cut`] removes one chunk of the items that a count counts. The count drops, every list of
+//! that length loses the chunk, and values that look like positions move down with their items:
+//!
+//! ```text
+//! N: 1..9          4          cutting the     3
+//! a[N]: 0..9       5 6 7 8    second item     5 7 8
+//! k: 1..N          3          gives           2
+//! ```
 
-use std::collections::HashSet;
 use std::ops::Range;
 
-use petgraph::unionfind::UnionFind;
+use super::steps::chunks;
+use super::vertices;
+use crate::spec::{AllowedValues, AxisId, Expr, FieldId, IndexPath, InputValues, Node, Spec};
 
-use super::stretches;
-use crate::spec::{Expr, Graph, IndexPath, InputValues, Node, Spec, Values};
+/// In a square grid up to this size, removing a row is tried with removing every column.
+const MAX_GRID_FOR_ALL_PAIRS: usize = 20;
+/// A field in a repeat has many counts. Only this many of them are tried at a time.
+const MAX_COUNTS_PER_FIELD: usize = 50;
 
-/// Up to this size, a row is tried with every column.
-const MAX_CROSSED: usize = 20;
-/// Of the counts of one name, only so many are tried at a time.
-const MAX_COUNTS: usize = 50;
-
+/// The removal of one chunk of items.
 #[derive(Clone)]
 pub struct Cut {
-    counter: Counter,
-    place: IndexPath,
-    stretch: Range<usize>,
-    /// Where it starts in a list within a list, as in the rows of a square grid.
+    source: CountSource,
+    /// The path of the count, or of the list that has a free length.
+    path: IndexPath,
+    chunk: Range<usize>,
+    /// Where the chunk starts in a list within a list, such as each row of a square grid.
     inner_start: usize,
-    /// Whether values that the count bounds are taken for positions, and move with the items.
+    /// Whether the values that the count bounds are taken as positions, and move with the items.
     renumbers: bool,
 }
 
+/// What decides the number of items.
 #[derive(Clone, Copy)]
-enum Counter {
-    Field(usize),
-    /// A list of free length.
-    Axis(usize),
+enum CountSource {
+    /// A size, such as the `N` of `a[N]`.
+    Field(FieldId),
+    /// The list itself, as for `a[1..5]`.
+    FreeAxis(AxisId),
 }
 
-/// `is_fine` asks for every stretch, and not only the coarse ones.
-pub fn cuts(sheet: &InputValues, is_fine: bool) -> Vec<Cut> {
-    let (spec, pieces) = (sheet.spec, if is_fine { 128 } else { 4 });
+/// A number of items in the input.
+struct Count {
+    source: CountSource,
+    path: IndexPath,
+    value: usize,
+    /// How far the value lies above its minimum.
+    removable: usize,
+}
+
+/// Lists the cuts to try, field by field. `max_chunks` is passed to `chunks`.
+pub fn cuts(input: &InputValues, max_chunks: usize) -> Vec<Cut> {
+    let spec = input.spec;
     let mut cuts = Vec::new();
-    for (at, field) in spec.fields.iter().enumerate() {
-        let mut counts = Vec::new();
-        for &axis in field
-            .axes
-            .iter()
-            .filter(|&&it| spec.axes[it].most.is_some() && spec.axes[it].fields.start == at)
-        {
-            sheet.visit(at, &[], spec.axes[axis].depth, |place, list| {
-                let length = list.items().len();
-                counts.extend(sheet.lengths(axis, place).map(|it| {
-                    (
-                        Counter::Axis(axis),
-                        place.clone(),
-                        length,
-                        length.saturating_sub(it.0),
-                    )
-                }));
-            });
-        }
-        if spec.is_size(at) {
-            sheet.visit(at, &[], field.axes.len(), |place, count| {
-                let count = count.value().unwrap_or_default().max(0);
-                let least = sheet.domain(at, place).map_or(count, |it| it.at(0).max(0));
-                counts.push((
-                    Counter::Field(at),
-                    place.clone(),
-                    count as usize,
-                    (count - least) as usize,
-                ));
-            });
-        }
-        let has_positions = !numbered_by(spec, at).is_empty();
-        let is_square = spec.fields.iter().any(|it| {
-            it.axes
-                .iter()
-                .filter(|&&it| spec.axes[it].least.mentions(at))
-                .count()
-                > 1
-        });
-        for (counter, place, length, spare) in
-            counts.into_iter().filter(|it| it.3 > 0).take(MAX_COUNTS)
-        {
-            for stretch in stretches(length, spare, pieces) {
-                let is_crossed = is_square && length <= MAX_CROSSED && stretch.len() == 1;
+    for field in 0..spec.fields.len() {
+        let has_positions = !position_fields(spec, field).is_empty();
+        let is_square = counts_square_grid(spec, field);
+        let reducible = counts(input, field)
+            .into_iter()
+            .filter(|count| count.removable > 0);
+        for count in reducible.take(MAX_COUNTS_PER_FIELD) {
+            for chunk in chunks(count.value, count.removable, max_chunks) {
                 let cut = Cut {
-                    counter,
-                    place: place.clone(),
-                    inner_start: stretch.start,
-                    stretch,
+                    source: count.source,
+                    path: count.path.clone(),
+                    inner_start: chunk.start,
+                    chunk,
                     renumbers: has_positions,
                 };
                 cuts.push(cut.clone());
-                cuts.extend(has_positions.then(|| Cut {
-                    renumbers: false,
-                    ..cut.clone()
-                }));
-                cuts.extend(
-                    (0..if is_crossed { length } else { 0 }).map(|inner_start| Cut {
+                if has_positions {
+                    cuts.push(Cut {
+                        renumbers: false,
+                        ..cut.clone()
+                    });
+                }
+                if is_square && count.value <= MAX_GRID_FOR_ALL_PAIRS && cut.chunk.len() == 1 {
+                    cuts.extend((0..count.value).map(|inner_start| Cut {
                         inner_start,
                         ..cut.clone()
-                    }),
-                );
+                    }));
+                }
             }
         }
     }
     cuts
 }
 
-/// The fields whose upper bound the count gives.
-fn numbered_by(spec: &Spec, count: usize) -> Vec<usize> {
-    let is_bounded = |at: &usize| matches!(&spec.fields[*at].values, Values::Range(_, high) if high.mentions(count));
-    let is_within = |at: &usize| spec.fields[*at].axes.starts_with(&spec.fields[count].axes);
-    (0..spec.fields.len())
-        .filter(|it| is_bounded(it) && is_within(it) && !spec.is_size(*it))
-        .collect()
+/// The free lengths that the field decides, and then its own values if it is a size.
+fn counts(input: &InputValues, field: FieldId) -> Vec<Count> {
+    let spec = input.spec;
+    let mut counts = Vec::new();
+    for &axis_id in &spec.fields[field].axes {
+        let axis = &spec.axes[axis_id];
+        if !axis.has_free_length() || axis.fields.start != field {
+            continue;
+        }
+        input.visit(field, &[], axis.depth, |path, list| {
+            if let Ok(allowed) = input.allowed_lengths(axis_id, path) {
+                let length = list.items().len();
+                counts.push(Count {
+                    source: CountSource::FreeAxis(axis_id),
+                    path: path.clone(),
+                    value: length,
+                    removable: length.saturating_sub(*allowed.start()),
+                });
+            }
+        });
+    }
+    if spec.is_size(field) {
+        input.visit_leaves(field, &[], |path, node| {
+            let value = node.value().unwrap_or_default().max(0);
+            let min = input
+                .domain(field, path)
+                .map_or(value, |domain| domain.value_at(0).max(0));
+            counts.push(Count {
+                source: CountSource::Field(field),
+                path: path.clone(),
+                value: value as usize,
+                removable: (value - min) as usize,
+            });
+        });
+    }
+    counts
+}
+
+/// Whether the size gives the length of two or more axes of one field.
+fn counts_square_grid(spec: &Spec, size: FieldId) -> bool {
+    let is_counted = |axis: &&AxisId| spec.axes[**axis].length.mentions(size);
+    spec.fields
+        .iter()
+        .any(|field| field.axes.iter().filter(is_counted).count() > 1)
+}
+
+/// The fields whose upper bound depends on `size`, such as `k: 1..N`. Their values may be positions.
+fn position_fields(spec: &Spec, size: FieldId) -> Vec<FieldId> {
+    let may_be_position = |&field: &FieldId| {
+        let is_bounded = matches!(&spec.fields[field].allowed, AllowedValues::Range { high, .. } if high.mentions(size));
+        is_bounded && is_in_scope_of(spec, field, size) && !spec.is_size(field)
+    };
+    (0..spec.fields.len()).filter(may_be_position).collect()
+}
+
+/// Whether `field` lies within all the axes of `size`.
+fn is_in_scope_of(spec: &Spec, field: FieldId, size: FieldId) -> bool {
+    spec.fields[field].axes.starts_with(&spec.fields[size].axes)
 }
 
 impl Cut {
-    /// What is left may still have to be fitted to the spec.
-    pub fn apply(&self, sheet: &mut InputValues) -> Option<()> {
-        let spec = sheet.spec;
-        let count = match self.counter {
-            Counter::Field(count) => count,
-            Counter::Axis(axis) => {
-                remove(sheet, axis, &self.place, |it| self.stretch.contains(&it));
-                return Some(());
-            }
-        };
-        let lowered = sheet.node(count, &self.place).value()? - self.stretch.len() as i64;
-        let axes = (0..spec.axes.len()).filter(|&it| {
-            spec.fields[spec.axes[it].fields.start]
-                .axes
-                .starts_with(&spec.fields[count].axes)
-        });
-        let lists = |sheet: &InputValues, axis: usize| {
-            sheet.places(
-                spec.axes[axis].fields.start,
-                &self.place,
-                spec.axes[axis].depth,
-            )
-        };
-        let (graphs, others): (Vec<_>, Vec<_>) = axes.partition(|&it| {
-            spec.vertex_bounds(it)
-                .is_some_and(|it| it.1.mentions(count))
-        });
-        for axis in graphs {
-            for list in lists(sheet, axis) {
-                self.drop_vertices(sheet, axis, &list)?;
+    /// Returns `None` if the cut cannot be made. What is left must still be fitted to the spec.
+    pub fn apply(&self, input: &mut InputValues) -> Option<()> {
+        match self.source {
+            CountSource::Field(size) => self.lower_size(input, size),
+            CountSource::FreeAxis(axis) => {
+                remove_items(input, axis, &self.path, |index| self.chunk.contains(&index));
+                Some(())
             }
         }
-        for field in numbered_by(spec, count)
-            .into_iter()
-            .filter(|_| self.renumbers)
-        {
-            self.renumber(sheet, field);
-        }
-        *sheet.node_mut(count, &self.place) = Node::Value(lowered);
+    }
 
-        let counted: Vec<_> = others
-            .into_iter()
-            .filter(|&it| spec.axes[it].least.mentions(count))
-            .collect();
-        for &axis in &counted {
-            let first = spec.axes[axis].fields.start;
-            let is_inner = counted
+    fn lower_size(&self, input: &mut InputValues, size: FieldId) -> Option<()> {
+        let spec = input.spec;
+        let lowered = input.node(size, &self.path).value()? - self.chunk.len() as i64;
+        let mut counted_axes = Vec::new();
+        for (axis_id, axis) in spec.axes.iter().enumerate() {
+            if !is_in_scope_of(spec, axis.fields.start, size) {
+                continue;
+            }
+            if spec.counts_vertices(size, axis_id) {
+                for list_path in input.list_paths(axis_id, &self.path) {
+                    self.remove_vertices(input, axis_id, &list_path)?;
+                }
+            } else if axis.length.mentions(size) {
+                counted_axes.push(axis_id);
+            }
+        }
+        if self.renumbers {
+            for field in position_fields(spec, size) {
+                self.renumber(input, field);
+            }
+        }
+        input.set_value(size, &self.path, lowered);
+        self.shorten_lists(input, &counted_axes)
+    }
+
+    /// Shortens each list along the axes to the length that the lowered size now gives it.
+    fn shorten_lists(&self, input: &mut InputValues, counted_axes: &[AxisId]) -> Option<()> {
+        let spec = input.spec;
+        for &axis in counted_axes {
+            let field_axes = &spec.fields[spec.axes[axis].fields.start].axes;
+            let is_inner = counted_axes
                 .iter()
-                .any(|it| *it < axis && spec.fields[first].axes.contains(it));
-            for list in lists(sheet, axis) {
-                let (length, wanted) = (
-                    sheet.node(first, &list).items().len(),
-                    sheet.lengths(axis, &list).ok()?.1,
-                );
-                let start = wanted.min(if is_inner {
-                    self.inner_start
-                } else {
-                    self.stretch.start
-                });
-                remove(sheet, axis, &list, |it| {
-                    (start..start + length.saturating_sub(wanted)).contains(&it)
-                });
+                .any(|outer| *outer < axis && field_axes.contains(outer));
+            let chunk_start = if is_inner {
+                self.inner_start
+            } else {
+                self.chunk.start
+            };
+            for list_path in input.list_paths(axis, &self.path) {
+                let new_length = *input.allowed_lengths(axis, &list_path).ok()?.end();
+                let excess = input.length(axis, &list_path).saturating_sub(new_length);
+                let start = chunk_start.min(new_length);
+                let removed = start..start + excess;
+                remove_items(input, axis, &list_path, |index| removed.contains(&index));
             }
         }
         Some(())
     }
 
-    fn renumber(&self, sheet: &mut InputValues, at: usize) {
-        let field = &sheet.spec.fields[at];
-        // Distinct values are closed up when they are fitted.
-        if field.distinct.iter().any(|it| it.with.is_empty()) {
+    /// Moves the positions after the chunk down. A position within it goes to the item before it.
+    fn renumber(&self, input: &mut InputValues, field_id: FieldId) {
+        let field = &input.spec.fields[field_id];
+        // Distinct values are renumbered later, when the input is fitted to the spec.
+        if field
+            .distinct
+            .iter()
+            .any(|distinct| !distinct.compares_lines())
+        {
             return;
         }
-        let first = i64::from(!matches!(field.values, Values::Range(Expr::Constant(0), _)));
-        let (start, length) = (first + self.stretch.start as i64, self.stretch.len() as i64);
-        for place in sheet.places(at, &self.place, field.axes.len()) {
-            if let Node::Value(position) = sheet.node_mut(at, &place)
-                && *position >= start
+        let first_position = match field.allowed {
+            AllowedValues::Range {
+                low: Expr::Constant(0),
+                ..
+            } => 0,
+            _ => 1,
+        };
+        let first_removed = first_position + self.chunk.start as i64;
+        for path in input.leaf_paths(field_id, &self.path) {
+            if let Node::Value(position) = input.node_mut(field_id, &path)
+                && *position >= first_removed
             {
-                *position = (*position - length).max(start - 1).max(first);
+                let moved = *position - self.chunk.len() as i64;
+                *position = moved.max(first_removed - 1).max(first_position);
             }
         }
     }
 
-    fn drop_vertices(&self, sheet: &mut InputValues, at: usize, list: &IndexPath) -> Option<()> {
-        let axis = &sheet.spec.axes[at];
-        let (graph, first) = (axis.graph?, sheet.vertices(at, list).ok()?.0);
-        let is_dropped = |vertex: i64| self.stretch.contains(&(vertex.abs_diff(first) as usize));
-        let mut edges = sheet.edges(at, list);
-        if graph.is_connected {
-            contract(&mut edges, first, &is_dropped);
+    /// Removes the vertices of the chunk from one graph, and updates its count of edges.
+    fn remove_vertices(
+        &self,
+        input: &mut InputValues,
+        axis_id: AxisId,
+        list_path: &IndexPath,
+    ) -> Option<()> {
+        let axis = &input.spec.axes[axis_id];
+        let kind = axis.graph?;
+        let first_vertex = *input.vertices(axis_id, list_path).ok()?.start();
+        let is_removed = |vertex: i64| {
+            self.chunk
+                .contains(&(vertex.abs_diff(first_vertex) as usize))
+        };
+        let mut edges = input.edges(axis_id, list_path);
+        if kind.is_connected {
+            vertices::contract(&mut edges, first_vertex, is_removed);
         }
         for (row, edge) in edges.iter().enumerate() {
-            for (field, end) in axis.fields.clone().zip([edge.0, edge.1]) {
-                *sheet.node_mut(field, list).items_mut().get_mut(row)? = Node::Value(end);
+            for (field, vertex) in axis.fields.clone().zip([edge.from, edge.to]) {
+                *input.node_mut(field, list_path).items_mut().get_mut(row)? = Node::Value(vertex);
             }
         }
-        let is_kept = simple_edges(graph, &edges, &is_dropped);
-        remove(sheet, at, list, |row| is_kept.get(row) == Some(&false));
-        if let Expr::Field(count) = axis.least {
-            let (place, kept) = (
-                &list[..sheet.spec.fields[count].axes.len()],
-                is_kept.iter().filter(|it| **it).count(),
-            );
-            *sheet.node_mut(count, place) = Node::Value(kept as i64);
+        let is_kept = vertices::edges_to_keep(&edges, kind, is_removed);
+        remove_items(input, axis_id, list_path, |row| {
+            is_kept.get(row) == Some(&false)
+        });
+        if let Expr::Field(count_field) = axis.length {
+            let count_path = &list_path[..input.spec.fields[count_field].axes.len()];
+            let edge_count = is_kept.iter().filter(|&&kept| kept).count();
+            input.set_value(count_field, count_path, edge_count as i64);
         }
         Some(())
     }
 }
 
-/// Merges each dropped vertex into a neighbour, so that a connected graph stays so.
-fn contract(edges: &mut [(i64, i64)], first: i64, is_dropped: &dyn Fn(i64) -> bool) {
-    let offset = |vertex: i64| vertex.abs_diff(first) as usize;
-    let vertices = edges
-        .iter()
-        .map(|it| offset(it.0.max(it.1)) + 1)
-        .max()
-        .unwrap_or(0);
-    let mut merged = UnionFind::<usize>::new(vertices);
-    let mut names: Vec<_> = (0..vertices as i64).map(|it| first + it).collect();
-    for &(one, other) in edges.iter() {
-        let ends = [one, other].map(|it| names[merged.find_mut(offset(it))]);
-        if ends.into_iter().any(is_dropped) {
-            merged.union(offset(one), offset(other));
-            names[merged.find_mut(offset(one))] = ends[usize::from(is_dropped(ends[0]))];
-        }
-    }
-    for end in edges.iter_mut().flat_map(|it| [&mut it.0, &mut it.1]) {
-        *end = names[merged.find_mut(offset(*end))];
-    }
-}
-
-fn simple_edges(graph: Graph, edges: &[(i64, i64)], is_dropped: &dyn Fn(i64) -> bool) -> Vec<bool> {
-    let mut met = HashSet::new();
-    let is_kept = |&(from, to): &(i64, i64)| {
-        from != to && !is_dropped(from) && !is_dropped(to) && met.insert(graph.key((from, to)))
-    };
-    edges.iter().map(is_kept).collect()
-}
-
-fn remove(
-    sheet: &mut InputValues,
-    axis: usize,
-    list: &[usize],
+/// Removes the items at the chosen indexes from every field along the axis.
+fn remove_items(
+    input: &mut InputValues,
+    axis: AxisId,
+    list_path: &[usize],
     is_removed: impl Fn(usize) -> bool,
 ) {
-    for field in sheet.spec.axes[axis].fields.clone() {
-        let mut positions = 0..;
-        (sheet.node_mut(field, list).items_mut())
-            .retain(|_| positions.next().is_some_and(|it| !is_removed(it)));
+    for field in input.spec.axes[axis].fields.clone() {
+        let mut index = 0;
+        input.node_mut(field, list_path).items_mut().retain(|_| {
+            let is_kept = !is_removed(index);
+            index += 1;
+            is_kept
+        });
     }
 }

@@ -1,269 +1,308 @@
-//! The edits of an input that has a spec: fewer items, and then simpler values.
+//! The edits of an input that has a spec: first fewer items, and then simpler values.
+//!
+//! An edit changes the parsed values, not the text. The result is then fitted to the spec, written
+//! and validated, so only legal inputs are ever run. Values move toward the simplest of their
+//! domain, in ranks: in `{0, 2, 4, 8}`, lowering 8 by two ranks gives 2.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::remove;
-use super::remove::Cut;
-use super::{SMALL_BYTES, Shrinkable, halves, stretches};
-use crate::spec::{Domain, IndexPath, InputValues, Node, Spec};
+use super::fit::fit_to_spec;
+use super::remove::{self, Cut};
+use super::steps::{COARSE_CHUNKS, chunks, halvings};
+use super::{SMALL_BYTES, Shrinkable};
+use crate::spec::{Domain, FieldId, IndexPath, InputValues, Node, Spec};
 
-/// With no more values than this left to simplify in a field, each is tried on its own.
-const FEW: usize = 400;
+/// The `max_chunks` for removing items from a small input.
+const FINE_CHUNKS: usize = 128;
+/// The cells of a field are edited one by one only if there are at most this many.
+const MAX_CELLS_EDITED_SINGLY: usize = 400;
 
+/// A valid input of a spec.
 pub struct SpecInput<'a> {
     spec: &'a Spec,
+    /// `InputValues` has a cache that threads cannot share, so only its columns are kept.
     columns: Vec<Node>,
     text: String,
-    /// The number of values, and their distance from the simplest. Every edit lowers it.
-    cost: (usize, i128),
+    complexity: Complexity,
 }
 
+/// What every edit must lower. The fields are compared in order.
+#[derive(Default, PartialEq, PartialOrd)]
+struct Complexity {
+    value_count: usize,
+    /// The sum of the distances of the values from the simplest.
+    distance: i128,
+}
+
+#[derive(Clone, Copy)]
+pub enum Pass {
+    RemoveItems,
+    /// Sets values straight to the simplest.
+    ResetValues,
+    /// Lowers many values together, for failures that depend on their order or their equality.
+    LowerTogether,
+    LowerSingly,
+}
+
+/// The indexes here refer to the list that `cells` gives for the field.
 pub enum Edit {
     Cut(Cut),
-    /// Moves this stretch of a field's cells so many ranks toward the simplest.
-    Lower(usize, Range<usize>, i128),
-    /// Makes all of a field's cells the simplest, but for this one.
-    Only(usize, usize),
-    /// Gives a field's values the simplest ranks that keep their order.
-    Compress(usize),
-    /// The first value becomes the second, in every field that may hold that.
-    Replace(i64, i64),
+    /// Moves a chunk of cells toward the simplest, by at most `ranks`.
+    Lower {
+        field: FieldId,
+        chunk: Range<usize>,
+        ranks: i128,
+    },
+    /// Sets every cell but one to the simplest.
+    KeepOnly {
+        field: FieldId,
+        kept: usize,
+    },
+    /// Gives the cells the simplest ranks that keep their order: `70 5 70` becomes `2 1 2`.
+    Compress {
+        field: FieldId,
+    },
+    /// Replaces a value in every field that may hold the new one.
+    Replace {
+        old: i64,
+        new: i64,
+    },
 }
 
-/// A value that is not yet the simplest.
+/// A value that is not yet the simplest of its domain.
 struct Cell<'a> {
-    place: IndexPath,
+    path: IndexPath,
     domain: Domain<'a>,
-    /// In ranks.
+    /// The rank of the value minus the simplest rank.
     offset: i128,
 }
 
 impl Cell<'_> {
-    fn at(&self, offset: i128) -> i64 {
-        self.domain.at(self.domain.simplest() + offset)
+    fn value(&self) -> i64 {
+        self.value_at_offset(self.offset)
     }
 
+    fn value_at_offset(&self, offset: i128) -> i64 {
+        self.domain.value_at(self.domain.simplest_rank() + offset)
+    }
+
+    /// The value that is `ranks` closer to the simplest, without passing it.
     fn lowered(&self, ranks: i128) -> i64 {
-        self.at(self.offset.signum() * (self.offset.abs() - ranks).max(0))
+        self.value_at_offset(self.offset.signum() * (self.offset.abs() - ranks).max(0))
     }
 }
 
 impl<'a> SpecInput<'a> {
-    /// None unless the text is valid.
+    /// Returns `None` unless the text is valid.
     pub fn new(spec: &'a Spec, text: String) -> Option<Self> {
-        let sheet = spec.read(&text).ok()?;
-        let mut cost = (0, 0);
-        for (at, field) in spec.fields.iter().enumerate() {
-            sheet.visit(at, &[], field.axes.len(), |place, node| {
-                let value = node.value().unwrap_or_default();
-                // Not the rank in a range, whose bounds may move with other values.
-                let distance = match sheet.domain(at, place) {
-                    Ok(set @ Domain::Set { .. }) => (set.rank(value) - set.simplest()).abs(),
-                    _ => i128::from(value).abs(),
-                };
-                cost = (cost.0 + 1, cost.1 + distance);
-            });
-        }
+        let input = spec.read(&text).ok()?;
         Some(Self {
             spec,
-            columns: sheet.into_columns(),
+            complexity: complexity(&input),
+            columns: input.into_columns(),
             text,
-            cost,
         })
     }
 
-    fn sheet(&self) -> InputValues<'a> {
-        InputValues::new(self.spec, self.columns.clone())
+    fn to_values(&self) -> InputValues<'a> {
+        InputValues::from_columns(self.spec, self.columns.clone())
     }
 }
 
 impl Shrinkable for SpecInput<'_> {
     type Edit = Edit;
-    const PASSES: usize = 4;
+    type Pass = Pass;
+    const PASSES: &'static [Pass] = &[
+        Pass::RemoveItems,
+        Pass::ResetValues,
+        Pass::LowerTogether,
+        Pass::LowerSingly,
+    ];
 
     fn text(&self) -> &str {
         &self.text
     }
 
-    fn edits(&self, pass: usize) -> Vec<Edit> {
-        let sheet = self.sheet();
-        if pass == 0 {
-            let cuts = remove::cuts(&sheet, self.text.len() <= SMALL_BYTES);
-            return cuts.into_iter().map(Edit::Cut).collect();
-        }
-        let mut edits = Vec::new();
-        for field in plain_fields(self.spec) {
-            let cells = cells(&sheet, field);
-            let (all, is_few) = (0..cells.len(), cells.len() <= FEW);
-            match pass {
-                1 => {
-                    let stretches =
-                        stretches(cells.len(), cells.len(), if is_few { FEW } else { 4 });
-                    edits.extend(
-                        stretches
-                            .into_iter()
-                            .map(|it| Edit::Lower(field, it, i128::MAX)),
-                    );
-                    // One value may fail alone, though no way there leads through failures.
-                    edits.extend(all.filter(|_| is_few).map(|it| Edit::Only(field, it)));
-                }
-                2 => {
-                    let nearest = cells.iter().map(|it| it.offset.abs()).min().unwrap_or(0);
-                    edits.push(Edit::Compress(field));
-                    edits.extend(halves(nearest - 1).map(|it| Edit::Lower(field, all.clone(), it)));
-                    let by_value: BTreeMap<_, _> = (cells.iter().filter(|_| is_few))
-                        .map(|it| (it.at(it.offset), it))
-                        .collect();
-                    for (value, cell) in by_value {
-                        edits.extend(
-                            halves(cell.offset.abs())
-                                .map(|it| Edit::Replace(value, cell.lowered(it))),
-                        );
-                    }
-                }
-                _ => {
-                    for (at, cell) in cells.iter().enumerate().filter(|_| is_few) {
-                        edits.extend(
-                            halves(cell.offset.abs()).map(|it| Edit::Lower(field, at..at + 1, it)),
-                        );
-                    }
-                }
+    fn edits(&self, pass: Pass) -> Vec<Edit> {
+        let input = self.to_values();
+        let field_edits = match pass {
+            Pass::RemoveItems => {
+                let max_chunks = if self.text.len() <= SMALL_BYTES {
+                    FINE_CHUNKS
+                } else {
+                    COARSE_CHUNKS
+                };
+                return remove::cuts(&input, max_chunks)
+                    .into_iter()
+                    .map(Edit::Cut)
+                    .collect();
             }
-        }
-        edits
+            Pass::ResetValues => reset_edits,
+            Pass::LowerTogether => lower_together_edits,
+            Pass::LowerSingly => lower_singly_edits,
+        };
+        non_size_fields(self.spec)
+            .flat_map(|field| field_edits(field, &cells(&input, field)))
+            .collect()
     }
 
     fn edited(&self, edit: &Edit) -> Option<Self> {
-        let mut sheet = self.sheet();
-        match edit {
-            Edit::Cut(cut) => cut.apply(&mut sheet)?,
-            Edit::Lower(field, stretch, ranks) => {
-                for cell in cells(&sheet, *field).get(stretch.clone())? {
-                    *sheet.node_mut(*field, &cell.place) = Node::Value(cell.lowered(*ranks));
+        let mut input = self.to_values();
+        edit.apply(&mut input)?;
+        fit_to_spec(&mut input, 2 * self.text.len())?;
+        Self::new(self.spec, input.text()).filter(|edited| edited.complexity < self.complexity)
+    }
+}
+
+fn reset_edits(field: FieldId, cells: &[Cell]) -> Vec<Edit> {
+    let has_few = cells.len() <= MAX_CELLS_EDITED_SINGLY;
+    let max_chunks = if has_few {
+        MAX_CELLS_EDITED_SINGLY
+    } else {
+        COARSE_CHUNKS
+    };
+    let mut edits = Vec::new();
+    for chunk in chunks(cells.len(), cells.len(), max_chunks) {
+        edits.push(Edit::Lower {
+            field,
+            chunk,
+            ranks: i128::MAX,
+        });
+    }
+    if has_few {
+        // One value may fail alone, although every smaller step toward that input passes.
+        edits.extend((0..cells.len()).map(|kept| Edit::KeepOnly { field, kept }));
+    }
+    edits
+}
+
+fn lower_together_edits(field: FieldId, cells: &[Cell]) -> Vec<Edit> {
+    let mut edits = vec![Edit::Compress { field }];
+    let min_distance = cells
+        .iter()
+        .map(|cell| cell.offset.abs())
+        .min()
+        .unwrap_or(0);
+    for ranks in halvings(min_distance - 1) {
+        edits.push(Edit::Lower {
+            field,
+            chunk: 0..cells.len(),
+            ranks,
+        });
+    }
+    if cells.len() <= MAX_CELLS_EDITED_SINGLY {
+        let by_value: BTreeMap<_, _> = cells.iter().map(|cell| (cell.value(), cell)).collect();
+        for (old, cell) in by_value {
+            for ranks in halvings(cell.offset.abs()) {
+                edits.push(Edit::Replace {
+                    old,
+                    new: cell.lowered(ranks),
+                });
+            }
+        }
+    }
+    edits
+}
+
+fn lower_singly_edits(field: FieldId, cells: &[Cell]) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    if cells.len() <= MAX_CELLS_EDITED_SINGLY {
+        for (index, cell) in cells.iter().enumerate() {
+            for ranks in halvings(cell.offset.abs()) {
+                edits.push(Edit::Lower {
+                    field,
+                    chunk: index..index + 1,
+                    ranks,
+                });
+            }
+        }
+    }
+    edits
+}
+
+impl Edit {
+    /// Returns `None` if the edit cannot be made.
+    fn apply(&self, input: &mut InputValues) -> Option<()> {
+        match *self {
+            Self::Cut(ref cut) => cut.apply(input)?,
+            Self::Lower {
+                field,
+                ref chunk,
+                ranks,
+            } => {
+                for cell in cells(input, field).get(chunk.clone())? {
+                    input.set_value(field, &cell.path, cell.lowered(ranks));
                 }
             }
-            Edit::Only(field, kept) => {
-                for (_, cell) in
-                    (cells(&sheet, *field).iter().enumerate()).filter(|it| it.0 != *kept)
-                {
-                    *sheet.node_mut(*field, &cell.place) = Node::Value(cell.at(0));
+            Self::KeepOnly { field, kept } => {
+                for (index, cell) in cells(input, field).iter().enumerate() {
+                    if index != kept {
+                        input.set_value(field, &cell.path, cell.value_at_offset(0));
+                    }
                 }
             }
-            Edit::Compress(field) => {
-                let cells = cells(&sheet, *field);
-                let offsets = Vec::from_iter(BTreeSet::from_iter(
-                    cells.iter().map(|it| it.offset).chain([0]),
-                ));
-                let rank = |offset| offsets.partition_point(|it| *it < offset) as i128;
-                for cell in cells {
-                    *sheet.node_mut(*field, &cell.place) =
-                        Node::Value(cell.at(rank(cell.offset) - rank(0)));
-                }
-            }
-            Edit::Replace(old, new) => {
-                for field in plain_fields(self.spec) {
-                    for cell in cells(&sheet, field)
-                        .iter()
-                        .filter(|it| it.at(it.offset) == *old && it.domain.contains(*new))
-                    {
-                        *sheet.node_mut(field, &cell.place) = Node::Value(*new);
+            Self::Compress { field } => compress(input, field),
+            Self::Replace { old, new } => {
+                for field in non_size_fields(input.spec) {
+                    for cell in cells(input, field) {
+                        if cell.value() == old && cell.domain.contains(new) {
+                            input.set_value(field, &cell.path, new);
+                        }
                     }
                 }
             }
         }
-        for field in 0..self.spec.fields.len() {
-            let mut column = std::mem::take(sheet.node_mut(field, &[]));
-            fit(
-                &sheet,
-                field,
-                &mut IndexPath::new(),
-                &mut column,
-                &mut (2 * self.text.len()),
-            )?;
-            *sheet.node_mut(field, &[]) = column;
-        }
-        Self::new(self.spec, sheet.text()).filter(|it| it.cost < self.cost)
+        Some(())
     }
 }
 
-/// Counts change only with what they count.
-fn plain_fields(spec: &Spec) -> impl Iterator<Item = usize> {
-    (0..spec.fields.len()).filter(|&it| !spec.is_size(it))
+fn compress(input: &mut InputValues, field: FieldId) {
+    let cells = cells(input, field);
+    let offsets: BTreeSet<_> = cells.iter().map(|cell| cell.offset).chain([0]).collect();
+    let offsets = Vec::from_iter(offsets);
+    let index_of = |offset| offsets.partition_point(|&other| other < offset) as i128;
+    for cell in cells {
+        let compressed = index_of(cell.offset) - index_of(0);
+        input.set_value(field, &cell.path, cell.value_at_offset(compressed));
+    }
 }
 
-fn cells<'a>(sheet: &InputValues<'a>, field: usize) -> Vec<Cell<'a>> {
+/// Sizes are left out because they change only by a `Cut`, together with what they count.
+fn non_size_fields(spec: &Spec) -> impl Iterator<Item = FieldId> {
+    (0..spec.fields.len()).filter(|&field| !spec.is_size(field))
+}
+
+/// The values of the field that can still be simplified, in input order.
+fn cells<'a>(input: &InputValues<'a>, field: FieldId) -> Vec<Cell<'a>> {
     let mut cells = Vec::new();
-    sheet.visit(
-        field,
-        &[],
-        sheet.spec.fields[field].axes.len(),
-        |place, node| {
-            if let (Some(value), Ok(domain)) = (node.value(), sheet.domain(field, place)) {
-                let offset = domain.rank(value) - domain.simplest();
-                cells.extend((offset != 0).then(|| Cell {
-                    place: place.clone(),
+    input.visit_leaves(field, &[], |path, node| {
+        if let (Some(value), Ok(domain)) = (node.value(), input.domain(field, path)) {
+            let offset = domain.rank(value) - domain.simplest_rank();
+            if offset != 0 {
+                cells.push(Cell {
+                    path: path.clone(),
                     domain,
                     offset,
-                }));
+                });
             }
-        },
-    );
+        }
+    });
     cells
 }
 
-/// Brings lengths and values back within their bounds, after others were changed.
-/// It may add `room` items, which a count such as `10^9 - N` would pass.
-fn fit(
-    sheet: &InputValues,
-    at: usize,
-    place: &mut IndexPath,
-    node: &mut Node,
-    room: &mut usize,
-) -> Option<()> {
-    let field = &sheet.spec.fields[at];
-    if place.len() == field.repeats && !sheet.is_present(at, place).ok()? {
-        *node = Node::Absent;
-        return Some(());
+fn complexity(input: &InputValues) -> Complexity {
+    let mut complexity = Complexity::default();
+    for field in 0..input.spec.fields.len() {
+        input.visit_leaves(field, &[], |path, node| {
+            let value = node.value().unwrap_or_default();
+            complexity.value_count += 1;
+            complexity.distance += match input.domain(field, path) {
+                Ok(set @ Domain::Set { .. }) => (set.rank(value) - set.simplest_rank()).abs(),
+                // A rank would not do for a range, whose bounds may move with other values.
+                _ => i128::from(value).abs(),
+            };
+        });
     }
-    let Some(&axis) = field.axes.get(place.len()) else {
-        let domain = sheet.domain(at, place).ok()?;
-        *node = Node::Value(
-            node.value()
-                .map_or(domain.at(domain.simplest()), |it| domain.nearest(it)),
-        );
-        return Some(());
-    };
-    let (least, most) = sheet.lengths(axis, place).ok()?;
-    let items = node.items_mut();
-    *room = room.checked_sub(least.saturating_sub(items.len()))?;
-    items.resize(items.len().clamp(least, most), Node::Absent);
-    if field
-        .distinct
-        .iter()
-        .any(|it| it.with.is_empty() && it.depth == place.len() + 1)
-    {
-        place.push(0);
-        sheet
-            .domain(at, place)
-            .into_iter()
-            .for_each(|it| close_up(items, it));
-        place.pop();
-    }
-    items.iter_mut().enumerate().try_for_each(|(index, item)| {
-        place.push(index);
-        let fitted = fit(sheet, at, place, item, room);
-        place.pop();
-        fitted
-    })
-}
-
-/// Lowers the largest of distinct values until all fit, keeping their order, as a permutation needs.
-fn close_up(items: &mut [Node], domain: Domain) {
-    let mut values: Vec<_> = items.iter_mut().filter(|it| it.value().is_some()).collect();
-    values.sort_unstable();
-    for (above, node) in values.into_iter().rev().enumerate() {
-        let highest = domain.at(domain.size() - 1 - above as i128);
-        *node = Node::Value(node.value().map_or(highest, |it| it.min(highest)));
-    }
+    complexity
 }

@@ -1,0 +1,192 @@
+//! Parses the text of a spec in one pass, one statement on each line.
+//!
+//! A statement is `repeat`, `end`, `require`, `blank`, or a list of field declarations. Names and
+//! types are checked as they are read, so a name can be used only after its declaration. Parsing
+//! stops at the first error, whose message says what to write instead.
+
+mod cursor;
+mod declare;
+mod formula;
+mod lexer;
+mod repeat;
+mod typing;
+mod values;
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+use self::cursor::{Cursor, ParseError};
+use self::declare::add_field;
+use self::formula::parse_condition;
+use self::lexer::Token;
+use self::repeat::OpenRepeat;
+use super::syntax::{AxisId, Condition, Expr, Operator, Rule, Spec, Statement};
+use crate::files::text;
+
+const MAX_KIB: usize = 64;
+const KEYWORDS: [&str; 4] = ["repeat", "end", "require", "blank"];
+
+impl Spec {
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::parse(path, &text::read_settings(path)?)
+    }
+
+    /// `path` is used only in messages.
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let parser = Parser {
+            spec: Self {
+                path: path.to_owned(),
+                ..Self::default()
+            },
+            open_repeats: Vec::new(),
+        };
+        parser.parse(text).map_err(
+            |ParseError {
+                 line,
+                 column,
+                 cause,
+             }| { anyhow!("{}:{line}:{column}: {cause}", path.display()) },
+        )
+    }
+}
+
+struct Parser {
+    spec: Spec,
+    /// From the outermost to the innermost.
+    open_repeats: Vec<OpenRepeat>,
+}
+
+impl Parser {
+    fn parse(mut self, text: &str) -> Result<Spec, ParseError> {
+        if text.len() > MAX_KIB * 1024 {
+            let cause = format!("a spec may have {MAX_KIB} KiB; use arrays and repeats");
+            return Err(ParseError::on_line(1, cause));
+        }
+        for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+            let mut cursor = Cursor::new(index + 1, line)?;
+            self.parse_statement(&mut cursor)?;
+            if cursor.peek() != Token::End {
+                return Err(cursor.expected("the end of the line", "N: 1..100, M: 1..N"));
+            }
+        }
+        if let Some(repeat) = self.open_repeats.last() {
+            let cause = "this repeat has no `end`; add one after its lines";
+            return Err(ParseError::on_line(
+                self.spec.axes[repeat.axis].rule.line,
+                cause,
+            ));
+        }
+        if self.spec.fields.is_empty() {
+            let cause = "this describes no input; start with a line such as `N: 1..100`";
+            return Err(ParseError::on_line(1, cause));
+        }
+        Ok(self.spec)
+    }
+
+    fn parse_statement(&mut self, cursor: &mut Cursor) -> Result<(), ParseError> {
+        let axes: Vec<_> = self.open_repeats.iter().map(|repeat| repeat.axis).collect();
+        // No word is reserved: `end: 1..9` declares a field. So a new keyword cannot break a spec.
+        let is_declaration = matches!(cursor.peek_second(), Token::Symbol(":" | "["));
+        match cursor.peek() {
+            Token::End => Ok(()),
+            Token::Name(keyword) if !is_declaration => {
+                cursor.advance();
+                self.parse_keyword_statement(keyword, cursor, &axes)
+            }
+            _ => self.parse_declarations(cursor, &axes),
+        }
+    }
+
+    fn parse_declarations(
+        &mut self,
+        cursor: &mut Cursor,
+        axes: &[AxisId],
+    ) -> Result<(), ParseError> {
+        let first_field = self.spec.fields.len();
+        add_field(&mut self.spec, cursor, axes)?;
+        while cursor.eat(",") {
+            add_field(&mut self.spec, cursor, axes)?;
+        }
+        self.add_statement(Statement::Line(first_field..self.spec.fields.len()));
+        Ok(())
+    }
+
+    fn parse_keyword_statement(
+        &mut self,
+        keyword: &str,
+        cursor: &mut Cursor,
+        axes: &[AxisId],
+    ) -> Result<(), ParseError> {
+        match keyword {
+            "repeat" => {
+                let repeat = OpenRepeat::parse(&mut self.spec, cursor, axes)?;
+                self.open_repeats.push(repeat);
+            }
+            "end" => {
+                let Some(repeat) = self.open_repeats.pop() else {
+                    return Err(cursor.error_at(0, "there is no repeat to end; remove this"));
+                };
+                let statement = repeat.close(&mut self.spec)?;
+                self.add_statement(statement);
+            }
+            "require" => {
+                let test = parse_condition(&mut self.spec, cursor, axes)?;
+                self.add_condition(test, &cursor.rule_since(0), axes)?;
+            }
+            "blank" => self.add_statement(Statement::Line(0..0)),
+            _ => return Err(cursor.error_at(0, unknown_keyword_message(keyword))),
+        }
+        Ok(())
+    }
+
+    /// Each operand of an `and` becomes a condition of its own, so that the generator can meet them
+    /// one at a time.
+    fn add_condition(
+        &mut self,
+        test: Expr,
+        rule: &Rule,
+        axes: &[AxisId],
+    ) -> Result<(), ParseError> {
+        if let Expr::Binary(Operator::And, left, right) = test {
+            self.add_condition(*left, rule, axes)?;
+            return self.add_condition(*right, rule, axes);
+        }
+        let Some(last_field) = test.fields().into_iter().max() else {
+            let cause = "this condition names no value; mend or remove it";
+            return Err(ParseError::on_line(rule.line, cause));
+        };
+        self.add_statement(Statement::Require(self.spec.conditions.len()));
+        self.spec.conditions.push(Condition {
+            rule: rule.clone(),
+            test,
+            axes: axes.to_vec(),
+            last_field,
+        });
+        Ok(())
+    }
+
+    fn add_statement(&mut self, statement: Statement) {
+        match self.open_repeats.last_mut() {
+            Some(repeat) => repeat.body.push(statement),
+            None => self.spec.body.push(statement),
+        }
+    }
+}
+
+/// The message for a line that starts with `word`, which is neither a keyword nor a declaration.
+fn unknown_keyword_message(word: &str) -> String {
+    let is_similar = |keyword: &&str| strsim::osa_distance(keyword, &word.to_lowercase()) < 2;
+    if let Some(keyword) = KEYWORDS.into_iter().find(is_similar) {
+        return format!("unknown word `{word}`; did you mean `{keyword}`?");
+    }
+    match word {
+        "if" | "elif" | "else" => {
+            "there are no `if` blocks; put the condition after each value that depends on it, as in `x: 1..9 if op == 1`".into()
+        }
+        "for" | "while" => format!("there is no `{word}`; write `repeat N`, then its lines, then `end`"),
+        _ => format!(
+            "a line starts with repeat, end, require, blank, or a name and its values; write it as in `{word}: 1..100`"
+        ),
+    }
+}
