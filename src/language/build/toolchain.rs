@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use bstr::ByteSlice;
 
 use super::fingerprint;
+use super::path_patterns::matching_paths;
 use crate::cache::Key;
 use crate::language::recipe::Recipe;
 use crate::sandbox::{self, Sandbox};
@@ -101,17 +102,6 @@ fn environment(
         env.insert(name.into(), value.replace("{prefix}", prefix).into());
     }
     Ok(env)
-}
-
-/// Expands one of a recipe's glob patterns. A relative pattern starts in the workspace, and an
-/// invalid one matches nothing.
-fn matching_paths(pattern: &str, prefix: &str, workspace: &Path) -> Vec<PathBuf> {
-    let pattern = pattern.replace("{prefix}", &glob::Pattern::escape(prefix));
-    let workspace = glob::Pattern::escape(&workspace.to_string_lossy());
-    match glob::glob(&Path::new(&workspace).join(pattern).to_string_lossy()) {
-        Ok(paths) => paths.flatten().collect(),
-        Err(_) => Vec::new(),
-    }
 }
 
 fn find_on_path(name: &str, workspace: &Path) -> Result<PathBuf, String> {
