@@ -38,5 +38,5 @@ mod model;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    sandbox::serve_if_asked().unwrap_or_else(cli::run)
+    sandbox::run_if_launcher().unwrap_or_else(cli::run)
 }

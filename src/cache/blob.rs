@@ -13,8 +13,8 @@ use super::key::{KEY_BYTES, Key};
 use super::store::{Cache, Entry};
 
 impl Cache {
-    /// Whether [`Cache::load`] is likely to find the blob. The checksum is not verified.
-    pub fn has(&self, key: Key) -> bool {
+    /// Whether [`Cache::load_blob`] is likely to find the blob. The checksum is not verified.
+    pub fn has_blob(&self, key: Key) -> bool {
         let Some(store) = &self.store else {
             return false;
         };
@@ -22,7 +22,7 @@ impl Cache {
     }
 
     /// A reader of the blob's content, or `None` on a miss. A corrupt blob is deleted.
-    pub fn load(&self, key: Key) -> Option<Take<File>> {
+    pub fn load_blob(&self, key: Key) -> Option<Take<File>> {
         let entry = self.store.as_ref()?.entry(key);
         let file = entry.open().ok()?;
         let content = verify(file, entry.salt);
@@ -33,7 +33,7 @@ impl Cache {
     }
 
     /// Saves what `write_content` writes as the blob for `key`.
-    pub fn store(&self, key: Key, write_content: impl FnOnce(&mut File) -> io::Result<()>) {
+    pub fn store_blob(&self, key: Key, write_content: impl FnOnce(&mut File) -> io::Result<()>) {
         let Some(store) = &self.store else { return };
         let written = write_blob(&store.folder, &store.entry(key), write_content);
         store.record_write(written);

@@ -33,7 +33,7 @@ pub struct Log<'a, T> {
 
 impl Cache {
     /// Opens the log for `key` and loads its records. Returns `None` if the cache is off.
-    pub fn log<T: DeserializeOwned>(
+    pub fn open_log<T: DeserializeOwned>(
         &self,
         key: Key,
         expected_records: usize,

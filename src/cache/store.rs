@@ -43,7 +43,7 @@ impl Cache {
         Ok(Self { store: Some(store) })
     }
 
-    pub fn is_on(&self) -> bool {
+    pub fn is_enabled(&self) -> bool {
         self.store.is_some()
     }
 

@@ -18,7 +18,7 @@ const LINES_BEFORE_FOCUS: u64 = 3;
 const BYTES_BEFORE_FOCUS: u64 = 30;
 
 /// The first lines of `text`.
-pub fn start(text: impl Read, max_lines: usize) -> io::Result<Excerpt> {
+pub fn first_lines(text: impl Read, max_lines: usize) -> io::Result<Excerpt> {
     read_lines(text, 1, max_lines, None)
 }
 
@@ -32,7 +32,7 @@ pub fn whole(text: &[u8]) -> Excerpt {
 }
 
 /// The last lines of `text`, which may itself be only the end of something longer.
-pub fn end(text: &[u8], max_lines: usize) -> io::Result<Excerpt> {
+pub fn last_lines(text: &[u8], max_lines: usize) -> io::Result<Excerpt> {
     let text = text.trim_end();
     let skipped_lines = ByteSlice::lines(text).count().saturating_sub(max_lines);
     let mut excerpt = read_lines(text, skipped_lines as u64 + 1, max_lines, None)?;
@@ -47,7 +47,7 @@ pub fn around(text: impl Read, focus: Position) -> io::Result<Excerpt> {
 }
 
 /// Converts the column of `position` from bytes to characters.
-pub fn in_characters(text: impl Read, position: Position) -> io::Result<Position> {
+pub fn position_in_characters(text: impl Read, position: Position) -> io::Result<Position> {
     let line = skip_to_line(text, position.line)?;
     let mut column = 1;
     for byte in line.take(position.column - 1).bytes() {
@@ -145,18 +145,26 @@ mod tests {
         let excerpt = around(text.as_bytes(), focus).unwrap();
         let wanted = format!("a\na\na\n…{}X{}…\nlast", "가".repeat(9), "b".repeat(90));
         assert_eq!((excerpt.first_line, excerpt.text), (97, wanted));
-        assert_eq!(in_characters(text.as_bytes(), focus).unwrap().column, 901);
+        assert_eq!(
+            position_in_characters(text.as_bytes(), focus)
+                .unwrap()
+                .column,
+            901
+        );
     }
 
     #[test]
     fn both_ends_say_when_lines_are_left_out() {
         let text = b"1\n2\n3\n";
         let parts = |excerpt: Excerpt| (excerpt.text, excerpt.truncated);
-        assert_eq!(parts(start(&text[..], 2).unwrap()), ("1\n2\n".into(), true));
         assert_eq!(
-            parts(start(&text[..], 3).unwrap()),
+            parts(first_lines(&text[..], 2).unwrap()),
+            ("1\n2\n".into(), true)
+        );
+        assert_eq!(
+            parts(first_lines(&text[..], 3).unwrap()),
             ("1\n2\n3\n".into(), false)
         );
-        assert_eq!(parts(end(text, 2).unwrap()), ("2\n3".into(), true));
+        assert_eq!(parts(last_lines(text, 2).unwrap()), ("2\n3".into(), true));
     }
 }

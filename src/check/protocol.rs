@@ -38,11 +38,22 @@ pub struct Reply<'a> {
     pub stdout: &'a [u8],
     pub stderr: &'a [u8],
     /// Reads a file that the checker left in the feedback folder.
-    pub feedback: &'a dyn Fn(&str) -> Option<Vec<u8>>,
+    pub read_feedback: &'a dyn Fn(&str) -> Option<Vec<u8>>,
 }
 
-/// A verdict on one output. The error says what is wrong with the checker, without quoting it.
-pub type Decision = Result<(Verdict, Option<Credit>), String>;
+/// A checker's verdict on one output.
+#[derive(Debug, PartialEq)]
+pub struct Decision {
+    pub verdict: Verdict,
+    /// The partial score, if the checker gave one.
+    pub credit: Option<Credit>,
+}
+
+impl Decision {
+    fn new(verdict: Verdict, credit: Option<Credit>) -> Self {
+        Self { verdict, credit }
+    }
+}
 
 /// The checker's command-line arguments. For a testlib interactor, `paths.output` is a file that it
 /// writes for the checker to read.
@@ -81,7 +92,7 @@ pub fn may_give_credit(protocol: Protocol, exit_code: i32) -> bool {
 
 /// Whether the checker must have chosen `exit_code` itself, because no runtime exits with that code
 /// after an uncaught error.
-pub fn is_deliberate(exit_code: i32) -> bool {
+pub fn is_deliberate_exit(exit_code: i32) -> bool {
     [0, KATTIS_ACCEPTS, KATTIS_REJECTS].contains(&exit_code)
 }
 
@@ -90,7 +101,7 @@ pub fn message(protocol: Protocol, reply: &Reply) -> Vec<u8> {
     if protocol == Protocol::Kattis {
         let messages: Vec<_> = KATTIS_MESSAGE_FILES
             .into_iter()
-            .filter_map(reply.feedback)
+            .filter_map(reply.read_feedback)
             .filter(|text| !text.trim().is_empty())
             .collect();
         if !messages.is_empty() {
@@ -102,8 +113,9 @@ pub fn message(protocol: Protocol, reply: &Reply) -> Vec<u8> {
     without_marker.unwrap_or(reply.stderr).to_vec()
 }
 
-/// What `reply` means under `protocol`.
-pub fn decision(protocol: Protocol, reply: &Reply, rules: &Rules) -> Decision {
+/// What `reply` means under `protocol`. The error says what is wrong with the checker, and quotes
+/// nothing that it printed.
+pub fn decision(protocol: Protocol, reply: &Reply, rules: &Rules) -> Result<Decision, String> {
     match protocol {
         Protocol::Testlib => testlib_decision(reply, rules.full_points.unwrap_or(1.0)),
         Protocol::Kattis => kattis_decision(reply),
@@ -114,7 +126,7 @@ pub fn decision(protocol: Protocol, reply: &Reply, rules: &Rules) -> Decision {
 
 /// For a reply that is invalid under `protocol`, names the protocol that the checker was more
 /// likely written for.
-pub fn likelier(protocol: Protocol, reply: &Reply) -> Option<&'static str> {
+pub fn likelier_protocol(protocol: Protocol, reply: &Reply) -> Option<&'static str> {
     match (protocol, reply.exit_code, first_number(reply.stdout)) {
         (Protocol::Testlib | Protocol::Cms, KATTIS_ACCEPTS | KATTIS_REJECTS, _) => Some("kattis"),
         (Protocol::Kattis, 0, Some(_)) => Some("cms"),
@@ -123,17 +135,17 @@ pub fn likelier(protocol: Protocol, reply: &Reply) -> Option<&'static str> {
     }
 }
 
-fn testlib_decision(reply: &Reply, full_points: f64) -> Decision {
+fn testlib_decision(reply: &Reply, full_points: f64) -> Result<Decision, String> {
     let result_line = testlib_result_line(reply.stderr);
     // This comes first because the exit code of a partial result could be mistaken for a verdict.
     if let Some(percent) = testlib_partial_percent(result_line, reply.exit_code) {
         return decision_for_share(Some(percent / 100.0));
     }
     match reply.exit_code {
-        TESTLIB_OK => Ok((Verdict::Accepted, None)),
-        TESTLIB_WRONG_ANSWER => Ok((Verdict::WrongAnswer, None)),
+        TESTLIB_OK => Ok(Decision::new(Verdict::Accepted, None)),
+        TESTLIB_WRONG_ANSWER => Ok(Decision::new(Verdict::WrongAnswer, None)),
         TESTLIB_PRESENTATION_ERROR | TESTLIB_EXTRA_OUTPUT | TESTLIB_UNEXPECTED_EOF => {
-            Ok((Verdict::PresentationError, None))
+            Ok(Decision::new(Verdict::PresentationError, None))
         }
         TESTLIB_FAIL => Err("it says that the problem is at fault (exit code 3)".into()),
         TESTLIB_POINTS => {
@@ -169,11 +181,11 @@ fn testlib_partial_percent(result_line: &[u8], exit_code: i32) -> Option<f64> {
     (base == 0.0 || base == 50.0).then_some(percent)
 }
 
-fn kattis_decision(reply: &Reply) -> Decision {
+fn kattis_decision(reply: &Reply) -> Result<Decision, String> {
     if ![KATTIS_ACCEPTS, KATTIS_REJECTS].contains(&reply.exit_code) {
         return Err(unknown_exit_code(reply, "42 or 43"));
     }
-    let read_feedback = reply.feedback;
+    let read_feedback = reply.read_feedback;
     if read_feedback("nextpass.in").is_some() {
         return Err("it asks for another pass, and multi-pass problems are not supported".into());
     }
@@ -183,7 +195,7 @@ fn kattis_decision(reply: &Reply) -> Decision {
         if score.is_some() || multiplier.is_some() {
             return Err("it gives a score to an output that it rejects".into());
         }
-        return Ok((Verdict::WrongAnswer, None));
+        return Ok(Decision::new(Verdict::WrongAnswer, None));
     }
     let credit = match (score, multiplier) {
         (None, None) => None,
@@ -191,22 +203,22 @@ fn kattis_decision(reply: &Reply) -> Decision {
             let points = first_number(&score).ok_or("its score.txt holds no number")?;
             Some(Credit::Points(points))
         }
-        (None, Some(multiplier)) => {
-            let (_verdict, credit) = decision_for_share(first_number(&multiplier))?;
-            credit
-        }
+        (None, Some(multiplier)) => decision_for_share(first_number(&multiplier))?.credit,
         (Some(_), Some(_)) => {
             return Err("it writes both score.txt and score_multiplier.txt".into());
         }
     };
-    Ok((Verdict::Accepted, credit))
+    Ok(Decision::new(Verdict::Accepted, credit))
 }
 
 /// `share` is the fraction of full credit, or `None` if the checker gave no number.
-fn decision_for_share(share: Option<f64>) -> Decision {
+fn decision_for_share(share: Option<f64>) -> Result<Decision, String> {
     match share {
-        Some(1.0) => Ok((Verdict::Accepted, None)),
-        Some(share @ 0.0..1.0) => Ok((Verdict::WrongAnswer, Some(Credit::Share(share)))),
+        Some(1.0) => Ok(Decision::new(Verdict::Accepted, None)),
+        Some(share @ 0.0..1.0) => Ok(Decision::new(
+            Verdict::WrongAnswer,
+            Some(Credit::Share(share)),
+        )),
         _ => Err("the credit that it gives is not a number from none to full".into()),
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Runtime<'a> {
         );
 
         let largest_memory_limit = limits.iter().map(|limits| limits.memory).max();
-        if let Some(warning) = largest_memory_limit.and_then(sandbox::host_warning) {
+        if let Some(warning) = largest_memory_limit.and_then(sandbox::low_ulimit_warning) {
             console::warning(&warning);
         }
         let job_count = flags

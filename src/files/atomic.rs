@@ -8,24 +8,24 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-/// New content for a file, kept in a temporary file beside it until [`Staged::commit`]. Dropping
+/// New content for a file, kept in a temporary file beside it until [`StagedFile::commit`]. Dropping
 /// the value leaves the target unchanged.
-pub struct Staged {
+pub struct StagedFile {
     temporary: TempPath,
     target: PathBuf,
 }
 
-impl Staged {
+impl StagedFile {
     /// Stages what `write` writes. If `target` is a symlink, the link is kept and the file that it
     /// points to is replaced.
     pub fn new(target: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
         let target = target.canonicalize().unwrap_or_else(|_| target.to_owned());
-        Self::in_place_of(&target, write)
+        Self::replacing_symlink(&target, write)
     }
 
-    /// Like [`Staged::new`], but a symlink is replaced instead of followed, so nothing outside the
+    /// Like [`StagedFile::new`], but a symlink is replaced instead of followed, so nothing outside the
     /// target's folder changes.
-    pub fn in_place_of(
+    pub fn replacing_symlink(
         target: &Path,
         write: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> io::Result<Self> {

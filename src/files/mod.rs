@@ -9,4 +9,4 @@ pub mod toml;
 mod wording;
 
 pub use names::{display_name, extension, is_junk_file, natural_order, readable_entries};
-pub use wording::{shortened, unknown_name_message};
+pub use wording::{truncate, unknown_name_message};

@@ -66,7 +66,7 @@ pub(super) fn line_number_at(text: &[u8], offset: usize) -> usize {
 }
 
 /// The message for a file that cannot be read.
-pub fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> String {
+pub fn unreadable_message(path: &Path, cause: &dyn std::fmt::Display) -> String {
     let path = display_name(path);
     format!("cannot read {path}: {cause}; check the path and its permissions")
 }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::text::{self, line_number_at};
-use super::wording::{shortened, unknown_name_message};
+use super::wording::{truncate, unknown_name_message};
 
 /// The text of a TOML file, kept so that an error can quote the line that caused it.
 pub struct TomlFile {
@@ -38,7 +38,7 @@ impl TomlFile {
     pub fn error_at(&self, offset: usize, cause: &str) -> Error {
         let line = line_number_at(self.text.as_bytes(), offset);
         let line_text = self.text.lines().nth(line - 1).unwrap_or_default().trim();
-        let excerpt = shortened(line_text, 60);
+        let excerpt = truncate(line_text, 60);
         anyhow!("{}:{line}: {cause} (in: {excerpt})", self.path.display())
     }
 }

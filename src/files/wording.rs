@@ -37,7 +37,7 @@ fn closest_name<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
 }
 
 /// Truncates `text` to `max_chars` characters, and adds `…` if anything was removed.
-pub fn shortened(text: &str, max_chars: usize) -> String {
+pub fn truncate(text: &str, max_chars: usize) -> String {
     match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

@@ -23,7 +23,7 @@ impl Abort {
     }
 
     pub(super) fn work_folder(error: io::Error) -> Self {
-        Self::Fault(crate::sandbox::work_folder_fault(&error))
+        Self::Fault(crate::sandbox::work_folder_error_message(&error))
     }
 
     pub(super) fn no_answer(problem: &Problem, case: &Case) -> Self {

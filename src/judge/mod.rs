@@ -24,7 +24,7 @@ pub use batch::{BatchEvent, BatchOptions, PreparedProblems, grade, step_count};
 pub use case::result::CaseResult;
 pub use context::JudgeContext;
 pub use error::Abort;
-pub use oracle::{BuildOutcome, BuiltSubmission, Oracle, Uncompiled};
+pub use oracle::{BuildOutcome, BuiltSubmission, CompileError, Oracle};
 pub use prepare::PreparedProblem;
 pub use prepare::case_files::Regenerate;
 pub use prepare::validate::{InvalidInput, SkippedValidator};

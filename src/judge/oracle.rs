@@ -16,7 +16,7 @@ use super::prepare::{PreparedProblem, reference};
 use crate::check::excerpt;
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{
-    Case, Excerpt, Generated, Limits, Problem, ProblemKind, Source, Verdict, Visibility,
+    Case, Excerpt, GeneratorCall, Limits, Problem, ProblemKind, Source, Verdict, Visibility,
 };
 use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
@@ -42,7 +42,7 @@ pub struct Oracle<'a> {
 /// What came of building a submission.
 pub enum BuildOutcome<'a> {
     Built(Box<BuiltSubmission<'a>>),
-    Uncompiled(Uncompiled),
+    CompileError(CompileError),
 }
 
 /// A submission that can be run on generated inputs.
@@ -53,7 +53,7 @@ pub struct BuiltSubmission<'a> {
 }
 
 /// Why a submission does not compile.
-pub struct Uncompiled {
+pub struct CompileError {
     pub reason: String,
     pub message: Option<Excerpt>,
 }
@@ -116,7 +116,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Runs one of the problem's generators, and returns the input as a program would read it.
-    pub fn generate(&self, call: &Generated) -> Result<Vec<u8>, Abort> {
+    pub fn generate(&self, call: &GeneratorCall) -> Result<Vec<u8>, Abort> {
         let name = format!("the arguments {}", call.arguments.join(" "));
         let output = read_all(self.generators.run(call, &name)?.reader())?;
         in_memory(&output).stdin_bytes(self.case.rules.comparison)
@@ -284,7 +284,7 @@ fn build_failure<'a>(
     match error {
         BuildError::Cancelled => Err(Abort::Cancelled),
         BuildError::Fault(reason) => Err(Abort::Fault(reason)),
-        BuildError::Rejected { reason, message } => Ok(BuildOutcome::Uncompiled(Uncompiled {
+        BuildError::Rejected { reason, message } => Ok(BuildOutcome::CompileError(CompileError {
             reason,
             message: source_info.and_then(|info| info.compiler_message(&message)),
         })),
@@ -308,7 +308,7 @@ fn generated_data<'a>(input: &'a [u8], answer: &'a [u8]) -> CaseData<'a> {
 /// Adds the start of `input` to a fault's message, because the input is in no file that the user
 /// could open.
 fn with_input_quoted(abort: Abort, input: &[u8]) -> Abort {
-    match (abort, excerpt::start(input, QUOTED_LINES)) {
+    match (abort, excerpt::first_lines(input, QUOTED_LINES)) {
         (Abort::Fault(reason), Ok(start)) => Abort::Fault(format!(
             "{reason}. If that input is not legal, rule it out in input.spec or a validator. It {}: {}",
             if start.truncated { "starts" } else { "is" },

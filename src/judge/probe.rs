@@ -55,15 +55,15 @@ fn build_and_run(judge: JudgeContext, language: &str, text: &str) -> Result<(), 
         BuildError::Rejected { reason, .. } => with_remedy(&format!("a tiny program: {reason}")),
         BuildError::Cancelled => "interrupted".into(),
     };
-    let source =
-        temporary_source(language, text).map_err(|error| sandbox::work_folder_fault(&error))?;
+    let source = temporary_source(language, text)
+        .map_err(|error| sandbox::work_folder_error_message(&error))?;
     let source_info = judge.builder.inspect(&source).map_err(build_fault)?;
     let program = judge
         .builder
         .build(&source_info, &[&source])
         .map_err(build_fault)?;
 
-    let options = RunOptions::under(program.limits(LIMITS, true));
+    let options = RunOptions::with_limits(program.limits(LIMITS, true));
     let stdin = Input::empty().map_err(|error| error.to_string())?;
     let run = program
         .run(judge.sandbox, &options, &stdin)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::Serialize;
 use toml::Spanned;
 
 use super::config_file::{ConfigFile, RecipeTable};
@@ -23,7 +24,7 @@ pub struct Languages {
     /// The limits that compilers run under.
     pub build_limits: Limits,
     /// Folders in which a problem's own programs find headers such as testlib.h.
-    pub include: Vec<PathBuf>,
+    pub include_folders: Vec<PathBuf>,
     /// The size limit of the cache, in bytes. It is kept here because the same file sets it.
     pub cache_limit: u64,
 }
@@ -39,7 +40,7 @@ impl Languages {
                 memory: 0,
                 output: 64 * MIB,
             },
-            include: Vec::new(),
+            include_folders: Vec::new(),
             cache_limit: 0,
         };
         let built_in = include_str!("languages.toml").to_owned();
@@ -47,27 +48,26 @@ impl Languages {
         languages.apply_file(&TomlFile::read(config_path)?)?;
 
         let config_folder = config_path.with_file_name("");
-        for folder in &mut languages.include {
+        for folder in &mut languages.include_folders {
             *folder = config_folder.join(&folder);
         }
         Ok(languages)
     }
 
     /// The settings that a verdict can depend on, except those that name folders on this machine.
-    pub fn rules(&self) -> impl std::fmt::Debug {
+    pub fn verdict_settings(&self) -> impl Serialize {
         (&self.recipes, self.build_limits)
     }
 
-    /// The name and the syntax of the language that has the extension of `file_name`.
-    pub fn by_extension(&self, file_name: impl AsRef<Path>) -> Option<(&str, Option<Syntax>)> {
+    /// The language that has the extension of `file_name`.
+    pub fn by_extension(&self, file_name: impl AsRef<Path>) -> Option<&Recipe> {
         let extension = extension(file_name);
         let mut recipes = self.recipes.values();
-        let recipe = recipes.find(|recipe| recipe.extensions.contains(&extension))?;
-        Some((&recipe.name, recipe.syntax))
+        recipes.find(|recipe| recipe.extensions.contains(&extension))
     }
 
     /// The names of the languages that have source files, which leaves out executables.
-    pub fn with_sources(&self) -> Vec<&str> {
+    pub fn source_languages(&self) -> Vec<&str> {
         self.recipes
             .values()
             .filter(|recipe| !recipe.extensions.is_empty())
@@ -91,7 +91,7 @@ impl Languages {
     fn apply_file(&mut self, file: &TomlFile) -> Result<()> {
         let config: ConfigFile = file.parse()?;
         if let Some(folders) = config.build.include {
-            self.include = folders;
+            self.include_folders = folders;
         }
         if let Some(Seconds(time)) = config.build.time_limit {
             self.build_limits.time = time;

@@ -29,6 +29,6 @@ impl BuildError {
 
     /// A failure to read or write in the grader's own work folder.
     pub(super) fn work_folder(error: io::Error) -> Self {
-        Self::Fault(crate::sandbox::work_folder_fault(&error))
+        Self::Fault(crate::sandbox::work_folder_error_message(&error))
     }
 }

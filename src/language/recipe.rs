@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::error::BuildError;
 use super::syntax::Syntax;
 use crate::model::{Limits, MIB};
 
 /// One `[languages.NAME]` table, after `grader.toml` has been applied to the built-in one.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Recipe {
     pub name: String,
     /// The extensions of its sources, in lower case. A source is renamed to the first for building.
@@ -91,7 +93,7 @@ impl Recipe {
 
 /// The time and memory that a language gets beyond a problem's limits. Each limit is multiplied by
 /// its factor, and then the extra amount is added.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub struct Allowance {
     pub time_factor: f64,
     pub time_extra_seconds: f64,

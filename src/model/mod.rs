@@ -13,17 +13,17 @@ mod visibility;
 
 pub use attempt::{AttemptPolicy, AttemptRank};
 pub use problem::{
-    Case, Comparison, Generated, Inference, Layout, Limits, MIB, Problem, Rules, SPEC_NAME,
-    Validator,
+    Case, Comparison, GeneratorCall, Layout, Limits, MIB, Problem, Rules, SPEC_NAME,
+    TimeLimitInference, Validator,
 };
 pub use problem_kind::{CheckerSpec, DEFAULT_CHECKER_LIMITS, ProblemKind, Protocol};
 pub use report::{
     CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, GroupReport, Position,
     ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,
 };
-pub use scoring::{Credit, Group, GroupVerdict, Part, Scoring, Total, Worth};
+pub use scoring::{CasePoints, Credit, Group, GroupVerdict, Part, Scoring, Total};
 pub use shard::{Shard, ShardPosition};
-pub use solution::{Cases, Claim, Solution};
+pub use solution::{CaseNames, Claim, Solution};
 pub use submission::{Author, Content, Source, SourceFile, Submission};
 pub use verdict::Verdict;
 pub use visibility::Visibility;

@@ -19,7 +19,7 @@ pub struct Problem {
     pub is_native: bool,
     pub limits: Limits,
     /// How to infer the time limit from the known solutions, if the problem states none.
-    pub inferred_time: Option<Inference>,
+    pub inferred_time: Option<TimeLimitInference>,
     /// Whether slower languages get their allowance of extra time and memory.
     pub has_allowances: bool,
     pub max_source_bytes: Option<u64>,
@@ -35,7 +35,7 @@ pub struct Problem {
     /// The programs that print inputs.
     pub generators: Vec<Source>,
     /// The generator calls that give random inputs. A seed is put before their arguments.
-    pub seeded: Vec<Generated>,
+    pub seeded_calls: Vec<GeneratorCall>,
     pub validators: Vec<Validator>,
     /// The path of the problem's `input.spec`.
     pub spec: Option<PathBuf>,
@@ -72,7 +72,7 @@ impl Default for Problem {
             checker_limits: DEFAULT_CHECKER_LIMITS,
             reference: None,
             generators: Vec::new(),
-            seeded: Vec::new(),
+            seeded_calls: Vec::new(),
             validators: Vec::new(),
             spec: None,
             solutions: Vec::new(),
@@ -96,12 +96,12 @@ pub struct Case {
     pub answer: PathBuf,
     pub has_answer: bool,
     /// The generator call that makes the input, if the input is generated.
-    pub generated: Option<Generated>,
+    pub generated: Option<GeneratorCall>,
     pub rules: Rules,
     /// The arguments for each of the problem's validators, in order. The list may end early.
     pub validator_arguments: Vec<Vec<String>>,
     /// The index of an earlier case that this one is a link to. The two share one result.
-    pub same_as: Option<usize>,
+    pub link_to: Option<usize>,
 }
 
 /// All that a run's result depends on, besides the program, the limits and the case's files.
@@ -121,7 +121,7 @@ pub struct Rules {
 
 /// A call of one of the problem's generators, which makes one input.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Generated {
+pub struct GeneratorCall {
     /// An index into [`Problem::generators`].
     pub generator: usize,
     pub arguments: Vec<String>,
@@ -158,7 +158,7 @@ impl Default for Limits {
 /// How a time limit is inferred: the slowest run of a right solution times `factor`, rounded up to
 /// a multiple of `step` seconds.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct Inference {
+pub struct TimeLimitInference {
     pub factor: f64,
     pub step: f64,
 }

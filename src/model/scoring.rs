@@ -29,7 +29,7 @@ pub struct Group {
     /// Whether only the last of the parts that were run counts.
     pub takes_last: bool,
     /// The indices of the cases that must all be accepted for this group to be run and to score.
-    pub requires: Vec<usize>,
+    pub required_cases: Vec<usize>,
     /// The highest score, or `None` if there is no bound.
     pub max_score: Option<f64>,
 }
@@ -40,18 +40,18 @@ pub enum Part {
     /// The case at this index of [`Problem::cases`](super::Problem::cases).
     Case {
         index: usize,
-        worth: Worth,
+        points: CasePoints,
     },
     Group(Group),
 }
 
 /// The points that one case can earn.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub enum Worth {
+pub enum CasePoints {
     /// An accepted case earns these points, and a checker may give fewer.
     AtMost(f64),
     /// A case earns `passed` or `failed`, unless a checker gives a score, which may be any number.
-    Usually { passed: f64, failed: f64 },
+    PassOrFail { passed: f64, failed: f64 },
     /// A checker must give the score.
     Unbounded,
 }
@@ -102,20 +102,20 @@ impl Total {
 }
 
 impl Group {
-    /// A group of `cases` that are worth `points` together.
-    pub fn of_cases(name: &str, cases: &[usize], total: Total, points: f64) -> Self {
-        let worth = Worth::AtMost(match total {
-            Total::Sum => points / cases.len() as f64,
-            _ => points,
+    /// A group of `cases` that are worth `max_score` together.
+    pub fn of_cases(name: &str, cases: &[usize], total: Total, max_score: f64) -> Self {
+        let points = CasePoints::AtMost(match total {
+            Total::Sum => max_score / cases.len() as f64,
+            _ => max_score,
         });
         Self {
             name: name.to_owned(),
             parts: cases
                 .iter()
-                .map(|&index| Part::Case { index, worth })
+                .map(|&index| Part::Case { index, points })
                 .collect(),
             total,
-            max_score: Some(points),
+            max_score: Some(max_score),
             ..Self::default()
         }
     }

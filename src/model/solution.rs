@@ -20,19 +20,23 @@ pub enum Claim {
     /// The solution's verdict is one of these.
     Verdict(Vec<Verdict>),
     /// Each of the cases gets one of the verdicts.
-    Every(Cases, Vec<Verdict>),
+    Every(CaseNames, Vec<Verdict>),
     /// At least one of the cases gets one of the verdicts.
-    Some(Cases, Vec<Verdict>),
+    Some(CaseNames, Vec<Verdict>),
     /// On at least one of the cases, the checker's message contains this text.
-    Message(Cases, String),
-    /// The score of the named group, or else the total score, lies between the two numbers.
-    Score(Option<String>, f64, f64),
+    Message(CaseNames, String),
+    /// The score of the named group, or else the total score, lies from `min` to `max`.
+    Score {
+        group: Option<String>,
+        min: f64,
+        max: f64,
+    },
     /// The score is less than the highest possible one.
     Partial,
 }
 
 /// The names of the cases that a claim is about. `None` means all cases.
-pub type Cases = Option<Vec<String>>;
+pub type CaseNames = Option<Vec<String>>;
 
 impl Solution {
     /// A solution whose only claim is that it gets one of `verdicts`.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::workspace::Workspace;
 use crate::problem::Catalog;
-use crate::submission::{Discovery, Names, Pattern, Search};
+use crate::submission::{Discovery, Pattern, ProblemNames, Search};
 
 /// Where to look for submissions, and what the user has said about them.
 pub struct SubmissionQuery<'a> {
@@ -84,8 +84,8 @@ fn read_titles(ids: &[&str], catalog: &Catalog) -> Vec<Result<Vec<String>>> {
 }
 
 /// A problem whose titles could not be read is known by its id alone.
-fn problem_names(ids: &[&str], titles: &[Result<Vec<String>>]) -> Names {
-    let mut names = Names::default();
+fn problem_names(ids: &[&str], titles: &[Result<Vec<String>>]) -> ProblemNames {
+    let mut names = ProblemNames::default();
     for (id, titles) in ids.iter().zip(titles) {
         names.add(id, titles.as_deref().unwrap_or_default());
     }
@@ -95,12 +95,12 @@ fn problem_names(ids: &[&str], titles: &[Result<Vec<String>>]) -> Names {
 /// The id of the problem that the user means by `name`, which is an id or is read as a file's name
 /// would be.
 fn problem_named(name: &str, catalog: &Catalog) -> Result<String> {
-    let Err(unknown_id) = catalog.require(name) else {
+    let Err(unknown_id) = catalog.path_of(name) else {
         return Ok(name.into());
     };
     let ids = catalog.ids();
     let titles = read_titles(&ids, catalog);
-    if let Some(id) = problem_names(&ids, &titles).read(name, "").whole() {
+    if let Some(id) = problem_names(&ids, &titles).match_name(name, "").whole_id() {
         return Ok(id.into());
     }
     for (id, titles) in ids.iter().zip(&titles) {

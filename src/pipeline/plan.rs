@@ -62,7 +62,7 @@ pub fn plan(
     let mut items: Vec<_> = submissions
         .into_iter()
         .map(|submission| GradeItem {
-            expected: expectations.of(&submission.source),
+            expected: expectations.verdicts_for(&submission.source),
             submission,
         })
         .collect();
@@ -132,7 +132,7 @@ fn shard_settings(
         ("version", &env!("CARGO_PKG_VERSION")),
         (
             "grader.toml",
-            &shard::digest(&format!("{:?}", workspace.languages.rules()))?,
+            &shard::digest(&workspace.languages.verdict_settings())?,
         ),
         ("--all-cases", &(request.selection == CaseSelection::All)),
         ("--against-reference", &request.against_reference),

@@ -66,14 +66,14 @@ impl Catalog {
     }
 
     /// The folder or zip of a problem. The error for an unknown id suggests the closest one.
-    pub fn require(&self, id: &str) -> Result<&Path> {
+    pub fn path_of(&self, id: &str) -> Result<&Path> {
         let path = self.paths.get(id).map(PathBuf::as_path);
         path.ok_or_else(|| self.unknown_id_error(id))
     }
 
     /// The id of the problem that `target` names. A target is an id, or the problem's path as a
     /// shell completes it.
-    pub fn id_of(&self, target: &Path) -> Option<&str> {
+    pub fn resolve_id(&self, target: &Path) -> Option<&str> {
         let ids = self.ids();
         if let Some(id) = ids.iter().find(|id| target.as_os_str() == **id) {
             return Some(id);
@@ -89,10 +89,10 @@ impl Catalog {
     }
 
     /// The ids that `targets` name, in natural order and without repeats. No targets means all ids.
-    pub fn chosen(&self, targets: &[PathBuf]) -> Result<Vec<&str>> {
+    pub fn select_ids(&self, targets: &[PathBuf]) -> Result<Vec<&str>> {
         let mut named_ids = Vec::new();
         for target in targets {
-            let id = self.id_of(target);
+            let id = self.resolve_id(target);
             named_ids.push(id.ok_or_else(|| self.unknown_id_error(&target.to_string_lossy()))?);
         }
         let mut ids = self.ids();
@@ -106,7 +106,7 @@ impl Catalog {
 
     /// A problem's titles and aliases. A zip has none, and is known by its id alone.
     pub fn titles(&self, id: &str) -> Result<Vec<String>> {
-        let path = self.require(id)?;
+        let path = self.path_of(id)?;
         match Format::from_marker(path) {
             Some(format) => format.titles(path),
             None => Ok(Vec::new()),
@@ -115,7 +115,7 @@ impl Catalog {
 
     /// Loads a problem. The files of a zipped problem exist only as long as the catalog does.
     pub fn load(&self, id: &str, languages: &Languages) -> Result<Problem> {
-        let path = self.require(id)?;
+        let path = self.path_of(id)?;
         if !is_zip(path) {
             return Format::detect(path).load(path, languages);
         }

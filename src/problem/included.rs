@@ -19,7 +19,7 @@ pub fn add_included(problem: &Problem, source: &mut Source, languages: &Language
     for file in included {
         let is_source = languages
             .by_extension(&file.name)
-            .is_some_and(|(_, file_syntax)| file_syntax == syntax);
+            .is_some_and(|recipe| recipe.syntax == syntax);
         let file = SourceFile {
             compiled: is_source,
             ..file.clone()

@@ -9,7 +9,7 @@ use crate::files::content;
 use crate::language::syntax::{Outline, Syntax};
 use crate::language::{EXECUTABLE, Languages, MAX_SOURCE_BYTES};
 use crate::model::{Content, Source, SourceFile};
-use crate::submission::program_at;
+use crate::submission::load_program;
 
 /// Turns the path of a problem's program into a [`Source`].
 pub struct ProgramLoader<'a> {
@@ -21,7 +21,7 @@ pub struct ProgramLoader<'a> {
 impl<'a> ProgramLoader<'a> {
     /// The problem's own `header_folders` are searched before those that grader.toml names.
     pub fn new(languages: &'a Languages, mut header_folders: Vec<PathBuf>) -> Self {
-        header_folders.extend(languages.include.iter().cloned());
+        header_folders.extend(languages.include_folders.iter().cloned());
         Self {
             languages,
             header_folders,
@@ -39,8 +39,8 @@ impl<'a> ProgramLoader<'a> {
         path: &Path,
         entry_point: Option<&str>,
     ) -> Result<Source, String> {
-        let mut source =
-            program_at(path, entry_point, self.languages).map_err(|cause| format!("it {cause}"))?;
+        let mut source = load_program(path, entry_point, self.languages)
+            .map_err(|cause| format!("it {cause}"))?;
         let text = source_text(&source.files[0]);
         check_shebang(&text, &source.language)?;
         if self.languages.syntax_of(&source.language) == Some(Syntax::C) {

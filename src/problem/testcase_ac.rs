@@ -11,8 +11,8 @@ use super::programs::ProgramLoader;
 use super::yaml::YamlMap;
 use crate::language::Languages;
 use crate::model::{
-    Case, CheckerSpec, Generated, Layout, Limits, MIB, Problem, ProblemKind, Protocol, Solution,
-    Source, Validator, Verdict,
+    Case, CheckerSpec, GeneratorCall, Layout, Limits, MIB, Problem, ProblemKind, Protocol,
+    Solution, Source, Validator, Verdict,
 };
 
 pub const MANIFEST: &str = "metadata.yaml";
@@ -172,7 +172,7 @@ impl Loader<'_> {
             self.generated_cases
                 .push(generated_case(path, generator, Some(seed)));
         }
-        self.problem.seeded.push(Generated {
+        self.problem.seeded_calls.push(GeneratorCall {
             generator,
             arguments: Vec::new(),
         });
@@ -240,7 +240,7 @@ fn generated_case(generator_path: &Path, generator: usize, seed: Option<usize>) 
     let input = generator_path.with_file_name(format!("{name}.generated"));
     let answer = generator_path.with_file_name(format!("{name}.out"));
     Case {
-        generated: Some(Generated {
+        generated: Some(GeneratorCall {
             generator,
             arguments,
         }),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use rustix::fs::{Access, access};
 
-use crate::files::atomic::Staged;
+use crate::files::atomic::StagedFile;
 
 /// A place to write a report to, already checked to be writable.
 pub enum Destination {
@@ -42,7 +42,7 @@ impl Destination {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         // Staging an empty file, and dropping it, proves that the folder is writable.
-        Staged::new(path, |_| Ok(()))?;
+        StagedFile::new(path, |_| Ok(()))?;
         Ok(Self::File(path.to_owned()))
     }
 
@@ -71,8 +71,8 @@ impl Destination {
                 )
             }
             Self::File(path) => {
-                let staged = Staged::new(path, |file| write_buffered(file, render));
-                (path.as_path(), staged.and_then(Staged::commit))
+                let staged = StagedFile::new(path, |file| write_buffered(file, render));
+                (path.as_path(), staged.and_then(StagedFile::commit))
             }
         };
         match written {

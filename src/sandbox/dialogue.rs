@@ -14,12 +14,12 @@ pub struct Dialogue<'a> {
     /// The program that it talks to, such as an interactor.
     pub partner: &'a Job,
     /// Given the program's measurement, says whether the program has failed.
-    pub has_failed: &'a (dyn Fn(&Measurement) -> bool + Sync),
+    pub program_has_failed: &'a (dyn Fn(&Measurement) -> bool + Sync),
     /// Given the partner's measurement, says whether the outcome is already decided. If so, the
     /// program is stopped.
-    pub is_final: &'a (dyn Fn(&Measurement) -> bool + Sync),
+    pub partner_decides_outcome: &'a (dyn Fn(&Measurement) -> bool + Sync),
     /// Whether to keep a transcript. Every message then passes through the grader, which is slower.
-    pub is_recorded: bool,
+    pub record_transcript: bool,
 }
 
 /// The result of a [`Dialogue`].

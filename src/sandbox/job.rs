@@ -22,13 +22,13 @@ pub struct Job {
     /// The working folder, which is the only place where the program may write. With `None`, the
     /// program gets an empty scratch folder.
     pub folder: Option<PathBuf>,
-    pub children: Children,
+    pub children: ChildProcesses,
     pub bounds: Bounds,
 }
 
 /// Whether a program may start child processes. Threads are always allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Children {
+pub enum ChildProcesses {
     Refused,
     /// Child processes count toward the program's bounds, and are killed when it ends.
     Supervised,
@@ -84,14 +84,14 @@ pub struct Measurement {
     pub wall: Duration,
     /// The part of `wall` spent waiting for a free core. This is measured only after `wall` exceeds
     /// its bound, and only if the kernel records it.
-    pub starved: Option<Duration>,
+    pub core_wait: Option<Duration>,
     /// The peak resident size.
     pub memory: u64,
     /// How much of `memory` was stack. This is measured only if the program was killed for
     /// exceeding its memory bound.
     pub stack: u64,
     /// Whether the program is known to have left its working folder empty.
-    pub left_nothing: bool,
+    pub left_folder_empty: bool,
     /// The first few KiB of standard error.
     pub stderr_start: Vec<u8>,
     /// The last few KiB of standard error. This overlaps `stderr_start` if the text is short.

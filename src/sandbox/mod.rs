@@ -26,9 +26,10 @@ mod work_folder;
 mod linux;
 
 pub use dialogue::Dialogue;
-pub use job::{Bound, Bounds, Children, Exit, Job, Measurement, Run, RunError};
+pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Run, RunError};
 pub use linux::{
-    Input, Kernel, Output, host_memory, host_traits, host_warning, installation, serve_if_asked,
+    Input, KernelSupport, Output, host_fingerprint, host_memory, installation, low_ulimit_warning,
+    run_if_launcher,
 };
-pub use runner::Sandbox;
-pub use work_folder::work_folder_fault;
+pub use runner::{Sandbox, Scheduling};
+pub use work_folder::work_folder_error_message;

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::runner::Scheduling;
 use super::{Bound, Bounds, Exit, Input, Job, Measurement, Run, RunError, Sandbox};
 use crate::model::Limits;
 
@@ -33,13 +34,13 @@ pub fn bounds(limits: Limits, kill_factor: f64, file_bytes: u64) -> Bounds {
 /// Runs `job`. If load may explain a failure, runs it again with the machine to itself, and
 /// returns the second result.
 pub fn run(sandbox: &Sandbox, job: &Job, limits: Limits, input: &Input) -> Result<Run, RunError> {
-    let first = sandbox.run(job, input, /* exclusive */ false)?;
+    let first = sandbox.run(job, input, Scheduling::Shared)?;
     if !needs_rerun(&first.measured, limits) {
         return Ok(first);
     }
     // The first run's output is held in memory, so it is freed before the second run.
     drop(first);
-    sandbox.run(job, input, /* exclusive */ true)
+    sandbox.run(job, input, Scheduling::Exclusive)
 }
 
 /// Whether the run may have failed only because the machine was busy or was being reclaimed.
@@ -58,8 +59,8 @@ fn was_idle(measured: &Measurement) -> bool {
     // The threshold is low, because the waiting time of threads that have ended is not known.
     let threshold = measured.wall / 50;
     measured
-        .starved
-        .is_some_and(|starved| starved + measured.cpu <= threshold)
+        .core_wait
+        .is_some_and(|core_wait| core_wait + measured.cpu <= threshold)
 }
 
 /// A SIGKILL that the sandbox did not send may come from the kernel, when the machine is out of
@@ -102,7 +103,7 @@ mod tests {
                 exceeded,
                 cpu: Duration::from_millis(cpu_ms),
                 wall: Duration::from_secs(3),
-                starved: starved_ms.map(Duration::from_millis),
+                core_wait: starved_ms.map(Duration::from_millis),
                 ..Measurement::default()
             };
             assert_eq!(needs_rerun(&measured, limits), expected, "{measured:?}");

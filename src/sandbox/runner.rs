@@ -33,6 +33,14 @@ pub struct Sandbox {
     work_folder: TempDir,
 }
 
+/// Whether other programs may run at the same time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scheduling {
+    Shared,
+    /// The run waits until nothing else is running, and nothing starts until it ends.
+    Exclusive,
+}
+
 impl Sandbox {
     /// Starts a sandbox. Unless `confined` is set, programs run under resource limits alone.
     ///
@@ -63,20 +71,22 @@ impl Sandbox {
     }
 
     /// Removes everything private from `paths`, making them safe for [`Job::readable`].
-    pub fn public_part(&self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    pub fn exclude_private(&self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
         private_paths::exclude(paths, &self.private_paths)
     }
 
     /// Runs `job` with `input` as its standard input.
-    ///
-    /// An `exclusive` run waits until nothing else is running, and nothing starts until it ends.
-    pub fn run(&self, job: &Job, input: &Input, exclusive: bool) -> Result<Run, RunError> {
-        self.schedule(exclusive, || self.backend.run(job, input))
+    pub fn run(&self, job: &Job, input: &Input, scheduling: Scheduling) -> Result<Run, RunError> {
+        self.schedule(scheduling, || self.backend.run(job, input))
     }
 
-    /// Runs both sides of `dialogue`. See [`Sandbox::run`] for `exclusive`.
-    pub fn converse(&self, dialogue: &Dialogue, exclusive: bool) -> Result<Exchange, RunError> {
-        self.schedule(exclusive, || {
+    /// Runs both sides of `dialogue`.
+    pub fn converse(
+        &self,
+        dialogue: &Dialogue,
+        scheduling: Scheduling,
+    ) -> Result<Exchange, RunError> {
+        self.schedule(scheduling, || {
             self.backend.converse(dialogue).map(RunAttempt::Finished)
         })
     }
@@ -95,10 +105,10 @@ impl Sandbox {
     /// Waits until the machine is available, then tries `attempt` until it has an outcome.
     fn schedule<T>(
         &self,
-        exclusive: bool,
+        scheduling: Scheduling,
         attempt: impl Fn() -> io::Result<RunAttempt<T>>,
     ) -> Result<T, RunError> {
-        if exclusive {
+        if scheduling == Scheduling::Exclusive {
             let _guard = self.machine.write().unwrap_or_else(PoisonError::into_inner);
             self.retry(attempt)
         } else {

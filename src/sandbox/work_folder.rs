@@ -12,7 +12,7 @@ use tempfile::TempDir;
 /// Creates the work folder and checks that programs can run from it. Dropping it removes it.
 pub fn create() -> Result<TempDir> {
     let parent = env::temp_dir();
-    let folder = create_in(&parent).map_err(|error| anyhow!(work_folder_fault(&error)))?;
+    let folder = create_in(&parent).map_err(|error| anyhow!(work_folder_error_message(&error)))?;
     let mount_flags = statvfs(folder.path())?.f_flag;
     ensure!(
         !mount_flags.contains(StatVfsMountFlags::NOEXEC),
@@ -30,7 +30,7 @@ fn create_in(parent: &Path) -> io::Result<TempDir> {
 }
 
 /// The message for a failed write to the work folder.
-pub fn work_folder_fault(error: &io::Error) -> String {
+pub fn work_folder_error_message(error: &io::Error) -> String {
     format!(
         "cannot write to the work folder in {}: {error}; make room, or set TMPDIR to another folder",
         env::temp_dir().display()

@@ -1,6 +1,6 @@
 //! Checks a known solution's result against what its setter claims about it.
 
-use crate::model::{CaseReport, Cases, Claim, Problem, Solution, SubmissionReport, Verdict};
+use crate::model::{CaseNames, CaseReport, Claim, Problem, Solution, SubmissionReport, Verdict};
 
 /// Setters round the scores that they declare, so a score may differ from a claim by this much.
 const SCORE_TOLERANCE: f64 = 1e-3;
@@ -34,7 +34,7 @@ pub fn violation(claim: &Claim, report: &SubmissionReport, problem: &Problem) ->
                 .any(|message| message.text.contains(text));
             (!all_accepted && !holds).then(|| format!("the checker to say `{text}`"))
         }
-        Claim::Score(group, low, high) => score_violation(report, group.as_deref(), *low, *high),
+        Claim::Score { group, min, max } => score_violation(report, group.as_deref(), *min, *max),
         Claim::Partial => {
             let has_full_score =
                 !problem.lower_is_better() && Some(report.score) == report.max_score;
@@ -45,7 +45,7 @@ pub fn violation(claim: &Claim, report: &SubmissionReport, problem: &Problem) ->
 
 fn named_cases<'a>(
     report: &'a SubmissionReport,
-    names: &'a Cases,
+    names: &'a CaseNames,
 ) -> impl Iterator<Item = &'a CaseReport> {
     report.cases.iter().filter(|case| {
         names
@@ -57,8 +57,8 @@ fn named_cases<'a>(
 fn score_violation(
     report: &SubmissionReport,
     group_name: Option<&str>,
-    low: f64,
-    high: f64,
+    min: f64,
+    max: f64,
 ) -> Option<String> {
     let score = match group_name {
         Some(name) => {
@@ -67,13 +67,13 @@ fn score_violation(
         }
         None => report.score,
     };
-    if (low - SCORE_TOLERANCE..=high + SCORE_TOLERANCE).contains(&score) {
+    if (min - SCORE_TOLERANCE..=max + SCORE_TOLERANCE).contains(&score) {
         return None;
     }
-    let range = if low == high {
-        low.to_string()
+    let range = if min == max {
+        min.to_string()
     } else {
-        format!("{low} to {high}")
+        format!("{min} to {max}")
     };
     let in_group = group_name.map_or(String::new(), |name| format!(" in {name}"));
     Some(format!("a score of {range}{in_group}, not {score}"))

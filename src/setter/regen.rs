@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::check::same_bytes;
-use crate::files::atomic::Staged;
+use crate::files::atomic::StagedFile;
 use crate::files::text;
 use crate::judge::{
     Abort, InvalidInput, JudgeContext, PreparedProblem, Regenerate, SkippedValidator,
@@ -131,10 +131,10 @@ impl RegenPlan {
 }
 
 impl Change {
-    fn stage(&self) -> io::Result<Staged> {
+    fn stage(&self) -> io::Result<StagedFile> {
         fs::create_dir_all(self.path.parent().unwrap_or(Path::new(".")))?;
         let mut content = fs::File::open(&self.regenerated)?;
-        Staged::new(&self.path, |file| io::copy(&mut content, file).map(drop))
+        StagedFile::new(&self.path, |file| io::copy(&mut content, file).map(drop))
     }
 
     fn write_error(&self, error: &io::Error) -> Abort {

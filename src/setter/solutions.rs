@@ -130,7 +130,7 @@ fn only_failed_case(problem: &Problem, report: &SubmissionReport) -> Option<Stri
         problem
             .cases
             .iter()
-            .any(|case| case.name == name && case.same_as.is_none())
+            .any(|case| case.name == name && case.link_to.is_none())
     };
     let mut failed = report.failed_cases().filter(|case| is_original(&case.name));
     match (failed.next(), failed.next()) {

@@ -72,7 +72,7 @@ pub fn problem_digest(problem: &Problem) -> Result<String> {
         programs,
         included,
         problem.spec.as_deref().map(hash_file),
-        &problem.seeded,
+        &problem.seeded_calls,
         problem.limits,
         problem.checker_limits,
         problem.inferred_time,

@@ -16,7 +16,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::files::shortened;
+use crate::files::truncate;
 
 /// How deep repeats may be nested.
 pub const MAX_NESTING: usize = 4;
@@ -365,5 +365,5 @@ impl Spec {
 
 /// As much of a piece of a spec or of an input as a message quotes.
 pub(super) fn quotation(text: &str) -> String {
-    shortened(text, MAX_QUOTED_CHARACTERS)
+    truncate(text, MAX_QUOTED_CHARACTERS)
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::generate::distribution::{OPENING, rng_for};
+use super::generate::distribution::{OPENING_INPUTS, rng_for};
 use super::generate::generate;
 use crate::judge::{Abort, Oracle};
-use crate::model::{Generated, Problem};
+use crate::model::{GeneratorCall, Problem};
 use crate::spec::Spec;
 
 /// The seeds that generators are given. They lie far above those that a setter would type, and
@@ -37,7 +37,7 @@ impl From<Abort> for InputError {
 impl InputSource {
     /// What to add to the problem, if it has no source of inputs.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
-        if problem.spec.is_some() || !problem.seeded.is_empty() {
+        if problem.spec.is_some() || !problem.seeded_calls.is_empty() {
             return None;
         }
         let folder = problem.folder.display();
@@ -89,14 +89,14 @@ impl InputSource {
                 .map(String::into_bytes)
                 .map_err(InputError::Invalid),
             Self::Generators { samples } => {
-                if let Some(sample_index) = index.checked_sub(OPENING)
+                if let Some(sample_index) = index.checked_sub(OPENING_INPUTS)
                     && let Some(sample) = samples.get(sample_index as usize)
                 {
                     return Ok(sample.clone());
                 }
-                let call = &problem.seeded[index as usize % problem.seeded.len()];
+                let call = &problem.seeded_calls[index as usize % problem.seeded_calls.len()];
                 let generator_seed = rng_for(seed, index).u32(GENERATOR_SEEDS);
-                Ok(oracle.generate(&Generated {
+                Ok(oracle.generate(&GeneratorCall {
                     generator: call.generator,
                     arguments: [&[generator_seed.to_string()], &call.arguments[..]].concat(),
                 })?)

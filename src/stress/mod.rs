@@ -14,6 +14,6 @@ mod test_specs;
 mod tests;
 
 pub use result::SearchResult;
-pub use save::{CounterexampleWriter, Kept};
+pub use save::{CounterexampleWriter, SaveOutcome};
 pub use search::{SearchBudget, SearchEvent, Searcher};
-pub use shrink::Shrunk;
+pub use shrink::ShrinkOutcome;

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::shrink::{SMALL_BYTES, Shrunk};
+use super::shrink::{SMALL_INPUT_BYTES, ShrinkOutcome};
 use crate::check::excerpt;
 use crate::judge::CaseResult;
 use crate::language::crash::CrashCause;
@@ -20,7 +20,7 @@ pub struct SearchResult {
     pub tried: u32,
     pub ran_out_of_time: bool,
     /// Whether the submission failed on the input of a hidden case, which the search then skipped.
-    pub failed_in_secret: bool,
+    pub failed_on_hidden_input: bool,
     pub found: Option<Found>,
 }
 
@@ -29,8 +29,8 @@ pub struct Found {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
     /// The size of the first input that failed.
-    pub first_bytes: usize,
-    pub shrunk: Shrunk,
+    pub original_size: usize,
+    pub shrunk: ShrinkOutcome,
     /// The counterexample as reports show it, with long texts cut short.
     pub counterexample: Counterexample,
 }
@@ -67,12 +67,12 @@ impl FailingInput {
         let GeneratedCase { input, answer } = &*self.case;
         let report = self.result.report;
         let mut detail = *report.detail.unwrap_or_default();
-        detail.input = if input.len() <= SMALL_BYTES {
+        detail.input = if input.len() <= SMALL_INPUT_BYTES {
             excerpt::whole(input)
         } else {
             Excerpt {
                 truncated: true,
-                ..excerpt::start(&input[..], INPUT_LINES)?
+                ..excerpt::first_lines(&input[..], INPUT_LINES)?
             }
         };
         let expected = match &detail.diff {
@@ -80,7 +80,7 @@ impl FailingInput {
                 detail.output = Some(diff.output.clone());
                 diff.expected.clone()
             }
-            None => excerpt::start(&answer[..], ANSWER_LINES)?,
+            None => excerpt::first_lines(&answer[..], ANSWER_LINES)?,
         };
         Ok(Counterexample {
             seed,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::hidden_inputs::input_key;
 use super::result::Found;
-use crate::files::atomic::Staged;
+use crate::files::atomic::StagedFile;
 use crate::judge::{Abort, Oracle};
 use crate::model::{Part, Problem};
 
@@ -22,13 +22,13 @@ pub struct CounterexampleWriter {
 }
 
 /// What became of a counterexample.
-pub enum Kept {
+pub enum SaveOutcome {
     /// Its input was written to this path.
     Written(PathBuf),
     /// It was added to the problem's cases, with its input at this path.
     Added(PathBuf),
     /// It was not added, because the case of this name has the same input.
-    Known(String),
+    AlreadyACase(String),
 }
 
 impl CounterexampleWriter {
@@ -64,30 +64,30 @@ impl CounterexampleWriter {
         Ok(writer)
     }
 
-    pub fn save(&self, found: &Found, oracle: &Oracle) -> Result<Kept, Abort> {
+    pub fn save(&self, found: &Found, oracle: &Oracle) -> Result<SaveOutcome, Abort> {
         if self.adds_case {
             let key = input_key(&found.input);
             for stored in oracle.stored_inputs(|_| true) {
                 let stored = stored?;
                 if input_key(&stored.bytes) == key {
-                    return Ok(Kept::Known(stored.case.name.clone()));
+                    return Ok(SaveOutcome::AlreadyACase(stored.case.name.clone()));
                 }
             }
         }
         self.write(found).with_context(|| self.write_error())?;
         let path = self.input_path.clone();
         Ok(if self.adds_case {
-            Kept::Added(path)
+            SaveOutcome::Added(path)
         } else {
-            Kept::Written(path)
+            SaveOutcome::Written(path)
         })
     }
 
     fn write(&self, found: &Found) -> io::Result<()> {
         fs::create_dir_all(self.folder())?;
         let answer_path = self.input_path.with_extension("out");
-        let answer = Staged::new(&answer_path, |file| file.write_all(&found.answer))?;
-        let input = Staged::new(&self.input_path, |file| file.write_all(&found.input))?;
+        let answer = StagedFile::new(&answer_path, |file| file.write_all(&found.answer))?;
+        let input = StagedFile::new(&self.input_path, |file| file.write_all(&found.input))?;
         answer.commit()?;
         input.commit()
     }
@@ -105,7 +105,7 @@ impl CounterexampleWriter {
         } else {
             existing.join("counterexample")
         };
-        Staged::new(&test_path, |_| Ok(())).with_context(|| self.write_error())?;
+        StagedFile::new(&test_path, |_| Ok(())).with_context(|| self.write_error())?;
         Ok(())
     }
 

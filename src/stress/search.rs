@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::generate::distribution::OPENING;
+use super::generate::distribution::OPENING_INPUTS;
 use super::hidden_inputs::HiddenInputs;
 use super::input_source::{InputError, InputSource};
 use super::result::{FailingInput, Found, GeneratedCase, SearchResult};
 use super::shrink::with_spec::SpecInput;
 use super::shrink::without_spec::RawInput;
-use super::shrink::{SMALL_BYTES, Shrinker, Shrunk};
+use super::shrink::{SMALL_INPUT_BYTES, ShrinkOutcome, Shrinker};
 use crate::judge::{Abort, BuiltSubmission, Oracle, PreparedProblem, in_order};
 use crate::model::{Problem, Verdict, Visibility};
 
@@ -123,7 +123,7 @@ impl<'a> Searcher<'a> {
                     Attempt::Passed => result.tried += 1,
                     Attempt::FailedOnHiddenInput => {
                         result.tried += 1;
-                        result.failed_in_secret = true;
+                        result.failed_on_hidden_input = true;
                     }
                     Attempt::Skipped(reason) => last_skip_reason = reason,
                     Attempt::OutOfTime => result.ran_out_of_time = true,
@@ -173,7 +173,7 @@ impl<'a> Searcher<'a> {
             .input(self.problem, &self.oracle, self.budget.seed, index)?;
         let case = self.validate_and_answer(input)?;
         if let Some(slot) = slot
-            && case.input.len() + case.answer.len() <= SMALL_BYTES
+            && case.input.len() + case.answer.len() <= SMALL_INPUT_BYTES
         {
             let _ = slot.set(Arc::clone(&case));
         }
@@ -232,23 +232,25 @@ impl<'a> Searcher<'a> {
         mut smallest: FailingInput,
         on_event: &(dyn Fn(SearchEvent) + Sync),
     ) -> Result<Found, Abort> {
-        let first_bytes = smallest.case.input.len();
+        let original_size = smallest.case.input.len();
         let signature = smallest.signature();
-        on_event(SearchEvent::Shrinking { bytes: first_bytes });
+        on_event(SearchEvent::Shrinking {
+            bytes: original_size,
+        });
         let same_failure = |input: &[u8]| {
             let failure = self.failure_on_candidate(submission, input)?;
             Ok(failure.filter(|failure| failure.signature() == signature))
         };
         let shrinker = Shrinker {
-            fails: &|text| same_failure(text.as_bytes()),
-            is_slow: signature.verdict == Verdict::TimeLimitExceeded,
+            find_failure: &|text| same_failure(text.as_bytes()),
+            is_timeout: signature.verdict == Verdict::TimeLimitExceeded,
             deadline: Instant::now() + self.budget.time,
             on_step: &|text| on_event(SearchEvent::Shrinking { bytes: text.len() }),
         };
         let mut shrunk = self.shrink(&shrinker, &mut smallest)?;
 
         // Shrinking can end in a local minimum, from which no edit leads to a smaller failure.
-        if !shrinker.is_slow
+        if !shrinker.is_timeout
             && let Some(smaller) =
                 self.fresh_failure(smallest.case.input.len(), shrinker.deadline, same_failure)?
         {
@@ -258,7 +260,7 @@ impl<'a> Searcher<'a> {
         Ok(Found {
             input: smallest.case.input.clone(),
             answer: smallest.case.answer.clone(),
-            first_bytes,
+            original_size,
             shrunk,
             counterexample: smallest
                 .into_counterexample(self.budget.seed)
@@ -297,7 +299,10 @@ impl<'a> Searcher<'a> {
     fn small_input(&self, index: u32) -> Option<Vec<u8>> {
         let seed = self.budget.seed;
         let (seed, index) = match self.input_source {
-            InputSource::Spec(_) => (seed.wrapping_add(1 + index / OPENING), index % OPENING),
+            InputSource::Spec(_) => (
+                seed.wrapping_add(1 + index / OPENING_INPUTS),
+                index % OPENING_INPUTS,
+            ),
             InputSource::Generators { .. } => (seed, index),
         };
         self.input_source
@@ -310,19 +315,19 @@ impl<'a> Searcher<'a> {
         &self,
         shrinker: &Shrinker<FailingInput>,
         failure: &mut FailingInput,
-    ) -> Result<Shrunk, Abort> {
+    ) -> Result<ShrinkOutcome, Abort> {
         let Ok(text) = String::from_utf8(failure.case.input.clone()) else {
-            return Ok(Shrunk::Not);
+            return Ok(ShrinkOutcome::Skipped);
         };
         match &self.input_source {
             InputSource::Spec(spec) => match SpecInput::new(spec, text) {
                 Some(input) => shrinker.shrink(input, failure),
-                None => Ok(Shrunk::Not),
+                None => Ok(ShrinkOutcome::Skipped),
             },
             InputSource::Generators { .. } if self.oracle.has_validator() => {
                 shrinker.shrink(RawInput(text), failure)
             }
-            InputSource::Generators { .. } => Ok(Shrunk::Not),
+            InputSource::Generators { .. } => Ok(ShrinkOutcome::Skipped),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::generate::distribution::OPENING;
+use super::generate::distribution::OPENING_INPUTS;
 use super::generate::generate;
 use super::shrink::with_spec::SpecInput;
 use super::shrink::without_spec::RawInput;
@@ -24,8 +24,8 @@ fn shrink(input: impl Shrinkable, fails: impl Fn(&str) -> bool + Sync) -> String
     let mut simplest = input.text().to_owned();
     assert!(fails(&simplest));
     let shrinker = Shrinker {
-        fails: &|text| Ok(fails(text).then(|| text.to_owned())),
-        is_slow: false,
+        find_failure: &|text| Ok(fails(text).then(|| text.to_owned())),
+        is_timeout: false,
         deadline: Instant::now() + Duration::from_secs(3600),
         on_step: &|_| {},
     };
@@ -35,7 +35,7 @@ fn shrink(input: impl Shrinkable, fails: impl Fn(&str) -> bool + Sync) -> String
 
 /// Inputs from after the opening. Every fifth index is skipped, since only those can be large.
 fn medium_inputs(spec: &Spec) -> impl Iterator<Item = String> {
-    let indexes = (2 * OPENING..4 * OPENING).filter(|index| index % 5 != 0);
+    let indexes = (2 * OPENING_INPUTS..4 * OPENING_INPUTS).filter(|index| index % 5 != 0);
     indexes.map(|index| generate(spec, 1, index).unwrap())
 }
 
@@ -64,7 +64,7 @@ proptest! {
 
     /// Whether an input fails depends on its digest, so the shrinker keeps every kind of edit.
     #[test]
-    fn every_input_tried_in_shrinking_is_legal(seed: u32, index in OPENING / 2..OPENING) {
+    fn every_input_tried_in_shrinking_is_legal(seed: u32, index in OPENING_INPUTS / 2..OPENING_INPUTS) {
         for (name, _) in EXAMPLES {
             let spec = load_example(name);
             let first = generate(&spec, seed, index).unwrap();
@@ -97,7 +97,7 @@ fn inputs_start_at_the_minimum_and_reach_the_bounds() {
         };
         assert!(has_sizes(0, min_sizes), "{name}");
         assert!(
-            (OPENING..2 * OPENING).any(|index| has_sizes(index, max_sizes)),
+            (OPENING_INPUTS..2 * OPENING_INPUTS).any(|index| has_sizes(index, max_sizes)),
             "{name}"
         );
     }
@@ -118,7 +118,9 @@ fn sizes_that_share_the_budget_each_reach_their_bound() {
                 input.split_whitespace().nth(word_index) == Some(&bound.to_string())
             };
             assert!(
-                (OPENING..2 * OPENING).step_by(10).any(reaches),
+                (OPENING_INPUTS..2 * OPENING_INPUTS)
+                    .step_by(10)
+                    .any(reaches),
                 "{text}: {bound}"
             );
         }

@@ -39,6 +39,6 @@ impl Discovery {
     }
 
     pub(super) fn add_read_error(&mut self, path: &Path, cause: &dyn Display) {
-        self.errors.push(text::unreadable(path, cause));
+        self.errors.push(text::unreadable_message(path, cause));
     }
 }

@@ -21,11 +21,11 @@ pub struct Expectations {
 }
 
 impl Expectations {
-    pub const FILE: &str = "expected.toml";
+    pub const FILE_NAME: &str = "expected.toml";
 
     /// Reads `folder/expected.toml`, which need not exist.
     pub fn load(folder: &Path) -> Result<Self> {
-        let file = TomlFile::read(&folder.join(Self::FILE))?;
+        let file = TomlFile::read(&folder.join(Self::FILE_NAME))?;
         let entries: BTreeMap<Spanned<String>, Value> = file.parse()?;
         let mut expectations = Self::default();
         for (key, value) in entries {
@@ -44,7 +44,7 @@ impl Expectations {
 
     /// Returns the verdicts that `source` may get, which is AC unless an entry says otherwise.
     /// An entry may name the file in which the program starts, or a folder that holds that file.
-    pub fn of(&self, source: &Source) -> Vec<Verdict> {
+    pub fn verdicts_for(&self, source: &Source) -> Vec<Verdict> {
         if !self.by_path.is_empty()
             && let Some(entry_file) = source.files.first()
         {

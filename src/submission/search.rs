@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::authors::{AuthorFiles, AuthorFinder, Layout, Pattern, RootKind};
 use super::discovery::Discovery;
 use super::listing::{FileKind, FoundAs, FoundFile, Lister, normalize_name};
-use super::naming::Names;
+use super::naming::ProblemNames;
 use super::path_identity::path_identity;
 use super::selection::select_submissions;
 use crate::files::natural_order;
@@ -17,7 +17,7 @@ use crate::model::Content;
 pub struct Search<'a> {
     pub languages: &'a Languages,
     /// The ids and titles of the known problems.
-    pub names: &'a Names,
+    pub names: &'a ProblemNames,
     /// The problem that every submission is for, whatever its name.
     pub problem: Option<&'a str>,
     /// The `--pattern`, which replaces the built-in ways of finding authors.

@@ -12,7 +12,7 @@ use crate::model::Source;
 
 /// Returns the program in the file or folder `path`. `entry` names the file or class in which the
 /// program starts, if that is known. The error completes a sentence about the path.
-pub fn program_at(
+pub fn load_program(
     path: &Path,
     entry: Option<&str>,
     languages: &Languages,

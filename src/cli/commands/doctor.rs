@@ -11,8 +11,8 @@ use crate::cli::{console, signals};
 use crate::judge::{JudgeContext, try_language};
 use crate::report;
 use crate::report::Progress;
-use crate::report::terminal::doctor::Checkup;
-use crate::sandbox::Kernel;
+use crate::report::terminal::doctor::Diagnosis;
+use crate::sandbox::KernelSupport;
 
 /// Show how this machine can confine programs, and which languages work on it
 #[derive(Args)]
@@ -24,8 +24,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let workspace = arguments.workspace.open()?;
-    let kernel = Kernel::examine();
-    let languages = workspace.languages.with_sources();
+    let kernel = KernelSupport::detect();
+    let languages = workspace.languages.source_languages();
     let try_all = |judge: JudgeContext| {
         let count = languages.len();
         let progress = Progress::start("Trying", count, "language", count as u64);
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     if let interrupted @ CommandStatus::Interrupted { .. } = signals::status() {
         return Ok(interrupted);
     }
-    let checkup = Checkup { kernel, probes };
-    console::print(&report::terminal::doctor::render(&checkup))?;
-    Ok(CommandStatus::of(checkup.is_fit(), true))
+    let diagnosis = Diagnosis { kernel, probes };
+    console::print(&report::terminal::doctor::render(&diagnosis))?;
+    Ok(CommandStatus::of(diagnosis.can_grade(), true))
 }

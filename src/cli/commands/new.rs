@@ -31,7 +31,7 @@ pub fn run(Arguments { id, workspace }: &Arguments) -> Result<CommandStatus> {
         }
         let matches_id = |existing: &&str| caseless::canonical_caseless_match_str(existing, id);
         if let Some(taken) = catalog.ids().into_iter().find(matches_id) {
-            let taken = catalog.require(taken)?.display();
+            let taken = catalog.path_of(taken)?.display();
             bail!("{taken} is there already; choose another id");
         }
     }

@@ -47,13 +47,13 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let catalog = workspace.catalog()?;
     for target in &arguments.ids {
         ensure!(
-            !target.exists() || catalog.id_of(target).is_some(),
+            !target.exists() || catalog.resolve_id(target).is_some(),
             "{} is not one of the problems in {}; give an id, or name the folder of problems with --problems",
             target.display(),
             workspace.problems.display()
         );
     }
-    let ids = catalog.chosen(&arguments.ids)?;
+    let ids = catalog.select_ids(&arguments.ids)?;
     let problems: Vec<Result<Problem, Abort>> = (ids.iter())
         .map(|id| {
             let problem = catalog.load(id, &workspace.languages)?;

@@ -146,16 +146,16 @@ fn search(
     };
     let submission = match searcher.oracle.build_submission(source)? {
         BuildOutcome::Built(submission) => submission,
-        BuildOutcome::Uncompiled(error) => {
+        BuildOutcome::CompileError(error) => {
             end_progress(progress);
-            console::print(&terminal::stress::uncompiled(&path, &error))?;
+            console::print(&terminal::stress::compile_error(&path, &error))?;
             return Ok(CommandStatus::Incomplete);
         }
     };
     let result = searcher.search(&submission, &|event| match event {
         SearchEvent::InputTried => progress.step(),
         SearchEvent::Shrinking { bytes } => {
-            progress.turn_to("Shrinking", &format!("{bytes} bytes"))
+            progress.start_phase("Shrinking", &format!("{bytes} bytes"))
         }
     });
     end_progress(progress);
@@ -172,9 +172,9 @@ fn search(
     }
     console::print(&terminal::stress::render(&path, &result, budget))?;
     for saved in saves {
-        console::print(&terminal::stress::kept(&saved?))?;
+        console::print(&terminal::stress::saved(&saved?))?;
     }
-    if result.found.is_some() || result.failed_in_secret {
+    if result.found.is_some() || result.failed_on_hidden_input {
         return Ok(CommandStatus::Findings);
     }
     Ok(CommandStatus::AsExpected)

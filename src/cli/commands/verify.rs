@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
         target.exists()
             && !own_catalog
                 .as_ref()
-                .is_ok_and(|catalog| catalog.id_of(target).is_some())
+                .is_ok_and(|catalog| catalog.resolve_id(target).is_some())
     };
     let (outside_paths, own_targets): (Vec<_>, Vec<_>) = arguments
         .targets
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     if let Some(catalog) = &own_catalog {
         chosen.extend(
             catalog
-                .chosen(&own_targets)?
+                .select_ids(&own_targets)?
                 .into_iter()
                 .map(|id| (id, catalog)),
         );

@@ -63,7 +63,8 @@ fn headers_worth_precompiling<'a>(builds: &[Vec<Planned<'a>>], builder: &Builder
         }
     }
     let jobs = rayon::current_num_threads();
-    users_by_language.retain(|language, users| builder.header_pays(language, users, jobs));
+    users_by_language
+        .retain(|language, users| builder.is_worth_precompiling(language, users, jobs));
     users_by_language.into_keys().collect()
 }
 

@@ -150,7 +150,7 @@ impl Batch<'_> {
     /// With the cache off, every submission is really run, so each is a group by itself.
     fn group_duplicates<'a>(&'a self, same_build: &[Planned<'a>]) -> Vec<Duplicates<'a>> {
         let groups = plan::group_by_key(same_build.to_vec(), |planned| {
-            let own_index = (!self.judge.cache.is_on()).then_some(planned.index);
+            let own_index = (!self.judge.cache.is_enabled()).then_some(planned.index);
             (
                 planned.source_info.run_key,
                 &planned.submission.problem,

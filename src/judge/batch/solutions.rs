@@ -10,7 +10,7 @@ use crate::judge::prepare::PreparedProblem;
 use crate::judge::prepare::generators::GENEROUS_LIMITS;
 use crate::judge::score::CaseSelection;
 use crate::model::{
-    Author, Inference, Solution, Source, Submission, SubmissionReport, Verdict, Visibility,
+    Author, Solution, Source, Submission, SubmissionReport, TimeLimitInference, Verdict, Visibility,
 };
 
 /// What came of one known solution.
@@ -24,7 +24,7 @@ impl PreparedProblem<'_> {
     /// Sets the time limit from the slowest run of the known solutions, if the problem states none.
     /// Those runs are cached, so the limit stays the same from one command to the next.
     pub fn with_inferred_time_limit(mut self) -> Result<Self, Abort> {
-        let Some(Inference { factor, step }) = self.problem.inferred_time else {
+        let Some(TimeLimitInference { factor, step }) = self.problem.inferred_time else {
             return Ok(self);
         };
         self.limits.time = GENEROUS_LIMITS.time;

@@ -130,7 +130,7 @@ impl<'a> ResultCache<'a> {
     /// `key` is a digest of the program, and of the settings that all of the problem's cases share.
     pub fn open(cache: &'a Cache, key: Key, case_count: usize, visibility: Visibility) -> Self {
         Self {
-            log: cache.log(key, case_count),
+            log: cache.open_log(key, case_count),
             visibility,
         }
     }

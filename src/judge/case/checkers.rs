@@ -10,7 +10,7 @@ use super::checker_dir::CheckerDir;
 use super::data::{CaseData, read_all};
 use super::program::ProblemProgram;
 use crate::cache::Key;
-use crate::check::protocol::{self, Reply};
+use crate::check::protocol::{self, Decision, Reply};
 use crate::files::content;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
@@ -213,15 +213,15 @@ impl Checker<'_> {
             exit_code,
             stdout,
             stderr: &measured.stderr_start,
-            feedback: &read_feedback_file,
+            read_feedback: &read_feedback_file,
         };
         let was_stopped =
             measured.exceeded.is_some() || measured.cpu > options.limits.time || exit_code < 0;
         // Python and Java exit with 1 on an exception, and so does testlib on a wrong answer. Only
         // the stack trace tells the two apart.
         let has_thrown = self.prints_stack_traces
-            && !protocol::is_deliberate(exit_code)
-            && crash::is_announced(measured);
+            && !protocol::is_deliberate_exit(exit_code)
+            && crash::reports_uncaught_error(measured);
 
         let decision = match self.program.failure_reason(measured, options)? {
             Some(reason) if was_stopped || has_thrown => Err(reason),
@@ -237,7 +237,7 @@ impl Checker<'_> {
             uncaught_error.map_or_else(|| protocol::message(self.protocol, &reply), Vec::from);
         let message = self.without_work_paths(&message, dir);
         Ok(match decision {
-            Ok((verdict, credit)) => CheckerResult {
+            Ok(Decision { verdict, credit }) => CheckerResult {
                 verdict,
                 credit,
                 message,
@@ -264,7 +264,7 @@ impl Checker<'_> {
     fn with_protocol_suggestion(&self, cause: String, reply: &Reply) -> String {
         match (
             self.protocol_setting,
-            protocol::likelier(self.protocol, reply),
+            protocol::likelier_protocol(self.protocol, reply),
         ) {
             (Some(key), Some(name)) => format!(
                 "{cause} (if its protocol is {name}, set `{key} = \"{name}\"` in problem.toml)"

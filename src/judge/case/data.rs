@@ -87,7 +87,7 @@ impl<'a> DataFile<'a> {
     }
 
     fn read_error(self, error: &io::Error) -> anyhow::Error {
-        anyhow!(text::unreadable(self.path, error))
+        anyhow!(text::unreadable_message(self.path, error))
     }
 }
 

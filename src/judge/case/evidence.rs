@@ -80,7 +80,10 @@ impl<'a> Evidence<'a> {
             self.diff = Some(Diff {
                 expected: excerpt::around(answer, difference.in_expected)?,
                 output: excerpt::around(output.reader(), difference.in_output)?,
-                first_difference: excerpt::in_characters(output.reader(), difference.in_output)?,
+                first_difference: excerpt::position_in_characters(
+                    output.reader(),
+                    difference.in_output,
+                )?,
                 exact: self.comparison.layout == Layout::Exact,
             });
         }
@@ -90,7 +93,7 @@ impl<'a> Evidence<'a> {
 
     /// Keeps the message of a checker or an interactor, and returns its judgement.
     pub fn record_checker_result(&mut self, result: CheckerResult) -> Judgement {
-        let first_line = excerpt::start(result.message.trim(), 1)
+        let first_line = excerpt::first_lines(result.message.trim(), 1)
             .ok()
             .filter(|line| self.is_shown && !line.text.is_empty())
             .map(|line| line.text.trim_end().to_owned());
@@ -167,16 +170,19 @@ impl<'a> Evidence<'a> {
         // A diff already shows the output.
         let output = match self.output {
             Some(output) if diff.is_none() => {
-                non_empty(excerpt::start(output.reader(), OUTPUT_LINES)?)
+                non_empty(excerpt::first_lines(output.reader(), OUTPUT_LINES)?)
             }
             _ => None,
         };
         let trace = Trace::new(self.source_info, self.measured);
         Ok(Detail {
-            input: excerpt::start(stdin.reader(), INPUT_LINES)?,
+            input: excerpt::first_lines(stdin.reader(), INPUT_LINES)?,
             output,
-            dialogue: non_empty(excerpt::end(&self.transcript, TRANSCRIPT_LINES)?),
-            checker_message: non_empty(excerpt::start(checker_message.trim(), MESSAGE_LINES)?),
+            dialogue: non_empty(excerpt::last_lines(&self.transcript, TRANSCRIPT_LINES)?),
+            checker_message: non_empty(excerpt::first_lines(
+                checker_message.trim(),
+                MESSAGE_LINES,
+            )?),
             stderr: non_empty(trace.excerpt(MESSAGE_LINES)?),
             diff,
         })

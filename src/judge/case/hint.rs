@@ -4,7 +4,7 @@
 
 use bstr::ByteSlice;
 
-use crate::language::syntax::Pitfalls;
+use crate::language::syntax::{FileMention, Pitfalls};
 use crate::model::Verdict;
 
 /// An answer or output of this size or more gets no hint.
@@ -24,7 +24,7 @@ pub struct RunFacts<'a> {
 /// The source alone proves nothing, because the code may be switched off on a judge, as by
 /// `#ifndef ONLINE_JUDGE`.
 pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
-    if let Some((name, line)) = &pitfalls.input_file
+    if let Some(FileMention { name, line }) = &pitfalls.input_file
         && (run.left_input_unread && !pitfalls.opens_stdin || run.stderr.contains_str(name))
     {
         return Some(format!(
@@ -32,13 +32,13 @@ pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
         ));
     }
     match run.verdict {
-        Verdict::WrongAnswer if run.printed_nothing => pitfalls.output_file.map(|line| {
+        Verdict::WrongAnswer if run.printed_nothing => pitfalls.output_file_line.map(|line| {
             format!("line {line} opens an output file: print to standard output instead")
         }),
         Verdict::RuntimeError if run.right_answer => pitfalls
-            .pause
+            .pause_line
             .map(|line| format!("line {line} calls system(\"pause\"), which only Windows has")),
-        Verdict::MemoryLimitExceeded if pitfalls.recurses_deeply => {
+        Verdict::MemoryLimitExceeded if pitfalls.sets_recursion_limit => {
             Some("it raises the recursion limit, so this may be a stack overflow".into())
         }
         _ => None,

@@ -11,7 +11,7 @@ use crate::judge::error::Abort;
 use crate::language::{Program, RunOptions};
 use crate::model::{Case, Verdict};
 use crate::sandbox::rerun::needs_rerun;
-use crate::sandbox::{Bound, Dialogue, Exit, Measurement};
+use crate::sandbox::{Bound, Dialogue, Exit, Measurement, Scheduling};
 
 /// A program and an interactor, about to talk to each other on one case.
 pub struct InteractiveRun<'a> {
@@ -97,19 +97,24 @@ impl InteractiveRun<'_> {
         let dialogue = Dialogue {
             program: &program_job,
             partner: &interactor_job,
-            has_failed: &|program_run| self.has_failed(program_run),
-            is_final: &|interactor_run| self.gives_no_credit(interactor_run),
-            is_recorded: purpose == Purpose::RecordTranscript,
+            program_has_failed: &|program_run| self.has_failed(program_run),
+            partner_decides_outcome: &|interactor_run| self.gives_no_credit(interactor_run),
+            record_transcript: purpose == Purpose::RecordTranscript,
         };
-        let runs_alone = matches!(purpose, Purpose::RerunAlone { .. });
+        let scheduling = match purpose {
+            Purpose::RerunAlone { .. } => Scheduling::Exclusive,
+            Purpose::Judge | Purpose::RecordTranscript => Scheduling::Shared,
+        };
         let sandbox_fault = |error| interactor.program.sandbox_fault(&case.name, error);
         let exchange = checkers
             .judge
             .sandbox
-            .converse(&dialogue, runs_alone)
+            .converse(&dialogue, scheduling)
             .map_err(sandbox_fault)?;
         let interactor_run = exchange.partner.map_err(sandbox_fault)?;
-        let program_run = self.program.tidied(exchange.program?);
+        let program_run = self
+            .program
+            .strip_build_folder_from_stderr(exchange.program?);
         let result = interactor.interpret(case, &interactor_options, &dir, &interactor_run, b"")?;
 
         let time_limit = self.options.limits.time;
@@ -128,7 +133,7 @@ impl InteractiveRun<'_> {
             result.verdict == Verdict::JudgeError
                 && needs_rerun(&interactor_run, interactor_options.limits)
         } else {
-            let interactor_time = interactor_run.cpu + interactor_run.starved.unwrap_or_default();
+            let interactor_time = interactor_run.cpu + interactor_run.core_wait.unwrap_or_default();
             let interactor_was_busy = interactor_time > program_run.wall / 50;
             needs_rerun(&program_run, self.options.limits) || hit_wall_limit && interactor_was_busy
         };

@@ -44,7 +44,7 @@ impl<'a> ProblemProgram<'a> {
     pub fn run_options(&self, arguments: &[String], limits: Limits) -> Result<RunOptions, Abort> {
         Ok(RunOptions {
             arguments: arguments.to_vec(),
-            ..RunOptions::under(self.built()?.limits(limits, true))
+            ..RunOptions::with_limits(self.built()?.limits(limits, true))
         })
     }
 

@@ -32,7 +32,7 @@ impl CaseRunner<'_> {
         let options = RunOptions {
             arguments: case.rules.program_arguments.clone(),
             kill_factor: self.kill_factor,
-            ..RunOptions::under(self.limits)
+            ..RunOptions::with_limits(self.limits)
         };
         let result = match &self.checkers.kind {
             ProblemKind::Compare | ProblemKind::Checked(_) => {
@@ -60,7 +60,9 @@ impl CaseRunner<'_> {
             CaseError::Run(RunError::Cancelled) | CaseError::Abort(Abort::Cancelled) => {
                 return None;
             }
-            CaseError::Run(error @ RunError::NotExecutable(_)) if self.program.starts_itself() => {
+            CaseError::Run(error @ RunError::NotExecutable(_))
+                if self.program.runs_own_executable() =>
+            {
                 let reason = format!(
                     "{error}; it may be for another machine, or have a #! line that ends in CRLF or names no program"
                 );

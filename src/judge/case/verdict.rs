@@ -89,7 +89,7 @@ pub fn run_failure(
     let trace = Trace::new(source_info, measured);
     // Java and Python exit with 0 after an exception in a thread, and many programs do all their
     // work in a thread to get a larger stack.
-    if exit == Exit::Code(0) && !trace.lost_a_thread() {
+    if exit == Exit::Code(0) && !trace.has_thread_exception() {
         return None;
     }
     if trace.ran_out_of_memory(exit) {

@@ -211,12 +211,12 @@ impl<'a> CaseFileBuilder<'a> {
             (self.regenerate != Regenerate::Everything).then_some(self.checkers.judge.cache);
         let input_key = Key::of_stream(stdin.reader()).map_err(Abort::work_folder)?;
         let key = Key::of(&(program.source_info.run_key, arguments, limits, input_key));
-        if let Some(cached) = cache.and_then(|cache| cache.load(key)) {
+        if let Some(cached) = cache.and_then(|cache| cache.load_blob(key)) {
             return write_work_file(cached, destination);
         }
         let output = program.output(arguments, limits, stdin, &case.name)?;
         if let Some(cache) = cache {
-            cache.store(key, |entry| io::copy(&mut output.reader(), entry).map(drop));
+            cache.store_blob(key, |entry| io::copy(&mut output.reader(), entry).map(drop));
         }
         write_work_file(output.reader(), destination)
     }

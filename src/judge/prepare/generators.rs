@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::judge::case::program::ProblemProgram;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
-use crate::model::{Generated, Limits, MIB, Problem};
+use crate::model::{GeneratorCall, Limits, MIB, Problem};
 use crate::sandbox::{Input, Output};
 
 /// The limits for programs that the problem's own limits do not bind, such as generators and validators.
@@ -31,12 +31,12 @@ impl<'a> Generators<'a> {
     }
 
     /// The generator that `call` names.
-    pub fn program(&self, call: &Generated) -> Result<&ProblemProgram<'a>, Abort> {
+    pub fn program(&self, call: &GeneratorCall) -> Result<&ProblemProgram<'a>, Abort> {
         self.programs[call.generator].as_ref().map_err(Abort::clone)
     }
 
     /// Runs a generator, whatever the cache holds, and returns what it printed.
-    pub fn run(&self, call: &Generated, case_name: &str) -> Result<Output, Abort> {
+    pub fn run(&self, call: &GeneratorCall, case_name: &str) -> Result<Output, Abort> {
         let stdin = Input::empty().map_err(Abort::work_folder)?;
         self.program(call)?
             .output(&call.arguments, GENEROUS_LIMITS, &stdin, case_name)

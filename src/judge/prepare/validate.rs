@@ -107,9 +107,9 @@ impl RunnableValidator<'_> {
             return Ok(None);
         }
         let message = if measured.stderr_end.trim().is_empty() {
-            excerpt::start(run.stdout.reader(), 1)
+            excerpt::first_lines(run.stdout.reader(), 1)
         } else {
-            excerpt::end(
+            excerpt::last_lines(
                 &program
                     .source_info
                     .with_original_file_names(&measured.stderr_end),

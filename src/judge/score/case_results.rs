@@ -32,7 +32,7 @@ impl<'a> CaseResults<'a> {
     /// The result of a case, which is run if it has not been yet.
     pub fn get(&self, index: usize) -> Option<&CaseReport> {
         let case = &self.problem.cases[index];
-        let run = || match case.same_as {
+        let run = || match case.link_to {
             None => (self.run_case)(index),
             Some(original) => Some(CaseReport {
                 name: case.name.clone(),

@@ -4,8 +4,8 @@
 
 use super::case_results::CaseResults;
 use crate::model::{
-    CaseReport, Credit, FULL_SCORE, Group, GroupReport, GroupVerdict, Part, Problem, Total,
-    Verdict, Worth,
+    CasePoints, CaseReport, Credit, FULL_SCORE, Group, GroupReport, GroupVerdict, Part, Problem,
+    Total, Verdict,
 };
 
 /// The verdicts of failed cases, from the worst to the mildest.
@@ -103,7 +103,7 @@ impl<'a> Scorer<'a> {
 
     fn score_group(&mut self, group: &Group) -> Option<GroupScore> {
         let report_index = self.group_reports.len();
-        let prerequisites = self.all_or_nothing(&group.requires, 0.0)?;
+        let prerequisites = self.all_or_nothing(&group.required_cases, 0.0)?;
         let is_run = prerequisites.failed_case.is_none();
         let result = if is_run {
             let parts = self.score_parts(group)?;
@@ -139,17 +139,17 @@ impl<'a> Scorer<'a> {
             .chunk_by(|left, right| is_case(left) && is_case(right))
         {
             let mut indices = Vec::new();
-            let mut worths = Vec::new();
+            let mut case_points = Vec::new();
             for part in neighbours {
                 match part {
-                    Part::Case { index, worth } => {
+                    Part::Case { index, points } => {
                         indices.push(*index);
-                        worths.push(*worth);
+                        case_points.push(*points);
                     }
                     Part::Group(inner) => scores.push(self.score_group(inner)?),
                 }
             }
-            scores.extend(self.score_cases(group, &indices, &worths)?);
+            scores.extend(self.score_cases(group, &indices, &case_points)?);
             if let Some(last) = scores.last()
                 && last.failed_case.is_some()
                 && failure_ends_group(group, last.score == 0.0)
@@ -164,7 +164,7 @@ impl<'a> Scorer<'a> {
         &mut self,
         group: &Group,
         indices: &[usize],
-        worths: &[Worth],
+        case_points: &[CasePoints],
     ) -> Option<Vec<GroupScore>> {
         let count = self.results.run_until(indices, |case| {
             let earns_nothing = case
@@ -180,10 +180,10 @@ impl<'a> Scorer<'a> {
             self.record_fault(fault);
         }
         let mut scores = Vec::new();
-        for (&index, &worth) in indices.iter().zip(worths) {
+        for (&index, &points) in indices.iter().zip(case_points) {
             let case = self.results.get(index)?;
             let failed_case = (case.verdict != Verdict::Accepted).then_some(index);
-            let score = case_score(case, worth).unwrap_or_else(|fault| {
+            let score = case_score(case, points).unwrap_or_else(|fault| {
                 self.fault.get_or_insert(fault);
                 0.0
             });
@@ -258,7 +258,7 @@ fn partial_credit_fault(case: &CaseReport) -> Option<String> {
 }
 
 /// The points that a case earns. The error describes a fault of the checker.
-fn case_score(case: &CaseReport, worth: Worth) -> Result<f64, String> {
+fn case_score(case: &CaseReport, possible: CasePoints) -> Result<f64, String> {
     let fault = |what: &str| {
         Err(format!(
             "on {}, the checker {what}; mend it, or the scores",
@@ -266,25 +266,28 @@ fn case_score(case: &CaseReport, worth: Worth) -> Result<f64, String> {
         ))
     };
     let is_accepted = case.verdict == Verdict::Accepted;
-    match (worth, case.credit) {
+    match (possible, case.credit) {
         _ if case.verdict == Verdict::JudgeError => Err(case.reason.clone()),
-        (Worth::AtMost(max), Some(Credit::Points(points)))
+        (CasePoints::AtMost(max), Some(Credit::Points(points)))
             if !(0.0..=max + SCORE_TOLERANCE).contains(&points) =>
         {
             fault(&format!("gives a score outside 0 to {max}"))
         }
-        (Worth::Unbounded, Some(Credit::Points(..0.0))) => fault("gives a score below 0"),
+        (CasePoints::Unbounded, Some(Credit::Points(..0.0))) => fault("gives a score below 0"),
         (_, Some(Credit::Points(points))) => Ok(points),
-        (Worth::AtMost(full) | Worth::Usually { passed: full, .. }, Some(Credit::Share(share))) => {
-            Ok(full * share)
-        }
-        (Worth::AtMost(full) | Worth::Usually { passed: full, .. }, None) if is_accepted => {
+        (
+            CasePoints::AtMost(full) | CasePoints::PassOrFail { passed: full, .. },
+            Some(Credit::Share(share)),
+        ) => Ok(full * share),
+        (CasePoints::AtMost(full) | CasePoints::PassOrFail { passed: full, .. }, None)
+            if is_accepted =>
+        {
             Ok(full)
         }
-        (Worth::Unbounded, _) if is_accepted => {
+        (CasePoints::Unbounded, _) if is_accepted => {
             fault("writes no score.txt, though the score has no bound")
         }
-        (Worth::Usually { failed, .. }, _) => Ok(failed),
+        (CasePoints::PassOrFail { failed, .. }, _) => Ok(failed),
         _ => Ok(0.0),
     }
 }

@@ -40,7 +40,7 @@ impl<'a> Builder<'a> {
         }
         Self {
             runners,
-            host_key: Key::of(&crate::sandbox::host_traits()),
+            host_key: Key::of(&crate::sandbox::host_fingerprint()),
         }
     }
 
@@ -114,11 +114,16 @@ impl<'a> Builder<'a> {
     ///
     /// Precompiling takes as long as two plain builds, and saves two thirds of each later build.
     /// The sources that the other jobs build in the meantime gain nothing.
-    pub fn header_pays(&self, language: &str, source_infos: &[&SourceInfo], jobs: usize) -> bool {
+    pub fn is_worth_precompiling(
+        &self,
+        language: &str,
+        source_infos: &[&SourceInfo],
+        jobs: usize,
+    ) -> bool {
         let runner = &self.runners[language];
         let uncached = source_infos
             .iter()
-            .filter(|source_info| !runner.cache.has(source_info.build_key));
+            .filter(|source_info| !runner.cache.has_blob(source_info.build_key));
         uncached.count() >= 2 * jobs + 2 && !runner.is_header_cached()
     }
 

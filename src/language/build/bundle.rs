@@ -8,7 +8,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::{cargo, encoding, file_names};
-use crate::files::{content, shortened, text};
+use crate::files::{content, text, truncate};
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::language::syntax::{JavaFile, Syntax};
@@ -170,7 +170,7 @@ impl Bundle {
         let manifest = cargo::Manifest::parse(&manifest_file.content)?;
         self.standard = manifest.edition;
         if let Some(name) = manifest.first_dependency {
-            let name = shortened(&name, MAX_SHOWN_NAME);
+            let name = truncate(&name, MAX_SHOWN_NAME);
             self.advice = Some(format!("outside crates such as `{name}` are not available"));
         }
 
@@ -214,7 +214,7 @@ fn write_error(file_name: &str, error: io::Error) -> BuildError {
         | ErrorKind::AlreadyExists
         | ErrorKind::NotADirectory
         | ErrorKind::IsADirectory => {
-            let name = shortened(file_name, MAX_SHOWN_NAME);
+            let name = truncate(file_name, MAX_SHOWN_NAME);
             BuildError::rejected(format!("no file can be named {name}: {error}"))
         }
         _ => BuildError::work_folder(error),
@@ -236,7 +236,8 @@ fn read_within_limits(source: &Source, recipe: &Recipe) -> Result<Vec<BundleFile
     let mut bytes_left = limit;
     let mut files = Vec::new();
     for file in &source.files {
-        let unreadable = |error: io::Error| BuildError::Fault(text::unreadable(&file.path, &error));
+        let unreadable =
+            |error: io::Error| BuildError::Fault(text::unreadable_message(&file.path, &error));
         let size = content::size(&file.content).map_err(unreadable)?;
         if size > bytes_left {
             let reason = format!("it is larger than {} MiB, the limit", limit / MIB);

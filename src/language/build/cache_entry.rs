@@ -24,7 +24,7 @@ pub enum CachedBuild {
 /// Looks up a build and copies its files into `folder`, so that no program ever needs to see the
 /// cache. Returns `None` if the build is not cached.
 pub fn restore(cache: &Cache, key: Key, folder: &Path) -> io::Result<Option<CachedBuild>> {
-    let Some(entry) = cache.load(key) else {
+    let Some(entry) = cache.load_blob(key) else {
         return Ok(None);
     };
     let mut entry = BufReader::new(entry);
@@ -43,7 +43,7 @@ pub fn restore(cache: &Cache, key: Key, folder: &Path) -> io::Result<Option<Cach
 
 /// Saves the files in `folder` that the compiler made from `bundle`.
 pub fn save_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle) {
-    cache.store(key, |entry| {
+    cache.store_blob(key, |entry| {
         let files = compiler_outputs(folder, bundle)?;
         write_first_line(entry, &CachedBuild::Built(files.clone()))?;
         for (name, _size) in files {
@@ -56,7 +56,7 @@ pub fn save_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle) {
 /// Saves the compiler's `message` about a source that does not compile.
 pub fn save_rejected(cache: &Cache, key: Key, message: &[u8]) {
     let message = message.to_vec();
-    cache.store(key, |entry| {
+    cache.store_blob(key, |entry| {
         write_first_line(entry, &CachedBuild::Rejected { message })
     });
 }

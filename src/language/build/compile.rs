@@ -11,7 +11,7 @@ use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::model::{Limits, MIB};
 use crate::sandbox::rerun;
-use crate::sandbox::{Bound, Children, Input, Job, Measurement, RunError, Sandbox};
+use crate::sandbox::{Bound, ChildProcesses, Input, Job, Measurement, RunError, Sandbox};
 
 /// How much a compiler may write in the build folder.
 const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
@@ -142,7 +142,7 @@ impl Compiler<'_> {
             .program
             .job_for_command(self.command(step, options), bounds);
         job.folder = Some(self.program.folder.clone());
-        job.children = Children::Supervised;
+        job.children = ChildProcesses::Supervised;
         if let Some(header) = options.header {
             job.readable.push(header.folder.clone());
         }

@@ -17,7 +17,9 @@ use crate::files::content;
 use crate::language::recipe::Allowance;
 use crate::model::{Content, Limits, MIB};
 use crate::sandbox::rerun;
-use crate::sandbox::{self, Bounds, Children, Input, Job, Measurement, Run, RunError, Sandbox};
+use crate::sandbox::{
+    self, Bounds, ChildProcesses, Input, Job, Measurement, Run, RunError, Sandbox,
+};
 
 /// How much a run may write in its scratch folder.
 const SCRATCH_BYTES: u64 = 64 * MIB;
@@ -66,7 +68,7 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// A run under `limits`, with no arguments and no further access to files.
-    pub fn under(limits: Limits) -> Self {
+    pub fn with_limits(limits: Limits) -> Self {
         Self {
             arguments: Vec::new(),
             limits,
@@ -103,7 +105,7 @@ impl Program {
     ) -> Result<Run, RunError> {
         let run = rerun::run(sandbox, &self.job(options), options.limits, input)?;
         Ok(Run {
-            measured: self.tidied(run.measured),
+            measured: self.strip_build_folder_from_stderr(run.measured),
             stdout: run.stdout,
         })
     }
@@ -134,14 +136,14 @@ impl Program {
     }
 
     /// Removes the path of the build folder from the standard error in `measured`.
-    pub fn tidied(&self, mut measured: Measurement) -> Measurement {
+    pub fn strip_build_folder_from_stderr(&self, mut measured: Measurement) -> Measurement {
         measured.stderr_start = self.strip_build_folder(&measured.stderr_start);
         measured.stderr_end = self.strip_build_folder(&measured.stderr_end);
         measured
     }
 
     /// Whether the file that is executed is the author's own, and not an interpreter on the host.
-    pub fn starts_itself(&self) -> bool {
+    pub fn runs_own_executable(&self) -> bool {
         let is_tool = |name: &String| self.toolchain.tools.contains_key(name);
         self.command.first().is_some_and(|name| !is_tool(name))
     }
@@ -185,7 +187,7 @@ impl Program {
             env: self.toolchain.env.clone(),
             readable,
             folder: None,
-            children: Children::Refused,
+            children: ChildProcesses::Refused,
             bounds,
         }
     }

@@ -112,7 +112,7 @@ impl<'a> RecipeRunner<'a> {
 
     pub fn is_header_cached(&self) -> bool {
         let key = header_bundle(self.recipe).and_then(|bundle| self.build_key(&bundle).ok());
-        key.is_some_and(|key| self.cache.has(key))
+        key.is_some_and(|key| self.cache.has_blob(key))
     }
 
     /// Whether the precompiled header can be had at once. A build does not wait for a header that

@@ -113,7 +113,7 @@ impl SourceInfo {
     /// The start of a compiler's output as the author should see it, or `None` if it is empty.
     pub fn compiler_message(&self, message: &[u8]) -> Option<Excerpt> {
         let message = self.with_original_file_names(message);
-        let excerpt = excerpt::start(message.trim_end(), MESSAGE_LINES).ok()?;
+        let excerpt = excerpt::first_lines(message.trim_end(), MESSAGE_LINES).ok()?;
         (!excerpt.text.is_empty()).then_some(excerpt)
     }
 }

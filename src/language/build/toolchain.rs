@@ -58,7 +58,7 @@ impl Toolchain {
 
         let installations = tools.values().flat_map(|tool| sandbox::installation(tool));
         Ok(Self {
-            readable: sandbox.public_part(installations.chain(read_paths).collect()),
+            readable: sandbox.exclude_private(installations.chain(read_paths).collect()),
             env: env.into_iter().collect(),
             fingerprint,
             tools,

@@ -10,7 +10,7 @@ mod trace;
 use std::fmt;
 
 use messages::signal_meaning;
-pub use trace::{Trace, is_announced, prints_stack_traces};
+pub use trace::{Trace, prints_stack_traces, reports_uncaught_error};
 
 /// Why a program crashed. Two runs that crashed in the same way have equal causes.
 #[derive(Debug, Clone, PartialEq)]

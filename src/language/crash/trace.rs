@@ -38,7 +38,7 @@ pub struct Trace<'a> {
     report: Vec<u8>,
     /// Whether the report states the cause first, followed by a long list of calls.
     starts_with_cause: bool,
-    lost_a_thread: bool,
+    has_thread_exception: bool,
     source_files: &'a [FileInfo],
 }
 
@@ -85,7 +85,7 @@ impl<'a> Trace<'a> {
         Self {
             report: without_thread_ids(report),
             starts_with_cause,
-            lost_a_thread: stderr
+            has_thread_exception: stderr
                 .lines()
                 .any(|line| line.starts_with(b"Exception in thread ")),
             source_files,
@@ -93,8 +93,8 @@ impl<'a> Trace<'a> {
     }
 
     /// Whether an exception ended a Java or Python thread. The program may still exit with 0.
-    pub fn lost_a_thread(&self) -> bool {
-        self.lost_a_thread
+    pub fn has_thread_exception(&self) -> bool {
+        self.has_thread_exception
     }
 
     pub fn ran_out_of_memory(&self, exit: Exit) -> bool {
@@ -139,11 +139,11 @@ impl<'a> Trace<'a> {
         let lines = self.report.lines_with_terminator();
         let text = bstr::concat(lines.filter(|line| !is_node_call(line)));
         if !self.starts_with_cause {
-            return excerpt::end(&text, max_lines);
+            return excerpt::last_lines(&text, max_lines);
         }
         Ok(Excerpt {
             truncated: false,
-            ..excerpt::start(text.trim_end(), max_lines)?
+            ..excerpt::first_lines(text.trim_end(), max_lines)?
         })
     }
 
@@ -206,7 +206,7 @@ pub fn prints_stack_traces(language: &str) -> bool {
 }
 
 /// Whether a runtime reported an uncaught error at the end of standard error.
-pub fn is_announced(measured: &Measurement) -> bool {
+pub fn reports_uncaught_error(measured: &Measurement) -> bool {
     measured.stderr_end.lines().any(|line| {
         let is_rust_panic = line.starts_with(b"thread '") && line.contains_str("panicked at");
         is_rust_panic || starts_with_any(line, &UNCAUGHT_ERROR_MARKERS)

@@ -11,7 +11,7 @@ mod preamble;
 pub use family::Syntax;
 pub(super) use java::JavaFile;
 pub use outline::Outline;
-pub use pitfalls::Pitfalls;
+pub use pitfalls::{FileMention, Pitfalls};
 pub(super) use preamble::{first_header, is_es_module};
 
 #[cfg(test)]
@@ -37,7 +37,7 @@ mod tests {
             for syntax in [C, Go, Java, JavaScript, Kotlin, Python, Rust] {
                 Outline::of(&source, syntax);
                 let input_file = Pitfalls::of(&source, syntax).input_file;
-                let line = input_file.map_or(0, |(_name, line)| line);
+                let line = input_file.map_or(0, |file| file.line);
                 prop_assert!(line as usize <= source.lines().count());
             }
         }

@@ -12,18 +12,25 @@ const DATA_FILE_EXTENSIONS: [&str; 4] = ["txt", "in", "inp", "out"];
 #[derive(Debug, Clone, Default)]
 pub struct Pitfalls {
     /// A file name such as `input.txt`, and its line.
-    pub input_file: Option<(String, u64)>,
+    pub input_file: Option<FileMention>,
     /// The line of a file name such as `output.txt`.
-    pub output_file: Option<u64>,
+    pub output_file_line: Option<u64>,
     /// Whether the source names standard input by a path such as `/dev/stdin`. The program may then
     /// read its input without moving the file position of standard input.
     pub opens_stdin: bool,
     /// The line of `system("pause")`.
-    pub pause: Option<u64>,
+    pub pause_line: Option<u64>,
     /// Whether the source changes the limit that guards Python against endless recursion.
-    pub recurses_deeply: bool,
+    pub sets_recursion_limit: bool,
     /// A header or a function that only Windows has.
     pub windows_only: Option<&'static str>,
+}
+
+/// A file's name in a source, with the line that it is on.
+#[derive(Debug, Clone)]
+pub struct FileMention {
+    pub name: String,
+    pub line: u64,
 }
 
 impl Pitfalls {
@@ -33,7 +40,7 @@ impl Pitfalls {
             match token {
                 Word(word) => {
                     pitfalls.check_for_windows_name(word);
-                    pitfalls.recurses_deeply |= word == "setrecursionlimit";
+                    pitfalls.sets_recursion_limit |= word == "setrecursionlimit";
                 }
                 Quoted(text) | Header(text) => {
                     pitfalls.check_for_windows_name(text);
@@ -56,7 +63,7 @@ impl Pitfalls {
     fn check_literal(&mut self, text: &str, line: u64) {
         self.opens_stdin |= text.ends_with("dev/stdin") || text.ends_with("/fd/0");
         if text.eq_ignore_ascii_case("pause") {
-            self.pause.get_or_insert(line);
+            self.pause_line.get_or_insert(line);
         }
         let names_data_file =
             DATA_FILE_EXTENSIONS.contains(&extension(text).as_str()) || text.ends_with("/input");
@@ -64,9 +71,12 @@ impl Pitfalls {
             return;
         }
         if text.to_lowercase().contains("out") {
-            self.output_file.get_or_insert(line);
+            self.output_file_line.get_or_insert(line);
         } else {
-            self.input_file.get_or_insert((text.to_owned(), line));
+            self.input_file.get_or_insert(FileMention {
+                name: text.to_owned(),
+                line,
+            });
         }
     }
 }

@@ -8,7 +8,7 @@ use super::package::Version;
 use super::pattern::PathPattern;
 use crate::files::content;
 use crate::model::Verdict::{self, *};
-use crate::model::{Cases, Claim, MIB, Problem, Solution, Source};
+use crate::model::{CaseNames, Claim, MIB, Problem, Solution, Source};
 use crate::problem::yaml::{self, YamlMap};
 
 // The format has only four verdicts, so its WA and RTE each cover several of the grader's.
@@ -32,7 +32,7 @@ const RULE_KEYS: [&str; 10] = [
 
 /// The cases and groups that a rule applies to.
 struct Scope {
-    cases: Cases,
+    cases: CaseNames,
     /// The names of the groups. `None` stands for the whole problem.
     groups: Vec<Option<String>>,
 }
@@ -115,7 +115,11 @@ fn add_in_scope(rule: &YamlMap, scope: Scope, solution: &mut Solution) -> Result
             _ => return Err(rule.invalid_value("score", "a number, or a list of two")),
         };
         for group in groups {
-            solution.claims.push(Claim::Score(group, low, high));
+            solution.claims.push(Claim::Score {
+                group,
+                min: low,
+                max: high,
+            });
         }
     }
     Ok(())

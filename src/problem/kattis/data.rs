@@ -153,7 +153,7 @@ impl DataReader<'_> {
             ..Case::default()
         };
         let index = self.problem.cases.len();
-        case.same_as = self.find_or_record_original(&case, index);
+        case.link_to = self.find_or_record_original(&case, index);
         self.problem.cases.push(case);
         Ok(index)
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::package::{DOMJUDGE_FILE, Package, Version};
 use crate::files::text;
-use crate::model::{Inference, Limits, MIB, Problem};
+use crate::model::{Limits, MIB, Problem, TimeLimitInference};
 use crate::problem::yaml::YamlMap;
 
 const KIB: u64 = 1 << 10;
@@ -65,7 +65,7 @@ fn bytes(limits: &YamlMap, key: &str, unit: u64) -> Result<Option<u64>> {
 }
 
 /// How the time limit follows from the accepted solutions, if the package does not state it.
-fn time_inference(limits: &YamlMap, version: Version) -> Result<Inference> {
+fn time_inference(limits: &YamlMap, version: Version) -> Result<TimeLimitInference> {
     let factor = match version {
         Version::Legacy => limits
             .positive_number("time_multiplier", 1000.0)?
@@ -78,7 +78,7 @@ fn time_inference(limits: &YamlMap, version: Version) -> Result<Inference> {
     let step = limits
         .positive_number("time_resolution", 3600.0)?
         .unwrap_or(1.0);
-    Ok(Inference { factor, step })
+    Ok(TimeLimitInference { factor, step })
 }
 
 /// The time limit in `domjudge-problem.ini`, or else in `.timelimit`.

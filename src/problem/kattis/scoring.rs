@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::package::{Package, Version};
 use super::tree::{Child, Folder};
-use crate::model::{Group, GroupVerdict, Part, ProblemKind, Scoring, Total, Worth};
+use crate::model::{CasePoints, Group, GroupVerdict, Part, ProblemKind, Scoring, Total};
 use crate::problem::prerequisites::required_cases;
 use crate::problem::yaml::YamlMap;
 
@@ -52,7 +52,7 @@ fn legacy_group(folder: &Folder, validator_gives_scores: bool) -> Result<Group> 
         parts.push(match child {
             Child::Case(index) => Part::Case {
                 index: *index,
-                worth: Worth::Usually { passed, failed },
+                points: CasePoints::PassOrFail { passed, failed },
             },
             Child::Folder(subfolder) => {
                 Part::Group(legacy_group(subfolder, validator_gives_scores)?)
@@ -176,12 +176,12 @@ fn current_group(folder: &Folder, requirable: &[&Folder]) -> Result<Group> {
         group.parts = subgroups(folder, &settings, requirable)?;
     } else if max_score.is_none() {
         for part in &mut group.parts {
-            if let Part::Case { worth, .. } = part {
-                *worth = Worth::Unbounded;
+            if let Part::Case { points, .. } = part {
+                *points = CasePoints::Unbounded;
             }
         }
     }
-    group.requires = cases_required_by(folder, requirable).map_err(|unknown| {
+    group.required_cases = cases_required_by(folder, requirable).map_err(|unknown| {
         let expected = format!("names of groups, which `{unknown}` is not");
         settings.invalid_value("require_pass", &expected)
     })?;

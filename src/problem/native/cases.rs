@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::case_names::{self, CaseFile, FileKind};
 use crate::files::{display_name, extension, is_junk_file, natural_order};
-use crate::model::{Case, Generated};
+use crate::model::{Case, GeneratorCall};
 
 /// The folders that hold the cases in the grader's own layout.
 pub const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
@@ -19,7 +19,7 @@ pub const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
 struct CaseParts {
     input: Option<PathBuf>,
     answer: Option<PathBuf>,
-    generated: Option<Generated>,
+    generated: Option<GeneratorCall>,
 }
 
 type PartsByStem = HashMap<OsString, CaseParts>;
@@ -40,7 +40,7 @@ impl FoundCases {
     /// their files need not exist yet.
     pub fn in_case_folders(
         problem_folder: &Path,
-        generated: &BTreeMap<String, Generated>,
+        generated: &BTreeMap<String, GeneratorCall>,
     ) -> Result<Self> {
         let mut found = Self::default();
         for folder_name in CASE_FOLDERS {

@@ -10,7 +10,7 @@ use toml::Spanned;
 use super::scoring::{GroupTables, Points, ScoringRule};
 use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
-use crate::model::{Comparison, Generated, Layout, Limits, Protocol};
+use crate::model::{Comparison, GeneratorCall, Layout, Limits, Protocol};
 
 pub const MANIFEST: &str = "problem.toml";
 
@@ -27,7 +27,7 @@ pub struct Manifest {
     pub limits: Limits,
     pub comparison: Comparison,
     /// The `[generate]` table: how each input is generated, by the case's name under `hidden/`.
-    pub generated: BTreeMap<String, Generated>,
+    pub generated: BTreeMap<String, GeneratorCall>,
 }
 
 /// The keys of `problem.toml` as they are written.
@@ -160,7 +160,7 @@ fn check_judging_keys(keys: &Keys, file: &TomlFile) -> Result<()> {
 fn read_generate_table(
     table: GenerateTable,
     file: &TomlFile,
-) -> Result<BTreeMap<String, Generated>> {
+) -> Result<BTreeMap<String, GeneratorCall>> {
     let mut generated = BTreeMap::new();
     for (name, value) in table {
         let error_here = |cause: &str| file.error_at(name.span().start, cause);
@@ -176,7 +176,7 @@ fn read_generate_table(
             .try_into()
             .map_err(|error| error_here(error.message()))?;
         // A native problem has only one generator.
-        let call = Generated {
+        let call = GeneratorCall {
             generator: 0,
             arguments,
         };

@@ -22,7 +22,7 @@ use self::roles::RoleFinder;
 use super::listing::{self, file_name};
 use super::programs::ProgramLoader;
 use crate::language::Languages;
-use crate::model::{Generated, Problem, ProblemKind, Validator};
+use crate::model::{GeneratorCall, Problem, ProblemKind, Validator};
 
 pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     let manifest = manifest::read(folder)?;
@@ -91,7 +91,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         scoring,
         kind: ProblemKind::new(Vec::from_iter(checker), interactor),
         reference,
-        seeded: if generator.is_some() {
+        seeded_calls: if generator.is_some() {
             seeded_calls(&manifest)
         } else {
             Vec::new()
@@ -107,16 +107,16 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
 
 /// The distinct ways to call the generator with a new seed: each line of `[generate]` that starts
 /// with a seed, without that seed. If the table is empty, the generator gets only a seed.
-fn seeded_calls(manifest: &Manifest) -> Vec<Generated> {
+fn seeded_calls(manifest: &Manifest) -> Vec<GeneratorCall> {
     if manifest.generated.is_empty() {
-        return vec![Generated::default()];
+        return vec![GeneratorCall::default()];
     }
     let mut calls = BTreeSet::new();
     for call in manifest.generated.values() {
         if let Some((seed, other_arguments)) = call.arguments.split_first()
             && seed.parse::<u64>().is_ok()
         {
-            calls.insert(Generated {
+            calls.insert(GeneratorCall {
                 generator: call.generator,
                 arguments: other_arguments.to_vec(),
             });

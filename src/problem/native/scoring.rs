@@ -17,7 +17,7 @@ use crate::problem::prerequisites::required_cases;
 pub enum ScoringRule {
     #[default]
     All,
-    Cases,
+    CaseNames,
     Lowest,
 }
 
@@ -48,7 +48,7 @@ impl From<ScoringRule> for Total {
     fn from(rule: ScoringRule) -> Self {
         match rule {
             ScoringRule::All => Self::AllOrNothing,
-            ScoringRule::Cases => Self::Sum,
+            ScoringRule::CaseNames => Self::Sum,
             ScoringRule::Lowest => Self::Min,
         }
     }
@@ -118,13 +118,14 @@ fn declared_groups(
         let rule = keys.scoring.unwrap_or(default_rule);
         let Points(points) = keys.points;
         let mut group = Group::of_cases(name, &group_cases, rule.into(), points);
-        group.requires = required_cases(name, &prerequisites_of, &cases_of).map_err(|unknown| {
-            error_here(unknown_name_message(
-                "group",
-                &unknown,
-                &group_names(tables),
-            ))
-        })?;
+        group.required_cases =
+            required_cases(name, &prerequisites_of, &cases_of).map_err(|unknown| {
+                error_here(unknown_name_message(
+                    "group",
+                    &unknown,
+                    &group_names(tables),
+                ))
+            })?;
         groups.push(group);
     }
     check_every_case_has_a_group(file, tables, cases)?;

@@ -102,7 +102,11 @@ fn add_score_claims(manifest: &Manifest, solutions: &mut [Solution]) -> Result<(
             let cause = "there is no such file in solutions/; mend or remove the entry";
             return Err(manifest.file.error_at(name.span().start, cause));
         };
-        solution.claims.push(Claim::Score(None, points, points));
+        solution.claims.push(Claim::Score {
+            group: None,
+            min: points,
+            max: points,
+        });
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::package::Package;
 use super::xml::{child_number, find_all, find_first, points_of};
-use crate::model::{Case, Generated, Layout, Problem, Source};
+use crate::model::{Case, GeneratorCall, Layout, Problem, Source};
 use crate::problem::listing::file_name;
 
 /// Adds the cases of `testset` to `problem`, with the generators that they need. `tests` holds the
@@ -102,7 +102,7 @@ impl Test<'_> {
     }
 
     /// How to generate the missing `input`, from the test's command line.
-    fn generator_call(&self, input: &Path, generators: &mut Vec<Source>) -> Result<Generated> {
+    fn generator_call(&self, input: &Path, generators: &mut Vec<Source>) -> Result<GeneratorCall> {
         ensure!(
             self.attribute("from-file").is_none(),
             "test {} comes from a generator of several files, which is not supported; use the full package",
@@ -115,7 +115,7 @@ impl Test<'_> {
         let (name, arguments) = command
             .split_first()
             .with_context(|| format!("{} is missing, and has no generator", input.display()))?;
-        Ok(Generated {
+        Ok(GeneratorCall {
             generator: self.package.generator_index(name, generators)?,
             arguments: arguments.to_vec(),
         })

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use roxmltree::Node;
 
 use super::xml::{find_all, points_of};
-use crate::model::{Group, Part, Scoring, Total, Worth};
+use crate::model::{CasePoints, Group, Part, Scoring, Total};
 use crate::problem::prerequisites::required_cases;
 
 /// The scoring of `testset`, whose `<test>` elements are `tests`. Returns `None` if no test or
@@ -34,7 +34,7 @@ pub fn build(testset: Node, tests: &[Node]) -> Result<Option<Scoring>> {
             continue;
         }
         let mut group = build_group(name, group_node(name), &cases_of(name), tests);
-        group.requires = required_cases(name, &prerequisites_of, &cases_of)
+        group.required_cases = required_cases(name, &prerequisites_of, &cases_of)
             .map_err(|unknown| anyhow!("there is no group `{unknown}`"))?;
         groups.push(group);
     }
@@ -57,7 +57,7 @@ fn build_group(name: &str, group_node: Option<Node>, cases: &[usize], tests: &[N
     }
     let parts = cases.iter().map(|&index| Part::Case {
         index,
-        worth: Worth::AtMost(test_points(index)),
+        points: CasePoints::AtMost(test_points(index)),
     });
     Group {
         parts: parts.collect(),

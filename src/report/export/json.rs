@@ -48,7 +48,7 @@ struct Heading {
 /// Reads a report that `--json` saved.
 pub fn read(path: &Path) -> Result<Report> {
     let name = display_name(path);
-    let unreadable = |error: io::Error| anyhow!(text::unreadable(path, &error));
+    let unreadable = |error: io::Error| anyhow!(text::unreadable_message(path, &error));
     ensure!(
         !path.is_dir(),
         "{name} is a folder; name the reports in it, as in {}",

@@ -1,7 +1,7 @@
 //! Writes findings as the workflow commands that make GitHub annotate files.
 
 use super::page::{Level, Page};
-use crate::files::shortened;
+use crate::files::truncate;
 use crate::report::text::sanitize;
 
 /// GitHub keeps only this many annotations of each level from one step, and drops the rest.
@@ -35,8 +35,8 @@ impl Page {
                     }
                     None => String::new(),
                 };
-                let title = escape_property(&shortened(&finding.title, MAX_TITLE_CHARS));
-                let message = escape_message(&shortened(&finding.text, MAX_MESSAGE_CHARS));
+                let title = escape_property(&truncate(&finding.title, MAX_TITLE_CHARS));
+                let message = escape_message(&truncate(&finding.text, MAX_MESSAGE_CHARS));
                 lines += &format!("::{command} {file}title={title}::{message}\n");
             }
             let omitted = findings.len() - shown;

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::document::{AUTHOR_PAGE_SCRIPT, Document};
 use super::file_names::page_file_names;
 use super::index::{self, Index, Problem, Reader};
-use crate::files::atomic::Staged;
+use crate::files::atomic::StagedFile;
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 use crate::report::destination::Destination;
 use crate::report::plain_text;
@@ -93,7 +93,7 @@ fn create_writable_folder(folder: &Path) -> io::Result<()> {
     }
     fs::create_dir_all(folder)?;
     // Staging an empty file, and dropping it, proves that the folder is writable.
-    Staged::in_place_of(&folder.join(".trial"), |_| Ok(()))?;
+    StagedFile::replacing_symlink(&folder.join(".trial"), |_| Ok(()))?;
     Ok(())
 }
 
@@ -149,7 +149,7 @@ fn write_page(
         plain_text: &plain_text,
         index: Index::for_author(reader, report, problems, &submissions),
     };
-    let staged = Staged::in_place_of(path, |file| {
+    let staged = StagedFile::replacing_symlink(path, |file| {
         let mut writer = BufWriter::new(file);
         document.write(&mut writer)?;
         writer.flush()

@@ -4,19 +4,19 @@ use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::judge::Probe;
 use crate::report::text::{BOLD, DIM, GREEN, RED, YELLOW, painted, sanitize};
-use crate::sandbox::Kernel;
+use crate::sandbox::KernelSupport;
 
 /// What the kernel offers, and which languages work.
-pub struct Checkup {
-    pub kernel: Kernel,
+pub struct Diagnosis {
+    pub kernel: KernelSupport,
     /// Each language's name, with the result of trying a tiny program in it.
     pub probes: Vec<(String, Probe)>,
 }
 
-impl Checkup {
+impl Diagnosis {
     /// Whether this machine can grade. One working language is enough, because a missing language
     /// matters only to those who use it.
-    pub fn is_fit(&self) -> bool {
+    pub fn can_grade(&self) -> bool {
         self.kernel.can_confine() && !self.working_languages().is_empty()
     }
 
@@ -29,9 +29,9 @@ impl Checkup {
     }
 }
 
-pub fn render(checkup: &Checkup) -> String {
-    let kernel = &checkup.kernel;
-    let languages: Vec<_> = checkup
+pub fn render(diagnosis: &Diagnosis) -> String {
+    let kernel = &diagnosis.kernel;
+    let languages: Vec<_> = diagnosis
         .probes
         .iter()
         .map(|(language, probe)| language_row(language, probe))
@@ -42,11 +42,11 @@ pub fn render(checkup: &Checkup) -> String {
         table::render(&[landlock_row(kernel), seccomp_row(kernel)]),
         painted(BOLD, "Languages"),
         table::render(&languages),
-        conclusion(checkup)
+        conclusion(diagnosis)
     )
 }
 
-fn landlock_row(kernel: &Kernel) -> Vec<Cell> {
+fn landlock_row(kernel: &KernelSupport) -> Vec<Cell> {
     let guarded = if kernel.landlock_scopes_signals() {
         "files and signals"
     } else {
@@ -58,7 +58,7 @@ fn landlock_row(kernel: &Kernel) -> Vec<Cell> {
     }
 }
 
-fn seccomp_row(kernel: &Kernel) -> Vec<Cell> {
+fn seccomp_row(kernel: &KernelSupport) -> Vec<Cell> {
     match &kernel.seccomp {
         Ok(()) => working_row("seccomp", "guards the network and other calls"),
         Err(cause) => failing_row("seccomp", Cell::styled("missing", RED), cause),
@@ -95,15 +95,15 @@ fn failing_row(name: &str, status: Cell, advice: &str) -> Vec<Cell> {
     vec![Cell::empty(), Cell::new(name), status, Cell::new(advice)]
 }
 
-fn conclusion(checkup: &Checkup) -> String {
+fn conclusion(diagnosis: &Diagnosis) -> String {
     let not_ready = painted(RED.bold(), "Not fit:");
-    if !checkup.kernel.can_confine() {
+    if !diagnosis.kernel.can_confine() {
         return format!(
             "{not_ready} programs cannot be confined. Use Linux 5.13 or later with Landlock on; under \
              WSL2, run `wsl --update`.\nFor code that you trust, --no-sandbox grades under limits alone."
         );
     }
-    let languages = checkup.working_languages();
+    let languages = diagnosis.working_languages();
     if languages.is_empty() {
         return format!("{not_ready} no language works. Install one, as its line says.");
     }

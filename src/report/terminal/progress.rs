@@ -62,7 +62,7 @@ impl Progress {
     }
 
     /// Switches to a later phase whose length is unknown, and shows `state` instead of a count.
-    pub fn turn_to(&self, verb: &'static str, state: &str) {
+    pub fn start_phase(&self, verb: &'static str, state: &str) {
         if self.bar.is_hidden() && self.bar.prefix() != verb {
             let _ = writeln!(io::stderr(), "{verb} {state}");
         }

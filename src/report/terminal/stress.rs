@@ -3,10 +3,10 @@
 use super::counterexample::verdict_and_reason;
 use super::explain::{head_lines, quote, quote_outputs};
 use crate::files::display_name;
-use crate::judge::Uncompiled;
+use crate::judge::CompileError;
 use crate::model::Verdict;
 use crate::report::text::{BOLD, DIM, GREEN, RED, painted, pluralize, sanitize, verdict_style};
-use crate::stress::{Kept, SearchBudget, SearchResult, Shrunk};
+use crate::stress::{SaveOutcome, SearchBudget, SearchResult, ShrinkOutcome};
 
 /// Shows the result of searching for an input that the submission at `path` fails.
 pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String {
@@ -24,14 +24,16 @@ pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String
 
     let sizes = format!(
         "from {} to {}",
-        found.first_bytes,
+        found.original_size,
         pluralize(found.input.len(), "byte")
     );
     let shrinking = match found.shrunk {
-        Shrunk::Fully if found.first_bytes == found.input.len() => "could be no shorter".into(),
-        Shrunk::Fully => format!("was shrunk {sizes}"),
-        Shrunk::Partly => format!("was shrunk {sizes}, and might go further"),
-        Shrunk::Not => "was not shrunk, for want of an input.spec or a validator".into(),
+        ShrinkOutcome::Complete if found.original_size == found.input.len() => {
+            "could be no shorter".into()
+        }
+        ShrinkOutcome::Complete => format!("was shrunk {sizes}"),
+        ShrinkOutcome::Partial => format!("was shrunk {sizes}, and might go further"),
+        ShrinkOutcome::Skipped => "was not shrunk, for want of an input.spec or a validator".into(),
     };
     let mut footer = format!(
         "Input {} of seed {} failed, and {shrinking}.",
@@ -47,7 +49,7 @@ pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String
 fn no_counterexample(search: &SearchResult, budget: SearchBudget) -> String {
     let inputs = pluralize(search.tried as usize, "input");
     let seed = budget.seed;
-    if search.failed_in_secret {
+    if search.failed_on_hidden_input {
         let outcome = painted(RED.bold(), "fails only on hidden cases");
         return format!("{outcome}, of {inputs} (seed {seed}); --reveal shows one");
     }
@@ -61,7 +63,7 @@ fn no_counterexample(search: &SearchResult, budget: SearchBudget) -> String {
 }
 
 /// Shows why the submission at `path` did not compile.
-pub fn uncompiled(path: &str, failure: &Uncompiled) -> String {
+pub fn compile_error(path: &str, failure: &CompileError) -> String {
     let path = painted(BOLD, sanitize(path));
     let verdict = painted(verdict_style(Verdict::CompileError), Verdict::CompileError);
     let mut text = format!("{path}: {verdict}: {}\n", sanitize(&failure.reason));
@@ -72,11 +74,15 @@ pub fn uncompiled(path: &str, failure: &Uncompiled) -> String {
 }
 
 /// Says where the counterexample was saved.
-pub fn kept(saved: &Kept) -> String {
+pub fn saved(saved: &SaveOutcome) -> String {
     let line = match saved {
-        Kept::Written(input) => format!("Wrote {} and its .out", display_name(input)),
-        Kept::Added(input) => format!("Added {} and its .out to the cases", display_name(input)),
-        Kept::Known(case) => format!("Nothing was added: {case} has this input already"),
+        SaveOutcome::Written(input) => format!("Wrote {} and its .out", display_name(input)),
+        SaveOutcome::Added(input) => {
+            format!("Added {} and its .out to the cases", display_name(input))
+        }
+        SaveOutcome::AlreadyACase(case) => {
+            format!("Nothing was added: {case} has this input already")
+        }
     };
     sanitize(&line) + "\n"
 }

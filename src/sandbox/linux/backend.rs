@@ -12,7 +12,7 @@ use super::protocol::{self, Streams};
 use super::{dialogue, host, landlock, system_paths};
 use crate::model::Protection;
 use crate::sandbox::dialogue::{Dialogue, Exchange};
-use crate::sandbox::job::{Children, Job, Run, RunAttempt};
+use crate::sandbox::job::{ChildProcesses, Job, Run, RunAttempt};
 use crate::sandbox::private_paths;
 
 /// The first step of starting a [`LinuxBackend`]. It must come before the work folder is created,
@@ -52,7 +52,7 @@ impl LinuxBackend {
         let pool = LauncherPool::new(landlock_version, readable, work_folder);
 
         // Starting a launcher now gives an unsuitable host one error, not one for each submission.
-        match pool.acquire(Children::Refused) {
+        match pool.acquire(ChildProcesses::Refused) {
             Ok(launcher) => pool.release_clean(launcher),
             Err(cause) if landlock_version.is_some() => return Err(cannot_confine(cause)),
             Err(cause) => return Err(anyhow!("cannot start a launcher: {cause}")),
@@ -74,7 +74,7 @@ impl LinuxBackend {
         match self.pool.run(&launcher, job, streams)? {
             RunAttempt::Finished(measured) => {
                 let used_scratch_folder = job.folder.is_none();
-                if used_scratch_folder && measured.left_nothing {
+                if used_scratch_folder && measured.left_folder_empty {
                     self.pool.release_clean(launcher);
                 } else {
                     self.pool.release(launcher);

@@ -34,7 +34,7 @@ pub fn run(pool: &LauncherPool, dialogue: &Dialogue) -> io::Result<Exchange> {
         partner_ended: AtomicBool::new(false),
     };
     let transcript = Mutex::default();
-    let recording = dialogue.is_recorded.then_some(&transcript);
+    let recording = dialogue.record_transcript.then_some(&transcript);
     let mut exchange = thread::scope(|scope| {
         let to_program = Pipe::open(scope, Speaker::Partner, recording)?;
         let to_partner = Pipe::open(scope, Speaker::Program, recording)?;
@@ -76,7 +76,7 @@ impl Conversation<'_> {
             let drain_thread = spawn_thread(scope, || pipes::drain(&program_stdin));
 
             let program_failed = match &program_attempt {
-                Ok(RunAttempt::Finished(measured)) => (self.dialogue.has_failed)(measured),
+                Ok(RunAttempt::Finished(measured)) => (self.dialogue.program_has_failed)(measured),
                 Ok(RunAttempt::Failed(_)) | Err(_) => true,
             };
             let program_failed_first = program_failed && self.partner_awaits_more(&partner_stdin);
@@ -127,7 +127,7 @@ impl Conversation<'_> {
         self.partner_ended.store(true, SeqCst);
 
         let is_decided = match &attempt {
-            Ok(RunAttempt::Finished(measured)) => (self.dialogue.is_final)(measured),
+            Ok(RunAttempt::Finished(measured)) => (self.dialogue.partner_decides_outcome)(measured),
             Ok(RunAttempt::Failed(_)) | Err(_) => true,
         };
         if is_decided && !self.program_ended.load(SeqCst) {

@@ -19,7 +19,7 @@ use super::procfs;
 use super::protocol::{
     self, LAUNCHER_ARGUMENT, LaunchError, Reply, Request, Setup, SetupReply, Streams,
 };
-use crate::sandbox::job::{Children, Job, Measurement, RunAttempt, RunError};
+use crate::sandbox::job::{ChildProcesses, Job, Measurement, RunAttempt, RunError};
 use crate::sandbox::scratch;
 
 /// Errors from `exec` that another attempt may not meet. `ETXTBSY` is one, because a launcher that
@@ -36,7 +36,7 @@ pub struct LauncherHandle {
     socket: Arc<UnixStream>,
     is_stopped: AtomicBool,
     /// Whether this launcher's programs may start child processes.
-    pub children: Children,
+    pub children: ChildProcesses,
     /// The working folder for jobs that do not name one.
     pub scratch_folder: PathBuf,
 }

@@ -22,7 +22,7 @@ pub fn host_memory() -> u64 {
 
 /// The properties of the host that belong in a cache key. A result from a machine that differs in
 /// any of them may not hold on this one.
-pub fn host_traits() -> impl Hash {
+pub fn host_fingerprint() -> impl Hash {
     let hard_limits = MEMORY_RESOURCES.map(|resource| getrlimit(resource).maximum);
     let memory_gib = host_memory() >> 30;
     (processor_model(), hard_limits, memory_gib)
@@ -36,7 +36,7 @@ fn processor_model() -> Option<String> {
 }
 
 /// A warning for the user, if one of their shell's hard limits is below `memory_limit` bytes.
-pub fn host_warning(memory_limit: u64) -> Option<String> {
+pub fn low_ulimit_warning(memory_limit: u64) -> Option<String> {
     for (resource, flag) in MEMORY_RESOURCES.into_iter().zip(ULIMIT_FLAGS) {
         if let Some(hard_limit) = getrlimit(resource).maximum
             && hard_limit < memory_limit

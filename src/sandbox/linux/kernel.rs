@@ -7,7 +7,7 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use super::landlock::{self, SCOPED_VERSION};
 
 /// The running kernel's support for confinement.
-pub struct Kernel {
+pub struct KernelSupport {
     /// The kernel's version, as `uname -r` prints it.
     pub release: String,
     /// The Landlock version, or the reason why Landlock is not available.
@@ -16,8 +16,8 @@ pub struct Kernel {
     pub seccomp: Result<(), String>,
 }
 
-impl Kernel {
-    pub fn examine() -> Self {
+impl KernelSupport {
+    pub fn detect() -> Self {
         Self {
             release: rustix::system::uname().release().to_string_lossy().into(),
             landlock: landlock::version().map_err(|cause| cause.to_string()),

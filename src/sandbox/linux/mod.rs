@@ -33,9 +33,9 @@ mod system_paths;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(super) use backend::{LinuxBackend, PreparedHost};
-pub use host::{host_memory, host_traits, host_warning};
-pub use kernel::Kernel;
-pub use launcher::serve_if_asked;
+pub use host::{host_fingerprint, host_memory, low_ulimit_warning};
+pub use kernel::KernelSupport;
+pub use launcher::run_if_launcher;
 pub use memfile::{Input, Output};
 pub use system_paths::installation;
 

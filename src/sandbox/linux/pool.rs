@@ -11,7 +11,7 @@ use std::sync::{Mutex, Weak};
 use super::handle::LauncherHandle;
 use super::lock;
 use super::protocol::{Setup, Streams};
-use crate::sandbox::job::{Children, Job, Measurement, RunAttempt, RunError};
+use crate::sandbox::job::{ChildProcesses, Job, Measurement, RunAttempt, RunError};
 use crate::sandbox::scratch;
 
 /// Lends out launchers, one for each running job. A launcher that is dropped instead of being
@@ -44,7 +44,7 @@ impl LauncherPool {
     }
 
     /// Takes an idle launcher whose seccomp filter was built for `children`, or starts one.
-    pub fn acquire(&self, children: Children) -> io::Result<LauncherHandle> {
+    pub fn acquire(&self, children: ChildProcesses) -> io::Result<LauncherHandle> {
         match self.take_idle(children) {
             Some(launcher) => Ok(launcher),
             None => self.start_launcher(children),
@@ -89,7 +89,7 @@ impl LauncherPool {
     }
 
     /// Takes the most recently used launcher that fits.
-    fn take_idle(&self, children: Children) -> Option<LauncherHandle> {
+    fn take_idle(&self, children: ChildProcesses) -> Option<LauncherHandle> {
         let mut idle = lock(&self.idle);
         let index = idle
             .iter()
@@ -97,7 +97,7 @@ impl LauncherPool {
         Some(idle.remove(index))
     }
 
-    fn start_launcher(&self, children: Children) -> io::Result<LauncherHandle> {
+    fn start_launcher(&self, children: ChildProcesses) -> io::Result<LauncherHandle> {
         let setup = Setup {
             landlock_version: self.landlock_version,
             children,

@@ -20,7 +20,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::job::{Bounds, Children, Job, Measurement};
+use crate::sandbox::job::{Bounds, ChildProcesses, Job, Measurement};
 
 /// The first command-line argument that makes this binary a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "__launcher";
@@ -35,7 +35,7 @@ const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(2));
 pub struct Setup {
     /// The Landlock version to use, or `None` to run programs unconfined, under limits alone.
     pub landlock_version: Option<u32>,
-    pub children: Children,
+    pub children: ChildProcesses,
     /// The paths that every program may read.
     pub system_paths: Vec<CString>,
 }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use crate::spec::Domain;
 
 /// The search opens with this many tiny inputs, which grow from one to the next.
-pub const OPENING: u32 = 100;
+pub const OPENING_INPUTS: u32 = 100;
 
 // A budget is about how many values an input may have.
 const SMALL_BUDGET: usize = 1_000;
@@ -36,7 +36,7 @@ pub(super) struct Scale {
 
 impl Scale {
     pub fn for_input(index: u32, rng: &mut Rng) -> Self {
-        if index < OPENING {
+        if index < OPENING_INPUTS {
             let stage = index / 10;
             return Self {
                 budget: SMALL_BUDGET,
@@ -45,7 +45,7 @@ impl Scale {
             };
         }
         // The largest inputs are slow, so they come often just after the opening and then seldom.
-        let largest_every = if index < 2 * OPENING { 10 } else { 500 };
+        let largest_every = if index < 2 * OPENING_INPUTS { 10 } else { 500 };
         if index.is_multiple_of(largest_every) {
             return Self {
                 budget: FULL_BUDGET,

@@ -30,7 +30,7 @@ const BYTES_PER_UNIT: usize = 2_000;
 const BATCH_SIZE: usize = 32;
 
 /// An input with more bytes than this is cut only coarsely.
-pub const SMALL_BYTES: usize = 4_000;
+pub const SMALL_INPUT_BYTES: usize = 4_000;
 /// Each try of a large input that is too slow takes the whole time limit, and near that limit the
 /// verdict is a matter of chance. So only the first few edits of the first pass are tried.
 const MAX_EDITS_WHEN_SLOW: usize = 4;
@@ -51,13 +51,13 @@ pub trait Shrinkable: Sized + Send + Sync {
 
 /// How far the shrinking went.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Shrunk {
+pub enum ShrinkOutcome {
     /// No single edit simplifies the input further.
-    Fully,
+    Complete,
     /// Shrinking ran out of tries or of time.
-    Partly,
+    Partial,
     /// The input was left as it is, since nothing says which inputs are legal.
-    Not,
+    Skipped,
 }
 
 /// Runs an input, and returns the failure if there is one.
@@ -65,9 +65,9 @@ type FailureTest<'a, Failure> = &'a (dyn Fn(&str) -> Result<Option<Failure>, Abo
 
 /// Shrinks inputs for one submission. A `Failure` is the evidence that an input fails.
 pub struct Shrinker<'a, Failure> {
-    pub fails: FailureTest<'a, Failure>,
+    pub find_failure: FailureTest<'a, Failure>,
     /// Whether the failure is an exceeded time limit.
-    pub is_slow: bool,
+    pub is_timeout: bool,
     pub deadline: Instant,
     /// Called with each simpler input that is found.
     pub on_step: &'a dyn Fn(&str),
@@ -94,9 +94,9 @@ impl<Failure: Send> Shrinker<'_, Failure> {
         &self,
         mut best: Input,
         best_failure: &mut Failure,
-    ) -> Result<Shrunk, Abort> {
+    ) -> Result<ShrinkOutcome, Abort> {
         // The threads cannot share all of `self`, since `on_step` is not `Sync`.
-        let fails = self.fails;
+        let find_failure = self.find_failure;
         let mut work = 0;
         let mut tried = HashSet::new();
         let mut passes_since_progress = 0;
@@ -106,12 +106,12 @@ impl<Failure: Send> Shrinker<'_, Failure> {
             let mut next_edit = 0;
             while next_edit < edits.len() {
                 if work > WORK_BUDGET || Instant::now() > self.deadline {
-                    return Ok(Shrunk::Partly);
+                    return Ok(ShrinkOutcome::Partial);
                 }
                 let batch = &edits[next_edit..edits.len().min(next_edit + BATCH_SIZE)];
                 let outcomes = in_order(
                     batch.len(),
-                    |index| try_edit(&best, &batch[index], &tried, fails),
+                    |index| try_edit(&best, &batch[index], &tried, find_failure),
                     |outcome| matches!(outcome, Ok(EditOutcome::Failed { .. }) | Err(_)),
                 );
                 for outcome in outcomes {
@@ -143,9 +143,9 @@ impl<Failure: Send> Shrinker<'_, Failure> {
             }
         }
         Ok(if self.is_large_and_slow(&best) {
-            Shrunk::Partly
+            ShrinkOutcome::Partial
         } else {
-            Shrunk::Fully
+            ShrinkOutcome::Complete
         })
     }
 
@@ -162,7 +162,7 @@ impl<Failure: Send> Shrinker<'_, Failure> {
     }
 
     fn is_large_and_slow(&self, input: &impl Shrinkable) -> bool {
-        self.is_slow && input.text().len() > SMALL_BYTES
+        self.is_timeout && input.text().len() > SMALL_INPUT_BYTES
     }
 }
 
@@ -170,7 +170,7 @@ fn try_edit<Input: Shrinkable, Failure>(
     original: &Input,
     edit: &Input::Edit,
     tried: &HashSet<Key>,
-    fails: FailureTest<Failure>,
+    find_failure: FailureTest<Failure>,
 ) -> Result<EditOutcome<Input, Failure>, Abort> {
     let Some(input) = original.edited(edit) else {
         return Ok(EditOutcome::Skipped);
@@ -179,7 +179,7 @@ fn try_edit<Input: Shrinkable, Failure>(
     if tried.contains(&key) {
         return Ok(EditOutcome::Skipped);
     }
-    Ok(match fails(input.text())? {
+    Ok(match find_failure(input.text())? {
         Some(failure) => EditOutcome::Failed {
             key,
             input,

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::fit::fit_to_spec;
 use super::remove::{self, Cut};
 use super::steps::{COARSE_CHUNKS, chunks, halvings};
-use super::{SMALL_BYTES, Shrinkable};
+use super::{SMALL_INPUT_BYTES, Shrinkable};
 use crate::spec::{Domain, FieldId, IndexPath, InputValues, Node, Spec};
 
 /// The `max_chunks` for removing items from a small input.
@@ -128,7 +128,7 @@ impl Shrinkable for SpecInput<'_> {
         let input = self.to_values();
         let field_edits = match pass {
             Pass::RemoveItems => {
-                let max_chunks = if self.text.len() <= SMALL_BYTES {
+                let max_chunks = if self.text.len() <= SMALL_INPUT_BYTES {
                     FINE_CHUNKS
                 } else {
                     COARSE_CHUNKS

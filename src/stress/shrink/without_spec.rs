@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::counted_cuts::{CountedCut, counted_cuts};
 use super::steps::{COARSE_CHUNKS, chunks, halvings};
 use super::words::{WordPosition, change_numbers, parse_number, remove_bytes, split_lines};
-use super::{SMALL_BYTES, Shrinkable};
+use super::{SMALL_INPUT_BYTES, Shrinkable};
 
 /// The `max_chunks` for a small input.
 const FINE_CHUNKS: usize = 64;
@@ -65,7 +65,7 @@ impl Shrinkable for RawInput {
     fn edits(&self, pass: Pass) -> Vec<Edit> {
         let lines = split_lines(self.text());
         let bytes = self.text().len();
-        let max_chunks = if bytes <= SMALL_BYTES {
+        let max_chunks = if bytes <= SMALL_INPUT_BYTES {
             FINE_CHUNKS
         } else {
             COARSE_CHUNKS

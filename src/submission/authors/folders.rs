@@ -58,7 +58,7 @@ impl AuthorFinder<'_> {
             if is_part_of_owners_project {
                 owner_files.extend(files);
             } else if level == FolderLevel::Root
-                && let Some(id) = self.names.read(name, "").whole()
+                && let Some(id) = self.names.match_name(name, "").whole_id()
                 && self.is_problem_folder(id, &files)
             {
                 let hint = if hint.is_forced() {
@@ -92,7 +92,7 @@ impl AuthorFinder<'_> {
     fn add_author_subfolder(&mut self, name: &str, files: Vec<FoundFile>, hint: &ProblemHint) {
         // The name may have the problem too, as `12100-mina` does. A short number means nothing.
         let problem_hint = if matches!(hint, ProblemHint::None)
-            && let Some(id) = self.names.read(name, "").unique_id()
+            && let Some(id) = self.names.match_name(name, "").unique_id()
             && id.len() > MAX_SHORT_ID_LENGTH
         {
             ProblemHint::Fallback(id.into())
@@ -115,7 +115,7 @@ impl AuthorFinder<'_> {
         let named_problems: Vec<Option<&str>> = files
             .iter()
             .filter(|file| file.is_runnable())
-            .map(|file| self.names.read(file.stem(), "").whole())
+            .map(|file| self.names.match_name(file.stem(), "").whole_id())
             .collect();
         let other_problem_count = named_problems
             .iter()

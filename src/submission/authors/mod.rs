@@ -20,11 +20,11 @@ pub use pattern::Pattern;
 pub use project_folders::is_other_judge_folder;
 pub use root::RootKind;
 
-use super::naming::Names;
+use super::naming::ProblemNames;
 
 /// Collects the groups of files of every author. Call [`Self::add_root`] for each given path.
 pub struct AuthorFinder<'a> {
-    names: &'a Names,
+    names: &'a ProblemNames,
     /// The problem that every submission is for, whatever its name.
     forced_problem: Option<&'a str>,
     pattern: Option<&'a Pattern>,
@@ -33,7 +33,7 @@ pub struct AuthorFinder<'a> {
 
 impl<'a> AuthorFinder<'a> {
     pub fn new(
-        names: &'a Names,
+        names: &'a ProblemNames,
         forced_problem: Option<&'a str>,
         pattern: Option<&'a Pattern>,
     ) -> Self {
@@ -51,7 +51,7 @@ impl<'a> AuthorFinder<'a> {
 
     /// Returns the hint that applies inside the folder `name`, given the one outside it.
     fn hint_inside(&self, name: &str, outer_hint: &ProblemHint) -> ProblemHint {
-        match self.names.read(name, "").whole() {
+        match self.names.match_name(name, "").whole_id() {
             Some(id) if !outer_hint.is_forced() => ProblemHint::Fallback(id.into()),
             _ => outer_hint.clone(),
         }
@@ -59,6 +59,6 @@ impl<'a> AuthorFinder<'a> {
 
     /// Whether all of `name` refers to a problem, so that it cannot be a person's name.
     fn is_problem_name(&self, name: &str) -> bool {
-        self.names.read(name, "").is_whole
+        self.names.match_name(name, "").is_whole
     }
 }

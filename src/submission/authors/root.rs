@@ -117,7 +117,7 @@ impl AuthorFinder<'_> {
     fn author_below_top_folder<'f>(&self, file: &'f FoundFile) -> Option<&'f str> {
         let mentions_problem = |name: &str| {
             let folder_name = without_archive_extension(name);
-            self.names.read(folder_name, "").has_ids()
+            self.names.match_name(folder_name, "").has_ids()
         };
         let components = &file.components;
         let is_in_problem_folder = components.len() > 2 && mentions_problem(&components[1]);

@@ -68,9 +68,11 @@ pub enum FoundAs {
 impl FileKind {
     /// Returns `Other` for an executable, which only its content identifies.
     pub fn from_name(name: &str, languages: &Languages) -> Self {
-        if let Some((language, syntax)) = languages.by_extension(name) {
-            let language = language.to_owned();
-            return Self::Source { language, syntax };
+        if let Some(recipe) = languages.by_extension(name) {
+            return Self::Source {
+                language: recipe.name.clone(),
+                syntax: recipe.syntax,
+            };
         }
         match extension(name).as_str() {
             "zip" => Self::Zip,

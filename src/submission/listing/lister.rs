@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::MAX_DEPTH;
 use super::archive::{ArchiveScope, Unpacker};
 use super::found_file::{FileKind, FoundAs, FoundFile, MAGIC_BYTES, is_executable, normalize_name};
-use super::tool_folders::is_tools_folder;
+use super::tool_folders::is_tool_folder;
 use crate::files::{content, is_junk_file};
 use crate::language::Languages;
 use crate::model::Content;
@@ -133,7 +133,7 @@ impl<'a> Lister<'a> {
         }
         let folder = entry.path();
         let name = normalize_name(entry.file_name());
-        is_tools_folder(&name, |relative| folder.join(relative).exists())
+        is_tool_folder(&name, |relative| folder.join(relative).exists())
             || folder.canonicalize().ok().as_deref() == self.problems_folder
     }
 

@@ -10,7 +10,7 @@ mod tool_folders;
 
 pub use found_file::{FileKind, FoundAs, FoundFile, normalize_name, without_archive_extension};
 pub use lister::Lister;
-pub use tool_folders::is_tools_folder;
+pub use tool_folders::is_tool_folder;
 
 /// The most components that a file's path may have below the path that was given. An archive
 /// counts as a folder.

@@ -7,7 +7,7 @@ const VIRTUAL_ENVIRONMENT_FOLDERS: [&str; 6] =
 
 /// Whether the folder `name` was made by a tool, and so holds no one's work. `exists` says whether
 /// there is a file at a path relative to that folder.
-pub fn is_tools_folder(name: &str, exists: impl Fn(&str) -> bool) -> bool {
+pub fn is_tool_folder(name: &str, exists: impl Fn(&str) -> bool) -> bool {
     if TOOL_FOLDERS.contains(&name) || name.starts_with("cmake-build-") || exists("CACHEDIR.TAG") {
         return true;
     }

@@ -13,7 +13,7 @@ use words::comparison_key;
 
 /// The ids and titles of the known problems. Several problems can share a key in any index.
 #[derive(Default)]
-pub struct Names {
+pub struct ProblemNames {
     /// Every problem's id, with the [`comparison_key`] of each of its titles.
     titles_by_id: HashMap<String, Vec<String>>,
     /// The ids that are numbers, by their digits without leading zeros.
@@ -24,7 +24,7 @@ pub struct Names {
     ids_by_title: HashMap<String, Vec<String>>,
 }
 
-impl Names {
+impl ProblemNames {
     /// Adds a problem. `titles` includes its aliases.
     pub fn add(&mut self, id: &str, titles: &[String]) {
         let id_words = words::split(id);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Names;
+use super::ProblemNames;
 use super::words::{self, Word, comparison_key};
 
 /// No title has more words than this, and the limit bounds the search in a name of any length.
@@ -41,15 +41,15 @@ impl<'a> NameMatch<'a> {
     }
 
     /// Returns the id, if the whole name refers to exactly one problem.
-    pub fn whole(&self) -> Option<&'a str> {
+    pub fn whole_id(&self) -> Option<&'a str> {
         self.unique_id().filter(|_| self.is_whole)
     }
 }
 
-impl Names {
+impl ProblemNames {
     /// Finds the problems that `name` refers to. Filler words are ignored, and so are the words of
     /// `author`, which is empty if the author is not known.
-    pub fn read(&self, name: &str, author: &str) -> NameMatch<'_> {
+    pub fn match_name(&self, name: &str, author: &str) -> NameMatch<'_> {
         let as_written = self.match_as_written(name, author);
         // A browser saves a second `sum.c` as `sum (1).c`. Such a number is ignored only after an
         // id, because after a title it names another problem.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Names;
+use super::ProblemNames;
 use super::name_match::NameMatch;
 
 /// The most candidates that the message about an ambiguous path lists.
@@ -15,7 +15,7 @@ pub struct PathMatch<'a> {
     pub component: usize,
 }
 
-impl Names {
+impl ProblemNames {
     /// Returns the problem that a path's `components` name, or `None` if they name no known one.
     /// A path that contradicts itself gives an error, which completes a sentence about the file.
     pub(in crate::submission) fn match_path(
@@ -50,7 +50,7 @@ impl Names {
     /// Like [`Self::read`], except that a short number among other words, as in `week2` or `sol2`,
     /// is no whole match. It thus yields to any surer sign elsewhere in the path.
     fn match_component(&self, name: &str, author: &str) -> NameMatch<'_> {
-        let mut matched = self.read(name, author);
+        let mut matched = self.match_name(name, author);
         let is_short_number = |id: &&str| id.len() <= 2 && id.parse::<u8>().is_ok();
         let is_bare_number = name.parse::<u8>().is_ok();
         if matched.ids.iter().any(is_short_number) && !is_bare_number {
@@ -92,8 +92,8 @@ fn agreed_id<'a>(matches: &[NameMatch<'a>]) -> Result<Option<&'a str>, String> {
 mod tests {
     use super::*;
 
-    fn known_problems() -> Names {
-        let mut names = Names::default();
+    fn known_problems() -> ProblemNames {
+        let mut names = ProblemNames::default();
         for (id, titles) in [
             ("12100", &["2048 (Easy)"][..]),
             ("14891", &["톱니바퀴", "Gears"]),

@@ -143,7 +143,7 @@ impl<'a> ImportGraph<'a> {
         for path in &outline.imports {
             imports.extend(resolve(path).map(|file| Import { file, alias: None }));
         }
-        for path in &outline.own_imports {
+        for path in &outline.local_imports {
             if resolve(path).is_none() {
                 imports.extend(self.import_by_file_name(path, importer));
             }

@@ -13,10 +13,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::authors::AuthorFiles;
 use super::discovery::Discovery;
-use super::naming::Names;
+use super::naming::ProblemNames;
 
 /// Adds the submissions and the skipped files of one `group` to `discovery`.
-pub fn select_submissions(group: &AuthorFiles, names: &Names, discovery: &mut Discovery) {
+pub fn select_submissions(group: &AuthorFiles, names: &ProblemNames, discovery: &mut Discovery) {
     let count_records =
         |discovery: &Discovery| discovery.submissions.len() + discovery.skipped.len();
     let records_before = count_records(discovery);
@@ -35,7 +35,7 @@ pub fn select_submissions(group: &AuthorFiles, names: &Names, discovery: &mut Di
 /// The state of the selection within one group of files.
 struct Selector<'a> {
     group: &'a AuthorFiles,
-    names: &'a Names,
+    names: &'a ProblemNames,
     /// Who has handed in something for which problem, with the folders of the sources that were
     /// selected for it. An executable adds no folder.
     handed_in: HashMap<AuthorAndProblem<'a>, HashSet<&'a [String]>>,

@@ -27,7 +27,7 @@ impl<'a> Selector<'a> {
                 naming_component: own_match.map(|matched| matched.component),
             });
         }
-        if let Some(unknown_id) = self.names.read(file.stem(), author).stated_unknown_id {
+        if let Some(unknown_id) = self.names.match_name(file.stem(), author).stated_unknown_id {
             return Err(format!("is for {unknown_id}, which is no known problem"));
         }
         let Some(own_match) = self.names.match_path(&path, author)? else {

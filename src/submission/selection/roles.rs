@@ -41,7 +41,7 @@ impl Selector<'_> {
         if is_named_main
             || self
                 .names
-                .read(file.stem(), &self.group.author.name)
+                .match_name(file.stem(), &self.group.author.name)
                 .has_ids()
         {
             EntryRank::Main
@@ -57,7 +57,7 @@ impl Selector<'_> {
         self.group.layout == Layout::SharedFolder
             && file.components.len() == 1
             && !words::is_generic(file.stem())
-            && !self.names.read(file.stem(), "").is_whole
+            && !self.names.match_name(file.stem(), "").is_whole
             && file.name() != "a.out"
     }
 

@@ -19,7 +19,7 @@ use crate::model::{Content, Submission};
 use crate::pipeline::Workspace;
 use crate::problem::Catalog;
 use crate::report::text::{BOLD, DIM, painted, sanitize};
-use crate::submission::{Expectations, is_tools_folder};
+use crate::submission::{Expectations, is_tool_folder};
 
 const MIN_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -64,7 +64,7 @@ impl Watcher {
     pub fn add_given_paths(&mut self, paths: &[PathBuf], workspace: &Workspace) -> Result<()> {
         for path in paths {
             path.metadata()
-                .map_err(|error| anyhow!(text::unreadable(path, &error)))?;
+                .map_err(|error| anyhow!(text::unreadable_message(path, &error)))?;
             self.add(
                 path,
                 workspace
@@ -74,7 +74,7 @@ impl Watcher {
             );
         }
         self.add(&workspace.config_file(), []);
-        self.add(&workspace.submissions().join(Expectations::FILE), []);
+        self.add(&workspace.submissions().join(Expectations::FILE_NAME), []);
         Ok(())
     }
 
@@ -91,7 +91,7 @@ impl Watcher {
                 .extensions()
                 .chain(SUBMISSION_EXTENSIONS)
                 .chain(PROBLEM_EXTENSIONS);
-            self.add(catalog.require(id)?, extensions);
+            self.add(catalog.path_of(id)?, extensions);
         }
         for file in submissions
             .iter()
@@ -158,5 +158,5 @@ fn stamps_under(root: &Path, extensions: &BTreeSet<String>) -> Vec<(PathBuf, Fil
 fn is_ignored(entry: &DirEntry) -> bool {
     let contains = |name: &str| entry.path().join(name).exists();
     is_junk_file(entry.file_name())
-        || entry.file_type().is_dir() && is_tools_folder(&display_name(entry.file_name()), contains)
+        || entry.file_type().is_dir() && is_tool_folder(&display_name(entry.file_name()), contains)
 }

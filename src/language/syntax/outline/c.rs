@@ -24,7 +24,7 @@ fn add_includes(outline: &mut Outline, tokens: &[Token]) {
             [Punct('#'), Word("include"), Quoted(path), ..] => {
                 let path = path.replace('\\', "/");
                 outline.imports.insert(path.clone());
-                outline.own_imports.insert(path);
+                outline.local_imports.insert(path);
             }
             [Punct('#'), Word("include"), Header(path), ..] => {
                 outline.imports.insert(path.replace('\\', "/"));

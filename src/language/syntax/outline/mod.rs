@@ -34,7 +34,7 @@ pub struct Outline {
     /// The relative paths of the files that it may import.
     pub imports: BTreeSet<String>,
     /// The `imports` that are certainly the author's own files, even if they lie at another path.
-    pub own_imports: BTreeSet<String>,
+    pub local_imports: BTreeSet<String>,
     /// The C and C++ functions that the file defines and that are not `static`. A method is listed
     /// as `Class::name`.
     pub functions: BTreeSet<String>,

@@ -16,7 +16,7 @@ pub fn outline(tokens: &[Token]) -> Outline {
                 outline.imports.insert(format!("{name}/mod.rs"));
                 // If this declaration is inside an inline module, its file lies in a subfolder.
                 if has_inline_module {
-                    outline.own_imports.insert(format!("{name}.rs"));
+                    outline.local_imports.insert(format!("{name}.rs"));
                 }
             }
             [Word("path"), Punct('='), Quoted(path), ..]

@@ -26,11 +26,11 @@ use super::landlock;
 use super::protocol::{
     self, LAUNCHER_ARGUMENT, LaunchError, Received, Reply, Request, Setup, SetupReply,
 };
-use crate::sandbox::job::{Children, Measurement};
+use crate::sandbox::job::{ChildProcesses, Measurement};
 
 /// If this process was started as a launcher, serves requests until the grader closes the socket,
 /// and returns the exit code. Otherwise returns `None` at once.
-pub fn serve_if_asked() -> Option<ExitCode> {
+pub fn run_if_launcher() -> Option<ExitCode> {
     if env::args_os().nth(1)? != LAUNCHER_ARGUMENT {
         return None;
     }
@@ -135,7 +135,7 @@ impl Launcher {
             pid,
             started,
             request,
-            may_fork: !is_confined || self.setup.children == Children::Supervised,
+            may_fork: !is_confined || self.setup.children == ChildProcesses::Supervised,
             stdout: stdout.as_fd(),
             stderr: stderr_reader.as_fd(),
             child_events: self.child_events.as_fd(),

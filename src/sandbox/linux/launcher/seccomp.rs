@@ -14,7 +14,7 @@ use seccompiler::SeccompCmpArgLen::{Dword, Qword};
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule};
 
-use crate::sandbox::job::Children;
+use crate::sandbox::job::ChildProcesses;
 
 /// A random number that unlocks the launcher's own system calls. A program cannot learn the key,
 /// because `exec` leaves no trace of it.
@@ -93,7 +93,7 @@ const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWNET;
 
 /// The filter that a launcher installs on itself, and that all of its programs inherit.
-pub fn launcher_filter(key: LauncherKey, children: Children) -> Result<BpfProgram> {
+pub fn launcher_filter(key: LauncherKey, children: ChildProcesses) -> Result<BpfProgram> {
     let mut rules = Rules::default();
     for &call in ALWAYS_ALLOWED.iter().chain(ALWAYS_ALLOWED_ON_ARCH) {
         rules.always(call);
@@ -170,15 +170,15 @@ fn allow_file_calls(rules: &mut Rules) -> Result<()> {
     Ok(())
 }
 
-fn allow_process_calls(rules: &mut Rules, children: Children) -> Result<()> {
+fn allow_process_calls(rules: &mut Rules, children: ChildProcesses) -> Result<()> {
     // Where child processes are refused, `clone` may only create threads.
     let required = match children {
-        Children::Refused => CLONE_THREAD | CLONE_FILES,
-        Children::Supervised => 0,
+        ChildProcesses::Refused => CLONE_THREAD | CLONE_FILES,
+        ChildProcesses::Supervised => 0,
     };
     let flags = Arg::MaskedEquals(0, NEW_NAMESPACES | required, required);
     rules.when(SYS_clone, &[flags])?;
-    if children == Children::Supervised {
+    if children == ChildProcesses::Supervised {
         #[cfg(target_arch = "x86_64")]
         for call in [SYS_fork, SYS_vfork] {
             rules.always(call);

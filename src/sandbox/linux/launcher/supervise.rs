@@ -18,7 +18,7 @@ use crate::sandbox::job::{Bound, Exit, Measurement};
 use crate::sandbox::linux::procfs;
 use crate::sandbox::linux::protocol::Request;
 use crate::sandbox::scratch;
-use crate::sandbox::work_folder::work_folder_fault;
+use crate::sandbox::work_folder::work_folder_error_message;
 
 /// The time between samples of a program's usage. Most test cases end before the first sample.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
@@ -68,7 +68,7 @@ impl Supervisor<'_> {
         while rustix::io::ioctl_fionread(self.stderr)? > 0 {
             self.read_stderr(&mut measured)?;
         }
-        measured.left_nothing = scratch::is_empty(self.folder());
+        measured.left_folder_empty = scratch::is_empty(self.folder());
         if let Some(bound) = self.size_bound_exceeded_at_exit(&measured)? {
             measured.exceeded = Some(bound);
         }
@@ -77,7 +77,9 @@ impl Supervisor<'_> {
         let allowed_bytes = self.request.bounds.files;
         if crashed && scratch::ran_out_of_disk(self.folder(), allowed_bytes, &measured.stderr_start)
         {
-            bail!(work_folder_fault(&io::ErrorKind::StorageFull.into()));
+            bail!(work_folder_error_message(
+                &io::ErrorKind::StorageFull.into()
+            ));
         }
         Ok(measured)
     }
@@ -174,7 +176,9 @@ impl Supervisor<'_> {
             Some(Bound::Memory)
         } else if self.exceeds_output_bound()? {
             Some(Bound::Output)
-        } else if hit_file_size_limit || (!measured.left_nothing && self.exceeds_file_bound(&[])) {
+        } else if hit_file_size_limit
+            || (!measured.left_folder_empty && self.exceeds_file_bound(&[]))
+        {
             Some(Bound::Files)
         } else {
             None
@@ -192,9 +196,9 @@ impl Supervisor<'_> {
         if elapsed > bound * MAX_WALL_FACTOR {
             bail!("the machine is too busy to time programs; use fewer --jobs, or try later");
         }
-        let starved = procfs::longest_wait_for_core(processes);
-        measured.starved = measured.starved.max(starved);
-        Ok(elapsed > bound + measured.starved.unwrap_or_default())
+        let core_wait = procfs::longest_wait_for_core(processes);
+        measured.core_wait = measured.core_wait.max(core_wait);
+        Ok(elapsed > bound + measured.core_wait.unwrap_or_default())
     }
 
     fn exceeds_output_bound(&self) -> io::Result<bool> {

@@ -18,7 +18,7 @@ use spool::Spool;
 use super::found_file::FoundFile;
 use crate::files::text;
 use crate::language::Languages;
-use crate::sandbox::work_folder_fault;
+use crate::sandbox::work_folder_error_message;
 use crate::submission::discovery::Discovery;
 
 /// Unpacks all the archives of one search into one [`Spool`].
@@ -62,7 +62,7 @@ impl<'a> Unpacker<'a> {
             }
             Err(UnpackError::Rejected(reason)) => discovery.skip(path, reason),
             Err(UnpackError::WorkFolder(error)) => {
-                let fault = work_folder_fault(&error);
+                let fault = work_folder_error_message(&error);
                 discovery
                     .errors
                     .push(format!("{}: {fault}", path.display()));

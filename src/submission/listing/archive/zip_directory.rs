@@ -14,7 +14,7 @@ use crate::language::{Languages, MAX_SOURCE_BYTES};
 use crate::model::MIB;
 use crate::submission::discovery::Discovery;
 use crate::submission::listing::{
-    FileKind, FoundAs, FoundFile, MAX_DEPTH, is_tools_folder, normalize_name,
+    FileKind, FoundAs, FoundFile, MAX_DEPTH, is_tool_folder, normalize_name,
 };
 
 /// A file in a zip that has not been unpacked yet.
@@ -154,6 +154,6 @@ fn is_in_tools_folder(components: &[String], all_names: &HashSet<String>) -> boo
             };
             all_names.contains(&[folder, &[name.to_owned()]].concat().join("/"))
         };
-        is_tools_folder(&components[depth - 1], exists)
+        is_tool_folder(&components[depth - 1], exists)
     })
 }
