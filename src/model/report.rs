@@ -125,6 +125,10 @@ pub struct SubmissionReport {
     /// The author's id on the course platform.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author_id: Option<String>,
+    /// Whether the author is only an assumption, so that this may be one of several people's work
+    /// under one name. Such an author gets no total.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub author_assumed: bool,
     pub late: bool,
     pub problem: String,
     pub language: String,

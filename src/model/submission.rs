@@ -50,6 +50,9 @@ pub struct Author {
 pub struct Submission {
     pub source: Source,
     pub author: Author,
+    /// Whether the author is only an assumption, so that this may be one of several people's work
+    /// under one name. Such an author gets no total.
+    pub author_assumed: bool,
     pub late: bool,
     pub problem: String,
     /// A sort key that orders one author's attempts from the earliest to the latest.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::workspace::Workspace;
 use crate::problem::Catalog;
-use crate::submission::{Discovery, Pattern, ProblemNames, Search};
+use crate::submission::{Discovery, Pattern, ProblemNames, Search, ZipEncoding};
 
 /// Where to look for submissions, and what the user has said about them.
 pub struct SubmissionQuery<'a> {
@@ -16,6 +16,7 @@ pub struct SubmissionQuery<'a> {
     /// The id or title of the problem that every submission is for.
     pub problem: Option<&'a str>,
     pub pattern: Option<&'a Pattern>,
+    pub zip_encoding: Option<ZipEncoding>,
 }
 
 pub fn discover(
@@ -56,6 +57,7 @@ pub fn discover(
         names: &problem_names(&ids, &titles),
         problem: problem.as_deref(),
         pattern: query.pattern,
+        zip_encoding: query.zip_encoding,
         problems_folder: &workspace.problems,
     };
     let mut found = search.run(paths);

@@ -53,6 +53,7 @@ pub fn plan(
     let Discovery {
         submissions,
         mut skipped,
+        mut warnings,
         mut errors,
     } = discovery;
     let expectations = Expectations::load(&workspace.submissions()).unwrap_or_else(|error| {
@@ -66,6 +67,7 @@ pub fn plan(
             submission,
         })
         .collect();
+    warnings.extend(expectations.warnings);
     let mut problems = load_problems(&items, catalog, workspace);
 
     let mut shard = None;
@@ -105,7 +107,7 @@ pub fn plan(
         problems,
         shard,
         skipped,
-        warnings: expectations.warnings,
+        warnings,
         errors,
     })
 }

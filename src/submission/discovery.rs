@@ -12,6 +12,8 @@ pub struct Discovery {
     pub submissions: Vec<Submission>,
     /// Files that look like someone's work but cannot be graded.
     pub skipped: Vec<Skipped>,
+    /// What was assumed or could not be placed, each with the way to correct it.
+    pub warnings: Vec<String>,
     /// Failures that left the search incomplete, such as an unreadable folder.
     pub errors: Vec<String>,
 }

@@ -31,7 +31,7 @@ mod path_identity;
 pub use authors::Pattern;
 pub use discovery::Discovery;
 pub use expected::Expectations;
-pub use listing::is_tool_folder;
+pub use listing::{ZipEncoding, is_tool_folder};
 pub use naming::ProblemNames;
 pub use search::Search;
 pub use single_program::load_program;

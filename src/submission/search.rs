@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::authors::{AuthorFiles, AuthorFinder, Layout, Pattern, RootKind};
 use super::discovery::Discovery;
-use super::listing::{FileKind, FoundAs, FoundFile, Lister, normalize_name};
+use super::listing::{FileKind, FoundAs, FoundFile, Lister, ZipEncoding, normalize_name};
 use super::naming::ProblemNames;
 use super::path_identity::path_identity;
 use super::selection::select_submissions;
@@ -22,6 +22,8 @@ pub struct Search<'a> {
     pub problem: Option<&'a str>,
     /// The `--pattern`, which replaces the built-in ways of finding authors.
     pub pattern: Option<&'a Pattern>,
+    /// The encoding of those names in zips that are not UTF-8.
+    pub zip_encoding: Option<ZipEncoding>,
     /// The workspace's problems. The search does not enter this folder unless it is given.
     pub problems_folder: &'a Path,
 }

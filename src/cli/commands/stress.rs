@@ -95,6 +95,7 @@ fn find_submission(
         paths: slice::from_ref(&arguments.path),
         problem: arguments.problem.as_deref(),
         pattern: None,
+        zip_encoding: None,
     };
     let mut found = pipeline::discover(&query, workspace, catalog)?;
     let Some(submission) = found.submissions.pop() else {

@@ -42,6 +42,7 @@ impl GradeItem {
             path: display_name(&submission.source.path),
             author: submission.author.name.clone(),
             author_id: submission.author.id.clone(),
+            author_assumed: submission.author_assumed,
             late: submission.late,
             problem: submission.problem.clone(),
             language: submission.source.language.clone(),

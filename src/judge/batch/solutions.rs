@@ -111,6 +111,7 @@ fn as_submission(solution: &Solution, source: &Source) -> GradeItem {
             name: solution.name.clone(),
             id: None,
         },
+        author_assumed: false,
         late: false,
         problem: PROBLEM_ID.into(),
         handed_in: Vec::new(),

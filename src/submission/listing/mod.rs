@@ -7,10 +7,12 @@ mod archive;
 
 mod found_file;
 mod tool_folders;
+mod zip_encoding;
 
 pub use found_file::{FileKind, FoundAs, FoundFile, normalize_name, without_archive_extension};
 pub use lister::Lister;
 pub use tool_folders::is_tool_folder;
+pub use zip_encoding::ZipEncoding;
 
 /// The most components that a file's path may have below the path that was given. An archive
 /// counts as a folder.

@@ -94,6 +94,7 @@ impl<'a> Selector<'a> {
                 let files = &self.group.files;
                 let path = self.report_path(candidate, &problem, solution_counts);
                 discovery.submissions.push(Submission {
+                    author_assumed: false,
                     source: candidate.program.to_source(files, path),
                     author,
                     late: self.group.late,

@@ -8,7 +8,7 @@ use crate::cli::flags::{CommonFlags, SearchFlags};
 use crate::cli::outputs::ReportFlags;
 use crate::model::AttemptPolicy;
 use crate::shard::ShardSelector;
-use crate::submission::Pattern;
+use crate::submission::{Pattern, ZipEncoding};
 
 /// Grade source files, executables, and folders or zips of them
 #[derive(Args)]
@@ -29,6 +29,10 @@ pub struct Arguments {
     /// Where a path holds the author, as in '{problem}_{author}.*'; also takes {id} and *
     #[arg(long, value_name = "PATTERN")]
     pub pattern: Option<Pattern>,
+
+    /// The encoding of file names in zips that do not use UTF-8, such as cp949 or shift_jis
+    #[arg(long, value_name = "NAME")]
+    pub zip_encoding: Option<ZipEncoding>,
 
     /// Which of an author's attempts at a problem counts on the scoreboard
     #[arg(long, value_name = "WHICH", value_enum, default_value_t)]

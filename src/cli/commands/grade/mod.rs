@@ -13,8 +13,8 @@ use self::progress::StageProgress;
 use self::watch::Watcher;
 use crate::cli::outputs::Outputs;
 use crate::cli::runtime::Runtime;
-use crate::cli::signals;
 use crate::cli::status::CommandStatus;
+use crate::cli::{console, signals};
 use crate::files::extension;
 use crate::judge::CaseSelection;
 use crate::model::Visibility;
@@ -55,6 +55,7 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
         paths: &paths,
         problem: arguments.problem.as_deref(),
         pattern: arguments.pattern.as_ref(),
+        zip_encoding: arguments.zip_encoding,
     };
     let discovery = pipeline::discover(&query, &workspace, &catalog)?;
     if let Some(watcher) = watcher {
@@ -109,8 +110,12 @@ fn dry_run(
     let Discovery {
         mut submissions,
         mut skipped,
+        warnings,
         errors,
     } = discovery;
+    for warning in &warnings {
+        console::warning(warning);
+    }
     if let Some(shard) = arguments.shard {
         let positions = shard.positions(submissions.iter());
         shard.retain_own(&positions, &mut submissions, &mut skipped);
