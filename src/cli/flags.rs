@@ -35,6 +35,10 @@ impl WorkspaceFlag {
     pub fn open(&self) -> Result<Workspace> {
         Workspace::open(self.problems.as_deref())
     }
+
+    pub fn open_for_submissions(&self, paths: &[PathBuf]) -> Result<Workspace> {
+        Workspace::open_for_submissions(self.problems.as_deref(), paths)
+    }
 }
 
 #[derive(Args)]

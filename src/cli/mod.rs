@@ -3,15 +3,18 @@
 
 mod commands;
 mod console;
+mod earlier_gradebook;
 mod flags;
 mod github_actions;
 mod jobs;
+mod mistyped_flag;
 mod outputs;
 mod runtime;
 
 mod signals;
 mod status;
 
+use std::env;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -49,7 +52,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let (status, exit_zero) = match Cli::parse().command {
+    let (status, exit_zero) = match parse_or_exit().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
         Command::Stress(arguments) => (stress::run(&arguments), arguments.common.exit_zero),
         Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
@@ -72,6 +75,17 @@ pub fn run() -> ExitCode {
         CommandStatus::Incomplete
     });
     ExitCode::from(status.exit_code(exit_zero))
+}
+
+fn parse_or_exit() -> Cli {
+    Cli::try_parse().unwrap_or_else(|mut error| {
+        if let Some(name) = env::args_os().nth(1)
+            && let Some(command) = Cli::command().find_subcommand(name)
+        {
+            mistyped_flag::add_suggestion(&mut error, command);
+        }
+        error.exit()
+    })
 }
 
 #[cfg(test)]

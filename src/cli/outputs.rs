@@ -3,17 +3,18 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::status::CommandStatus;
-use super::{console, github_actions};
+use super::{console, earlier_gradebook, github_actions};
 use crate::model::Report;
 use crate::report::export::{csv, gradescope, json, junit};
 use crate::report::github::Page;
 use crate::report::html::Feedback;
 use crate::report::terminal::dry_run::DryRun;
-use crate::report::{Destination, html, terminal};
+use crate::report::text::{first_few, pluralize};
+use crate::report::{Destination, Gradebook, html, terminal};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports (`-` is standard output, which then holds nothing else)")]
@@ -74,6 +75,12 @@ impl Format {
         }
     }
 
+    /// Whether the report is for a teacher to keep. The others are read by CI or Gradescope after
+    /// each run, and so must record even a run that failed.
+    fn is_kept_by_teacher(self) -> bool {
+        matches!(self, Self::Html | Self::Csv)
+    }
+
     /// Whether the report holds sources and statements.
     fn shows_texts(self) -> bool {
         matches!(self, Self::Json | Self::Html)
@@ -83,6 +90,36 @@ impl Format {
 struct ReportFile {
     format: Format,
     destination: Destination,
+}
+
+impl ReportFile {
+    /// Writes the report, unless that would cost the teacher the results of an earlier run.
+    fn write(&self, report: &Report) -> Result<()> {
+        let Self {
+            format,
+            destination,
+        } = self;
+        if let Destination::File(path) = destination
+            && format.is_kept_by_teacher()
+            && path.exists()
+        {
+            let shown = path.display();
+            if report.submissions.is_empty() {
+                console::warning(&format!("nothing was graded, so {shown} is left as it was"));
+                return Ok(());
+            }
+            if *format == Format::Csv && !Gradebook::new(report).has_final_total() {
+                let copy = earlier_gradebook::keep_copy(path).with_context(|| format!("this run has no final totals, and {shown} is left as it was, because it could not be copied"))?;
+                if let Some(copy) = copy {
+                    console::warning(&format!(
+                        "this run has no final totals, so the earlier {shown} is kept as {}",
+                        copy.display()
+                    ));
+                }
+            }
+        }
+        destination.write(format.flag(), |writer| format.write(report, writer))
+    }
 }
 
 /// The reports that the user asked for, each with a destination that can be written.
@@ -161,13 +198,8 @@ impl Outputs {
         }
         // The files are written first, so that they do not wait for whoever reads the terminal report.
         let mut write_errors = Vec::new();
-        for ReportFile {
-            format,
-            destination,
-        } in &self.files
-        {
-            let written = destination.write(format.flag(), |writer| format.write(report, writer));
-            write_errors.extend(written.err());
+        for file in &self.files {
+            write_errors.extend(file.write(report).err());
         }
         write_errors.extend(self.write_feedback(report).err());
 
@@ -196,6 +228,13 @@ impl Outputs {
         let Some(feedback) = &self.feedback else {
             return Ok(());
         };
+        let folder = feedback.folder().display();
+        if report.submissions.is_empty() && feedback.has_pages() {
+            console::warning(&format!(
+                "nothing was graded, so the pages in {folder} are left as they were"
+            ));
+            return Ok(());
+        }
         if report.revealed {
             console::warning(
                 "the feedback pages may show the data of hidden cases; \
@@ -203,7 +242,16 @@ impl Outputs {
             );
         }
         let other_reports = Vec::from_iter(self.files.iter().map(|file| &file.destination));
-        feedback.write(report, &other_reports)
+        let stale_pages = feedback.write(report, &other_reports)?;
+        if !stale_pages.is_empty() {
+            let names: Vec<_> = stale_pages.iter().map(String::as_str).collect();
+            console::warning(&format!(
+                "{folder} also holds {} of an earlier run: {}; remove what you do not mean to hand out",
+                pluralize(names.len(), "page"),
+                first_few(&names)
+            ));
+        }
+        Ok(())
     }
 
     /// Prints a dry run. Of the report files, only JSON has a form for it.

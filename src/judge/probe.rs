@@ -40,7 +40,7 @@ pub fn try_language(judge: JudgeContext, language: &str) -> Probe {
     match recipe
         .probe
         .as_ref()
-        .map(|text| build_and_run(judge, language, text))
+        .map(|probe_source| build_and_run(judge, language, probe_source))
     {
         None => Probe::Untried,
         Some(Ok(())) => Probe::Works(tool),
@@ -48,14 +48,14 @@ pub fn try_language(judge: JudgeContext, language: &str) -> Probe {
     }
 }
 
-fn build_and_run(judge: JudgeContext, language: &str, text: &str) -> Result<(), String> {
+fn build_and_run(judge: JudgeContext, language: &str, probe_source: &str) -> Result<(), String> {
     let with_remedy = |cause: &str| format!("{cause}; {}", judge.builder.recipe(language).remedy());
     let build_fault = |error| match error {
         BuildError::Fault(fault) => fault,
         BuildError::Rejected { reason, .. } => with_remedy(&format!("a tiny program: {reason}")),
         BuildError::Cancelled => "interrupted".into(),
     };
-    let source = temporary_source(language, text)
+    let source = temporary_source(language, probe_source)
         .map_err(|error| sandbox::work_folder_error_message(&error))?;
     let source_info = judge.builder.inspect(&source).map_err(build_fault)?;
     let program = judge
@@ -63,14 +63,21 @@ fn build_and_run(judge: JudgeContext, language: &str, text: &str) -> Result<(), 
         .build(&source_info, &[&source])
         .map_err(build_fault)?;
 
-    let options = RunOptions::with_limits(program.limits(LIMITS, true));
+    let with_allowance = true;
+    let options = RunOptions::with_limits(program.limits(LIMITS, with_allowance));
     let stdin = Input::empty().map_err(|error| error.to_string())?;
     let run = program
         .run(judge.sandbox, &options, &stdin)
         .map_err(|error| with_remedy(&error.to_string()))?;
-    if let Some(failure) =
-        verdict::run_failure(&program, &source_info, &run.measured, options.limits, false)
-    {
+    // The output is looked at only if the run itself succeeded.
+    let right_answer = false;
+    if let Some(failure) = verdict::run_failure(
+        &program,
+        &source_info,
+        &run.measured,
+        options.limits,
+        right_answer,
+    ) {
         let first_line = run.measured.stderr_start.trim().lines().next();
         let quote = first_line.map_or(String::new(), |line| format!(" ({})", line.as_bstr()));
         return Err(with_remedy(&format!(
@@ -91,9 +98,9 @@ fn build_and_run(judge: JudgeContext, language: &str, text: &str) -> Result<(), 
     }
 }
 
-fn temporary_source(language: &str, text: &str) -> std::io::Result<Source> {
+fn temporary_source(language: &str, probe_source: &str) -> std::io::Result<Source> {
     let mut file = tempfile::tempfile()?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(probe_source.as_bytes())?;
     Ok(Source {
         path: "probe".into(),
         language: language.to_owned(),
@@ -101,7 +108,7 @@ fn temporary_source(language: &str, text: &str) -> std::io::Result<Source> {
         files: vec![SourceFile {
             path: "probe".into(),
             name: "probe".into(),
-            content: Content::Unpacked(Arc::new(file), 0..text.len() as u64),
+            content: Content::Unpacked(Arc::new(file), 0..probe_source.len() as u64),
             compiled: true,
         }],
     })

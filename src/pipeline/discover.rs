@@ -3,10 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
-use super::workspace::Workspace;
+use super::workspace::{NO_PROBLEMS_FOLDER, Workspace};
 use crate::problem::Catalog;
 use crate::submission::{Discovery, Pattern, ProblemNames, Search, ZipEncoding};
 
@@ -34,6 +34,9 @@ pub fn discover(
         }
     }
     let problem = match query.problem {
+        Some(name) if workspace.has_bundled_problems() => {
+            Some(problem_named(name, catalog).map_err(|_| anyhow!(NO_PROBLEMS_FOLDER))?)
+        }
         Some(name) => Some(problem_named(name, catalog)?),
         None if catalog.is_single => Some(ids[0].to_owned()),
         None => enclosing_problem(paths, &workspace.problems, &ids).map(String::from),
@@ -68,6 +71,10 @@ pub fn discover(
         found
             .errors
             .extend(errors.map(|error| format!("{error:#}")));
+    }
+    if workspace.has_bundled_problems() && found.errors.is_empty() {
+        ensure!(!found.submissions.is_empty(), NO_PROBLEMS_FOLDER);
+        found.warnings.push("there is no problems folder here or above, so the bundled problems are used; --problems names others".into());
     }
     if found.submissions.is_empty() && found.errors.is_empty() {
         let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();

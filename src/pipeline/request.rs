@@ -16,7 +16,8 @@ pub struct GradeRequest {
     /// Whether answers come from the reference even where the problem stores them.
     pub against_reference: bool,
     pub attempt_policy: AttemptPolicy,
-    /// The factor that the judge's builder applies to every time limit.
+    /// The factor on every time limit. It is only recorded here, for shards to compare: the builder
+    /// in the `JudgeContext` applies it.
     pub time_factor: f64,
     pub search_scope: SearchScope,
     pub search_budget: SearchBudget,

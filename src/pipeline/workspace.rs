@@ -3,14 +3,18 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempDir;
 
 use crate::language::Languages;
 use crate::problem::Catalog;
+use crate::setter::scaffold;
 
 const PROBLEMS_FOLDER: &str = "problems";
 const SUBMISSIONS_FOLDER: &str = "submissions";
 const CONFIG_FILE: &str = "grader.toml";
+
+pub(super) const NO_PROBLEMS_FOLDER: &str = "there is no problems folder here or above; name one with --problems, or start one: `grader init` writes the bundled problems, and `grader new ID` one of your own";
 
 pub struct Workspace {
     /// The path is relative where it can be, to keep messages short. It is empty for the current folder.
@@ -20,6 +24,8 @@ pub struct Workspace {
     /// Whether a folder of problems was given or found. If not, the current folder serves as the
     /// workspace, which is enough for a command that is given its problems by path.
     is_found: bool,
+    /// The temporary folder that the bundled problems are in, if those are used for want of a workspace.
+    bundled: Option<TempDir>,
     pub languages: Languages,
 }
 
@@ -49,14 +55,52 @@ impl Workspace {
             root,
             problems,
             is_found,
+            bundled: None,
         })
     }
 
+    /// Opens the workspace in which the submissions at `paths` are to be graded.
+    ///
+    /// If none is given or found from the current folder, it is the one whose `submissions` holds the
+    /// paths. If the paths are in no workspace at all, the bundled problems are used.
+    pub fn open_for_submissions(given: Option<&Path>, paths: &[PathBuf]) -> Result<Self> {
+        let mut workspace = Self::open(given)?;
+        let Some(first_path) = paths.first().filter(|_| !workspace.is_found) else {
+            return Ok(workspace);
+        };
+        if let Some(root) = workspace_of_submission(first_path)
+            && paths
+                .iter()
+                .all(|path| workspace_of_submission(path).as_ref() == Some(&root))
+        {
+            return Self::open(Some(&root));
+        }
+        // Such a folder may be a student's own, and a submission must never configure the grader.
+        if let Some(root) = paths
+            .iter()
+            .find_map(|path| enclosing_workspaces(path).pop())
+        {
+            let root = root.display();
+            bail!(
+                "there is no problems folder here or above, but {root} has one; to grade on its problems, give --problems {root}"
+            );
+        }
+        let folder = TempDir::with_prefix("grader-problems-")
+            .context("cannot unpack the bundled problems; check TMPDIR")?;
+        scaffold::write_bundled_problems(folder.path())?;
+        workspace.problems = folder.path().to_owned();
+        workspace.is_found = true;
+        workspace.bundled = Some(folder);
+        Ok(workspace)
+    }
+
+    /// Whether the problems are the bundled ones, in a temporary folder.
+    pub fn has_bundled_problems(&self) -> bool {
+        self.bundled.is_some()
+    }
+
     pub fn catalog(&self) -> Result<Catalog> {
-        ensure!(
-            self.is_found,
-            "there is no problems folder here or above; name one with --problems, or start one: `grader init` writes the bundled problems, and `grader new ID` one of your own"
-        );
+        ensure!(self.is_found, NO_PROBLEMS_FOLDER);
         Catalog::open(&self.problems)
     }
 
@@ -72,6 +116,24 @@ impl Workspace {
         let root = self.root.join(".");
         root.canonicalize().context("cannot find the workspace")
     }
+}
+
+/// The folders at or above `path` that hold `problems`, outermost first. They are spelled as `path` is.
+fn enclosing_workspaces(path: &Path) -> Vec<PathBuf> {
+    let mut folders: Vec<_> = path
+        .ancestors()
+        .filter(|folder| folder.join(PROBLEMS_FOLDER).is_dir())
+        .map(Path::to_owned)
+        .collect();
+    folders.reverse();
+    folders
+}
+
+/// The workspace whose `submissions` folder is or holds `path`. The outermost one is taken, because
+/// any inside it was handed in by a student.
+fn workspace_of_submission(path: &Path) -> Option<PathBuf> {
+    let mut workspaces = enclosing_workspaces(path).into_iter();
+    workspaces.find(|root| path.starts_with(root.join(SUBMISSIONS_FOLDER)))
 }
 
 /// The nearest `problems` at or above the current folder, as a path such as `../../problems`.

@@ -1,7 +1,10 @@
 //! The gradebook: a table of authors by problems, with the marks that are safe to give out.
+//!
+//! Every report takes its totals from here, so that none shows a total which another withholds.
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::text::first_few;
 use crate::files::natural_order;
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 
@@ -21,10 +24,32 @@ pub struct Row<'a> {
     pub ids: BTreeSet<&'a str>,
     /// One mark for each of the gradebook's problems, in the same order.
     pub marks: Vec<Mark<'a>>,
-    /// The sum of the marks, or `None` unless all of the author's work is known to be judged.
-    pub total: Option<f64>,
+    /// The sum of the marks, or the reason why it must not be given out.
+    pub total: Result<f64, NotFinal>,
     /// The author's files that were not graded.
     pub skipped: Vec<&'a Skipped>,
+}
+
+/// Why an author's total is withheld.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NotFinal {
+    /// The run was interrupted, or is one shard of several.
+    PartialRun,
+    AuthorAssumed,
+    JudgeError,
+    /// A problem has no mark, and a skipped file may have been the answer to it.
+    SkippedFile,
+}
+
+impl NotFinal {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::PartialRun => "part of the run is missing",
+            Self::AuthorAssumed => "this may be the work of several people",
+            Self::JudgeError => "some work could not be judged",
+            Self::SkippedFile => "a file was skipped",
+        }
+    }
 }
 
 /// What one author gets for one problem.
@@ -64,11 +89,15 @@ impl<'a> Gradebook<'a> {
             let skipped = skipped_by_author.remove(author).unwrap_or_default();
             let mut row = Row::new(author, &problems, &attempts, skipped);
             if report.is_partial() {
-                row.total = None;
+                row.total = Err(NotFinal::PartialRun);
             }
             rows.push(row);
         }
         Self { problems, rows }
+    }
+
+    pub fn has_final_total(&self) -> bool {
+        self.rows.iter().any(|row| row.total.is_ok())
     }
 }
 
@@ -81,6 +110,7 @@ impl<'a> Row<'a> {
     ) -> Self {
         let mut ids = BTreeSet::new();
         let mut marks = Vec::new();
+        let mut is_author_assumed = false;
         for &problem in problems {
             let key = AuthorProblem { author, problem };
             let own_attempts = attempts.get(&key).map(Vec::as_slice).unwrap_or_default();
@@ -89,17 +119,20 @@ impl<'a> Row<'a> {
                     .iter()
                     .filter_map(|attempt| attempt.author_id.as_deref()),
             );
+            is_author_assumed |= own_attempts.iter().any(|attempt| attempt.author_assumed);
             marks.push(Mark::from_attempts(own_attempts));
         }
         ids.extend(skipped.iter().filter_map(|file| file.author_id.as_deref()));
 
-        // A skipped file may have been the answer to a problem that has no mark.
         let lacks_a_mark =
             marks.is_empty() || marks.iter().any(|mark| matches!(mark, Mark::Absent));
-        let total = if lacks_a_mark && !skipped.is_empty() {
-            None
-        } else {
-            marks.iter().map(|mark| mark.points()).sum()
+        let sum: Option<f64> = marks.iter().map(|mark| mark.points()).sum();
+        let total = match sum {
+            _ if is_author_assumed => Err(NotFinal::AuthorAssumed),
+            None => Err(NotFinal::JudgeError),
+            Some(_) if lacks_a_mark && !skipped.is_empty() => Err(NotFinal::SkippedFile),
+            // An empty sum is -0.0, and adding 0.0 makes it 0.0.
+            Some(sum) => Ok(sum + 0.0),
         };
         Self {
             author,
@@ -109,11 +142,22 @@ impl<'a> Row<'a> {
             skipped,
         }
     }
+
+    /// The author's ids, with spaces between them.
+    pub fn joined_ids(&self) -> String {
+        Vec::from_iter(self.ids.iter().copied()).join(" ")
+    }
+
+    /// The names of the first few skipped files, for a cell of a table.
+    pub fn skipped_summary(&self) -> String {
+        let names: Vec<_> = self.skipped.iter().map(|file| file.file_name()).collect();
+        first_few(&names)
+    }
 }
 
 impl<'a> Mark<'a> {
     /// The mark for one author's attempts at one problem.
-    pub fn from_attempts(attempts: &[&'a SubmissionReport]) -> Self {
+    fn from_attempts(attempts: &[&'a SubmissionReport]) -> Self {
         let Some(counted) = attempts.iter().find(|attempt| attempt.counted) else {
             return Self::Absent;
         };
@@ -162,7 +206,7 @@ pub fn problem_ids(submissions: &[SubmissionReport]) -> Vec<&str> {
 }
 
 /// Returns each name once, in natural order.
-pub fn sorted_unique<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+fn sorted_unique<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut names = Vec::from_iter(names.collect::<BTreeSet<_>>());
     names.sort_by(|left, right| natural_order(left, right));
     names

@@ -17,7 +17,9 @@ mod destination;
 mod diff_lines;
 mod gradebook;
 mod redact;
+mod skipped;
 pub mod text;
 
 pub use destination::Destination;
+pub use gradebook::Gradebook;
 pub use terminal::progress::Progress;

@@ -1,5 +1,6 @@
 //! The terminal's wording without its colours, for the reports that other programs display.
 
+use super::skipped;
 use super::terminal::{counterexample, explain, scoreboard, summary};
 use super::text::{format_score_out_of, pluralize, sanitize, strip_colours};
 use crate::model::{Report, SubmissionReport, Verdict};
@@ -48,12 +49,14 @@ pub fn failure(submission: &SubmissionReport) -> String {
 
 /// The table of authors by problems.
 pub fn scoreboard(report: &Report) -> String {
-    strip_colours(&scoreboard::render(&report.submissions))
+    strip_colours(&scoreboard::render(report))
 }
 
-/// A line for each file that was skipped.
+/// The files that were skipped, summed up if there are many.
 pub fn skipped_files(report: &Report) -> String {
-    strip_colours(&summary::skipped_files(&report.skipped))
+    strip_colours(&summary::skipped_lines(&skipped::summarize(
+        &report.skipped,
+    )))
 }
 
 /// The line that counts the verdicts, without a line end.

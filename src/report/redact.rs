@@ -4,6 +4,8 @@
 //! |---|---|---|---|
 //! | Hidden data recorded by `--reveal` | shown | shown | removed |
 //! | A counterexample to a submission that passed every case | shown | removed | removed |
+//! | A counterexample to one that groups accept despite a failed case | shown | removed | shown |
+//! | How many inputs a search tried | shown | removed if accepted | removed |
 //! | The cause of a judge error | shown | removed | removed, with the other results |
 //! | The expected verdicts | shown | removed | not printed |
 

@@ -79,6 +79,12 @@ pub fn write_workspace(root: &Path) -> Result<Vec<WorkspacePart>> {
     Ok(parts)
 }
 
+/// Writes only the bundled problems, each in a subfolder of `folder`.
+pub fn write_bundled_problems(folder: &Path) -> Result<()> {
+    write_files(folder, &embedded_files::<BundledProblems>())
+        .map_err(|error| write_error(folder, &error))
+}
+
 /// Writes the template problem as `problems_folder/id`, and returns that path.
 pub fn write_problem(problems_folder: &Path, id: &str) -> Result<PathBuf> {
     ensure!(

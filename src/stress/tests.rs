@@ -33,7 +33,7 @@ fn shrink(input: impl Shrinkable, fails: impl Fn(&str) -> bool + Sync) -> String
     simplest
 }
 
-/// Inputs from after the opening. Every fifth index is skipped, since only those can be large.
+/// Inputs from after the first, tiny ones. Every fifth index is skipped, since only those can be large.
 fn medium_inputs(spec: &Spec) -> impl Iterator<Item = String> {
     let indexes = (2 * OPENING_INPUTS..4 * OPENING_INPUTS).filter(|index| index % 5 != 0);
     indexes.map(|index| generate(spec, 1, index).unwrap())
@@ -62,7 +62,7 @@ proptest! {
         }
     }
 
-    /// Whether an input fails depends on its digest, so the shrinker keeps every kind of edit.
+    /// Failure is pseudo-random here, so that every kind of edit is sometimes kept.
     #[test]
     fn every_input_tried_in_shrinking_is_legal(seed: u32, index in OPENING_INPUTS / 2..OPENING_INPUTS) {
         for (name, _) in EXAMPLES {
@@ -258,7 +258,7 @@ fn a_failing_input_is_shrunk_to_the_simplest_one() {
 }
 
 #[test]
-fn one_value_that_fails_alone_is_found_though_every_step_there_passes() {
+fn a_lone_failing_value_is_found_though_the_inputs_on_the_way_pass() {
     let spec = parse("a[8]: 0..1").unwrap();
     let (first, alone) = ("1 1 1 1 1 1 1 1\n", "0 0 1 0 0 0 0 0\n");
     let input = SpecInput::new(&spec, first.into()).unwrap();
@@ -379,13 +379,15 @@ fn random_spec_lines(rng: &mut fastrand::Rng) -> Vec<&'static str> {
 #[test]
 fn random_specs_give_legal_inputs_or_none() {
     let mut rng = fastrand::Rng::with_seed(1);
+    // The input at this index is past the first, tiny ones, and is never a large one.
+    let medium_index = 71;
     let mut generated_count = 0;
     for _ in 0..400 {
         let lines = random_spec_lines(&mut rng);
         let Ok(spec) = parse_closing_repeats(&lines) else {
             continue;
         };
-        if let Ok(first) = generate(&spec, rng.u32(..), 71) {
+        if let Ok(first) = generate(&spec, rng.u32(..), medium_index) {
             generated_count += 1;
             let simplest = shrink(SpecInput::new(&spec, first).unwrap(), |_| true);
             assert!(spec.read(&simplest).is_ok(), "{lines:?}");

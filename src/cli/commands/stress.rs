@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::slice;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use crate::cli::flags::{CommonFlags, SearchFlags};
@@ -52,7 +52,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
-    let workspace = arguments.common.workspace.open()?;
+    let workspace = arguments
+        .common
+        .workspace
+        .open_for_submissions(slice::from_ref(&arguments.path))?;
+    ensure!(
+        !(arguments.save && workspace.has_bundled_problems()),
+        "--save adds a case to a workspace's problem, and there is no workspace here; make one with `grader init`, or use --out"
+    );
     let catalog = workspace.catalog()?;
     let mut submission = find_submission(arguments, &workspace, &catalog)?;
     let problem = catalog.load(&submission.problem, &workspace.languages)?;
@@ -108,6 +115,9 @@ fn find_submission(
             None => bail!("{}", found.errors.join("; ")),
         }
     };
+    for warning in &found.warnings {
+        console::warning(warning);
+    }
     if let Some(error) = found.errors.first() {
         bail!("{error}");
     }

@@ -13,6 +13,7 @@ use crate::files::content;
 use crate::judge::case::cache::ResultCache;
 use crate::judge::case::runner::CaseRunner;
 use crate::judge::context::JudgeContext;
+use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
 use crate::judge::score::{self, Assessment};
 use crate::language::{BuildError, Program, SourceInfo};
@@ -40,17 +41,15 @@ pub fn grade(
         .map(|item| batch.inspect(&item.submission))
         .collect();
     let mut planned = Vec::new();
-    for (index, (item, source_info)) in items.iter().zip(&inspected).enumerate() {
-        let submission = &item.submission;
-        match (source_info, problems[&*submission.problem]) {
-            (Ok(source_info), Ok(prepared)) => planned.push(Planned {
+    for (index, (item, inspected)) in items.iter().zip(&inspected).enumerate() {
+        match inspected {
+            Ok((prepared, source_info)) => planned.push(Planned {
                 index,
-                submission,
+                submission: &item.submission,
                 source_info,
                 prepared,
             }),
-            (Ok(_), Err(abort)) => batch.finish_unbuilt(index, None, &abort.clone().into()),
-            (Err(error), _) => batch.finish_unbuilt(index, None, error),
+            Err(error) => batch.finish_unbuilt(index, None, error),
         }
     }
     let tasks = plan::tasks(planned, judge.builder);
@@ -84,14 +83,17 @@ struct Duplicates<'a> {
 }
 
 impl Batch<'_> {
-    /// Reads a submission's source, unless it is already clear that it will not be built.
-    fn inspect(&self, submission: &Submission) -> Result<SourceInfo, BuildError> {
+    /// Finds a submission's problem and reads its source, unless it is clear that it will not be built.
+    fn inspect(
+        &self,
+        submission: &Submission,
+    ) -> Result<(&PreparedProblem<'_>, SourceInfo), BuildError> {
         if self.judge.sandbox.is_cancelled() {
             return Err(BuildError::Cancelled);
         }
         let prepared = self.problems[&*submission.problem].map_err(Clone::clone)?;
         check_source_size(&submission.source, prepared.problem)?;
-        self.judge.builder.inspect(&submission.source)
+        Ok((prepared, self.judge.builder.inspect(&submission.source)?))
     }
 
     fn run_task(&self, task: &Task) {

@@ -35,6 +35,16 @@ pub struct GroupScore {
     pub score: f64,
 }
 
+impl GroupScore {
+    /// The same result, but with no score if a case failed.
+    fn or_nothing(self) -> Self {
+        match self.failed_case {
+            Some(_) => Self { score: 0.0, ..self },
+            None => self,
+        }
+    }
+}
+
 /// Scores one submission.
 pub struct Scorer<'a> {
     problem: &'a Problem,
@@ -57,39 +67,36 @@ impl<'a> Scorer<'a> {
 
     pub fn score_problem(&mut self, all_cases: &[usize]) -> Option<GroupScore> {
         let Some(scoring) = &self.problem.scoring else {
-            let result = self.all_or_nothing(all_cases, FULL_SCORE)?;
+            let result = GroupScore {
+                score: FULL_SCORE,
+                ..self.run_until_failure(all_cases)?
+            };
             let fault = self.results.used().find_map(partial_credit_fault);
             self.record_fault(fault);
-            return Some(result);
+            return Some(result.or_nothing());
         };
         let mut result = if scoring.gives_verdict {
-            let root = self.score_group(&scoring.root)?;
-            let score = if root.failed_case.is_some() {
-                0.0
-            } else {
-                root.score
-            };
-            GroupScore { score, ..root }
+            self.score_group(&scoring.root)?.or_nothing()
         } else {
-            let failed_case = self.all_or_nothing(all_cases, 0.0)?.failed_case;
+            let failed_case = self.run_until_failure(all_cases)?.failed_case;
             GroupScore {
                 failed_case,
                 ..self.score_group(&scoring.root)?
             }
         };
         if scoring.is_pass_fail {
-            result.score = if result.failed_case.is_some() {
-                0.0
-            } else {
-                FULL_SCORE
-            };
+            result = GroupScore {
+                score: FULL_SCORE,
+                ..result
+            }
+            .or_nothing();
             self.group_reports.clear();
         }
         Some(result)
     }
 
-    /// Runs `cases` until one fails. They earn `points` if none does.
-    fn all_or_nothing(&mut self, cases: &[usize], points: f64) -> Option<GroupScore> {
+    /// Runs `cases` until one fails, and gives no score for them.
+    fn run_until_failure(&mut self, cases: &[usize]) -> Option<GroupScore> {
         let count = self
             .results
             .run_until(cases, |case| case.verdict != Verdict::Accepted)?;
@@ -97,13 +104,15 @@ impl<'a> Scorer<'a> {
             .last()
             .copied()
             .filter(|&last| self.verdict(Some(last)) != Verdict::Accepted);
-        let score = if failed_case.is_some() { 0.0 } else { points };
-        Some(GroupScore { failed_case, score })
+        Some(GroupScore {
+            failed_case,
+            score: 0.0,
+        })
     }
 
     fn score_group(&mut self, group: &Group) -> Option<GroupScore> {
         let report_index = self.group_reports.len();
-        let prerequisites = self.all_or_nothing(&group.required_cases, 0.0)?;
+        let prerequisites = self.run_until_failure(&group.required_cases)?;
         let is_run = prerequisites.failed_case.is_none();
         let result = if is_run {
             let parts = self.score_parts(group)?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ::csv::{Terminator, WriterBuilder};
+use ::csv::{Reader, Terminator, WriterBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Report, Verdict};
@@ -11,6 +11,8 @@ use crate::report::text::{format_score, sanitize};
 
 /// Without this mark, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+const TOTAL_HEADING: &str = "Total";
 
 pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     let gradebook = Gradebook::new(report);
@@ -21,15 +23,14 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
 
     let mut headings = vec!["Author", "ID"];
     headings.extend(&gradebook.problems);
-    headings.push("Total");
+    headings.push(TOTAL_HEADING);
     if has_skipped_column {
         headings.push("Skipped");
     }
     csv.write_record(headings.into_iter().map(text_cell))?;
 
     for row in gradebook.rows {
-        let ids = Vec::from_iter(row.ids).join(" ");
-        let mut cells = vec![text_cell(row.author), text_cell(&ids)];
+        let mut cells = vec![text_cell(row.author), text_cell(&row.joined_ids())];
         cells.extend(row.marks.into_iter().map(mark_cell));
         cells.push(row.total.map(format_score).unwrap_or_default());
         if has_skipped_column {
@@ -41,6 +42,23 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     // The CSV is built in memory and written in one piece, because the CSV writer's own error type
     // would hide that a pipe was closed.
     writer.write_all(&csv.into_inner().map_err(|error| error.into_error())?)
+}
+
+/// Whether `bytes` are a gradebook as [`write`] leaves it when no total is final. A file that a
+/// spreadsheet has saved in another form does not count as one.
+pub fn has_no_totals(bytes: &[u8]) -> bool {
+    let mut reader = Reader::from_reader(bytes);
+    let headings = reader.headers().into_iter().flatten();
+    // A problem may be called Total too, and its column comes first.
+    let Some(column) = Vec::from_iter(headings)
+        .iter()
+        .rposition(|&heading| heading == TOTAL_HEADING)
+    else {
+        return false;
+    };
+    reader
+        .records()
+        .all(|row| row.is_ok_and(|row| row.get(column) == Some("")))
 }
 
 fn mark_cell(mark: Mark) -> String {

@@ -3,6 +3,7 @@
 use crate::model::{Report, SubmissionReport, Verdict};
 use crate::report::gradebook::{Gradebook, Mark};
 use crate::report::plain_text;
+use crate::report::skipped;
 use crate::report::text::{format_score, pluralize, sanitize, strip_colours};
 
 /// What GitHub is to show. Every line of its text has been through [`sanitize`].
@@ -51,9 +52,9 @@ impl Page {
                 page.add_submission(submission);
             }
         }
-        for file in &report.skipped {
-            let text = sanitize(&format!("{}: {}", file.path, file.reason));
-            page.add(Level::Error, Some(&file.path), "Skipped", &text);
+        for line in skipped::summarize(&report.skipped) {
+            let text = sanitize(&line.text);
+            page.add(Level::Error, line.path, "Skipped", &text);
         }
         for warning in &report.warnings {
             page.add(Level::Warning, None, "Warning", &sanitize(warning));
@@ -118,7 +119,10 @@ fn standings(report: &Report) -> Vec<Vec<String>> {
             }
             Mark::Earned(submission) => submission.verdict.to_string(),
         }));
-        cells.push(row.total.map(format_score).unwrap_or_default());
+        cells.push(match row.total {
+            Ok(total) => format_score(total),
+            Err(reason) => format!("not final: {}", reason.description()),
+        });
         table.push(cells);
     }
     table

@@ -2,36 +2,37 @@
 //!
 //! A page holds only its author's submissions, redacted for [`Audience::Feedback`].
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use bstr::ByteSlice;
 use rayon::prelude::*;
 
 use super::document::{AUTHOR_PAGE_SCRIPT, Document};
 use super::file_names::page_file_names;
 use super::index::{self, Index, Problem, Reader};
 use crate::files::atomic::StagedFile;
-use crate::model::{Report, Skipped, SubmissionReport, Verdict};
+use crate::files::{content, display_name, extension, natural_order, readable_entries};
+use crate::model::{Content, Report, Skipped, SubmissionReport, Verdict};
 use crate::report::destination::Destination;
+use crate::report::gradebook::{Gradebook, Row};
 use crate::report::plain_text;
 use crate::report::redact::Audience;
-use crate::report::text::{format_score, pluralize, sanitize};
+use crate::report::skipped::group_by_reason;
+use crate::report::text::{first_few, format_score, pluralize, sanitize};
+
+const TITLE_PREFIX: &str = "Feedback for ";
+/// A page's title is within this many bytes of its start.
+const TITLE_WITHIN_BYTES: u64 = 2 << 10;
 
 /// The folder that the pages go into.
 pub struct Feedback {
     folder: PathBuf,
     /// Whether this run created the folder.
     is_new: bool,
-}
-
-/// All that one author handed in.
-#[derive(Default)]
-struct AuthorWork<'a> {
-    submissions: Vec<&'a SubmissionReport>,
-    skipped: Vec<&'a Skipped>,
 }
 
 impl Feedback {
@@ -49,31 +50,65 @@ impl Feedback {
         Ok(feedback)
     }
 
+    /// Whether the folder holds any feedback page.
+    pub fn has_pages(&self) -> bool {
+        !self.existing_pages().is_empty()
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Writes every author's page, and never over one of `other_reports`. If a page cannot be
     /// written, the others still are.
-    pub fn write(&self, report: &Report, other_reports: &[&Destination]) -> Result<()> {
-        let work_by_author = group_by_author(report);
+    ///
+    /// Returns the names of the pages that an earlier run left in the folder, for other authors.
+    pub fn write(&self, report: &Report, other_reports: &[&Destination]) -> Result<Vec<String>> {
+        let rows = Gradebook::new(report).rows;
+        let mut submissions_by_author = HashMap::<&str, Vec<_>>::new();
+        for submission in &report.submissions {
+            submissions_by_author
+                .entry(&submission.author)
+                .or_default()
+                .push(submission);
+        }
         let is_taken = |file_name: &str| {
             let page = Destination::File(self.folder.join(file_name));
             other_reports.iter().any(|other| other.clashes_with(&page))
         };
-        let authors: Vec<_> = work_by_author.keys().copied().collect();
+        let authors: Vec<_> = rows.iter().map(|row| row.author).collect();
         let file_names = page_file_names(&authors, is_taken);
         let problems = index::problems(report);
 
-        let failures: Vec<_> = authors
-            .into_par_iter()
-            .zip(file_names)
-            .filter_map(|(author, file_name)| {
+        let failures: Vec<_> = rows
+            .par_iter()
+            .zip(&file_names)
+            .filter_map(|(row, file_name)| {
                 let path = self.folder.join(file_name);
-                let written = write_page(&path, author, &work_by_author[author], report, &problems);
+                let submissions = submissions_by_author
+                    .get(row.author)
+                    .map_or(&[][..], Vec::as_slice);
+                let written = write_page(&path, row, submissions, report, &problems);
                 written.err().map(|error| (path, error))
             })
             .collect();
-        match failures.split_first() {
-            Some(((path, error), others)) => Err(cannot_write(path, error, others.len())),
-            None => Ok(()),
+        if let Some(((path, error), others)) = failures.split_first() {
+            return Err(cannot_write(path, error, others.len()));
         }
+        let written: HashSet<_> = file_names.into_iter().collect();
+        let mut stale = self.existing_pages();
+        stale.retain(|name| !written.contains(name));
+        Ok(stale)
+    }
+
+    /// The names of the feedback pages in the folder, in order. The teacher's own files are not listed.
+    fn existing_pages(&self) -> Vec<String> {
+        let mut names: Vec<_> = readable_entries(&self.folder)
+            .filter(|path| is_feedback_page(path))
+            .map(|path| display_name(path.file_name().unwrap_or_default()))
+            .collect();
+        names.sort_by(|left, right| natural_order(left, right));
+        names
     }
 }
 
@@ -106,48 +141,49 @@ fn cannot_write(path: &Path, error: &io::Error, other_failures: usize) -> anyhow
     anyhow!("cannot write feedback to {path}{more}: {error}; give --feedback another folder")
 }
 
-fn group_by_author(report: &Report) -> BTreeMap<&str, AuthorWork<'_>> {
-    let mut by_author = BTreeMap::<&str, AuthorWork>::new();
-    for (author, skipped) in report.skipped_by_author() {
-        by_author.entry(author).or_default().skipped = skipped;
+fn is_feedback_page(path: &Path) -> bool {
+    let read_start = || content::read(&Content::File(path.to_owned()), TITLE_WITHIN_BYTES);
+    extension(path) == "html"
+        && read_start().is_ok_and(|start| start.contains_str(format!("<title>{TITLE_PREFIX}")))
+}
+
+/// A sentence for each reason why files of the author's were not graded.
+fn skipped_sentences(skipped: &[&Skipped]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for files in group_by_reason(skipped.iter().copied()) {
+        let names: Vec<_> = files.iter().map(|file| file.file_name()).collect();
+        let reason = &files[0].reason;
+        sentences.push(match names[..] {
+            [name] => format!("{name} was not graded: it {reason}."),
+            _ => format!("{} were not graded: each {reason}.", first_few(&names)),
+        });
     }
-    for submission in &report.submissions {
-        let work = by_author.entry(&submission.author).or_default();
-        work.submissions.push(submission);
-    }
-    by_author
+    sentences
 }
 
 fn write_page(
     path: &Path,
-    author: &str,
-    work: &AuthorWork,
+    row: &Row,
+    submissions: &[&SubmissionReport],
     report: &Report,
     problems: &[Problem],
 ) -> io::Result<()> {
-    let submissions: Vec<_> = work
-        .submissions
+    let submissions: Vec<_> = submissions
         .iter()
         .map(|submission| Audience::Feedback.redact(submission, report).into_owned())
         .collect();
     let reader = Reader {
-        name: author,
-        id: work.author_id(),
-        skipped: work
-            .skipped
-            .iter()
-            .map(|file| format!("{} was not graded: it {}.", file.file_name(), file.reason))
-            .collect(),
+        skipped: skipped_sentences(&row.skipped),
     };
     let mut plain_text = String::new();
     plain_text.extend(reader.skipped.iter().map(|line| sanitize(line) + "\n"));
     plain_text.extend(submissions.iter().map(plain_result));
 
     let document = Document {
-        title: &format!("Feedback for {author}"),
+        title: &format!("{TITLE_PREFIX}{}", row.author),
         script: &AUTHOR_PAGE_SCRIPT,
         plain_text: &plain_text,
-        index: Index::for_author(reader, report, problems, &submissions),
+        index: Index::for_author(reader, row, report, problems, &submissions),
     };
     let staged = StagedFile::replacing_symlink(path, |file| {
         let mut writer = BufWriter::new(file);
@@ -155,18 +191,6 @@ fn write_page(
         writer.flush()
     })?;
     staged.commit()
-}
-
-impl AuthorWork<'_> {
-    /// The first id that any of the author's files has.
-    fn author_id(&self) -> Option<&str> {
-        let graded_ids = self
-            .submissions
-            .iter()
-            .map(|submission| &submission.author_id);
-        let skipped_ids = self.skipped.iter().map(|file| &file.author_id);
-        graded_ids.chain(skipped_ids).find_map(Option::as_deref)
-    }
 }
 
 /// A redacted submission's result, for a reader whose viewer runs no scripts.

@@ -2,14 +2,14 @@
 //!
 //! `scripts/common/data.js` has the same types.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
 use super::markdown;
 use crate::files::natural_order;
 use crate::model::{ProblemReport, Report, Skipped, SubmissionReport, Verdict};
-use crate::report::gradebook::{Mark, group_attempts};
+use crate::report::gradebook::{Gradebook, NotFinal, Row};
 use crate::report::redact::Audience;
 
 const MAX_HARD_CASES: usize = 8;
@@ -28,20 +28,43 @@ pub struct Index<'a> {
     scored: bool,
     /// Whether some submissions may be missing.
     partial: bool,
-    /// The authors whom a judge error may have cost points.
-    unjudged: BTreeSet<&'a str>,
+    /// The gradebook's row of each author on the page.
+    authors: Vec<AuthorTotal<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<Run<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reader: Option<Reader<'a>>,
+    reader: Option<Reader>,
+}
+
+/// What a page shows of one row of the gradebook.
+#[derive(Serialize)]
+struct AuthorTotal<'a> {
+    name: &'a str,
+    id: String,
+    /// The total, if it is final.
+    total: Option<f64>,
+    /// Otherwise, the reason why it is not.
+    not_final: Option<&'static str>,
+    /// The names of the author's first few skipped files.
+    skipped: String,
+}
+
+impl<'a> AuthorTotal<'a> {
+    fn new(row: &Row<'a>) -> Self {
+        Self {
+            name: row.author,
+            id: row.joined_ids(),
+            total: row.total.ok(),
+            not_final: row.total.err().map(NotFinal::description),
+            skipped: row.skipped_summary(),
+        }
+    }
 }
 
 /// The author whom a feedback page is for.
 #[derive(Serialize)]
-pub struct Reader<'a> {
-    pub name: &'a str,
-    pub id: Option<&'a str>,
-    /// A sentence for each file of theirs that was not graded.
+pub struct Reader {
+    /// Sentences about the author's files that were not graded.
     pub skipped: Vec<String>,
 }
 
@@ -111,19 +134,25 @@ struct HardCase<'a> {
 
 impl<'a> Index<'a> {
     pub fn for_class(report: &'a Report, problems: &'a [Problem]) -> Self {
-        Self::new(Audience::Teacher, report, problems, &report.submissions)
+        let rows = Gradebook::new(report).rows;
+        Self {
+            authors: rows.iter().map(AuthorTotal::new).collect(),
+            ..Self::new(Audience::Teacher, report, problems, &report.submissions)
+        }
     }
 
     /// The index of a feedback page. It mentions only `submissions`, which must be redacted
     /// already.
     pub fn for_author(
-        reader: Reader<'a>,
+        reader: Reader,
+        row: &Row<'a>,
         report: &'a Report,
         problems: &'a [Problem],
         submissions: &'a [SubmissionReport],
     ) -> Self {
         Self {
             reader: Some(reader),
+            authors: vec![AuthorTotal::new(row)],
             ..Self::new(Audience::Feedback, report, problems, submissions)
         }
     }
@@ -145,7 +174,7 @@ impl<'a> Index<'a> {
             revealed: report.revealed,
             scored: submissions.iter().any(SubmissionReport::is_scored),
             partial: report.is_partial(),
-            unjudged: unjudged_authors(submissions),
+            authors: Vec::new(),
             run: audience
                 .sees_whole_class()
                 .then(|| Run::new(report, problems)),
@@ -224,14 +253,6 @@ impl<'a> Problem<'a> {
             lower_is_better: false,
         }
     }
-}
-
-fn unjudged_authors(submissions: &[SubmissionReport]) -> BTreeSet<&str> {
-    group_attempts(submissions)
-        .into_iter()
-        .filter(|(_, attempts)| matches!(Mark::from_attempts(attempts), Mark::Unjudged))
-        .map(|(key, _)| key.author)
-        .collect()
 }
 
 pub fn round_to_tenths(milliseconds: f64) -> f64 {

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::summary::skipped_files;
+use super::summary::skipped_lines;
 use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::model::{SCHEMA, Skipped, Submission};
+use crate::report::skipped;
 use crate::report::text::{DIM, pluralize};
 
 /// The submissions that would be graded. As JSON, its fields have the same names as in the JSON
@@ -16,6 +17,7 @@ pub struct DryRun<'a> {
     dry_run: bool,
     submissions: Vec<Row<'a>>,
     skipped: &'a [Skipped],
+    warnings: &'a [String],
     errors: &'a [String],
 }
 
@@ -26,6 +28,8 @@ struct Row<'a> {
     author: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     author_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    author_assumed: bool,
     late: bool,
     problem: &'a str,
     language: &'a str,
@@ -36,12 +40,14 @@ impl<'a> DryRun<'a> {
     pub fn new(
         submissions: &'a [Submission],
         skipped: &'a [Skipped],
+        warnings: &'a [String],
         errors: &'a [String],
     ) -> Self {
         let row = |submission: &'a Submission| Row {
             path: display_name(&submission.source.path),
             author: &submission.author.name,
             author_id: submission.author.id.as_deref(),
+            author_assumed: submission.author_assumed,
             late: submission.late,
             problem: &submission.problem,
             language: &submission.source.language,
@@ -57,6 +63,7 @@ impl<'a> DryRun<'a> {
             dry_run: true,
             submissions: submissions.iter().map(row).collect(),
             skipped,
+            warnings,
             errors,
         }
     }
@@ -70,7 +77,8 @@ impl<'a> DryRun<'a> {
             pluralize(self.submissions.len(), "submission"),
             self.skipped.len()
         );
-        let mut sections = vec![table::render(&rows), skipped_files(self.skipped), summary];
+        let skipped: Vec<_> = self.skipped.iter().map(skipped::line_for).collect();
+        let mut sections = vec![table::render(&rows), skipped_lines(&skipped), summary];
         sections.retain(|section| !section.is_empty());
         sections.join("\n")
     }
@@ -81,6 +89,9 @@ impl Row<'_> {
         let mut notes = Vec::new();
         if let Some(id) = self.author_id {
             notes.push(format!("id {id}"));
+        }
+        if self.author_assumed {
+            notes.push("author assumed".to_owned());
         }
         if self.late {
             notes.push("late".to_owned());

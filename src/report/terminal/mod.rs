@@ -43,7 +43,7 @@ pub fn render(report: &Report) -> String {
     sections.push(summary::judge_errors(report));
     sections.push(summary::skipped_files(&report.skipped));
     if !submissions.is_empty() {
-        sections.push(scoreboard::render(submissions));
+        sections.push(scoreboard::render(report));
     }
     if !submissions.is_empty() || report.unfinished > 0 {
         sections.push(summary::totals(report));

@@ -1,82 +1,60 @@
 //! The table of authors by problems, in which each cell has the verdict of the attempt that counts.
 
-use std::collections::HashMap;
-
 use super::table::{self, Cell};
-use crate::model::{FULL_SCORE, SubmissionReport};
-use crate::report::gradebook::{AuthorProblem, problem_ids, sorted_unique};
-use crate::report::text::{DIM, format_score, verdict_style};
+use crate::model::{FULL_SCORE, Report, SubmissionReport, Verdict};
+use crate::report::gradebook::{Gradebook, Mark, NotFinal, Row};
+use crate::report::text::{DIM, YELLOW, format_score, verdict_style};
 
 /// With more problems than this, and more problems than rows, the problems run down the page.
 /// One learner's whole archive reads better that way.
 const MAX_PROBLEM_COLUMNS: usize = 10;
 
-/// One author's row.
-struct Standing<'a> {
-    author: &'a str,
-    /// The attempt that counts at each problem, if there is one.
-    results: Vec<Option<&'a SubmissionReport>>,
-    total: f64,
-}
-
-pub fn render(submissions: &[SubmissionReport]) -> String {
-    let problems = problem_ids(submissions);
-    let is_scored = submissions.iter().any(SubmissionReport::is_scored);
+/// The authors come by falling total and then by name. Those without a final total come last.
+pub fn render(report: &Report) -> String {
+    let Gradebook { problems, mut rows } = Gradebook::new(report);
+    let is_scored = report.submissions.iter().any(SubmissionReport::is_scored);
+    let sort_key = |row: &Row| row.total.unwrap_or(f64::NEG_INFINITY);
+    rows.sort_by(|left, right| sort_key(right).total_cmp(&sort_key(left)));
 
     let mut headings = vec!["Scoreboard"];
     headings.extend(&problems);
     headings.push(if is_scored { "Total" } else { "Solved" });
-    let mut rows = vec![headings.into_iter().map(Cell::heading).collect()];
-    for standing in standings(submissions, &problems) {
-        let mut row = vec![Cell::new(standing.author)];
-        row.extend(standing.results.iter().map(|result| match result {
-            Some(SubmissionReport { verdict, score, .. }) if is_scored => {
-                let text = format!("{verdict} {}", format_score(*score));
-                Cell::styled(&text, verdict_style(*verdict))
-            }
-            Some(SubmissionReport { verdict, .. }) => {
-                Cell::styled(verdict.code(), verdict_style(*verdict))
-            }
-            None => Cell::styled("-", DIM),
-        }));
-        let total = if is_scored {
-            format_score(standing.total)
-        } else {
-            format!("{}/{}", standing.total / FULL_SCORE, problems.len())
-        };
-        row.push(Cell::new(&total));
-        rows.push(row);
+    let mut table = vec![Vec::from_iter(headings.into_iter().map(Cell::heading))];
+    for row in &rows {
+        let mut cells = vec![Cell::new(row.author)];
+        cells.extend(row.marks.iter().map(|&mark| mark_cell(mark, is_scored)));
+        cells.push(match row.total {
+            Ok(total) if is_scored => Cell::new(&format_score(total)),
+            Ok(total) => Cell::new(&format!("{}/{}", total / FULL_SCORE, problems.len())),
+            Err(NotFinal::SkippedFile) => Cell::styled(
+                &format!("not final: skipped {}", row.skipped_summary()),
+                YELLOW,
+            ),
+            Err(reason) => Cell::styled(&format!("not final: {}", reason.description()), YELLOW),
+        });
+        table.push(cells);
     }
-    if problems.len() > MAX_PROBLEM_COLUMNS && problems.len() > rows.len() {
-        rows = transpose(rows);
+    if problems.len() > MAX_PROBLEM_COLUMNS && problems.len() > table.len() {
+        table = transpose(table);
     }
-    table::render(&rows)
+    table::render(&table)
 }
 
-/// Every author's standing, by falling total and then by name.
-fn standings<'a>(submissions: &'a [SubmissionReport], problems: &[&'a str]) -> Vec<Standing<'a>> {
-    let counted: HashMap<_, _> = submissions
-        .iter()
-        .filter(|submission| submission.counted)
-        .map(|submission| (AuthorProblem::of(submission), submission))
-        .collect();
-    let mut standings = Vec::new();
-    for author in sorted_unique(submissions.iter().map(|submission| &*submission.author)) {
-        let results: Vec<_> = problems
-            .iter()
-            .map(|problem| counted.get(&AuthorProblem { author, problem }).copied())
-            .collect();
-        let scores = results.iter().flatten().map(|result| result.score);
-        // An empty sum is -0.0, and adding 0.0 makes it 0.0.
-        let total = scores.sum::<f64>() + 0.0;
-        standings.push(Standing {
-            author,
-            results,
-            total,
-        });
+fn mark_cell(mark: Mark, is_scored: bool) -> Cell {
+    match mark {
+        Mark::Absent => Cell::styled("-", DIM),
+        Mark::Unjudged => Cell::styled(
+            Verdict::JudgeError.code(),
+            verdict_style(Verdict::JudgeError),
+        ),
+        Mark::Earned(SubmissionReport { verdict, score, .. }) if is_scored => Cell::styled(
+            &format!("{verdict} {}", format_score(*score)),
+            verdict_style(*verdict),
+        ),
+        Mark::Earned(SubmissionReport { verdict, .. }) => {
+            Cell::styled(verdict.code(), verdict_style(*verdict))
+        }
     }
-    standings.sort_by(|left, right| right.total.total_cmp(&left.total));
-    standings
 }
 
 fn transpose(rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::model::{Report, Skipped, Verdict};
-use crate::report::text::{BOLD, GREEN, RED, YELLOW, painted, pluralize, sanitize, verdict_style};
+use crate::report::skipped::{self, SkippedLine};
+use crate::report::text::{
+    BOLD, DIM, GREEN, RED, YELLOW, painted, pluralize, sanitize, verdict_style,
+};
 
 /// Lists each cause of a judge error once, however many submissions it affected.
 pub fn judge_errors(report: &Report) -> String {
@@ -20,17 +23,28 @@ pub fn judge_errors(report: &Report) -> String {
     text
 }
 
-pub fn skipped_files(skipped: &[Skipped]) -> String {
-    let label = painted(YELLOW.bold(), "skipped");
-    let mut text = String::new();
-    for file in skipped {
-        let path = sanitize(&file.path);
-        text += &format!("{label} {path}: {}\n", sanitize(&file.reason));
+/// Sums up the skipped files, and says where to find them all if some are left out.
+pub fn skipped_files(files: &[Skipped]) -> String {
+    let lines = skipped::summarize(files);
+    let mut text = skipped_lines(&lines);
+    if lines.len() < files.len() {
+        text += &(painted(
+            DIM,
+            "--dry-run lists every skipped file, and so does --json.",
+        ) + "\n");
     }
     text
 }
 
-/// The report's last line, such as "3 submissions in 0.4 s: 2 AC, 1 WA; 1 not as expected".
+pub fn skipped_lines(lines: &[SkippedLine]) -> String {
+    let label = painted(YELLOW.bold(), "skipped");
+    lines
+        .iter()
+        .map(|line| format!("{label} {}\n", sanitize(&line.text)))
+        .collect()
+}
+
+/// The report's last line, such as "3 submissions in 0.4 s: 2 AC, 1 WA; 1 not accepted".
 pub fn totals(report: &Report) -> String {
     let mut parts = Vec::new();
     if !report.submissions.is_empty() {
@@ -38,7 +52,7 @@ pub fn totals(report: &Report) -> String {
     }
     let alerts = alerts(report);
     if alerts.is_empty() && report.is_complete() {
-        parts.push(painted(GREEN.bold(), "all as expected"));
+        parts.push(painted(GREEN.bold(), format!("all {}", goal(report))));
     }
     parts.extend(alerts);
     format!(
@@ -48,6 +62,16 @@ pub fn totals(report: &Report) -> String {
         cache_note(report),
         parts.join("; ")
     )
+}
+
+/// What the submissions are meant to be. Unless `expected.toml` says otherwise, that is accepted.
+fn goal(report: &Report) -> &'static str {
+    let mut submissions = report.submissions.iter();
+    if submissions.all(|submission| submission.expected == [Verdict::Accepted]) {
+        "accepted"
+    } else {
+        "as expected"
+    }
 }
 
 fn verdict_counts(report: &Report) -> String {
@@ -69,7 +93,7 @@ fn alerts(report: &Report) -> Vec<String> {
     let wrongly_accepted = submissions().filter(|submission| submission.is_missed_by_cases());
     let mut alerts = Vec::new();
     for (count, label) in [
-        (unexpected.count(), "not as expected"),
+        (unexpected.count(), &*format!("not {}", goal(report))),
         (wrongly_accepted.count(), "accepted but wrong"),
         (report.skipped.len(), "skipped"),
         (report.unfinished, "left unfinished by the interrupt"),

@@ -1,6 +1,7 @@
 //! The commands other than a plain `grade`, and mistakes in what any command is given.
 
 mod bad_input;
+mod first_tries;
 mod regen;
 mod setup;
 mod shards;

@@ -1,5 +1,6 @@
 //! Every form in which results are shown or saved.
 
+mod earlier_runs;
 mod exports;
 mod github;
 mod html;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::html::graded_class;
 use crate::support::browser::Browser;
-use crate::support::check_available;
+use crate::support::{SUM_SCRIPT, Workspace, check_available};
 
 // WebDriver's codes for special keys.
 const TAB: &str = "\u{e004}";
@@ -258,5 +258,40 @@ fn markup_is_escaped_and_the_page_fits_a_phone_in_both_themes() {
     }
     browser.click(".theme");
     browser.await_value(is_dark, json!(false));
+    browser.assert_console_empty();
+}
+
+#[test]
+fn every_report_withholds_the_totals_that_the_gradebook_withholds() {
+    let browser = start_browser!();
+    let workspace = Workspace::new();
+    workspace.write("problems/echo/sample/01.in", "1\n");
+    workspace.write("problems/echo/sample/01.out", "1\n");
+    workspace.submit("ann", "", SUM_SCRIPT);
+    workspace.write("submissions/ann/echo", "#!/bin/sh\ncat\n");
+    workspace.submit("bob", "", SUM_SCRIPT);
+    workspace.write("submissions/bob/ecko.py", "print(1)");
+    workspace.write("submissions/cy/work.rar", "Rar!");
+    workspace
+        .run("grade --csv grades.csv --html class.html --feedback pages")
+        .assert_printed("not final: skipped ecko.py")
+        .assert_printed("not final: skipped work.rar");
+    let rows = "ann,,100,100,200,\r\nbob,,,100,,ecko.py\r\ncy,,,,,work.rar\r\n";
+    assert!(workspace.read("grades.csv").ends_with(rows));
+
+    browser.open(&workspace.path("class.html"));
+    browser.assert_texts(
+        "tbody .author",
+        &["ann", "bob skipped: ecko.py", "cy skipped: work.rar"],
+    );
+    let withheld = "not final a file was skipped";
+    browser.assert_texts("td.total", &["2 / 2", withheld, withheld]);
+    browser.assert_texts("td.rank", &["1", "", ""]);
+    browser.open(&workspace.path("pages/bob.html"));
+    browser.assert_contains(
+        "main",
+        "Your total is not final, because a file was skipped.",
+    );
+    browser.assert_texts("main > .tiles .tile:first-child", &["Total – not final"]);
     browser.assert_console_empty();
 }

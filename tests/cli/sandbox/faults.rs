@@ -106,14 +106,19 @@ fn an_interrupt_reports_finished_submissions_and_cleans_up() {
         workspace.submit("1-done", "", SUM_SCRIPT);
         workspace.submit("2-asleep", "c", sleeper_source("", 100));
         workspace.submit("3-waiting", "", format!("{SUM_SCRIPT}# later"));
-        let grader = start_grader(&workspace, "grade --jobs 1 --json -");
+        let finished_gradebook = "Author,ID,sum,Total\r\nmina,,100,100\r\n";
+        workspace.write("grades.csv", finished_gradebook);
+        let grader = start_grader(&workspace, "grade --jobs 1 --json - --csv grades.csv");
         let Sleeper { program, launcher } = wait_for_sleeper(&grader);
         send_signal(grader.id().cast_signed(), signal);
         let finished = Finished::from(grader.wait_with_output().unwrap());
         finished
             .assert_exit(code)
             .assert_verdict("1-done", "AC", "")
-            .assert_printed("2 left unfinished");
+            .assert_printed("2 left unfinished")
+            .assert_printed("the earlier grades.csv is kept as grades.previous.csv");
+        assert_eq!(workspace.read("grades.previous.csv"), finished_gradebook);
+        assert!(workspace.read("grades.csv").ends_with("1-done,,100,\r\n"));
         assert_eq!(
             (running_process(program), running_process(launcher)),
             (None, None)

@@ -36,7 +36,10 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
 
 /// Grades once. Under `--watch`, each file is added to `watcher` before it is read.
 fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<CommandStatus> {
-    let workspace = arguments.common.workspace.open()?;
+    let workspace = arguments
+        .common
+        .workspace
+        .open_for_submissions(&arguments.paths)?;
     let catalog = workspace.catalog()?;
     let outputs = arguments.reports.open()?;
     outputs.refuse_to_overwrite(|_, path| {
@@ -120,6 +123,9 @@ fn dry_run(
         let positions = shard.positions(submissions.iter());
         shard.retain_own(&positions, &mut submissions, &mut skipped);
     }
-    outputs.publish_dry_run(&DryRun::new(&submissions, &skipped, &errors), &errors)?;
+    outputs.publish_dry_run(
+        &DryRun::new(&submissions, &skipped, &warnings, &errors),
+        &errors,
+    )?;
     Ok(CommandStatus::of(errors.is_empty(), skipped.is_empty()))
 }

@@ -85,7 +85,12 @@ impl Watcher {
         catalog: &Catalog,
         workspace: &Workspace,
     ) -> Result<()> {
-        for id in BTreeSet::from_iter(submissions.iter().map(|submission| &submission.problem)) {
+        let mut ids = BTreeSet::from_iter(submissions.iter().map(|submission| &submission.problem));
+        // The bundled problems are unpacked anew for each round, and nobody edits them.
+        if workspace.has_bundled_problems() {
+            ids.clear();
+        }
+        for id in ids {
             let extensions = workspace
                 .languages
                 .extensions()

@@ -78,9 +78,16 @@ function contentsTable() {
   );
 }
 
+/** @param {number?} total The author's total, or null if it is not final. */
+function totalTile(total) {
+  if (total === null) return tile("Total", "–", "not final", null);
+  const outOf = MAX_TOTAL ? `of ${formatNumber(MAX_TOTAL)}` : "";
+  return tile("Total", formatNumber(total), outOf, MAX_TOTAL ? meter(total / MAX_TOTAL) : null);
+}
+
 whenLoaded(() => {
   const results = INDEX.problems.flatMap((problem) => countedAttempt(problem) ?? []);
-  const total = sum(results.map((result) => result.score));
+  const [{ name, id, total, not_final }] = INDEX.authors;
   const solved = results.filter((result) => result.verdict === "AC").length;
   const problemCount = INDEX.problems.length;
   const reader = /** @type {Reader} */ (INDEX.reader);
@@ -96,8 +103,8 @@ whenLoaded(() => {
       element(
         "div",
         "title",
-        element("h1", "", reader.name),
-        reader.id && element("p", "soft", reader.id),
+        element("h1", "", name),
+        id && element("p", "soft", id),
       ),
       INDEX.partial &&
         notice(
@@ -105,17 +112,11 @@ whenLoaded(() => {
           "The grading was not complete, so some of your work may be missing here.",
         ),
       reader.skipped.map((message) => notice("warning", message)),
-      INDEX.unjudged.length > 0 &&
-        notice("warning", "Some of your work could not be judged, so your total is not final."),
+      not_final && notice("warning", `Your total is not final, because ${not_final}.`),
       element(
         "dl",
         "tiles",
-        tile(
-          "Total",
-          formatNumber(total),
-          MAX_TOTAL ? `of ${formatNumber(MAX_TOTAL)}` : "",
-          MAX_TOTAL ? meter(total / MAX_TOTAL) : null,
-        ),
+        totalTile(total),
         tile(
           "Solved",
           String(solved),

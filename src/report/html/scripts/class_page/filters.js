@@ -71,6 +71,10 @@ class Toolbar {
     this.element = element("div", "toolbar", this.search, this.select, this.#count);
   }
 
+  get hasFilter() {
+    return this.select.selectedIndex > 0;
+  }
+
   /** The test of the selected filter. */
   get test() {
     return this.filters[this.select.selectedIndex].test;

@@ -5,7 +5,7 @@
  * better than the scoreboard.
  */
 const DEFAULT_ROUTE =
-  INDEX.problems.length > Math.max(10, SUBMISSIONS_BY_AUTHOR.size) ? "submissions" : "scoreboard";
+  INDEX.problems.length > Math.max(10, INDEX.authors.length) ? "submissions" : "scoreboard";
 
 const TABS = ["scoreboard", "submissions", "problems"].map((name) =>
   element("a", { href: `#${name}` }, capitalize(name)),
@@ -24,7 +24,7 @@ let currentRoute = "";
  * @returns {View}
  */
 function createView(name, problemIndex) {
-  if (!INDEX.submissions.length)
+  if (!INDEX.submissions.length && (name !== "scoreboard" || !INDEX.authors.length))
     return { element: element("p", "empty", "Nothing was graded."), order: () => [] };
   if (name === "scoreboard") return scoreboardView();
   if (name === "problems") return problemView(INDEX.problems[problemIndex] ?? INDEX.problems[0]);
@@ -80,7 +80,7 @@ function focusSearch(event) {
 
 function runSummary() {
   const counts = [
-    pluralize(SUBMISSIONS_BY_AUTHOR.size, "author"),
+    pluralize(INDEX.authors.length, "author"),
     pluralize(INDEX.problems.length, "problem"),
     pluralize(INDEX.submissions.length, "submission"),
   ];

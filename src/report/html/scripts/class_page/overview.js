@@ -100,11 +100,14 @@ function noticesView() {
 
 /** The tiles that sum up how the class did. */
 function overviewView() {
-  const totals = [...SUBMISSIONS_BY_AUTHOR.values()].map((attempts) =>
-    sum(attempts.filter((attempt) => attempt.counted).map((attempt) => attempt.score)),
-  );
+  const finalAuthors = INDEX.authors.filter((author) => author.total !== null);
+  const totals = finalAuthors.map(({ name, total }) => {
+    if (INDEX.scored) return total ?? 0;
+    const attempts = SUBMISSIONS_BY_AUTHOR.get(name) ?? [];
+    return countAccepted(attempts.filter((attempt) => attempt.counted));
+  });
   const accepted = countAccepted(COUNTED);
-  const mean = (INDEX.scored ? sum(totals) : accepted) / totals.length;
+  const mean = sum(totals) / (totals.length || 1);
   const maxTotal = INDEX.scored ? MAX_TOTAL : INDEX.problems.length;
   const legend = countVerdicts(COUNTED).map(([verdict, count]) =>
     element("li", "", badge(verdict), ` ${count}`),
@@ -113,10 +116,10 @@ function overviewView() {
   return element(
     "dl",
     "tiles overview",
-    tile("Accepted", String(accepted), `of ${COUNTED.length}`, meter(accepted / COUNTED.length)),
+    tile("Accepted", String(accepted), `of ${COUNTED.length}`, meter(accepted / (COUNTED.length || 1))),
     tile(
       INDEX.scored ? "Mean total" : "Mean solved",
-      formatNumber(Math.round(mean * 10) / 10),
+      totals.length ? formatNumber(Math.round(mean * 10) / 10) : "–",
       maxTotal ? `of ${formatNumber(maxTotal)}` : "",
       maxTotal ? meter(mean / maxTotal) : null,
     ),

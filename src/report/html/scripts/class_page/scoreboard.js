@@ -2,31 +2,54 @@
 
 /**
  * @typedef {object} Standing
- * @property {string} author
- * @property {string} id
+ * @property {AuthorTotal} author
  * @property {Map<Problem, Submission[]>} attempts
  * @property {Submission[]} results The attempts that count, in the problems' order.
- * @property {number} total
- * @property {number} rank
+ * @property {number?} total The total, or null if it is not final.
+ * @property {number?} rank
  */
 
-/** @returns {Standing[]} Every author's standing, best first. Equal totals share a rank. */
+/**
+ * Every author's standing, best first. Equal totals share a rank. An author without a final total
+ * comes last, and has no rank.
+ * @returns {Standing[]}
+ */
 function standings() {
-  const rows = [...SUBMISSIONS_BY_AUTHOR].map(([author, submissions]) => {
-    const attempts = groupBy(submissions, problemOf);
+  /** @type {Standing[]} */
+  const rows = INDEX.authors.map((author) => {
+    const attempts = groupBy(SUBMISSIONS_BY_AUTHOR.get(author.name) ?? [], problemOf);
     const results = INDEX.problems.flatMap(
       (problem) => attempts.get(problem)?.find((attempt) => attempt.counted) ?? [],
     );
     // The total is rounded, so that floating-point error cannot split a tie.
-    const total = Math.round(sum(results.map((result) => result.score)) * 1e6) / 1e6;
-    return { author, id: submissions[0].author_id ?? "", attempts, results, total, rank: 0 };
+    const total = author.total === null ? null : Math.round(author.total * 1e6) / 1e6;
+    return { author, attempts, results, total, rank: null };
   });
-  rows.sort((left, right) => right.total - left.total || compareNames(left.author, right.author));
+  rows.sort(
+    (left, right) =>
+      Number(left.total === null) - Number(right.total === null) ||
+      (right.total ?? 0) - (left.total ?? 0) ||
+      compareNames(left.author.name, right.author.name),
+  );
   rows.forEach((standing, index) => {
+    if (standing.total === null) return;
     const previous = rows[index - 1];
     standing.rank = previous?.total === standing.total ? previous.rank : index + 1;
   });
   return rows;
+}
+
+/**
+ * The cell of an author's total, or of the reason why there is none.
+ * @param {Standing} standing
+ */
+function totalCell({ author, results, total }) {
+  if (total === null) return [tag("not final"), element("small", "", author.not_final)];
+  const amount = INDEX.scored
+    ? formatNumber(total)
+    : `${countAccepted(results)} / ${INDEX.problems.length}`;
+  const bar = MAX_TOTAL ? meter(total / MAX_TOTAL) : null;
+  return element("div", "gauge", element("strong", "", amount), bar);
 }
 
 /** @param {Submission} submission */
@@ -96,7 +119,7 @@ function problemColumn(problem, toolbar) {
         submissionTags(result),
       );
       link.className = `cell ${verdict}${toolbar.test(result) ? "" : " faded"}`;
-      link.title = `${standing.author}, ${problem.id}: ${VERDICT_NAMES[verdict]}${attemptCount > 1 ? `, ${attemptCount} attempts` : ""}`;
+      link.title = `${standing.author.name}, ${problem.id}: ${VERDICT_NAMES[verdict]}${attemptCount > 1 ? `, ${attemptCount} attempts` : ""}`;
       return link;
     },
   };
@@ -105,7 +128,6 @@ function problemColumn(problem, toolbar) {
 /** @returns {View} */
 function scoreboardView() {
   const rows = standings();
-  const unjudged = new Set(INDEX.unjudged);
   const toolbar = new Toolbar("Find an author", filtersFor(COUNTED), update);
   /** @type {Column<Standing>} */
   const totalColumn = {
@@ -113,18 +135,7 @@ function scoreboardView() {
     classes: "total",
     isDescending: true,
     key: (standing) => standing.total,
-    cell: (standing) => {
-      const amount = INDEX.scored
-        ? formatNumber(standing.total)
-        : `${countAccepted(standing.results)} / ${INDEX.problems.length}`;
-      const bar = MAX_TOTAL ? meter(standing.total / MAX_TOTAL) : null;
-      return element(
-        "div",
-        "gauge",
-        element("strong", "", amount),
-        unjudged.has(standing.author) ? tag("not final") : bar,
-      );
-    },
+    cell: totalCell,
   };
   /** @type {Column<Standing>[]} */
   const columns = [
@@ -137,8 +148,12 @@ function scoreboardView() {
       heading: element("span", "label", "Author"),
       classes: "author",
       isRowHeading: true,
-      key: (standing) => standing.author,
-      cell: (standing) => [standing.author, standing.id && element("small", "", standing.id)],
+      key: (standing) => standing.author.name,
+      cell: ({ author }) => [
+        author.name,
+        author.id && element("small", "", author.id),
+        author.skipped && element("small", "skipped-files", `skipped: ${author.skipped}`),
+      ],
     },
     totalColumn,
     ...INDEX.problems.map((problem) => problemColumn(problem, toolbar)),
@@ -148,11 +163,10 @@ function scoreboardView() {
 
   function update() {
     const { matcher, test } = toolbar;
-    table.show(
-      rows.filter(
-        (standing) => matcher(`${standing.author} ${standing.id}`) && standing.results.some(test),
-      ),
-    );
+    /** @param {Standing} standing */
+    const isShown = ({ author, results }) =>
+      matcher(`${author.name} ${author.id}`) && (results.some(test) || !toolbar.hasFilter);
+    table.show(rows.filter(isShown));
     toolbar.showCount(table.rows.length, rows.length, "author");
   }
   update();

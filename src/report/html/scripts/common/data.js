@@ -30,7 +30,8 @@
  * @property {number?} time_limit_ms
  * @property {boolean} shows_hole
  */
-/** @typedef {{name: string, id: string?, skipped: string[]}} Reader */
+/** @typedef {{name: string, id: string, total: number?, not_final: string?, skipped: string}} AuthorTotal */
+/** @typedef {{skipped: string[]}} Reader */
 /** @typedef {{name: string, ran: number, failed: number[]}} HardCase */
 /**
  * @typedef {object} Run
@@ -51,7 +52,7 @@
  * @property {boolean} revealed
  * @property {boolean} scored
  * @property {boolean} partial
- * @property {string[]} unjudged
+ * @property {AuthorTotal[]} authors
  * @property {Run} [run]
  * @property {Reader} [reader]
  */
