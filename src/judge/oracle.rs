@@ -33,8 +33,8 @@ pub struct Oracle<'a> {
     reference: ProblemProgram<'a>,
     validators: Vec<RunnableValidator<'a>>,
     generators: Generators<'a>,
-    /// The case that a generated input is judged as. It copies the rules of the problem's last case,
-    /// which are usually the widest, and it is not hidden.
+    /// The case that a generated input is judged as. It copies the rules of [`template_case`], and it
+    /// is not hidden.
     case: Case,
     pub warnings: Vec<String>,
 }
@@ -65,6 +65,13 @@ pub struct StoredInput<'a> {
 }
 
 impl<'a> Oracle<'a> {
+    /// Why generated inputs cannot be judged for this problem, whatever is added to it.
+    pub fn unsupported(problem: &Problem) -> Option<String> {
+        template_case(problem).is_none().then(|| {
+let folder = problem.folder.display();
+format!("{folder} cannot be searched: only standard input can be generated, and its cases need arguments, files, calls or a particular ending") })
+    }
+
     /// What the problem needs before it can have an oracle, if anything.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
         let has_reference = reference_candidates(problem).next().is_some();
@@ -86,7 +93,8 @@ impl<'a> Oracle<'a> {
             case: Case {
                 name: GENERATED_INPUT.into(),
                 hidden: false,
-                ..problem.cases.last().cloned().unwrap_or_default()
+                description: String::new(),
+                ..template_case(problem).cloned().unwrap_or_default()
             },
             warnings: validators
                 .skipped
@@ -110,7 +118,7 @@ impl<'a> Oracle<'a> {
             .filter(move |prepared| is_wanted(prepared.case))
             .map(|prepared| {
                 let case = prepared.case;
-                let bytes = prepared.data().input.stdin_bytes(case.rules.comparison)?;
+                let bytes = prepared.data().input.stdin_bytes(&case.rules)?;
                 Ok(StoredInput { case, bytes })
             })
     }
@@ -119,7 +127,7 @@ impl<'a> Oracle<'a> {
     pub fn generate(&self, call: &GeneratorCall) -> Result<Vec<u8>, Abort> {
         let name = format!("the arguments {}", call.arguments.join(" "));
         let output = read_all(self.generators.run(call, &name)?.reader())?;
-        in_memory(&output).stdin_bytes(self.case.rules.comparison)
+        in_memory(&output).stdin_bytes(&self.case.rules)
     }
 
     /// Runs the validators on `input`. If one rejects it, returns the words for a message that no
@@ -148,10 +156,9 @@ impl<'a> Oracle<'a> {
         let limits = reference::limits(prepared.problem);
         let answer = match &prepared.checkers.kind {
             ProblemKind::Compare | ProblemKind::Checked(_) => {
-                let stdin = in_memory(input).to_stdin(case.rules.comparison)?;
-                let output =
-                    reference.output(&case.rules.program_arguments, limits, &stdin, &case.name);
-                output.and_then(|output| read_all(output.reader()))
+                let stdin = in_memory(input).to_stdin(&case.rules)?;
+                let run = reference.run_case(case, limits, &stdin);
+                run.and_then(|run| read_all(run.stdout.reader()))
             }
             ProblemKind::Interactive { checkers, .. } if checkers.is_empty() => Ok(Vec::new()),
             ProblemKind::Interactive { interactor, .. } => reference::interactive_answer(
@@ -266,6 +273,20 @@ impl BuiltSubmission<'_> {
     }
 }
 
+/// The case whose rules a generated input is judged by: the last one that checks only standard
+/// output, since the last case's rules are usually the widest.
+///
+/// There is none if a case of `cases.toml` needs more than its input, since the rest cannot be generated.
+fn template_case(problem: &Problem) -> Option<&Case> {
+    if problem.is_native && problem.cases.iter().any(Case::goes_beyond_streams) {
+        return None;
+    }
+    problem.cases.iter().rfind(|case| {
+        let rules = &case.rules;
+        rules.stderr.is_none() && !rules.ignores_stdout && rules.exit.allows(0)
+    })
+}
+
 /// The programs that can serve as the reference, best first. A package that names no reference
 /// still has its accepted solutions.
 fn reference_candidates(problem: &Problem) -> impl Iterator<Item = &Source> {
@@ -299,10 +320,7 @@ fn in_memory(bytes: &[u8]) -> DataFile<'_> {
 }
 
 fn generated_data<'a>(input: &'a [u8], answer: &'a [u8]) -> CaseData<'a> {
-    CaseData {
-        input: in_memory(input),
-        answer: in_memory(answer),
-    }
+    CaseData::of_streams(in_memory(input), in_memory(answer))
 }
 
 /// Adds the start of `input` to a fault's message, because the input is in no file that the user

@@ -1,6 +1,7 @@
 //! Plain data that the other modules pass to one another. Nothing here reads a file or runs a program.
 
 mod attempt;
+mod case;
 mod problem;
 mod problem_kind;
 mod report;
@@ -12,14 +13,16 @@ mod verdict;
 mod visibility;
 
 pub use attempt::{AttemptPolicy, AttemptRank};
+pub use case::{Case, ExpectedExit, FunctionCall, NamedFile, Rules};
 pub use problem::{
-    Case, Comparison, GeneratorCall, Layout, Limits, MIB, Problem, Rules, SPEC_NAME,
-    TimeLimitInference, Validator,
+    Comparison, GeneratorCall, Layout, Limits, MIB, Problem, SPEC_NAME, TimeLimitInference,
+    Validator,
 };
 pub use problem_kind::{CheckerSpec, DEFAULT_CHECKER_LIMITS, ProblemKind, Protocol};
 pub use report::{
-    CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, GroupReport, Position,
-    ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement, SubmissionReport,
+    CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, FileExcerpt, GroupReport,
+    Position, ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement,
+    SubmissionReport,
 };
 pub use scoring::{CasePoints, Credit, Group, GroupVerdict, Part, Scoring, Total};
 pub use shard::{Shard, ShardPosition};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DEFAULT_CHECKER_LIMITS, ProblemKind, Scoring, Solution, Source, SourceFile};
+use super::{Case, DEFAULT_CHECKER_LIMITS, ProblemKind, Scoring, Solution, Source, SourceFile};
 
 pub const MIB: u64 = 1 << 20;
 pub const SPEC_NAME: &str = "input.spec";
@@ -81,42 +81,6 @@ impl Default for Problem {
             warnings: Vec::new(),
         }
     }
-}
-
-/// One test case.
-#[derive(Debug, Clone, Default)]
-pub struct Case {
-    /// The name in reports, such as `sample/01`.
-    pub name: String,
-    /// Whether the case is kept from students. The others are samples.
-    pub hidden: bool,
-    /// The path of the input. A generated input may not exist yet.
-    pub input: PathBuf,
-    /// The path of the expected output, which exists only if `has_answer` is true.
-    pub answer: PathBuf,
-    pub has_answer: bool,
-    /// The generator call that makes the input, if the input is generated.
-    pub generated: Option<GeneratorCall>,
-    pub rules: Rules,
-    /// The arguments for each of the problem's validators, in order. The list may end early.
-    pub validator_arguments: Vec<Vec<String>>,
-    /// The index of an earlier case that this one is a link to. The two share one result.
-    pub link_to: Option<usize>,
-}
-
-/// All that a run's result depends on, besides the program, the limits and the case's files.
-///
-/// Every field here is part of the cache's key and of the shard's digest.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub struct Rules {
-    pub comparison: Comparison,
-    pub program_arguments: Vec<String>,
-    pub checker_arguments: Vec<String>,
-    /// Whether a checker gets its files without the spaces at the ends of their lines.
-    pub trims_for_checker: bool,
-    /// The points with which a testlib checker means full credit, if that is not 1. A value of 0
-    /// makes any number of points full credit.
-    pub full_points: Option<f64>,
 }
 
 /// A call of one of the problem's generators, which makes one input.

@@ -266,6 +266,9 @@ pub struct CaseReport {
     pub memory_kib: u64,
     pub cached: bool,
     pub hidden: bool,
+    /// What the case checks, in the setter's words. It is shown even for a hidden case.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
     /// The partial score that a checker gave, if any.
@@ -280,6 +283,17 @@ pub struct CaseReport {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Detail {
     pub input: Excerpt,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// The expression that was evaluated, for a case that calls a function.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    /// The first few of the files that the program was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<FileExcerpt>,
+    /// What the diff compares, if not standard output: `standard error`, or the name of a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff_of: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
     /// The start of the output, where there is no diff to show it.
@@ -292,6 +306,13 @@ pub struct Detail {
     pub checker_message: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
+}
+
+/// The start of a file in a program's working folder.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FileExcerpt {
+    pub name: String,
+    pub content: Excerpt,
 }
 
 /// A generated input that a submission fails on. It is never the input of a hidden case, so it may

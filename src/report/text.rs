@@ -125,6 +125,11 @@ pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The arguments as they would be typed in a shell.
+pub fn command_line(arguments: &[String]) -> String {
+    Vec::from_iter(arguments.iter().map(|argument| shell_quote(argument))).join(" ")
+}
+
 /// Lists the first three names and counts the rest, as in "a, b, c and 7 more".
 pub fn first_few(names: &[&str]) -> String {
     const SHOWN: usize = 3;

@@ -7,7 +7,7 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::Output;
+use super::{CollectedFile, JobFiles, Output};
 
 /// A command, with what it may access and how much it may use.
 #[derive(Debug, Clone)]
@@ -22,6 +22,8 @@ pub struct Job {
     /// The working folder, which is the only place where the program may write. With `None`, the
     /// program gets an empty scratch folder.
     pub folder: Option<PathBuf>,
+    /// The files to put in the scratch folder, and to collect from it.
+    pub files: JobFiles,
     pub children: ChildProcesses,
     pub bounds: Bounds,
 }
@@ -99,6 +101,11 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// Whether standard error was longer than `stderr_start`, as far as can be told.
+    pub fn is_stderr_truncated(&self) -> bool {
+        self.stderr_start != self.stderr_end
+    }
+
     /// Whether the program exited with code 0, within all of its bounds.
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Code(0) && self.exceeded.is_none()
@@ -109,6 +116,8 @@ impl Measurement {
 pub struct Run {
     pub measured: Measurement,
     pub stdout: Output,
+    /// What was found for each of the job's collected files, in their order.
+    pub collected: Vec<CollectedFile>,
 }
 
 /// The final outcome of a back end's attempt to run something.

@@ -17,6 +17,7 @@
 
 mod dialogue;
 mod job;
+mod job_files;
 mod private_paths;
 pub mod rerun;
 mod runner;
@@ -27,6 +28,7 @@ mod linux;
 
 pub use dialogue::Dialogue;
 pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Run, RunError};
+pub use job_files::{CollectedFile, JobFiles};
 pub use linux::{
     Input, KernelSupport, Output, host_fingerprint, host_memory, installation, low_ulimit_warning,
     run_if_launcher,

@@ -96,14 +96,20 @@ pub(super) fn compare_with_stored(prepared: &PreparedProblem) -> Result<RegenPla
     let mut changes = Vec::new();
     let mut stale_inputs = Vec::new();
     for (case, regenerated) in problem.cases.iter().zip(prepared.case_paths()) {
-        if let Some(change) = needed_change(case, &case.input, &regenerated.input)? {
+        // Texts in `cases.toml` are never rewritten.
+        if case.inline_input.is_none()
+            && let Some(change) = needed_change(case, &case.input, &regenerated.input)?
+        {
             if !change.is_missing {
                 stale_inputs.push((case, &*regenerated.input));
             }
             changes.push(change);
         }
-        if !regenerated.answer_is_placeholder {
+        if !regenerated.answer_is_placeholder && case.inline_answer.is_none() {
             changes.extend(needed_change(case, &case.answer, &regenerated.answer)?);
+        }
+        for (stored, regenerated) in case.expected_files.iter().zip(&regenerated.expected_files) {
+            changes.extend(needed_change(case, &stored.path, &regenerated.path)?);
         }
     }
     // The output of a random generator would be stale again at once, however often it is rewritten.

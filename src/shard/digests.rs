@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::files::{content, display_name, text};
 use crate::judge::GradeItem;
-use crate::model::{Case, Content, Problem, Source, SourceFile};
+use crate::model::{Case, Content, NamedFile, Problem, Source, SourceFile};
 
 /// The hash of a file's content, or `None` if it cannot be read. Grading will then report that.
 type FileHash = Option<[u8; 32]>;
@@ -90,7 +90,16 @@ fn case_identity(case: &Case) -> impl Serialize {
         hash_file(&case.answer),
         &case.generated,
         &case.rules,
+        &case.description,
+        &case.inline_input,
+        &case.inline_answer,
+        named_files_identity(&case.provided_files),
+        named_files_identity(&case.expected_files),
     )
+}
+
+fn named_files_identity(files: &[NamedFile]) -> impl Serialize {
+    Vec::from_iter(files.iter().map(|file| (&file.name, hash_file(&file.path))))
 }
 
 fn source_identity(source: &Source) -> impl Serialize {

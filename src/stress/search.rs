@@ -66,7 +66,9 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     /// What must be added to the problem before it can be searched, if anything.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
-        InputSource::missing_requirement(problem).or_else(|| Oracle::missing_requirement(problem))
+        Oracle::unsupported(problem)
+            .or_else(|| InputSource::missing_requirement(problem))
+            .or_else(|| Oracle::missing_requirement(problem))
     }
 
     /// `visibility` says whether a counterexample may equal the input of a hidden case.

@@ -12,7 +12,7 @@ use super::result::CaseResult;
 use crate::cache::{Cache, Key, Log};
 use crate::files::stamp::FileStamp;
 use crate::files::text;
-use crate::model::{Case, CaseReport, Verdict, Visibility};
+use crate::model::{Case, CaseReport, NamedFile, Verdict, Visibility};
 
 /// A file up to this size is read once and kept in memory for all submissions.
 const MAX_IN_MEMORY_BYTES: u64 = 2 << 10;
@@ -30,6 +30,8 @@ struct CaseDigest {
     key: Key,
     input: Snapshot,
     answer: Snapshot,
+    /// The snapshots of [`PreparedCase::other_files`], in that order.
+    other_files: Vec<Snapshot>,
 }
 
 /// A file as it was when it was digested. A result may be cached only if it came from that content.
@@ -45,14 +47,20 @@ impl Snapshot {
     fn take(path: &Path) -> Option<(Key, Self)> {
         let (file, metadata) = text::open_with_metadata(path).ok()?;
         if metadata.len() > MAX_IN_MEMORY_BYTES {
-            return Some((
-                Key::of_stream(file).ok()?,
-                Self::Stamp(FileStamp::of(&metadata)),
-            ));
+            return Self::take_stamp(path);
         }
         let mut bytes = vec![0; metadata.len() as usize];
         file.read_exact_at(&mut bytes, 0).ok()?;
         Some((Key::of(&bytes), Self::Bytes(bytes)))
+    }
+
+    /// Like [`Self::take`], for a file that is always read from the disk.
+    fn take_stamp(path: &Path) -> Option<(Key, Self)> {
+        let (file, metadata) = text::open_with_metadata(path).ok()?;
+        Some((
+            Key::of_stream(file).ok()?,
+            Self::Stamp(FileStamp::of(&metadata)),
+        ))
     }
 
     fn bytes(&self) -> Option<&[u8]> {
@@ -92,7 +100,16 @@ impl<'a> PreparedCase<'a> {
                 path: &self.paths.answer,
                 bytes: digest.and_then(|digest| digest.answer.bytes()),
             },
+            expected_files: &self.paths.expected_files,
         }
+    }
+
+    /// The files that the program is given, and then those that it must write.
+    fn other_files(&self) -> impl Iterator<Item = &NamedFile> {
+        self.case
+            .provided_files
+            .iter()
+            .chain(&self.paths.expected_files)
     }
 
     fn digest(&self) -> Option<&CaseDigest> {
@@ -101,14 +118,30 @@ impl<'a> PreparedCase<'a> {
             let (answer_key, answer) = Snapshot::take(&self.paths.answer)?;
             // The rules hold floats, which have no `Hash`. Their `Debug` text covers every field.
             let rules = format!("{:?}", self.case.rules);
-            let key = Key::of(&(input_key, answer_key, rules));
-            Some(CaseDigest { key, input, answer })
+            let mut file_keys = Vec::new();
+            let mut other_files = Vec::new();
+            for file in self.other_files() {
+                let (key, snapshot) = Snapshot::take_stamp(&file.path)?;
+                file_keys.push((&file.name, key));
+                other_files.push(snapshot);
+            }
+            let provided_count = self.case.provided_files.len();
+            let key = Key::of(&(input_key, answer_key, rules, file_keys, provided_count));
+            Some(CaseDigest {
+                key,
+                input,
+                answer,
+                other_files,
+            })
         };
         self.digest.get_or_init(compute).as_ref()
     }
 
     fn is_unchanged_since(&self, digest: &CaseDigest) -> bool {
-        digest.input.is_current(&self.paths.input) && digest.answer.is_current(&self.paths.answer)
+        let mut other_files = digest.other_files.iter().zip(self.other_files());
+        digest.input.is_current(&self.paths.input)
+            && digest.answer.is_current(&self.paths.answer)
+            && other_files.all(|(snapshot, file)| snapshot.is_current(&file.path))
     }
 }
 
@@ -145,6 +178,7 @@ impl<'a> ResultCache<'a> {
         Some(CaseReport {
             name: prepared.case.name.clone(),
             hidden: prepared.case.hidden,
+            description: prepared.case.description.clone(),
             cached: true,
             ..record.report.clone()
         })

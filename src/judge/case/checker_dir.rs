@@ -23,10 +23,10 @@ impl CheckerDir {
     pub fn new(judge: JudgeContext, case: &Case, data: CaseData) -> Result<Self, Abort> {
         let folder = judge.sandbox.new_folder().map_err(Abort::work_folder)?;
         let dir = Self { folder };
-        for (path, file) in [(dir.input(), data.input), (dir.answer(), data.answer)] {
-            let text = file.to_stdin(case.rules.comparison)?;
-            write_for_checker(text.reader(), &path, case)?;
-        }
+        let input = data.input.to_stdin(&case.rules)?;
+        write_for_checker(input.reader(), &dir.input(), case)?;
+        let answer = data.answer.to_text(case.rules.comparison)?;
+        write_for_checker(answer.reader(), &dir.answer(), case)?;
         fs::create_dir(dir.feedback()).map_err(Abort::work_folder)?;
         Ok(dir)
     }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use crate::check::{self, Difference};
 use crate::files::text;
 use crate::judge::error::Abort;
-use crate::model::Comparison;
+use crate::model::{Comparison, NamedFile, Rules};
 use crate::sandbox::Input;
 
 /// Where a case's files are: in the problem's folder or, if they were generated for this run, in
@@ -20,6 +20,8 @@ pub struct CasePaths {
     pub answer: PathBuf,
     /// Whether the answer is an empty placeholder, for an interactor that needs no answer.
     pub answer_is_placeholder: bool,
+    /// The files that the program must write, each with the path of its expected content.
+    pub expected_files: Vec<NamedFile>,
 }
 
 /// The data that a program is judged on.
@@ -28,6 +30,19 @@ pub struct CaseData<'a> {
     pub input: DataFile<'a>,
     /// The expected output.
     pub answer: DataFile<'a>,
+    /// The files that the program must write, each with the path of its expected content.
+    pub expected_files: &'a [NamedFile],
+}
+
+impl<'a> CaseData<'a> {
+    /// The data of a case that checks no files.
+    pub fn of_streams(input: DataFile<'a>, answer: DataFile<'a>) -> Self {
+        Self {
+            input,
+            answer,
+            expected_files: &[],
+        }
+    }
 }
 
 /// An input or an answer, on disk or already in memory.
@@ -56,8 +71,16 @@ impl<'a> DataFile<'a> {
         Ok(Box::new(text::decoded(raw)))
     }
 
-    /// The file as a program's standard input. Lines end in LF, unless the problem compares raw bytes.
-    pub fn to_stdin(self, comparison: Comparison) -> Result<Input> {
+    /// The file as a program's standard input.
+    pub fn to_stdin(self, rules: &Rules) -> Result<Input> {
+        self.to_text(Comparison {
+            is_verbatim: rules.comparison.is_verbatim || rules.raw_input,
+            ..rules.comparison
+        })
+    }
+
+    /// A copy of the file in memory. Lines end in LF, unless the problem compares raw bytes.
+    pub fn to_text(self, comparison: Comparison) -> Result<Input> {
         let stdin = Input::written_by(|stdin| {
             let mut reader = self.open(comparison)?;
             let mut writer = BufWriter::new(stdin);
@@ -72,8 +95,8 @@ impl<'a> DataFile<'a> {
     }
 
     /// The bytes that a program would read from [`Self::to_stdin`].
-    pub fn stdin_bytes(self, comparison: Comparison) -> Result<Vec<u8>, Abort> {
-        read_all(self.to_stdin(comparison)?.reader())
+    pub fn stdin_bytes(self, rules: &Rules) -> Result<Vec<u8>, Abort> {
+        read_all(self.to_stdin(rules)?.reader())
     }
 
     /// Finds the first difference between this answer and an output.

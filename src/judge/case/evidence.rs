@@ -7,28 +7,34 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::checkers::CheckerResult;
-use super::data::CaseData;
+use super::data::{CaseData, DataFile};
 use super::hint::{self, RunFacts};
 use super::verdict::{self, Judgement};
 use crate::check::{Difference, excerpt};
+use crate::files::text;
 use crate::language::SourceInfo;
 use crate::language::crash::Trace;
 use crate::model::{
-    Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, Layout, Verdict, Visibility,
+    Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, FileExcerpt, Layout, Verdict,
+    Visibility,
 };
 use crate::sandbox::{Measurement, Output};
 
 // The number of lines that a report keeps of each text.
 const INPUT_LINES: usize = 15;
+const FILE_LINES: usize = 8;
 const OUTPUT_LINES: usize = 5;
 const MESSAGE_LINES: usize = 8;
 const TRANSCRIPT_LINES: usize = 20;
+
+/// The number of a case's provided files that a report shows.
+const MAX_FILES: usize = 4;
 
 /// What is known about one run. The runner fills it in as it learns more, and then calls
 /// [`Evidence::explain`].
 pub struct Evidence<'a> {
     source_info: &'a SourceInfo,
-    comparison: Comparison,
+    case: &'a Case,
     data: CaseData<'a>,
     measured: &'a Measurement,
     /// Whether the case's data may be recorded.
@@ -41,6 +47,8 @@ pub struct Evidence<'a> {
     /// What the program and the interactor said to each other.
     pub transcript: Vec<u8>,
     diff: Option<Diff>,
+    /// What `diff` compares, if that is not standard output.
+    diff_of: Option<String>,
     /// The message of the checker or interactor, if one of them judged the output.
     checker_message: Option<Vec<u8>>,
 }
@@ -48,14 +56,14 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     pub fn new(
         source_info: &'a SourceInfo,
-        case: &Case,
+        case: &'a Case,
         data: CaseData<'a>,
         measured: &'a Measurement,
         visibility: Visibility,
     ) -> Self {
         Self {
             source_info,
-            comparison: case.rules.comparison,
+            case,
             data,
             measured,
             is_shown: visibility.shows(case),
@@ -64,31 +72,73 @@ impl<'a> Evidence<'a> {
             right_answer: false,
             transcript: Vec::new(),
             diff: None,
+            diff_of: None,
             checker_message: None,
         }
     }
 
+    /// Whether the case's data may be recorded.
+    pub fn is_shown(&self) -> bool {
+        self.is_shown
+    }
+
     /// Keeps the diff from the built-in comparison, and returns the judgement on the output.
     pub fn record_comparison(&mut self, difference: Option<Difference>) -> Result<Judgement> {
-        let Some(difference) = difference else {
+        let (Some(difference), Some(output)) = (difference, self.output) else {
             return Ok(Judgement::new(Verdict::Accepted, ""));
         };
-        if self.is_shown
-            && let Some(output) = self.output
-        {
-            let answer = self.data.answer.open(self.comparison)?;
+        self.record_difference(
+            &difference,
+            self.data.answer,
+            || output.reader(),
+            self.case.rules.comparison,
+        )
+    }
+
+    /// Compares standard error or a file with `answer`, and keeps the diff under `name`. Returns the
+    /// judgement if they differ, with a reason that starts with `subject`.
+    pub fn compare_other_output<Text: Read>(
+        &mut self,
+        subject: &str,
+        name: &str,
+        answer: DataFile,
+        open_output: impl Fn() -> Text,
+    ) -> Result<Option<Judgement>> {
+        let comparison = self.case.rules.comparison;
+        let Some(difference) = answer.compare(&open_output, comparison)? else {
+            return Ok(None);
+        };
+        let is_empty = open_output().read(&mut [0])? == 0;
+        let mut judgement = self.record_difference(&difference, answer, open_output, comparison)?;
+        judgement.reason = if is_empty {
+            format!("{subject} is empty")
+        } else {
+            format!("in {subject}: {}", judgement.reason)
+        };
+        self.diff_of = Some(name.to_owned());
+        Ok(Some(judgement))
+    }
+
+    fn record_difference<Text: Read>(
+        &mut self,
+        difference: &Difference,
+        answer: DataFile,
+        open_output: impl Fn() -> Text,
+        comparison: Comparison,
+    ) -> Result<Judgement> {
+        if self.is_shown {
             self.diff = Some(Diff {
-                expected: excerpt::around(answer, difference.in_expected)?,
-                output: excerpt::around(output.reader(), difference.in_output)?,
+                expected: excerpt::around(answer.open(comparison)?, difference.in_expected)?,
+                output: excerpt::around(open_output(), difference.in_output)?,
                 first_difference: excerpt::position_in_characters(
-                    output.reader(),
+                    open_output(),
                     difference.in_output,
                 )?,
-                exact: self.comparison.layout == Layout::Exact,
+                exact: comparison.layout == Layout::Exact,
             });
         }
         let position = self.diff.as_ref().map(|diff| diff.first_difference);
-        Ok(verdict::wrong_output(&difference, position))
+        Ok(verdict::wrong_output(difference, position))
     }
 
     /// Keeps the message of a checker or an interactor, and returns its judgement.
@@ -150,9 +200,10 @@ impl<'a> Evidence<'a> {
         }
         // Where a checker decides, the stored answer is only one of many, so it gives no hint.
         if verdict == Verdict::WrongAnswer
+            && !self.right_answer
             && self.checker_message.is_none()
             && let Some(output) = output
-            && let Some(answer) = read_if_short(self.data.answer.open(self.comparison)?)?
+            && let Some(answer) = read_if_short(self.data.answer.open(self.case.rules.comparison)?)?
         {
             return Ok(hint::from_output(&answer, &output).map(String::from));
         }
@@ -166,7 +217,7 @@ impl<'a> Evidence<'a> {
             .checker_message
             .filter(|_| is_about_output)
             .unwrap_or_default();
-        let stdin = self.data.input.to_stdin(self.comparison)?;
+        let stdin = self.data.input.to_stdin(&self.case.rules)?;
         // A diff already shows the output.
         let output = match self.output {
             Some(output) if diff.is_none() => {
@@ -175,7 +226,12 @@ impl<'a> Evidence<'a> {
             _ => None,
         };
         let trace = Trace::new(self.source_info, self.measured);
+        let rules = &self.case.rules;
         Ok(Detail {
+            arguments: rules.program_arguments.clone(),
+            call: rules.call.as_ref().map(|call| call.expression.clone()),
+            files: provided_file_excerpts(self.case)?,
+            diff_of: self.diff_of,
             input: excerpt::first_lines(stdin.reader(), INPUT_LINES)?,
             output,
             dialogue: non_empty(excerpt::last_lines(&self.transcript, TRANSCRIPT_LINES)?),
@@ -187,6 +243,18 @@ impl<'a> Evidence<'a> {
             diff,
         })
     }
+}
+
+fn provided_file_excerpts(case: &Case) -> Result<Vec<FileExcerpt>> {
+    let mut excerpts = Vec::new();
+    for file in case.provided_files.iter().take(MAX_FILES) {
+        let content = excerpt::first_lines(text::open(&file.path)?, FILE_LINES)?;
+        excerpts.push(FileExcerpt {
+            name: file.name.clone(),
+            content,
+        });
+    }
+    Ok(excerpts)
 }
 
 fn non_empty(excerpt: Excerpt) -> Option<Excerpt> {

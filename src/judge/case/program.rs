@@ -3,11 +3,11 @@
 
 use std::sync::OnceLock;
 
-use super::verdict;
+use super::{options, verdict};
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
 use crate::language::{BuildError, Program, RunOptions, SourceInfo, diagnostics};
-use crate::model::{Limits, Source};
+use crate::model::{Case, Limits, Source, Visibility};
 use crate::sandbox::{Input, Measurement, Output, Run, RunError};
 
 /// A reference, generator, validator, checker or interactor.
@@ -67,6 +67,27 @@ impl<'a> ProblemProgram<'a> {
         match self.failure_reason(&run.measured, &options)? {
             Some(reason) => Err(self.fault(case_name, &reason)),
             None => Ok(run.stdout),
+        }
+    }
+
+    /// Runs the program on `case` as a submission would be run. A crash or a wrong exit code is a fault.
+    pub fn run_case(&self, case: &Case, limits: Limits, stdin: &Input) -> Result<Run, Abort> {
+        let options = options::for_case(case, self.built()?.limits(limits, true));
+        let run = self.run(&options, stdin, &case.name)?;
+        let expected = case.rules.exit;
+        if !verdict::is_deliberate_exit(&run.measured, options.limits, expected)
+            && let Some(reason) = self.failure_reason(&run.measured, &options)?
+        {
+            return Err(self.fault(&case.name, &reason));
+        }
+        // Students may read this fault, so it says nothing of a hidden case.
+        match verdict::wrong_exit(
+            run.measured.exit,
+            expected,
+            Visibility::SamplesOnly.shows(case),
+        ) {
+            Some(wrong_exit) => Err(self.fault(&case.name, &wrong_exit.reason)),
+            None => Ok(run),
         }
     }
 

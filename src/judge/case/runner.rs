@@ -8,11 +8,12 @@ use super::evidence::Evidence;
 use super::interact::InteractiveRun;
 use super::result::{CaseError, CaseResult};
 use super::verdict::{self, Judgement};
+use super::{options, side_effects};
 use crate::judge::error::Abort;
 use crate::language::{Program, RunOptions, SourceInfo};
 use crate::model::{Case, CaseReport, Limits, ProblemKind, Verdict, Visibility};
 use crate::sandbox::rerun::needs_rerun;
-use crate::sandbox::{Bound, Measurement, RunError};
+use crate::sandbox::{Bound, Measurement, Run, RunError};
 
 /// A built program, with all that is needed to judge it on any case of one problem.
 pub struct CaseRunner<'a> {
@@ -30,9 +31,8 @@ impl CaseRunner<'_> {
     /// Judges the program on one case. Returns `None` if the user interrupted the run.
     pub fn run(&self, case: &Case, data: CaseData) -> Option<CaseResult> {
         let options = RunOptions {
-            arguments: case.rules.program_arguments.clone(),
             kill_factor: self.kill_factor,
-            ..RunOptions::with_limits(self.limits)
+            ..options::for_case(case, self.limits)
         };
         let result = match &self.checkers.kind {
             ProblemKind::Compare | ProblemKind::Checked(_) => {
@@ -79,8 +79,7 @@ impl CaseRunner<'_> {
         data: CaseData,
         options: &RunOptions,
     ) -> Result<CaseResult, CaseError> {
-        let comparison = case.rules.comparison;
-        let stdin = data.input.to_stdin(comparison)?;
+        let stdin = data.input.to_stdin(&case.rules)?;
         let run = self
             .program
             .run(self.checkers.judge.sandbox, options, &stdin)?;
@@ -91,27 +90,56 @@ impl CaseRunner<'_> {
 
         let judgement = match verdict::exceeded_limit(measured, self.limits) {
             Some(exceeded) => exceeded,
-            None => {
-                // The output of a crashed program is compared too, so that the reason can say
-                // "right answer, but …". It is not worth a run of a checker.
-                let on_output = if self.checkers.kind.uses_builtin_comparison() {
-                    let difference = data.answer.compare(|| run.stdout.reader(), comparison)?;
-                    evidence.record_comparison(difference)?
-                } else if measured.succeeded() {
-                    let result = self.checkers.check(case, data, run.stdout.reader())?;
-                    evidence.record_checker_result(result)
-                } else {
-                    Judgement::new(Verdict::JudgeError, "the output was not judged")
-                };
-                evidence.right_answer = on_output.verdict == Verdict::Accepted;
-                self.run_failure(measured, evidence.right_answer)
-                    .unwrap_or(on_output)
-            }
+            None => self.judge_finished_run(case, data, &run, &mut evidence)?,
         };
         let mut result = case_result(case, measured, judgement);
         result.cacheable &= !needs_rerun(measured, self.limits);
         evidence.explain(&mut result.report)?;
         Ok(result)
+    }
+
+    /// Judges a run that stayed within its limits. A crash or a wrong exit code outranks the output,
+    /// which outranks standard error and the files that the program wrote.
+    fn judge_finished_run(
+        &self,
+        case: &Case,
+        data: CaseData,
+        run: &Run,
+        evidence: &mut Evidence,
+    ) -> Result<Judgement, CaseError> {
+        let measured = &run.measured;
+        let rules = &case.rules;
+        let is_deliberate_exit = verdict::is_deliberate_exit(measured, self.limits, rules.exit);
+        // The output of a crashed program is compared too, so that the reason can say
+        // "right answer, but …". It is not worth a run of a checker.
+        let on_output = if rules.ignores_stdout {
+            Judgement::new(Verdict::Accepted, "")
+        } else if self.checkers.kind.uses_builtin_comparison() {
+            let difference = data
+                .answer
+                .compare(|| run.stdout.reader(), rules.comparison)?;
+            evidence.record_comparison(difference)?
+        } else if measured.succeeded() || is_deliberate_exit {
+            let result = self.checkers.check(case, data, run.stdout.reader())?;
+            evidence.record_checker_result(result)
+        } else {
+            Judgement::new(Verdict::JudgeError, "the output was not judged")
+        };
+        evidence.right_answer = on_output.verdict == Verdict::Accepted && !rules.ignores_stdout;
+        if !is_deliberate_exit
+            && let Some(crash) = self.run_failure(measured, evidence.right_answer)
+        {
+            return Ok(crash);
+        }
+        if let Some(wrong_exit) =
+            verdict::wrong_exit(measured.exit, rules.exit, evidence.is_shown())
+        {
+            return Ok(wrong_exit);
+        }
+        if on_output.verdict != Verdict::Accepted {
+            return Ok(on_output);
+        }
+        Ok(side_effects::first_failure(case, data, run, evidence)?.unwrap_or(on_output))
     }
 
     fn run_with_interactor(
@@ -182,6 +210,7 @@ fn case_result(case: &Case, measured: &Measurement, judgement: Judgement) -> Cas
             memory_kib: measured.memory >> 10,
             cached: false,
             hidden: case.hidden,
+            description: case.description.clone(),
             reason: judgement.reason,
             credit: judgement.credit,
             detail: None,

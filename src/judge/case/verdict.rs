@@ -1,9 +1,9 @@
 //! Turns the facts of a run into a verdict and its reason. Nothing here runs a program.
 
 use crate::check::{Difference, Mismatch};
-use crate::language::crash::{CrashCause, Trace};
+use crate::language::crash::{self, CrashCause, Trace};
 use crate::language::{Program, SourceInfo};
-use crate::model::{Credit, Limits, MIB, Position, Verdict};
+use crate::model::{Credit, ExpectedExit, Limits, MIB, Position, Verdict};
 use crate::sandbox::{Bound, Exit, Measurement};
 
 /// A verdict on one run, with the reason for it.
@@ -108,6 +108,28 @@ pub fn run_failure(
         crash: Some(cause),
         ..Judgement::new(Verdict::RuntimeError, reason)
     })
+}
+
+/// Whether a program chose its own nonzero exit code, in a case that allows such codes. Such a run
+/// is no crash. An uncaught exception still is one, whatever code it ends with.
+pub fn is_deliberate_exit(measured: &Measurement, limits: Limits, expected: ExpectedExit) -> bool {
+    expected != ExpectedExit::SUCCESS
+        && matches!(measured.exit, Exit::Code(1..))
+        && exceeded_limit(measured, limits).is_none()
+        && !crash::reports_uncaught_error(measured)
+}
+
+/// The judgement on a run that did not crash, if its exit code is not the expected one.
+pub fn wrong_exit(exit: Exit, expected: ExpectedExit, is_shown: bool) -> Option<Judgement> {
+    let (Exit::Code(code), ExpectedExit::Code(expected)) = (exit, expected) else {
+        return None;
+    };
+    let reason = if is_shown {
+        format!("expected exit code {expected}, got {code}")
+    } else {
+        "wrong exit code".into()
+    };
+    (code != expected).then(|| Judgement::new(Verdict::WrongAnswer, reason))
 }
 
 /// The judgement on an output that differs from the answer.

@@ -68,7 +68,7 @@ impl<'a> PreparedProblem<'a> {
     }
 
     /// Has `junk` judged as a submission's output. Returns `None` if it is no junk for this case,
-    /// because it is empty and so is the answer.
+    /// because the case checks no output, or both `junk` and the answer are empty.
     fn check_junk(
         &self,
         prepared: &PreparedCase,
@@ -77,6 +77,9 @@ impl<'a> PreparedProblem<'a> {
         let case = prepared.case;
         let data = prepared.data();
         let interactor = self.checkers.kind.interactor();
+        if case.rules.ignores_stdout {
+            return Ok(None);
+        }
         if junk.is_empty()
             && interactor.is_none()
             && matches!(
@@ -150,13 +153,23 @@ impl<'a> PreparedProblem<'a> {
     }
 }
 
-/// A digest of a case's input and arguments, or `None` if the input cannot be read.
+/// A digest of all that a case gives to a program, or `None` if the input cannot be read.
 fn input_key(prepared: &PreparedCase) -> Option<Key> {
     let rules = &prepared.case.rules;
-    let stdin = prepared.data().input.to_stdin(rules.comparison).ok()?;
+    let stdin = prepared.data().input.to_stdin(rules).ok()?;
     let input = Key::of_stream(stdin.reader()).ok()?;
+    let mut files = Vec::new();
+    for file in &prepared.case.provided_files {
+        files.push((
+            &file.name,
+            Key::of_stream(File::open(&file.path).ok()?).ok()?,
+        ));
+    }
+    let call = rules.call.as_ref().map(|call| &call.expression);
     Some(Key::of(&(
         input,
+        files,
+        call,
         &rules.program_arguments,
         &rules.checker_arguments,
     )))

@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::generators::{GENEROUS_LIMITS, Generators};
+use super::generators::Generators;
 use super::reference;
 use crate::cache::Key;
+use crate::files::text;
 use crate::judge::case::checkers::Checkers;
 use crate::judge::case::data::{CasePaths, DataFile, write_work_file};
 use crate::judge::case::program::ProblemProgram;
 use crate::judge::error::Abort;
 use crate::judge::schedule;
-use crate::model::{Case, Limits, Problem, ProblemKind};
-use crate::sandbox::Input;
+use crate::model::{Case, GeneratorCall, Problem, ProblemKind};
+use crate::sandbox::{Input, Output};
 
 /// Which files are generated even though the problem has them.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +55,9 @@ impl<'a> CaseFileBuilder<'a> {
         let reference = match (unanswered, &problem.reference) {
             (None, _) => None,
             (Some(_), Some(source)) => Some(ProblemProgram::new(judge, source)?),
-            (Some(case), None) if case.has_answer => return Err(Abort::no_reference(problem)),
+            (Some(case), None) if case.has_answer || case.rules.ignores_stdout => {
+                return Err(Abort::no_reference(problem));
+            }
             (Some(case), None) => return Err(Abort::no_answer(problem, case)),
         };
         Ok(Self {
@@ -97,23 +100,17 @@ impl<'a> CaseFileBuilder<'a> {
 
     fn build_case(&self, index: usize) -> Result<CasePaths, Abort> {
         let case = &self.problem.cases[index];
-        let stored = CasePaths {
-            input: self.build_input(index)?,
-            answer: case.answer.clone(),
-            answer_is_placeholder: false,
-        };
-        let generated = CasePaths {
-            answer: self.folder.join(format!("{index}.out")),
-            ..stored.clone()
-        };
+        let stored = self.stored_paths(index)?;
         let Some(reference) = &self.reference else {
             if case.has_answer {
                 return Ok(stored);
             }
-            write_work_file(io::empty(), &generated.answer)?;
+            let answer = self.folder.join(format!("{index}.out"));
+            write_work_file(io::empty(), &answer)?;
             return Ok(CasePaths {
+                answer,
                 answer_is_placeholder: true,
-                ..generated
+                ..stored
             });
         };
         // A reference whose answers are relied on must first agree with the samples.
@@ -121,37 +118,71 @@ impl<'a> CaseFileBuilder<'a> {
         if !tests_the_reference && !needs_answer(self.problem, case, self.regenerate) {
             return Ok(stored);
         }
+
+        let mut generated = CasePaths {
+            answer: self.folder.join(format!("{index}.out")),
+            ..stored.clone()
+        };
+        for (number, file) in generated.expected_files.iter_mut().enumerate() {
+            file.path = self.folder.join(format!("{index}.{number}.file"));
+        }
         self.build_answer(reference, case, &generated)?;
-        if case.hidden || !case.has_answer || self.regenerate == Regenerate::Answers {
+        let replaces_stored = match self.regenerate {
+            Regenerate::Nothing => false,
+            Regenerate::Answers => true,
+            // A sample is official, so it is never rewritten.
+            Regenerate::Everything => case.hidden,
+        };
+        if replaces_stored {
             return Ok(generated);
         }
-        self.require_agreement_with_sample(case, &generated)?;
-        Ok(stored)
-    }
-
-    /// Generates a case's input if that is needed, and returns where the input is.
-    fn build_input(&self, index: usize) -> Result<PathBuf, Abort> {
-        let case = &self.problem.cases[index];
-        match &case.generated {
-            Some(call) if self.regenerate == Regenerate::Everything || !case.input.exists() => {
-                let generator = self.generators.program(call)?;
-                let path = self.folder.join(format!("{index}.in"));
-                let stdin = Input::empty().map_err(Abort::work_folder)?;
-                self.save_output(
-                    generator,
-                    &call.arguments,
-                    GENEROUS_LIMITS,
-                    &stdin,
-                    case,
-                    &path,
-                )?;
-                Ok(path)
-            }
-            _ => Ok(case.input.clone()),
+        if !case.hidden {
+            self.require_agreement_with_sample(case, &generated)?;
         }
+        Ok(fill_gaps(case, stored, generated))
     }
 
-    /// Runs the reference on `paths.input`, and writes the answer to `paths.answer`.
+    /// The paths of what the problem has for a case. Its input is generated if that is needed, and
+    /// texts from `cases.toml` are written to files.
+    fn stored_paths(&self, index: usize) -> Result<CasePaths, Abort> {
+        let case = &self.problem.cases[index];
+        let mut paths = CasePaths {
+            input: case.input.clone(),
+            answer: case.answer.clone(),
+            answer_is_placeholder: false,
+            expected_files: case.expected_files.clone(),
+        };
+        if let Some(call) = &case.generated
+            && (self.regenerate == Regenerate::Everything || !case.input.exists())
+        {
+            paths.input = self.folder.join(format!("{index}.in"));
+            self.generate_input(call, case, &paths.input)?;
+        }
+        if let Some(text) = &case.inline_input {
+            paths.input = self.folder.join(format!("{index}.in"));
+            write_work_file(text.as_bytes(), &paths.input)?;
+        }
+        if let Some(text) = &case.inline_answer {
+            paths.answer = self.folder.join(format!("{index}.inline"));
+            write_work_file(text.as_bytes(), &paths.answer)?;
+        }
+        Ok(paths)
+    }
+
+    fn generate_input(
+        &self,
+        call: &GeneratorCall,
+        case: &Case,
+        destination: &Path,
+    ) -> Result<(), Abort> {
+        let generator = self.generators.program(call)?;
+        let key = Key::of(&("input", generator.source_info.run_key, &call.arguments));
+        self.produce(key, &[destination], || {
+            Ok(vec![self.generators.run(call, &case.name)?])
+        })
+    }
+
+    /// Runs the reference on `paths.input`, and writes its answer and its files to the other paths.
     fn build_answer(
         &self,
         reference: &ProblemProgram,
@@ -160,24 +191,29 @@ impl<'a> CaseFileBuilder<'a> {
     ) -> Result<(), Abort> {
         let limits = reference::limits(self.problem);
         let input = DataFile::on_disk(&paths.input);
-        match &self.checkers.kind {
-            ProblemKind::Compare | ProblemKind::Checked(_) => {
-                let stdin = input.to_stdin(case.rules.comparison)?;
-                let arguments = &case.rules.program_arguments;
-                self.save_output(reference, arguments, limits, &stdin, case, &paths.answer)
-            }
-            ProblemKind::Interactive { interactor, .. } => {
-                let answer = reference::interactive_answer(
-                    self.checkers,
-                    interactor,
-                    reference,
-                    limits,
-                    case,
-                    input,
-                )?;
-                write_work_file(&answer[..], &paths.answer)
-            }
+        if let Some(interactor) = self.checkers.kind.interactor() {
+            let answer = reference::interactive_answer(
+                self.checkers,
+                interactor,
+                reference,
+                limits,
+                case,
+                input,
+            )?;
+            return write_work_file(&answer[..], &paths.answer);
         }
+        let stdin = input.to_stdin(&case.rules)?;
+        let key = Key::of(&(
+            "answer",
+            reference.source_info.run_key,
+            limits,
+            run_key(case, &stdin)?,
+        ));
+        let mut destinations = vec![&*paths.answer];
+        destinations.extend(paths.expected_files.iter().map(|file| &*file.path));
+        self.produce(key, &destinations, || {
+            reference::outputs(reference, case, limits, &stdin)
+        })
     }
 
     fn require_agreement_with_sample(
@@ -197,32 +233,75 @@ impl<'a> CaseFileBuilder<'a> {
         Err(Abort::Fault(message))
     }
 
-    /// Writes what `program` prints to the file `destination`, from the cache if that is allowed.
-    fn save_output(
+    /// Writes one of `run`'s outputs to each destination. They come from the cache if that is allowed.
+    fn produce(
         &self,
-        program: &ProblemProgram,
-        arguments: &[String],
-        limits: Limits,
-        stdin: &Input,
-        case: &Case,
-        destination: &Path,
+        key: Key,
+        destinations: &[&Path],
+        run: impl FnOnce() -> Result<Vec<Output>, Abort>,
     ) -> Result<(), Abort> {
         let cache =
             (self.regenerate != Regenerate::Everything).then_some(self.checkers.judge.cache);
-        let input_key = Key::of_stream(stdin.reader()).map_err(Abort::work_folder)?;
-        let key = Key::of(&(program.source_info.run_key, arguments, limits, input_key));
-        if let Some(cached) = cache.and_then(|cache| cache.load_blob(key)) {
-            return write_work_file(cached, destination);
+        let key_of = |index: usize| Key::of(&(key, index));
+        let cached: Option<Vec<_>> = (0..destinations.len())
+            .map(|index| cache?.load_blob(key_of(index)))
+            .collect();
+        if let Some(cached) = cached {
+            return cached
+                .into_iter()
+                .zip(destinations)
+                .try_for_each(|(content, path)| write_work_file(content, path));
         }
-        let output = program.output(arguments, limits, stdin, &case.name)?;
-        if let Some(cache) = cache {
-            cache.store_blob(key, |entry| io::copy(&mut output.reader(), entry).map(drop));
+        for (index, (output, path)) in run()?.iter().zip(destinations).enumerate() {
+            if let Some(cache) = cache {
+                cache.store_blob(key_of(index), |entry| {
+                    io::copy(&mut output.reader(), entry).map(drop)
+                });
+            }
+            write_work_file(output.reader(), path)?;
         }
-        write_work_file(output.reader(), destination)
+        Ok(())
     }
 }
 
-/// Whether the reference has to produce the answer to `case`.
+/// Takes from `generated` only the files that the problem does not store.
+fn fill_gaps(case: &Case, mut stored: CasePaths, generated: CasePaths) -> CasePaths {
+    if !case.has_answer {
+        stored.answer = generated.answer;
+    }
+    for (stored, generated) in stored
+        .expected_files
+        .iter_mut()
+        .zip(generated.expected_files)
+    {
+        if !stored.path.exists() {
+            *stored = generated;
+        }
+    }
+    stored
+}
+
+/// A digest of all that a program's run on `case` depends on.
+fn run_key(case: &Case, stdin: &Input) -> Result<Key, Abort> {
+    let input = Key::of_stream(stdin.reader()).map_err(Abort::work_folder)?;
+    let mut provided = Vec::new();
+    for file in &case.provided_files {
+        let content = text::open(&file.path).and_then(Key::of_stream);
+        provided.push((
+            &file.name,
+            content.map_err(|error| Abort::Fault(text::unreadable_message(&file.path, &error)))?,
+        ));
+    }
+    let collected: Vec<_> = case.expected_files.iter().map(|file| &file.name).collect();
+    Ok(Key::of(&(
+        input,
+        provided,
+        collected,
+        format!("{:?}", case.rules),
+    )))
+}
+
+/// Whether the reference has to produce the answer to `case`, or a file that it expects.
 fn needs_answer(problem: &Problem, case: &Case, regenerate: Regenerate) -> bool {
     let uses_answers = match &problem.kind {
         ProblemKind::Compare | ProblemKind::Checked(_) => true,
@@ -231,5 +310,7 @@ fn needs_answer(problem: &Problem, case: &Case, regenerate: Regenerate) -> bool 
             !checkers.is_empty() && problem.reference.is_some()
         }
     };
-    uses_answers && (regenerate != Regenerate::Nothing || !case.has_answer)
+    let lacks_answer = !case.has_answer && !case.rules.ignores_stdout;
+    let lacks_file = case.expected_files.iter().any(|file| !file.path.exists());
+    uses_answers && (regenerate != Regenerate::Nothing || lacks_answer || lacks_file)
 }

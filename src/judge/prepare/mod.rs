@@ -68,7 +68,13 @@ impl<'a> PreparedProblem<'a> {
 }
 
 fn stale_answer_warning(case: &Case) -> String {
-    let remedy = if case.hidden {
+    let remedy = if case.inline_answer.is_some() {
+        return format!(
+            "{} has an answer to {} that differs from the reference's; fix one of them",
+            case.answer.display(),
+            case.name
+        );
+    } else if case.hidden {
         "if the reference is right, run `grader regen`"
     } else {
         "a sample is official, so check the reference"

@@ -11,6 +11,7 @@ use crate::judge::case::program::ProblemProgram;
 use crate::judge::case::result::CaseError;
 use crate::judge::error::Abort;
 use crate::model::{Case, Limits, Problem, Verdict};
+use crate::sandbox::{CollectedFile, Input, Output};
 
 /// The limits under which the reference must produce an answer. An imported package gets generous
 /// ones, because its reference is not the user's to fix.
@@ -20,6 +21,24 @@ pub fn limits(problem: &Problem) -> Limits {
     } else {
         GENEROUS_LIMITS
     }
+}
+
+/// Runs the reference on `case`, and returns its standard output and then each file that it must write.
+pub fn outputs(
+    reference: &ProblemProgram,
+    case: &Case,
+    limits: Limits,
+    stdin: &Input,
+) -> Result<Vec<Output>, Abort> {
+    let run = reference.run_case(case, limits, stdin)?;
+    let mut outputs = vec![run.stdout];
+    for collected in run.collected {
+        let CollectedFile::Found(file) = collected else {
+            return Err(reference.fault(&case.name, "it does not write every file of `creates`"));
+        };
+        outputs.push(file);
+    }
+    Ok(outputs)
 }
 
 /// The answer to an interactive case, which is what the interactor writes to its output file while
@@ -43,10 +62,7 @@ pub fn interactive_answer(
         program: reference.built()?,
         options: &options,
         case,
-        data: CaseData {
-            input,
-            answer: empty_answer,
-        },
+        data: CaseData::of_streams(input, empty_answer),
     };
     let interaction = interactive_run.run().map_err(|error| match error {
         CaseError::Run(error) => reference.sandbox_fault(&case.name, error),
@@ -63,22 +79,35 @@ pub fn interactive_answer(
     }
 }
 
-/// Describes how the reference's answer, at `generated.answer`, differs from the one that the problem
-/// stores for `case`. Returns `None` if they agree, or if there are not two answers to compare.
+/// Describes how what the reference produced, at the `generated` paths, differs from what the
+/// problem stores for `case`. Returns `None` if they agree, or if there is nothing to compare.
 pub fn disagreement(
     checkers: &Checkers,
     case: &Case,
     generated: &CasePaths,
 ) -> Result<Option<String>, Abort> {
+    for (stored, generated) in case.expected_files.iter().zip(&generated.expected_files) {
+        if stored.path != generated.path && stored.path.exists() {
+            let output = fs::read(&generated.path).map_err(Abort::work_folder)?;
+            if let Some(difference) =
+                text_disagreement(case, DataFile::on_disk(&stored.path), &output)?
+            {
+                return Ok(Some(difference));
+            }
+        }
+    }
     if generated.answer == case.answer || !case.has_answer {
         return Ok(None);
     }
     let output = fs::read(&generated.answer).map_err(Abort::work_folder)?;
-    let answer = DataFile::on_disk(&case.answer);
+    let answer = DataFile {
+        path: &case.answer,
+        bytes: case.inline_answer.as_deref().map(str::as_bytes),
+    };
     let path = case.answer.display();
     if !checkers.kind.checkers().is_empty() {
         let input = DataFile::on_disk(&generated.input);
-        let result = checkers.check(case, CaseData { input, answer }, &output[..])?;
+        let result = checkers.check(case, CaseData::of_streams(input, answer), &output[..])?;
         return match result.verdict {
             Verdict::Accepted => Ok(None),
             Verdict::JudgeError => Err(Abort::Fault(result.fault)),
@@ -87,7 +116,15 @@ pub fn disagreement(
             ))),
         };
     }
-    let Some(difference) = answer.compare(|| &output[..], case.rules.comparison)? else {
+    text_disagreement(case, answer, &output)
+}
+
+fn text_disagreement(
+    case: &Case,
+    answer: DataFile,
+    output: &[u8],
+) -> Result<Option<String>, Abort> {
+    let Some(difference) = answer.compare(|| output, case.rules.comparison)? else {
         return Ok(None);
     };
     let description = match difference.mismatch {
@@ -98,8 +135,9 @@ pub fn disagreement(
         ),
         Mismatch::Layout | Mismatch::Bytes => "spaces or line breaks differ".into(),
     };
-    Ok(Some(format!(
-        "{path}:{}: {description}",
-        difference.in_expected.line
-    )))
+    let path = answer.path.display();
+    Ok(Some(match answer.bytes {
+        Some(_) => format!("{path}, in {}: {description}", case.name),
+        None => format!("{path}:{}: {description}", difference.in_expected.line),
+    }))
 }

@@ -93,11 +93,7 @@ impl RunnableValidator<'_> {
             .get(*index)
             .map_or(&[][..], Vec::as_slice);
         let options = program.run_options(arguments, GENEROUS_LIMITS)?;
-        let run = program.run(
-            &options,
-            &input.to_stdin(case.rules.comparison)?,
-            &case.name,
-        )?;
+        let run = program.run(&options, &input.to_stdin(&case.rules)?, &case.name)?;
         let measured = &run.measured;
         if measured.exceeded.is_some() {
             let reason = program.failure_reason(measured, &options)?;
@@ -142,7 +138,7 @@ impl<'a> PreparedProblem<'a> {
     fn rejected_by_spec(&self, path: &Path) -> Result<Vec<InvalidInput<'a>>, Abort> {
         let spec = Spec::load(path)?;
         self.rejected_inputs(SPEC_NAME, |case, input| {
-            let bytes = input.stdin_bytes(case.rules.comparison)?;
+            let bytes = input.stdin_bytes(&case.rules)?;
             Ok(spec
                 .read(&bytes.to_str_lossy())
                 .err()

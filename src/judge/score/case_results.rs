@@ -36,6 +36,7 @@ impl<'a> CaseResults<'a> {
             None => (self.run_case)(index),
             Some(original) => Some(CaseReport {
                 name: case.name.clone(),
+                description: case.description.clone(),
                 ..self.get(original)?.clone()
             }),
         };

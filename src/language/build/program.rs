@@ -18,7 +18,7 @@ use crate::language::recipe::Allowance;
 use crate::model::{Content, Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{
-    self, Bounds, ChildProcesses, Input, Job, Measurement, Run, RunError, Sandbox,
+    self, Bounds, ChildProcesses, Input, Job, JobFiles, Measurement, Run, RunError, Sandbox,
 };
 
 /// How much a run may write in its scratch folder.
@@ -64,6 +64,7 @@ pub struct RunOptions {
     pub readable: Option<PathBuf>,
     /// A working folder to use in place of an empty scratch folder.
     pub folder: Option<PathBuf>,
+    pub files: JobFiles,
 }
 
 impl RunOptions {
@@ -75,6 +76,7 @@ impl RunOptions {
             kill_factor: rerun::NEAR_MISS_FACTOR,
             readable: None,
             folder: None,
+            files: JobFiles::default(),
         }
     }
 }
@@ -106,7 +108,7 @@ impl Program {
         let run = rerun::run(sandbox, &self.job(options), options.limits, input)?;
         Ok(Run {
             measured: self.strip_build_folder_from_stderr(run.measured),
-            stdout: run.stdout,
+            ..run
         })
     }
 
@@ -126,12 +128,13 @@ impl Program {
         let max_file_bytes = match options.folder {
             // A folder that the caller provides may hold a whole output already.
             Some(_) => SCRATCH_BYTES + MAX_OUTPUT_BYTES,
-            None => SCRATCH_BYTES,
+            None => SCRATCH_BYTES + options.files.provided_bytes(),
         };
         let bounds = rerun::bounds(options.limits, options.kill_factor, max_file_bytes);
         let mut job = self.job_for_command(command, bounds);
         job.readable.extend(options.readable.clone());
         job.folder.clone_from(&options.folder);
+        job.files.clone_from(&options.files);
         job
     }
 
@@ -187,6 +190,7 @@ impl Program {
             env: self.toolchain.env.clone(),
             readable,
             folder: None,
+            files: JobFiles::default(),
             children: ChildProcesses::Refused,
             bounds,
         }

@@ -8,8 +8,10 @@ use serde::{Serialize, Serializer};
 use super::diff::SideBySide;
 use super::index::{Index, round_to_tenths};
 use crate::model::{
-    CaseReport, Credit, Detail, Excerpt, GroupReport, SourceText, SubmissionReport, Verdict,
+    CaseReport, Credit, Detail, Excerpt, FileExcerpt, GroupReport, SourceText, SubmissionReport,
+    Verdict,
 };
+use crate::report::text::command_line;
 
 /// What the index leaves out about a submission.
 #[derive(Serialize)]
@@ -41,6 +43,8 @@ struct Case<'a> {
 #[derive(Serialize)]
 struct CaseNote<'a> {
     reason: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    description: &'a str,
     hidden: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     credit: Option<Credit>,
@@ -62,6 +66,11 @@ struct Counterexample<'a> {
 #[derive(Serialize)]
 struct Evidence<'a> {
     input: &'a Excerpt,
+    /// The arguments as they would be typed in a shell.
+    arguments: String,
+    call: Option<&'a str>,
+    files: &'a [FileExcerpt],
+    diff_of: Option<&'a str>,
     diff: Option<SideBySide<'a>>,
     output: Option<&'a Excerpt>,
     dialogue: Option<&'a Excerpt>,
@@ -105,6 +114,7 @@ impl<'a> Case<'a> {
         let needs_note = case.verdict != Verdict::Accepted || case.credit.is_some();
         let note = needs_note.then(|| CaseNote {
             reason: &case.reason,
+            description: &case.description,
             hidden: case.hidden,
             credit: case.credit,
             evidence: case.detail.as_deref().map(Evidence::new),
@@ -141,6 +151,10 @@ impl<'a> Evidence<'a> {
     fn new(detail: &'a Detail) -> Self {
         Self {
             input: &detail.input,
+            arguments: command_line(&detail.arguments),
+            call: detail.call.as_deref(),
+            files: &detail.files,
+            diff_of: detail.diff_of.as_deref(),
             diff: detail.diff.as_ref().map(SideBySide::new),
             output: detail.output.as_ref(),
             dialogue: detail.dialogue.as_ref(),

@@ -3,7 +3,8 @@
 use super::diff;
 use crate::model::{CaseReport, Detail, Excerpt, GroupReport, SubmissionReport};
 use crate::report::text::{
-    BOLD, DIM, GREEN, RED, format_score_out_of, painted, pluralize, sanitize, verdict_style,
+    BOLD, DIM, GREEN, RED, command_line, format_score_out_of, painted, pluralize, sanitize,
+    verdict_style,
 };
 
 const MAX_OTHER_FAILURES: usize = 5;
@@ -17,7 +18,7 @@ pub fn render(submission: &SubmissionReport) -> String {
         text += &quote("compiler", head_lines(message));
     }
     if let Some(detail) = case.and_then(|case| case.detail.as_deref()) {
-        text += &quote("input", head_lines(&detail.input));
+        text += &quote_inputs(detail);
         text += &quote_outputs(detail);
     }
     text + &other_failures(submission, case) + &group_scores(&submission.groups)
@@ -26,15 +27,21 @@ pub fn render(submission: &SubmissionReport) -> String {
 fn heading(submission: &SubmissionReport, case: Option<&CaseReport>) -> String {
     let verdict = case.map_or(submission.verdict, |case| case.verdict);
     let reason = case.map_or(&submission.reason, |case| &case.reason);
-    let on_case = case.map_or(String::new(), |case| {
-        format!(" on {}", sanitize(&case.name))
-    });
+    let on_case = case.map_or(String::new(), |case| format!(" on {}", case_title(case)));
     format!(
         "{}: {}{on_case}: {}\n",
         painted(BOLD, sanitize(&submission.path)),
         painted(verdict_style(verdict), verdict),
         sanitize(reason)
     )
+}
+
+/// The case's name, with its description if it has one.
+fn case_title(case: &CaseReport) -> String {
+    match &*case.description {
+        "" => sanitize(&case.name),
+        description => sanitize(&format!("{} ({description})", case.name)),
+    }
 }
 
 fn other_failures(submission: &SubmissionReport, explained: Option<&CaseReport>) -> String {
@@ -48,7 +55,7 @@ fn other_failures(submission: &SubmissionReport, explained: Option<&CaseReport>)
     let mut names: Vec<_> = others
         .iter()
         .take(MAX_OTHER_FAILURES)
-        .map(|case| format!("{} {}", sanitize(&case.name), case.verdict))
+        .map(|case| format!("{} {}", case_title(case), case.verdict))
         .collect();
     let omitted = others.len() - names.len();
     if omitted > 0 {
@@ -76,6 +83,27 @@ fn group_scores(groups: &[GroupReport]) -> String {
     format!("  groups: {}\n", scores.join(", "))
 }
 
+/// Quotes what a run was given. An empty input is left out if the case gives something else.
+fn quote_inputs(detail: &Detail) -> String {
+    let mut text = String::new();
+    if !detail.arguments.is_empty() {
+        text += &quote("arguments", vec![command_line(&detail.arguments)]);
+    }
+    if let Some(call) = &detail.call {
+        text += &quote("call", call.lines().map(sanitize).collect());
+    }
+    for file in &detail.files {
+        text += &quote(
+            &format!("file {}", sanitize(&file.name)),
+            head_lines(&file.content),
+        );
+    }
+    if text.is_empty() || !detail.input.text.is_empty() {
+        text += &quote("input", head_lines(&detail.input));
+    }
+    text
+}
+
 /// Quotes everything that was recorded of a run except its input.
 pub(super) fn quote_outputs(detail: &Detail) -> String {
     let mut text = String::new();
@@ -83,8 +111,12 @@ pub(super) fn quote_outputs(detail: &Detail) -> String {
         text += &quote("output", head_lines(output));
     }
     if let Some(difference) = &detail.diff {
+        let subject = detail
+            .diff_of
+            .as_ref()
+            .map_or(String::new(), |name| sanitize(name) + ": ");
         let legend = format!(
-            "{} {}",
+            "{subject}{} {}",
             painted(GREEN, "- expected"),
             painted(RED, "+ output")
         );

@@ -66,6 +66,7 @@ impl LinuxBackend {
     /// Makes one attempt to run `job`. After an I/O error, another attempt may succeed.
     pub(in crate::sandbox) fn run(&self, job: &Job, input: &Input) -> io::Result<RunAttempt> {
         let launcher = self.pool.acquire(job.children)?;
+        job.files.provide(&launcher.scratch_folder)?;
         let stdout = Output::new()?;
         let streams = Streams {
             stdin: input.rewound_fd()?,
@@ -73,13 +74,20 @@ impl LinuxBackend {
         };
         match self.pool.run(&launcher, job, streams)? {
             RunAttempt::Finished(measured) => {
+                let collected = job
+                    .files
+                    .collect(&launcher.scratch_folder, job.bounds.output)?;
                 let used_scratch_folder = job.folder.is_none();
                 if used_scratch_folder && measured.left_folder_empty {
                     self.pool.release_clean(launcher);
                 } else {
                     self.pool.release(launcher);
                 }
-                Ok(RunAttempt::Finished(Run { measured, stdout }))
+                Ok(RunAttempt::Finished(Run {
+                    measured,
+                    stdout,
+                    collected,
+                }))
             }
             RunAttempt::Failed(error) => {
                 self.pool.release(launcher);

@@ -74,6 +74,12 @@ impl Output {
     }
 }
 
+impl From<File> for Output {
+    fn from(file: File) -> Self {
+        Self { file }
+    }
+}
+
 /// A reader that keeps its own position, and so ignores where the program left the file's.
 struct PositionedReader<'a> {
     file: &'a File,

@@ -44,7 +44,12 @@ function casesView(submission, details, explainedCase) {
     const row = element(
       "tr",
       "",
-      element("th", { scope: "row" }, INDEX.case_names[nameIndex]),
+      element(
+        "th",
+        { scope: "row" },
+        INDEX.case_names[nameIndex],
+        note?.description && element("small", "", note.description),
+      ),
       element("td", "", badge(verdict), creditTag(note)),
       usageCell(
         formatDuration(cpuMs),

@@ -61,13 +61,17 @@
 /**
  * @typedef {object} Evidence
  * @property {Excerpt} input
+ * @property {string} arguments
+ * @property {string?} call
+ * @property {{name: string, content: Excerpt}[]} files
+ * @property {string?} diff_of
  * @property {Diff?} diff
  * @property {Excerpt?} output
  * @property {Excerpt?} dialogue
  * @property {Excerpt?} checker_message
  * @property {Excerpt?} stderr
  */
-/** @typedef {{reason: string, hidden: boolean, credit?: {share?: number, points?: number}, evidence?: Evidence}} CaseNote */
+/** @typedef {{reason: string, description?: string, hidden: boolean, credit?: {share?: number, points?: number}, evidence?: Evidence}} CaseNote */
 /** @typedef {[nameIndex: number, verdict: Verdict, cpuMs: number, wallMs: number, memoryKib: number, note?: CaseNote]} Case */
 /** @typedef {{name: string, verdict: Verdict?, score: number, max_score: number?}} Group */
 /** @typedef {{name: string, text: string, truncated: boolean}} Source */

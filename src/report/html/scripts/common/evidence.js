@@ -62,9 +62,13 @@ function diffCells(line, kind) {
   ];
 }
 
-/** @param {Diff} diff */
-function diffView({ rows, truncated }) {
-  const head = ["Expected", "Output"].map((heading) =>
+/**
+ * @param {Diff} diff
+ * @param {string?} subject What was compared, if that is not standard output.
+ */
+function diffView({ rows, truncated }, subject) {
+  const headings = subject ? [`Expected ${subject}`, `Actual ${subject}`] : ["Expected", "Output"];
+  const head = headings.map((heading) =>
     element("th", { colspan: 2, scope: "col" }, heading),
   );
   const body = rows.map(([differs, expected, output]) =>
@@ -95,15 +99,33 @@ function diffView({ rows, truncated }) {
 }
 
 /**
+ * What a run was given. An empty input is left out if the case gives something else.
+ * @param {Evidence} evidence
+ */
+function inputViews({ input, arguments: commandLine, call, files }) {
+  /** @type {(text: string?) => Excerpt?} */
+  const whole = (text) => (text ? { first_line: 1, text, truncated: false } : null);
+  const views = [
+    excerptView("Arguments", whole(commandLine)),
+    excerptView("Call", whole(call)),
+    ...files.map((file) => excerptView(`File ${file.name}`, file.content)),
+  ].filter((view) => view !== null);
+  return input.text || !views.length ? [...views, excerptView("Input", input)] : views;
+}
+
+/**
  * @param {Evidence} evidence
  * @param {Excerpt?} [expected] The expected output, which is shown only if there is no diff.
  */
-function evidenceView({ input, diff, output, dialogue, checker_message, stderr }, expected = null) {
+function evidenceView(evidence, expected = null) {
+  const { diff, diff_of, output, dialogue, checker_message, stderr } = evidence;
   return element(
     "div",
     "evidence",
-    excerptView("Input", input),
-    diff ? diffView(diff) : [excerptView("Expected", expected), excerptView("Output", output)],
+    inputViews(evidence),
+    diff
+      ? diffView(diff, diff_of)
+      : [excerptView("Expected", expected), excerptView("Output", output)],
     excerptView("Dialogue (> submission, < interactor)", dialogue, "end"),
     excerptView("Checker", checker_message),
     excerptView("Standard error", stderr, "end"),

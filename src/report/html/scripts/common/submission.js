@@ -90,6 +90,7 @@ function failureView([nameIndex, verdict, , , , note], details) {
   return section(
     "Failed case",
     INDEX.case_names[nameIndex],
+    note.description && element("p", "reason", note.description),
     note.reason !== details.reason && element("p", "reason", badge(verdict), " ", note.reason),
     note.evidence ? evidenceView(note.evidence) : hiddenNotice,
   );

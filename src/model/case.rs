@@ -1,0 +1,114 @@
+//! A test case: what a program is given, and what it must do.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Comparison, GeneratorCall};
+
+/// One test case.
+#[derive(Debug, Clone, Default)]
+pub struct Case {
+    /// The name in reports, such as `sample/01`.
+    pub name: String,
+    /// Whether the case is kept from students. The others are samples.
+    pub hidden: bool,
+    /// What the case checks, in words that students see even if it is hidden. It may be empty.
+    pub description: String,
+    /// The path of the input. A generated input may not exist yet.
+    pub input: PathBuf,
+    /// The input, if it is written in `cases.toml`. `input` is then the path of that file.
+    pub inline_input: Option<String>,
+    /// The path of the expected output, which exists only if `has_answer` is true.
+    pub answer: PathBuf,
+    /// The expected output, if it is written in `cases.toml`. `answer` is then the path of that file.
+    pub inline_answer: Option<String>,
+    pub has_answer: bool,
+    /// The generator call that makes the input, if the input is generated.
+    pub generated: Option<GeneratorCall>,
+    /// The files that are copied into the program's working folder.
+    pub provided_files: Vec<NamedFile>,
+    /// The files that the program must write. Each path holds the expected content, and may be left
+    /// for the reference to produce.
+    pub expected_files: Vec<NamedFile>,
+    pub rules: Rules,
+    /// The case's share of the points, where points go by case. The default is 1.
+    pub weight: Option<f64>,
+    /// The arguments for each of the problem's validators, in order. The list may end early.
+    pub validator_arguments: Vec<Vec<String>>,
+    /// The index of an earlier case that this one is a link to. The two share one result.
+    pub link_to: Option<usize>,
+}
+
+/// A file in a program's working folder.
+#[derive(Debug, Clone)]
+pub struct NamedFile {
+    /// The path relative to the working folder. It has no `..`.
+    pub name: String,
+    /// The file that holds the content.
+    pub path: PathBuf,
+}
+
+/// All that a run's result depends on, besides the program, the limits and the case's files.
+///
+/// Every field here is part of the cache's key and of the shard's digest.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Rules {
+    pub comparison: Comparison,
+    pub program_arguments: Vec<String>,
+    /// The function to call, in place of running the program.
+    pub call: Option<FunctionCall>,
+    /// Whether the input is fed byte for byte, even though the output is compared as text.
+    pub raw_input: bool,
+    pub exit: ExpectedExit,
+    /// Whether any standard output is right, because the case checks something else.
+    pub ignores_stdout: bool,
+    /// What the program must write to standard error, if that is checked.
+    pub stderr: Option<String>,
+    pub checker_arguments: Vec<String>,
+    /// Whether a checker gets its files without the spaces at the ends of their lines.
+    pub trims_for_checker: bool,
+    /// The points with which a testlib checker means full credit, if that is not 1. A value of 0
+    /// makes any number of points full credit.
+    pub full_points: Option<f64>,
+}
+
+/// A call of one of the submission's functions. The case's answer is the value that it must return.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FunctionCall {
+    /// An expression in the submission's language, such as `top_k([9, 4, 7], 2)`.
+    pub expression: String,
+    /// The name of the exception that the call must raise, in place of returning.
+    pub raises: Option<String>,
+}
+
+/// The exit code that a program must end with. A crash is a failure whatever this says.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub enum ExpectedExit {
+    Code(i32),
+    Any,
+}
+
+impl ExpectedExit {
+    pub const SUCCESS: Self = Self::Code(0);
+
+    pub fn allows(self, code: i32) -> bool {
+        self == Self::Any || self == Self::Code(code)
+    }
+}
+
+impl Default for ExpectedExit {
+    fn default() -> Self {
+        Self::SUCCESS
+    }
+}
+
+impl Case {
+    /// Whether the program is given anything but its standard input, or must write a file.
+    pub fn goes_beyond_streams(&self) -> bool {
+        !self.rules.program_arguments.is_empty()
+            || self.rules.call.is_some()
+            || !self.provided_files.is_empty()
+            || !self.expected_files.is_empty()
+    }
+}
