@@ -9,6 +9,16 @@ pub fn first_error(message: &str) -> Option<&str> {
     })
 }
 
+/// Whether a C or C++ compiler's first error is at a line and column of a source, as in
+/// `main.c:3:14: error: …`. The linker never ran in that case.
+pub(super) fn points_into_source(message: &str) -> bool {
+    let location = first_error(message).and_then(|error| error.split_once(": "));
+    location.is_some_and(|(location, _error)| {
+        let mut line_and_column = location.rsplit(':').take(2);
+        line_and_column.all(|number| number.parse::<u64>().is_ok())
+    })
+}
+
 /// Whether a C or C++ compiler's `error` says that it could not find `header`.
 pub fn is_missing_header(error: &str, header: &str) -> bool {
     error.contains(&format!("{header}: No such file"))

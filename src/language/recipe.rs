@@ -72,9 +72,27 @@ impl Recipe {
         }
     }
 
+    /// Whether C is built by a standard before C99.
+    pub(super) fn builds_c89(&self) -> bool {
+        const C89_NAMES: [&str; 6] = [
+            "c89",
+            "c90",
+            "gnu89",
+            "gnu90",
+            "iso9899:1990",
+            "iso9899:199409",
+        ];
+        let standard = self.standards_to_try(None)[0];
+        let is_c89 = |flag: &String| match flag.strip_prefix("-std=") {
+            Some(name) => C89_NAMES.contains(&name.replace("{standard}", standard).as_str()),
+            None => flag == "-ansi",
+        };
+        self.name != "cpp" && self.build.iter().any(is_c89)
+    }
+
     /// What the user can do about a toolchain that is missing or broken.
     pub fn remedy(&self) -> String {
-        let configure = format!("mend [languages.{}] in grader.toml", self.name);
+        let configure = format!("fix [languages.{}] in grader.toml", self.name);
         match &self.install {
             Some(install) => format!("{install}, or {configure}"),
             None => configure,

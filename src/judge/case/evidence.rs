@@ -38,6 +38,8 @@ pub struct Evidence<'a> {
     pub left_input_unread: bool,
     /// Whether the output was correct, whatever else went wrong.
     pub right_answer: bool,
+    /// Whether the built-in comparison found the output wrong.
+    wrong_output: bool,
     /// What the program and the interactor said to each other.
     pub transcript: Vec<u8>,
     diff: Option<Diff>,
@@ -62,6 +64,7 @@ impl<'a> Evidence<'a> {
             output: None,
             left_input_unread: false,
             right_answer: false,
+            wrong_output: false,
             transcript: Vec::new(),
             diff: None,
             checker_message: None,
@@ -73,6 +76,7 @@ impl<'a> Evidence<'a> {
         let Some(difference) = difference else {
             return Ok(Judgement::new(Verdict::Accepted, ""));
         };
+        self.wrong_output = true;
         if self.is_shown
             && let Some(output) = self.output
         {
@@ -143,6 +147,12 @@ impl<'a> Evidence<'a> {
             left_input_unread: self.left_input_unread,
             printed_nothing: output.as_ref().is_some_and(Vec::is_empty),
             right_answer: self.right_answer,
+            wrong_output: self.wrong_output,
+            exit: self
+                .measured
+                .exceeded
+                .is_none()
+                .then_some(self.measured.exit),
             stderr: &self.measured.stderr_end,
         };
         if let Some(hint) = hint::from_source(&self.source_info.pitfalls, &facts) {

@@ -4,8 +4,9 @@
 
 use bstr::ByteSlice;
 
-use crate::language::syntax::{FileMention, Pitfalls};
+use crate::language::syntax::{FileMention, Pitfalls, UndefinedBy, UndefinedExitCode};
 use crate::model::Verdict;
+use crate::sandbox::Exit;
 
 /// An answer or output of this size or more gets no hint.
 pub const MAX_BYTES: u64 = 1 << 20;
@@ -16,6 +17,10 @@ pub struct RunFacts<'a> {
     pub left_input_unread: bool,
     pub printed_nothing: bool,
     pub right_answer: bool,
+    /// Whether the output was compared and found wrong. It may also have been left unjudged.
+    pub wrong_output: bool,
+    /// How the program ended, unless the grader stopped it.
+    pub exit: Option<Exit>,
     pub stderr: &'a [u8],
 }
 
@@ -31,6 +36,11 @@ pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
             "line {line} opens a local input file: read standard input instead"
         ));
     }
+    if let Some(undefined) = &pitfalls.undefined_exit_code
+        && let Some(hint) = from_exit_code(undefined, run)
+    {
+        return Some(hint);
+    }
     match run.verdict {
         Verdict::WrongAnswer if run.printed_nothing => pitfalls.output_file_line.map(|line| {
             format!("line {line} opens an output file: print to standard output instead")
@@ -43,6 +53,33 @@ pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// A hint for a run that failed by an exit code which its source does not give on purpose.
+fn from_exit_code(undefined: &UndefinedExitCode, run: &RunFacts) -> Option<String> {
+    let (Verdict::RuntimeError, Some(Exit::Code(code))) = (run.verdict, run.exit) else {
+        return None;
+    };
+    if undefined
+        .deliberate_codes
+        .contains(&u8::try_from(code).ok()?)
+    {
+        return None;
+    }
+    let mistake = match undefined.cause {
+        UndefinedBy::VoidMain => "is `void`",
+        UndefinedBy::EmptyReturn => "returns no value",
+        UndefinedBy::MissingReturn => "does not end in a `return`",
+    };
+    let line = undefined.line;
+    let remark = if run.wrong_output {
+        "; the output is wrong too"
+    } else {
+        ""
+    };
+    Some(format!(
+        "`main` at line {line} {mistake}: use `int main` and return 0{remark}"
+    ))
 }
 
 /// A hint about an output that holds more than the answer: a prompt, extra lines or a label.

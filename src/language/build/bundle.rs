@@ -7,8 +7,9 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use super::include_paths::Headers;
 use super::{cargo, encoding, file_names};
-use crate::files::{content, text, truncate};
+use crate::files::{content, display_name, text, truncate};
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::language::syntax::{JavaFile, Syntax};
@@ -82,6 +83,9 @@ impl Bundle {
             ..Self::default()
         };
         bundle.replace_invalid_utf8(recipe);
+        if recipe.syntax == Some(Syntax::C) {
+            bundle.correct_includes();
+        }
         bundle.rename_files(recipe);
         bundle.plan_steps(recipe);
         if recipe.syntax == Some(Syntax::Rust) {
@@ -110,6 +114,16 @@ impl Bundle {
         }
     }
 
+    fn correct_includes(&mut self) {
+        let mut headers = Headers::default();
+        for file in self.files.iter().filter(|file| !file.is_compiled) {
+            headers.add(&file.name);
+        }
+        for file in &mut self.files {
+            file.content = headers.correct_includes(&file.name, &file.content);
+        }
+    }
+
     /// Gives each compiled file the name that its compiler wants. Naming a Java file takes parsing
     /// it, so this also finds the main class.
     fn rename_files(&mut self, recipe: &Recipe) {
@@ -127,10 +141,11 @@ impl Bundle {
             let is_main_file = index == 0;
             let new_name = if recipe.syntax == Some(Syntax::Java) {
                 let java = JavaFile::parse(&file.content.to_str_lossy());
+                let own_stem = display_name(Path::new(&file.name).file_stem().unwrap_or_default());
                 if is_main_file {
-                    self.main_class = java.main_class();
+                    self.main_class = java.main_class(&own_stem);
                 }
-                Some(format!("{}.java", java.file_stem()))
+                Some(format!("{}.java", java.file_stem(&own_stem)))
             } else if is_main_file {
                 Some(file_names::main_file_name(
                     &file.name,

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
 use super::program::{PlaceholderValues, Program};
+use crate::language::diagnostics;
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::model::{Limits, MIB};
@@ -73,6 +74,12 @@ impl CompileOutcome {
     /// Whether the compiler reported an error, as opposed to succeeding or exceeding a limit.
     pub fn is_compile_error(&self) -> bool {
         matches!(self, Self::Failed(failure) if failure.exceeded_limit.is_none())
+    }
+
+    /// Whether the compiler reported an error that other flags for the linker might avoid.
+    pub fn may_be_link_error(&self) -> bool {
+        matches!(self, Self::Failed(failure) if failure.exceeded_limit.is_none()
+            && !diagnostics::points_into_source(&failure.message.to_str_lossy()))
     }
 }
 

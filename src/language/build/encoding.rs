@@ -26,11 +26,19 @@ pub fn replace_invalid_utf8(content: &[u8], syntax: Option<Syntax>) -> Option<St
 }
 
 /// Whether a Python source has a line such as `# coding: cp949`. Python looks for one in the first
-/// two lines.
+/// two lines, and the word alone declares nothing.
 fn declares_legacy_encoding(source: &[u8]) -> bool {
-    let first_lines = || source.lines().take(2);
-    let is_declaration =
-        |line: &[u8]| line.starts_with(b"#") && line.contains_str("coding") && line.is_ascii();
-    let names_utf = |line: &[u8]| line.to_ascii_lowercase().contains_str("utf");
-    first_lines().any(is_declaration) && !first_lines().any(names_utf)
+    let mut comments = source
+        .lines()
+        .take(2)
+        .filter(|line| line.trim_start().starts_with(b"#"));
+    let declared = comments.find_map(|comment| {
+        let (_, name) = comment
+            .split_once_str("coding:")
+            .or(comment.split_once_str("coding="))?;
+        Some(name.trim_start().to_ascii_lowercase())
+    });
+    declared.is_some_and(|name| {
+        name.first().is_some_and(u8::is_ascii_alphanumeric) && !name.starts_with(b"utf")
+    })
 }

@@ -12,6 +12,7 @@ mod compile;
 mod encoding;
 mod file_names;
 mod fingerprint;
+mod include_paths;
 mod path_patterns;
 mod program;
 mod recipe_runner;

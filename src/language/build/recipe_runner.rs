@@ -193,15 +193,15 @@ impl<'a> RecipeRunner<'a> {
     ///
     /// Those two only save time and must never decide a verdict, so a failure is retried with the
     /// plain command. The recipe's other standards are tried after that. If all of them fail, the
-    /// message is that of the first standard.
+    /// message is that of the first standard, so a later one may be unknown to the compiler.
     fn compile_with_retries(
         &self,
         compiler: &Compiler,
         header: Option<&Program>,
     ) -> Result<CompileOutcome, BuildError> {
-        let standards = self
-            .recipe
-            .standards_to_try(compiler.bundle.standard.as_deref());
+        let preferred = compiler.bundle.standard.as_deref();
+        let preferred = preferred.filter(|standard| self.knows_standard(standard));
+        let standards = self.recipe.standards_to_try(preferred);
         let standard = standards[0];
         let is_static =
             !self.recipe.static_flags.is_empty() && self.links_statically.get() != Some(&false);
@@ -212,7 +212,7 @@ impl<'a> RecipeRunner<'a> {
             header,
         })?;
         let header_may_be_cause = header.is_some() && !outcome.is_built();
-        let linking_may_be_cause = is_static && outcome.is_compile_error();
+        let linking_may_be_cause = is_static && outcome.may_be_link_error();
         if header_may_be_cause || linking_may_be_cause {
             outcome = compiler.compile(&CompileOptions::plain(standard))?;
             if is_static && outcome.is_built() {
@@ -250,6 +250,15 @@ impl<'a> RecipeRunner<'a> {
         });
         let cause = format!("even a tiny program does not build ({details})");
         Err(self.recipe.toolchain_fault(&cause))
+    }
+
+    /// Whether the compiler has a standard that a problem or a project asks for.
+    fn knows_standard(&self, standard: &str) -> bool {
+        let standards = self.recipe.standards_to_try(None);
+        standards.contains(&standard)
+            || !self
+                .compile_probe(&CompileOptions::plain(standard))
+                .is_ok_and(|outcome| outcome.is_compile_error())
     }
 
     fn probe_links_statically(&self) -> bool {

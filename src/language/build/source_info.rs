@@ -10,7 +10,7 @@ use crate::cache::Key;
 use crate::check::excerpt;
 use crate::files::display_name;
 use crate::language::recipe::Recipe;
-use crate::language::syntax::{Pitfalls, first_header};
+use crate::language::syntax::{Pitfalls, UndefinedBy, first_header};
 use crate::model::{Excerpt, Source};
 
 /// How many lines of a compiler's message are shown.
@@ -66,6 +66,9 @@ impl SourceInfo {
         if let (Some(main_file), Some(syntax)) = (bundle.files.first(), recipe.syntax) {
             let text = main_file.content.to_str_lossy();
             pitfalls = Pitfalls::of(&text, syntax);
+            pitfalls.undefined_exit_code.take_if(|undefined| {
+                undefined.cause == UndefinedBy::MissingReturn && !recipe.builds_c89()
+            });
             // In a source with several files, the header could be one of the author's own.
             if files.len() == 1
                 && let Some(header) = &recipe.precompile

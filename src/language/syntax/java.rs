@@ -4,6 +4,7 @@
 use super::family::Syntax;
 use super::lexer::Token::{self, Punct, Word};
 use super::lexer::tokens;
+use super::main_class::{self, MainType, WordsByType, simple_name};
 
 // No class file could be named for a type beyond these two limits. Without them, the total length
 // of the names would grow with the square of the input.
@@ -26,8 +27,8 @@ pub struct JavaFile {
     pub types: Vec<String>,
     /// The first public top-level type, after which javac requires the file to be named.
     pub public_type: Option<String>,
-    /// The types that have a `main` method. A `main` outside any type is listed as an empty name.
-    types_with_main: Vec<String>,
+    main_types: Vec<MainType>,
+    words_by_type: WordsByType,
 }
 
 /// A type whose body the parser has entered and not yet left.
@@ -39,18 +40,22 @@ struct EnclosingType {
 
 impl JavaFile {
     pub fn parse(source: &str) -> Self {
-        let tokens: Vec<_> = tokens(source, Syntax::Java).collect();
+        let tokens = tokens(source, Syntax::Java);
         let mut file = Self::default();
         let mut enclosing: Vec<EnclosingType> = Vec::new();
         let mut brace_depth = 0_usize;
         let mut parenthesis_depth = 0_usize;
         let mut is_public = false;
         // A type whose name has been read, and whose body starts at the next brace.
-        let mut pending_type = None;
+        let mut pending_type: Option<String> = None;
         for index in 0..tokens.len() {
             let current_type = enclosing.last().map_or("", |inner| &inner.binary_name);
             // The `class` in `Main.class` declares nothing.
             let follows_dot = index > 0 && tokens[index - 1] == Punct('.');
+            // A type's own declaration, including its `extends`, belongs to that type.
+            if let Word(word) = tokens[index] {
+                file.record_word(pending_type.as_deref().unwrap_or(current_type), word);
+            }
             match tokens[index..] {
                 [Word("package"), ref rest @ ..] if brace_depth == 0 => {
                     file.package_prefix = qualified_name(rest) + ".";
@@ -72,7 +77,15 @@ impl JavaFile {
                 [Word("void"), Word("main"), Punct('('), ref rest @ ..]
                     if are_main_parameters(rest) =>
                 {
-                    file.types_with_main.push(current_type.to_owned());
+                    let mut modifiers = tokens[..index]
+                        .iter()
+                        .rev()
+                        .take_while(|token| matches!(token, Word(_)));
+                    file.main_types.push(MainType {
+                        name: current_type.to_owned(),
+                        is_classic: modifiers.any(|&token| token == Word("static"))
+                            && rest.first() != Some(&Punct(')')),
+                    });
                 }
                 [Punct('('), ..] => parenthesis_depth += 1,
                 [Punct(')'), ..] => parenthesis_depth = parenthesis_depth.saturating_sub(1),
@@ -101,25 +114,47 @@ impl JavaFile {
         file
     }
 
+    fn record_word(&mut self, binary_name: &str, word: &str) {
+        let words = self
+            .words_by_type
+            .entry(simple_name(binary_name).to_owned());
+        words.or_default().insert(word.to_owned());
+    }
+
     pub fn has_main(&self) -> bool {
-        !self.types_with_main.is_empty()
+        !self.main_types.is_empty()
     }
 
-    /// The name under which the file is compiled, without `.java`.
-    pub fn file_stem(&self) -> &str {
-        self.public_type.as_deref().unwrap_or("Main")
+    /// The binary names of the types that have a `main` method.
+    pub fn types_with_main(&self) -> impl Iterator<Item = &str> {
+        self.main_types.iter().map(|main| main.name.as_str())
     }
 
-    /// The qualified name of the class to start. If several have a `main` method, the one that the
-    /// file is named after is preferred, then `Main`, then any that is not nested.
-    pub fn main_class(&self) -> String {
-        let stem = self.file_stem();
-        let class = self
-            .types_with_main
-            .iter()
-            .filter(|name| !name.is_empty())
-            .min_by_key(|&name| (name != stem, name != "Main", name.contains('$')))
-            .map_or(stem, String::as_str);
+    /// The name under which the file is compiled, without `.java`. `own_stem` is the author's name
+    /// for it. That name stays if it is a type's, because `-Xlint` warns of a type that is used from
+    /// another file and does not lie in a file of its name.
+    pub fn file_stem(&self, own_stem: &str) -> &str {
+        let own_type = self.types.iter().find(|name| *name == own_stem);
+        self.public_type
+            .as_ref()
+            .or(own_type)
+            .map_or("Main", String::as_str)
+    }
+
+    /// The qualified name of the class to start. A `public class Main` is what online judges start,
+    /// so it is chosen whatever uses it.
+    pub fn main_class(&self, own_stem: &str) -> String {
+        let stem = self.file_stem(own_stem);
+        let is_public_main = self.public_type.as_deref() == Some("Main")
+            && self
+                .main_types
+                .iter()
+                .any(|main| main.name == "Main" && main.is_classic);
+        let class = if is_public_main {
+            stem
+        } else {
+            main_class::choose(&self.main_types, &self.words_by_type, stem).unwrap_or(stem)
+        };
         format!("{}{class}", self.package_prefix)
     }
 }
@@ -189,10 +224,34 @@ mod tests {
             ),
             ("public @S({\"a\"}) record A(int x) { @ }", Some("A"), "A"),
             ("void main() {}", None, "Main"),
+            ("public class A { @ } class B { A a; @ }", Some("A"), "B"),
+            ("class A { @ } class B extends A { @ }", None, "B"),
+            (
+                "class A { @ } class H { A a; } class B { H h; @ }",
+                None,
+                "B",
+            ),
+            (
+                "class A { @ } class B { /* A */ String s = \"A\"; @ }",
+                None,
+                "A",
+            ),
+            (
+                "class A { B b; @ } public class B { A a; @ }",
+                Some("B"),
+                "B",
+            ),
+            ("class ATest { A a; @ } class A { @ }", None, "A"),
+            (
+                "class G { Main m; @ } public class Main { @ }",
+                Some("Main"),
+                "Main",
+            ),
+            ("class A { B b; void main() {} } class B { @ }", None, "B"),
         ] {
             let file = JavaFile::parse(&source.replace("@ ", MAIN));
             assert_eq!(file.public_type.as_deref(), public_type, "{source}");
-            assert_eq!(file.main_class(), class, "{source}");
+            assert_eq!(file.main_class("sum"), class, "{source}");
         }
     }
 }

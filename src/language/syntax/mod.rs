@@ -2,17 +2,24 @@
 
 mod outline;
 
-mod family;
+mod dialect;
+mod exit_code;
 mod java;
-mod lexer;
+mod main_class;
 mod pitfalls;
 mod preamble;
 
+mod lexer;
+
+mod family;
+
+pub use dialect::Dialect;
+pub use exit_code::{UndefinedBy, UndefinedExitCode};
 pub use family::Syntax;
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub use pitfalls::{FileMention, Pitfalls};
-pub(super) use preamble::{first_header, is_es_module};
+pub(super) use preamble::{first_header, includes, is_es_module, with_forward_slashes};
 
 #[cfg(test)]
 mod tests {
@@ -32,8 +39,11 @@ mod tests {
 
         #[test]
         fn any_text_can_be_read_and_lines_stay_inside_it(
-            source in r##"(class |import |from |void main\(|#include |R"|r#|"a.txt"|[가a.;{}()<>"'`\\/*#\n ]){0,30}"##,
+            source in r##"(class |import |from |void main\(|#include |#if 0|#else|R"|r#|"""|"a.txt"|[가a.;${}()<>"'`\\/*#\r\n ]){0,30}"##,
         ) {
+            for include in includes(source.as_bytes()) {
+                prop_assert!(include.path_range.end <= source.len());
+            }
             for syntax in [C, Go, Java, JavaScript, Kotlin, Python, Rust] {
                 Outline::of(&source, syntax);
                 let input_file = Pitfalls::of(&source, syntax).input_file;

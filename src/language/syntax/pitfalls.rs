@@ -1,8 +1,9 @@
 //! Finds things in a source that work on its author's own machine but fail on a judge.
 
+use super::exit_code::UndefinedExitCode;
 use super::family::Syntax;
 use super::lexer::Token::{Header, Punct, Quoted, Word};
-use super::lexer::tokens_with_lines;
+use super::lexer::{located_tokens, without_locations};
 use crate::files::extension;
 
 const WINDOWS_ONLY_NAMES: [&str; 5] = ["windows.h", "conio.h", "stdafx.h", "tchar.h", "scanf_s"];
@@ -24,6 +25,7 @@ pub struct Pitfalls {
     pub sets_recursion_limit: bool,
     /// A header or a function that only Windows has.
     pub windows_only: Option<&'static str>,
+    pub undefined_exit_code: Option<UndefinedExitCode>,
 }
 
 /// A file's name in a source, with the line that it is on.
@@ -36,18 +38,28 @@ pub struct FileMention {
 impl Pitfalls {
     pub fn of(source: &str, syntax: Syntax) -> Self {
         let mut pitfalls = Self::default();
-        for (token, line) in tokens_with_lines(source, syntax) {
-            match token {
-                Word(word) => {
+        let located = located_tokens(source, syntax);
+        let tokens = without_locations(&located);
+        for (index, token) in located.iter().enumerate() {
+            match tokens[..=index] {
+                [.., Punct('#'), Word("include"), Quoted(path) | Header(path)] => {
+                    pitfalls.check_for_windows_name(path);
+                }
+                [.., Word("system"), Punct('('), Quoted(command)]
+                    if command.eq_ignore_ascii_case("pause") =>
+                {
+                    pitfalls.pause_line.get_or_insert(token.line);
+                }
+                [.., Word(word)] => {
                     pitfalls.check_for_windows_name(word);
                     pitfalls.sets_recursion_limit |= word == "setrecursionlimit";
                 }
-                Quoted(text) | Header(text) => {
-                    pitfalls.check_for_windows_name(text);
-                    pitfalls.check_literal(text, line);
-                }
-                Punct(_) => {}
+                [.., Quoted(text)] => pitfalls.check_literal(text, token.line),
+                _ => {}
             }
+        }
+        if syntax == Syntax::C {
+            pitfalls.undefined_exit_code = UndefinedExitCode::find(&located);
         }
         pitfalls
     }
@@ -62,12 +74,11 @@ impl Pitfalls {
 
     fn check_literal(&mut self, text: &str, line: u64) {
         self.opens_stdin |= text.ends_with("dev/stdin") || text.ends_with("/fd/0");
-        if text.eq_ignore_ascii_case("pause") {
-            self.pause_line.get_or_insert(line);
-        }
+        // A message or a docstring may end in a file's name. A path has spaces only among folders.
+        let is_prose = text.contains('\n') || (text.contains(' ') && !text.contains(['/', '\\']));
         let names_data_file =
             DATA_FILE_EXTENSIONS.contains(&extension(text).as_str()) || text.ends_with("/input");
-        if !names_data_file {
+        if is_prose || !names_data_file {
             return;
         }
         if text.to_lowercase().contains("out") {

@@ -1,22 +1,80 @@
-//! Reads the includes and imports that decide how a single file must be built.
+//! Reads the includes and imports that decide how a file must be built.
+
+use std::ops::Range;
 
 use super::family::Syntax;
 use super::lexer::Token::{Header, Punct, Quoted, Word};
-use super::lexer::tokens;
+use super::lexer::{located_tokens, suffixes, tokens};
+
+/// One `#include` of a C or C++ source.
+pub struct Include {
+    /// The bytes of the source that hold the path, without its delimiters.
+    pub path_range: Range<usize>,
+    /// Whether the path stands in quotes, and not between `<` and `>`.
+    pub is_quoted: bool,
+}
+
+/// The includes of a C or C++ source, in order. The source may be in any encoding.
+pub fn includes(source: &[u8]) -> Vec<Include> {
+    // Each byte beyond ASCII becomes one letter, so that offsets stay as they are.
+    let as_ascii = |&byte: &u8| {
+        if byte.is_ascii() {
+            char::from(byte)
+        } else {
+            'x'
+        }
+    };
+    let text: String = source.iter().map(as_ascii).collect();
+    let mut includes = Vec::new();
+    for window in located_tokens(&text, Syntax::C).windows(3) {
+        if let [
+            Punct('#'),
+            Word("include"),
+            token @ (Quoted(path) | Header(path)),
+        ] = [window[0].token, window[1].token, window[2].token]
+        {
+            let start = window[2].offset + 1;
+            includes.push(Include {
+                path_range: start..start + path.len(),
+                is_quoted: matches!(token, Quoted(_)),
+            });
+        }
+    }
+    includes
+}
+
+/// The path of an `#include` with `/` for each `\` or `\\`, which Windows takes for separators.
+pub fn with_forward_slashes(path: &str) -> String {
+    path.replace("\\\\", "/").replace('\\', "/")
+}
 
 /// The header that a C or C++ source includes before anything else.
 pub fn first_header(source: &str) -> Option<&str> {
-    let first_tokens: Vec<_> = tokens(source, Syntax::C).take(3).collect();
-    match first_tokens[..] {
-        [Punct('#'), Word("include"), Quoted(header) | Header(header)] => Some(header),
+    match tokens(source, Syntax::C)[..] {
+        [
+            Punct('#'),
+            Word("include"),
+            Quoted(header) | Header(header),
+            ..,
+        ] => Some(header),
         _ => None,
     }
 }
 
 /// Whether Node must load a JavaScript source as an ES module.
 pub fn is_es_module(source: &str) -> bool {
-    const KEYWORDS: [&str; 3] = ["import ", "import{", "export "];
-    source
-        .lines()
-        .any(|line| KEYWORDS.iter().any(|keyword| line.starts_with(keyword)))
+    let tokens = tokens(source, Syntax::JavaScript);
+    suffixes(&tokens).enumerate().any(|(index, rest)| {
+        let is_property = tokens[..index].ends_with(&[Punct('.')]);
+        // Any script may call `import(…)`, or have a key that is named `import` or `export`.
+        let is_module_syntax = matches!(
+            rest,
+            [
+                Word("import" | "export"),
+                Word(_) | Quoted(_) | Punct('{' | '*'),
+                ..
+            ] | [Word("import"), Punct('.'), Word("meta"), ..]
+        );
+        is_module_syntax && !is_property
+    })
 }

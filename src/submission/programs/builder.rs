@@ -1,10 +1,10 @@
 //! Collects the files of one program by a breadth-first search from its entry file.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::FileIndex;
 use super::imports::ImportGraph;
-use super::program::{HeaderAlias, Program, ProgramFile};
+use super::program::{Program, ProgramFile};
 use super::role::{EntryRank, FileRole};
 use crate::language::syntax::{Outline, Syntax};
 use crate::submission::listing::{FileKind, FoundAs, FoundFile};
@@ -22,7 +22,6 @@ pub struct ProgramBuilder<'a> {
     member_set: HashSet<FileIndex>,
     /// The members that another member imports.
     imported: HashSet<FileIndex>,
-    header_aliases: BTreeSet<HeaderAlias>,
     /// The names that the members define, for which no other file is needed.
     defined_names: HashSet<&'a str>,
     /// The C functions that the members define.
@@ -44,7 +43,6 @@ impl<'a> ProgramBuilder<'a> {
             members: vec![entry],
             member_set: HashSet::from([entry]),
             imported: HashSet::new(),
-            header_aliases: BTreeSet::new(),
             defined_names: HashSet::new(),
             defined_functions: HashSet::new(),
         }
@@ -67,7 +65,6 @@ impl<'a> ProgramBuilder<'a> {
         });
         Program {
             members: members.collect(),
-            header_aliases: self.header_aliases.into_iter().take(max_files).collect(),
             has_main,
         }
     }
@@ -108,17 +105,10 @@ impl<'a> ProgramBuilder<'a> {
 
     fn add_imports(&mut self, file: FileIndex) {
         for import in self.graph.imports(file, self.entry) {
-            if !self.may_use(import.file) {
-                continue;
+            if self.may_use(import) {
+                self.imported.insert(import);
+                self.add(import);
             }
-            self.imported.insert(import.file);
-            if let Some(name) = import.alias {
-                self.header_aliases.insert(HeaderAlias {
-                    header: import.file,
-                    name: name.to_owned(),
-                });
-            }
-            self.add(import.file);
         }
     }
 

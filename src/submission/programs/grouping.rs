@@ -50,6 +50,8 @@ pub fn group_into_programs(
     }
     // A file may have started a program before a later program turned out to use it.
     programs.retain(|program| !helpers.contains(&program.entry_index()));
+    let self_tests = grouping.java_self_tests(&programs);
+    programs.retain(|program| !self_tests.contains(&program.entry_index()));
     programs
 }
 
@@ -80,6 +82,32 @@ impl Grouping<'_> {
             Some(Syntax::JavaScript | Syntax::Python)
         );
         self.graph.has_main(file) || (is_script && self.roles[file].rank == EntryRank::Main)
+    }
+
+    /// Returns the Java files whose `main` is taken for a self-test, because an equally well named
+    /// program uses them and is not used by them. A file that is named `Main`, after a problem or
+    /// after an author always stays a program.
+    fn java_self_tests(&self, programs: &[Program]) -> HashSet<FileIndex> {
+        let is_java_main = |program: &&Program| {
+            program.has_main && program.entry_file(self.files).syntax() == Some(Syntax::Java)
+        };
+        let mut uses = HashSet::new();
+        for program in programs.iter().filter(is_java_main) {
+            let used_files = program.members[1..].iter();
+            uses.extend(used_files.map(|used| (program.entry_index(), used.index)));
+        }
+        let mut self_tests = HashSet::new();
+        for &(user, used) in &uses {
+            let role = self.roles[used];
+            if role.rank < EntryRank::Main
+                && !role.is_named_after_author
+                && self.roles[user].rank >= role.rank.max(EntryRank::Ordinary)
+                && !uses.contains(&(used, user))
+            {
+                self_tests.insert(used);
+            }
+        }
+        self_tests
     }
 
     /// Whether being used by `program` stops `file` from being a program of its own.

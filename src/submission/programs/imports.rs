@@ -18,19 +18,14 @@ pub struct ImportGraph<'a> {
     outlines: Vec<Option<Outline>>,
     /// The files that have content, by their components joined with `/`.
     by_path: HashMap<String, FileIndex>,
+    /// The same as `by_path`, with the paths in lower case.
+    by_lower_case_path: HashMap<String, FileIndex>,
     /// The files that have content, by their name in lower case.
     by_file_name: HashMap<String, Vec<FileIndex>>,
     /// The sources that define each symbol.
     by_symbol: HashMap<Symbol, Vec<FileIndex>>,
     /// For each C header, the sources without `main` that include it, and so may implement it.
     includers: HashMap<FileIndex, Vec<FileIndex>>,
-}
-
-/// A file that another file imports.
-pub struct Import<'a> {
-    pub file: FileIndex,
-    /// The path by which a header was included, if the compiler would not find it where it lies.
-    pub alias: Option<&'a str>,
 }
 
 /// The name of a class, function or the like, qualified by where it is visible.
@@ -68,13 +63,16 @@ impl<'a> ImportGraph<'a> {
             files,
             outlines,
             by_path: HashMap::new(),
+            by_lower_case_path: HashMap::new(),
             by_file_name: HashMap::new(),
             by_symbol: HashMap::new(),
             includers: HashMap::new(),
         };
         for (index, file) in files.iter().enumerate() {
             if file.content.is_some() {
-                graph.by_path.insert(file.components.join("/"), index);
+                let path = file.components.join("/");
+                graph.by_lower_case_path.insert(path.to_lowercase(), index);
+                graph.by_path.insert(path, index);
                 let name = file.name().to_lowercase();
                 graph.by_file_name.entry(name).or_default().push(index);
             }
@@ -95,9 +93,10 @@ impl<'a> ImportGraph<'a> {
             return;
         };
         for name in &outline.defines {
-            // A file with a `main` is another program, and offers only the class of its own name.
-            let is_own_class =
-                syntax == Syntax::Java && name.rsplit('.').next() == Some(file.stem());
+            // A file with a `main` is another program. It offers only the class that has the
+            // `main`, and the class of its own name.
+            let is_own_class = outline.main_classes.contains(name)
+                || (syntax == Syntax::Java && name.rsplit('.').next() == Some(file.stem()));
             if !outline.has_main || is_own_class {
                 let symbol = Symbol::new(syntax, name, file);
                 self.by_symbol.entry(symbol).or_default().push(source);
@@ -109,9 +108,7 @@ impl<'a> ImportGraph<'a> {
         if self.files[source].syntax() != Some(Syntax::C) || self.has_main(source) {
             return;
         }
-        let imports = self.imports(source, source);
-        let included: Vec<_> = imports.iter().map(|import| import.file).collect();
-        for file in included {
+        for file in self.imports(source, source) {
             if self.files[file].kind == FileKind::Header {
                 self.includers.entry(file).or_default().push(source);
             }
@@ -128,7 +125,7 @@ impl<'a> ImportGraph<'a> {
     }
 
     /// Returns the files that `importer` imports, in a program that starts in `entry`.
-    pub fn imports(&self, importer: FileIndex, entry: FileIndex) -> Vec<Import<'_>> {
+    pub fn imports(&self, importer: FileIndex, entry: FileIndex) -> Vec<FileIndex> {
         let Some(outline) = self.outline(importer) else {
             return Vec::new();
         };
@@ -139,13 +136,22 @@ impl<'a> ImportGraph<'a> {
                 .find_map(|folder| self.file_at(folder, path))
         };
 
-        let mut imports = Vec::new();
-        for path in &outline.imports {
-            imports.extend(resolve(path).map(|file| Import { file, alias: None }));
-        }
+        let resolve_ignoring_case = |path: &str| {
+            search_path.iter().find_map(|folder| {
+                let path = join(folder, path)?.to_lowercase();
+                self.by_lower_case_path.get(&path).copied()
+            })
+        };
+
+        let mut imports: Vec<_> = outline
+            .imports
+            .iter()
+            .filter_map(|path| resolve(path))
+            .collect();
         for path in &outline.local_imports {
             if resolve(path).is_none() {
-                imports.extend(self.import_by_file_name(path, importer));
+                let file = resolve_ignoring_case(path);
+                imports.extend(file.or_else(|| self.import_by_file_name(path, importer)));
             }
         }
         imports
@@ -168,15 +174,10 @@ impl<'a> ImportGraph<'a> {
     }
 
     /// Resolves an import that is not on the search path to the nearest file of that name. The
-    /// author's project settings, or a file system that ignores case, may have found it for them.
-    fn import_by_file_name<'p>(&self, path: &'p str, importer: FileIndex) -> Option<Import<'p>> {
+    /// author's project settings may have found it for them.
+    fn import_by_file_name(&self, path: &str, importer: FileIndex) -> Option<FileIndex> {
         let name = path.rsplit('/').next()?.to_lowercase();
-        let file = self.nearest(self.by_file_name.get(&name)?, importer)?;
-        let can_alias = self.files[importer].syntax() == Some(Syntax::C) && !path.contains("..");
-        Some(Import {
-            file,
-            alias: can_alias.then_some(path),
-        })
+        self.nearest(self.by_file_name.get(&name)?, importer)
     }
 
     /// Returns the source nearest to `user` that defines `name`. The name is looked up as `user`
@@ -242,22 +243,27 @@ impl<'a> ImportGraph<'a> {
             .max_by_key(|&candidate| self.files[candidate].common_depth(&self.files[user]))
     }
 
-    /// Returns the file at a relative `path` from `folder`. An absolute path, or one that leaves
-    /// the author's files, finds nothing.
+    /// Returns the file at a relative `path` from `folder`.
     fn file_at(&self, folder: &[String], path: &str) -> Option<FileIndex> {
-        let mut components: Vec<_> = folder.iter().map(String::as_str).collect();
-        for component in path.split('/') {
-            match component {
-                "" => return None,
-                "." => {}
-                ".." => {
-                    components.pop()?;
-                }
-                name => components.push(name),
-            }
-        }
-        self.by_path.get(&components.join("/")).copied()
+        self.by_path.get(&join(folder, path)?).copied()
     }
+}
+
+/// Returns where a relative `path` leads from `folder`. An absolute path, or one that leaves the
+/// author's files, leads nowhere.
+fn join(folder: &[String], path: &str) -> Option<String> {
+    let mut components: Vec<_> = folder.iter().map(String::as_str).collect();
+    for component in path.split('/') {
+        match component {
+            "" => return None,
+            "." => {}
+            ".." => {
+                components.pop()?;
+            }
+            name => components.push(name),
+        }
+    }
+    Some(components.join("/"))
 }
 
 /// Returns `folder` itself, and then each folder above it.

@@ -5,6 +5,7 @@
 //! program, and `imports` resolves an import or a name to a file.
 
 mod builder;
+mod capital_c;
 mod grouping;
 mod imports;
 mod program;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::FileIndex;
+use super::capital_c;
 use crate::language::EXECUTABLE;
 use crate::model::{Source, SourceFile};
 use crate::submission::listing::{FileKind, FoundFile};
@@ -12,7 +13,6 @@ use crate::submission::listing::{FileKind, FoundFile};
 pub struct Program {
     /// The program starts in the first, which is called its entry file.
     pub members: Vec<ProgramFile>,
-    pub(super) header_aliases: Vec<HeaderAlias>,
     /// A program without a `main` is probably a leftover, or else will not build.
     pub has_main: bool,
 }
@@ -23,13 +23,6 @@ pub struct ProgramFile {
     pub index: FileIndex,
     /// Whether the compiler is given the file's name. Otherwise another file imports it.
     pub(super) compiled: bool,
-}
-
-/// A header that must also be available under the name by which a source includes it.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct HeaderAlias {
-    pub header: FileIndex,
-    pub name: String,
 }
 
 impl Program {
@@ -65,15 +58,6 @@ impl Program {
                 compiled: member.compiled,
             }));
         }
-        for alias in &self.header_aliases {
-            let header = &files[alias.header];
-            source_files.extend(header.content.clone().map(|content| SourceFile {
-                path: header.path.clone(),
-                name: format!("include/{}", alias.name),
-                content,
-                compiled: false,
-            }));
-        }
         Source {
             path: path.to_owned(),
             language: self.language(files).to_owned(),
@@ -93,6 +77,14 @@ impl Program {
                 }
                 first_language.get_or_insert(language.as_str());
             }
+        }
+        let members: Vec<_> = self
+            .members
+            .iter()
+            .map(|member| &files[member.index])
+            .collect();
+        if first_language == Some("c") && capital_c::is_cpp(&members) {
+            return "cpp";
         }
         first_language.unwrap_or(EXECUTABLE)
     }

@@ -4,3 +4,4 @@ mod cache;
 mod crashes;
 mod grading;
 mod languages;
+mod sources;

@@ -4,6 +4,7 @@ use super::Outline;
 use super::brackets::top_level_tokens;
 use crate::language::syntax::lexer::Token::{self, Header, Punct, Quoted, Word};
 use crate::language::syntax::lexer::suffixes;
+use crate::language::syntax::preamble::with_forward_slashes;
 
 pub fn outline(tokens: &[Token]) -> Outline {
     let top_level = top_level_tokens(tokens);
@@ -22,12 +23,12 @@ fn add_includes(outline: &mut Outline, tokens: &[Token]) {
     for rest in suffixes(tokens) {
         match rest {
             [Punct('#'), Word("include"), Quoted(path), ..] => {
-                let path = path.replace('\\', "/");
+                let path = with_forward_slashes(path);
                 outline.imports.insert(path.clone());
                 outline.local_imports.insert(path);
             }
             [Punct('#'), Word("include"), Header(path), ..] => {
-                outline.imports.insert(path.replace('\\', "/"));
+                outline.imports.insert(with_forward_slashes(path));
             }
             _ => {}
         }

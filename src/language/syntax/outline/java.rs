@@ -19,6 +19,10 @@ pub fn outline(file: &JavaFile, tokens: &[Token]) -> Outline {
         defines: top_level_types
             .map(|name| in_own_package(file, name))
             .collect(),
+        main_classes: file
+            .types_with_main()
+            .map(|name| in_own_package(file, name))
+            .collect(),
         needs,
         ..Outline::default()
     }

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use super::family::Syntax;
 use super::java::JavaFile;
-use super::lexer::tokens_with_lines;
+use super::lexer::{located_tokens, without_locations};
 
 /// A limit on the names or imports recorded for one file, because each costs memory. No real file
 /// comes near it.
@@ -29,6 +29,8 @@ pub struct Outline {
     /// The names that the file defines. A name with a dot is visible to every file, and any other
     /// name only to the files in the same folder.
     pub defines: BTreeSet<String>,
+    /// The `defines` that are Java classes with a `main` method.
+    pub main_classes: BTreeSet<String>,
     /// The names that the file may need another file to define.
     pub needs: BTreeSet<String>,
     /// The relative paths of the files that it may import.
@@ -42,13 +44,16 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(source: &str, syntax: Syntax) -> Self {
-        let (tokens, lines): (Vec<_>, Vec<_>) = tokens_with_lines(source, syntax).unzip();
+        let located = located_tokens(source, syntax);
+        let tokens = without_locations(&located);
+        let lines: Vec<_> = located.iter().map(|token| token.line).collect();
+        let acts_when_loaded = || scripts::acts_when_loaded(source, &located);
         match syntax {
             Syntax::C => c::outline(&tokens),
             Syntax::Go | Syntax::Kotlin => go_kotlin::outline(&tokens, &lines),
             Syntax::Java => java::outline(&JavaFile::parse(source), &tokens),
-            Syntax::JavaScript => scripts::javascript_outline(source, &tokens),
-            Syntax::Python => scripts::python_outline(source, &tokens, &lines),
+            Syntax::JavaScript => scripts::javascript_outline(&tokens, acts_when_loaded()),
+            Syntax::Python => scripts::python_outline(&tokens, &lines, acts_when_loaded()),
             Syntax::Rust => rust::outline(&tokens),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{MAX_NAMES, Outline};
 use crate::language::syntax::lexer::Token::{self, Punct, Quoted, Word};
-use crate::language::syntax::lexer::{suffixes, words};
+use crate::language::syntax::lexer::{LocatedToken, suffixes, without_locations, words};
 
 /// Words that suggest that a line reads the program's input.
 const INPUT_WORDS: [&str; 4] = ["input", "stdin", "open", "readFileSync"];
@@ -14,7 +14,7 @@ const NODE_PATH_SUFFIXES: [&str; 4] = ["", ".js", ".json", "/index.js"];
 /// How many characters are kept of the path of a Python module.
 const MAX_MODULE_PATH: usize = 200;
 
-pub fn javascript_outline(source: &str, tokens: &[Token]) -> Outline {
+pub fn javascript_outline(tokens: &[Token], has_main: bool) -> Outline {
     let mut imports = BTreeSet::new();
     for rest in suffixes(tokens) {
         match rest {
@@ -27,11 +27,15 @@ pub fn javascript_outline(source: &str, tokens: &[Token]) -> Outline {
             _ => {}
         }
     }
-    script_outline(source, imports)
+    Outline {
+        has_main,
+        imports,
+        ..Outline::default()
+    }
 }
 
 /// `lines` holds the line of each token.
-pub fn python_outline(source: &str, tokens: &[Token], lines: &[u64]) -> Outline {
+pub fn python_outline(tokens: &[Token], lines: &[u64], has_main: bool) -> Outline {
     let mut imports = BTreeSet::new();
     let mut statement_start = 0;
     let mut parenthesis_depth = 0_usize;
@@ -48,37 +52,59 @@ pub fn python_outline(source: &str, tokens: &[Token], lines: &[u64]) -> Outline 
             statement_start = index + 1;
         }
     }
-    script_outline(source, imports)
-}
-
-fn script_outline(source: &str, imports: BTreeSet<String>) -> Outline {
     Outline {
-        has_main: source.lines().any(is_top_level_action),
+        has_main,
         imports,
         ..Outline::default()
     }
 }
 
-/// Whether `line` does something when the file is loaded, and does not only declare something. A
-/// file with such a line is meant to be run. An indented line never counts.
-fn is_top_level_action(line: &str) -> bool {
-    let is_in_name = |character: char| character.is_alphanumeric() || "_.".contains(character);
-    let name_end = line.find(|character| !is_in_name(character));
-    let (first_name, rest) = line.split_at(name_end.unwrap_or(line.len()));
-    match first_name {
-        "" => rest.starts_with('('),
-        "def" | "class" | "import" | "from" | "function" | "async" | "export"
-        | "module.exports" => false,
-        "if" | "for" | "while" | "with" | "await" => true,
-        _ if rest.starts_with('(') => !first_name.ends_with("setrecursionlimit"),
-        _ => reads_input(line),
+/// Whether the file does something when it is loaded, and does not only declare things. Such a
+/// file is meant to be run. An indented line never counts.
+pub fn acts_when_loaded(source: &str, tokens: &[LocatedToken]) -> bool {
+    let is_unindented =
+        |line: &&[LocatedToken]| line[0].offset == 0 || source[..line[0].offset].ends_with('\n');
+    tokens
+        .chunk_by(|left, right| left.line == right.line)
+        .filter(is_unindented)
+        .any(|line| is_action(&without_locations(line)))
+}
+
+fn is_action(line: &[Token]) -> bool {
+    match line {
+        [
+            Word("def" | "class" | "import" | "from" | "function" | "async" | "export"),
+            ..,
+        ]
+        | [Word("module"), Punct('.'), Word("exports"), ..] => false,
+        [
+            Word("if" | "for" | "while" | "with" | "await") | Punct('('),
+            ..,
+        ] => true,
+        [Word(_), ..] => match called_function(line) {
+            Some(name) => name != "setrecursionlimit",
+            None => reads_input(line),
+        },
+        _ => false,
+    }
+}
+
+/// The last name in a line that starts with a call, such as `log` in `console.log(`.
+fn called_function<'a>(mut line: &[Token<'a>]) -> Option<&'a str> {
+    while let [Word(_), Punct('.'), rest @ ..] = line {
+        line = rest;
+    }
+    match *line {
+        [Word(name), Punct('('), ..] => Some(name),
+        _ => None,
     }
 }
 
 /// Whether `line` calls something that reads input. An arrow function only defines such a call.
-fn reads_input(line: &str) -> bool {
-    let mut words = line.split(|character: char| !character.is_alphanumeric());
-    words.any(|word| INPUT_WORDS.contains(&word)) && line.contains('(') && !line.contains("=>")
+fn reads_input(line: &[Token]) -> bool {
+    let mut name_parts = words(line).flat_map(|word| word.split('_'));
+    let has_arrow = suffixes(line).any(|rest| matches!(rest, [Punct('='), Punct('>'), ..]));
+    name_parts.any(|part| INPUT_WORDS.contains(&part)) && line.contains(&Punct('(')) && !has_arrow
 }
 
 /// If `statement` is an import, adds every file that it may refer to. For example,
