@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use walkdir::WalkDir;
+
 use crate::measure::{Sample, time_of};
 
 const SEEDS: [&str; 5] = ["1", "2", "3", "4", "5"];
@@ -89,7 +91,9 @@ pub fn known_solutions() -> Result<()> {
 
 fn copy_without_hidden_cases(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to.join("sample"))?;
-    let samples = glob::glob(&format!("{}/sample/*", from.display()))?.flatten();
+    let samples = fs::read_dir(from.join("sample"))?
+        .flatten()
+        .map(|entry| entry.path());
     for file in samples.chain(["reference.rs", "input.spec"].map(|name| from.join(name))) {
         fs::copy(&file, to.join(file.strip_prefix(from)?))?;
     }
@@ -99,7 +103,12 @@ fn copy_without_hidden_cases(from: &Path, to: &Path) -> Result<()> {
 }
 
 fn wrong_solutions(problem: &Path) -> Result<Vec<PathBuf>> {
-    let all = glob::glob(&format!("{}/solutions/*/*.rs", problem.display()))?.flatten();
+    let all = WalkDir::new(problem.join("solutions"))
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.into_path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
     let accepted = problem.join("solutions/accepted");
     Ok(all
         .filter(|solution| !solution.starts_with(&accepted))

@@ -38,7 +38,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Grade(grade::Arguments),
+    Grade(Box<grade::Arguments>),
     Stress(stress::Arguments),
     Merge(merge::Arguments),
     Regen(regen::Arguments),
