@@ -28,6 +28,10 @@ impl TomlFile {
         Self { path, text }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);

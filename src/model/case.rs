@@ -104,6 +104,12 @@ impl Default for ExpectedExit {
 }
 
 impl Case {
+    /// Whether the problem stores no answer or expected file that this case needs.
+    pub fn needs_reference(&self) -> bool {
+        !self.has_answer && !self.rules.ignores_stdout
+            || self.expected_files.iter().any(|file| !file.path.exists())
+    }
+
     /// Whether the program is given anything but its standard input, or must write a file.
     pub fn goes_beyond_streams(&self) -> bool {
         !self.rules.program_arguments.is_empty()

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, DEFAULT_CHECKER_LIMITS, ProblemKind, Scoring, Solution, Source, SourceFile};
+use super::{
+    Case, DEFAULT_CHECKER_LIMITS, FULL_SCORE, ProblemKind, Scoring, Solution, Source, SourceFile,
+};
 
 pub const MIB: u64 = 1 << 20;
 pub const SPEC_NAME: &str = "input.spec";
@@ -27,6 +29,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// How the cases add up to a score. Without it, a submission gets all or nothing.
     pub scoring: Option<Scoring>,
+    /// The score of an accepted submission, where it is all or nothing.
+    pub points: f64,
     pub kind: ProblemKind,
     /// The limits of the checkers and the interactor.
     pub checker_limits: Limits,
@@ -78,6 +82,7 @@ impl Default for Problem {
             max_source_bytes: None,
             cases: Vec::new(),
             scoring: None,
+            points: FULL_SCORE,
             kind: ProblemKind::Compare,
             checker_limits: DEFAULT_CHECKER_LIMITS,
             reference: None,

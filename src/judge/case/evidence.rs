@@ -90,7 +90,7 @@ impl<'a> Evidence<'a> {
         let (Some(difference), Some(output)) = (difference, self.output) else {
             return Ok(Judgement::new(Verdict::Accepted, ""));
         };
-self.wrong_output = true;
+        self.wrong_output = true;
         self.record_difference(
             &difference,
             self.data.answer,

@@ -310,7 +310,5 @@ fn needs_answer(problem: &Problem, case: &Case, regenerate: Regenerate) -> bool 
             !checkers.is_empty() && problem.reference.is_some()
         }
     };
-    let lacks_answer = !case.has_answer && !case.rules.ignores_stdout;
-    let lacks_file = case.expected_files.iter().any(|file| !file.path.exists());
-    uses_answers && (regenerate != Regenerate::Nothing || lacks_answer || lacks_file)
+    uses_answers && (regenerate != Regenerate::Nothing || case.needs_reference())
 }

@@ -4,8 +4,7 @@
 
 use super::case_results::CaseResults;
 use crate::model::{
-    CasePoints, CaseReport, Credit, FULL_SCORE, Group, GroupReport, GroupVerdict, Part, Problem,
-    Total, Verdict,
+    CasePoints, CaseReport, Credit, Group, GroupReport, GroupVerdict, Part, Problem, Total, Verdict,
 };
 
 /// The verdicts of failed cases, from the worst to the mildest.
@@ -68,7 +67,7 @@ impl<'a> Scorer<'a> {
     pub fn score_problem(&mut self, all_cases: &[usize]) -> Option<GroupScore> {
         let Some(scoring) = &self.problem.scoring else {
             let result = GroupScore {
-                score: FULL_SCORE,
+                score: self.problem.points,
                 ..self.run_until_failure(all_cases)?
             };
             let fault = self.results.used().find_map(partial_credit_fault);
@@ -86,7 +85,7 @@ impl<'a> Scorer<'a> {
         };
         if scoring.is_pass_fail {
             result = GroupScore {
-                score: FULL_SCORE,
+                score: self.problem.points,
                 ..result
             }
             .or_nothing();

@@ -8,7 +8,7 @@ mod groups;
 
 use self::case_results::{CaseResults, RunCase};
 use self::groups::{GroupScore, Scorer};
-use crate::model::{CaseReport, FULL_SCORE, GroupReport, Problem, Verdict};
+use crate::model::{CaseReport, GroupReport, Problem, Verdict};
 
 /// Which cases a submission is run on.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +51,7 @@ impl Assessment {
 pub fn max_score(problem: &Problem) -> Option<f64> {
     match &problem.scoring {
         Some(scoring) if !scoring.is_pass_fail => scoring.root.max_score.map(groups::round_score),
-        _ => Some(FULL_SCORE),
+        _ => Some(problem.points),
     }
 }
 

@@ -1,15 +1,17 @@
 //! Finds a problem's cases by pairing its input files with its answer files.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
+use std::mem;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
 use super::case_names::{self, CaseFile};
+use super::case_table::{CASE_TABLE, CaseContext, CaseTable};
 use super::pairing::clear_pairs;
-use crate::files::{display_name, extension, is_junk_file, natural_order};
+use crate::files::{display_name, extension, is_junk_file, is_near_miss, natural_order};
 use crate::model::{Case, GeneratorCall};
 use crate::problem::case_words::{FileKind, is_note, looks_like_case};
 
@@ -22,6 +24,8 @@ struct CaseParts {
     input: Option<PathBuf>,
     answer: Option<PathBuf>,
     generated: Option<GeneratorCall>,
+    /// Whether a `cases.toml` declares the case, which then needs no files.
+    is_declared: bool,
 }
 
 type PartsByStem = HashMap<OsString, CaseParts>;
@@ -35,6 +39,8 @@ pub struct FoundCases {
     pub orphans: Vec<PathBuf>,
     /// Files that may have been meant for a case, but that belong to none.
     pub unjudged: Vec<PathBuf>,
+    /// Each `cases.toml`. Its keys reach the cases through [`Self::apply_tables`].
+    tables: Vec<CaseTable>,
 }
 
 impl FoundCases {
@@ -45,10 +51,19 @@ impl FoundCases {
         generated: &BTreeMap<String, GeneratorCall>,
     ) -> Result<Self> {
         let mut found = Self::default();
+        let mut listings = Vec::new();
         for folder_name in CASE_FOLDERS {
+            let files =
+                FolderFiles::list(&problem_folder.join(folder_name), case_names::by_extension)?;
+            for path in &files.tables {
+                found.tables.push(CaseTable::read(path)?);
+            }
+            listings.push((folder_name, files));
+        }
+        for (folder_name, mut files) in listings {
             let folder = problem_folder.join(folder_name);
             let hidden = folder_name == "hidden";
-            let mut files = FolderFiles::list(&folder, case_names::by_extension)?;
+            files.add_declared_cases(&folder, &found.tables)?;
             if hidden {
                 for (name, call) in generated {
                     files.parts.entry(name.into()).or_default().generated = Some(call.clone());
@@ -68,11 +83,34 @@ impl FoundCases {
         Ok(found)
     }
 
+    /// Adds the keys of each `[[case]]` to its case, which must already have the problem's rules.
+    pub fn apply_tables(&mut self, problem_folder: &Path, context: CaseContext) -> Result<()> {
+        let mut declared = HashMap::new();
+        for table_case in self.tables.iter().flat_map(CaseTable::cases) {
+            declared.insert(
+                display_name(table_case.stem().strip_prefix(problem_folder)?),
+                table_case,
+            );
+        }
+        for case in &mut self.cases {
+            if let Some(table_case) = declared.get(&case.name) {
+                table_case.apply(case, context)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Finds the cases anywhere in `folder`, under the names that other tools give them. Cases that
     /// are named as samples come first, and the others are hidden.
     pub fn in_plain_folder(folder: &Path) -> Result<Self> {
         let mut found = Self::default();
         let mut files = FolderFiles::list(folder, case_names::by_any_convention)?;
+        if let Some(table) = files.tables.first() {
+            bail!(
+                "{} is read only in sample/ or hidden/; move it to one of them",
+                table.display()
+            );
+        }
         let solutions = folder.join("solutions");
         files
             .others
@@ -99,7 +137,7 @@ impl FoundCases {
         sorted.sort_by(|(left_stem, _), (right_stem, _)| natural_order(left_stem, right_stem));
         let mut cases = Vec::with_capacity(sorted.len());
         for (stem, parts) in sorted {
-            if parts.input.is_none() && parts.generated.is_none() {
+            if parts.input.is_none() && parts.generated.is_none() && !parts.is_declared {
                 self.orphans.extend(parts.answer);
                 continue;
             }
@@ -127,6 +165,8 @@ struct FolderFiles {
     parts: PartsByStem,
     /// The files that belong to no case so far, without notes.
     others: BTreeSet<PathBuf>,
+    /// The path of each `cases.toml`.
+    tables: BTreeSet<PathBuf>,
 }
 
 impl FolderFiles {
@@ -148,7 +188,11 @@ impl FolderFiles {
                 continue;
             }
             let path = entry.path();
-            if let Some(file) = recognise(path.strip_prefix(folder)?) {
+            if entry.file_name() == CASE_TABLE {
+                files.tables.insert(path.to_owned());
+            } else if is_near_miss(&display_name(entry.file_name()), CASE_TABLE) {
+                bail!("{} is not read; name it {CASE_TABLE}", path.display());
+            } else if let Some(file) = recognise(path.strip_prefix(folder)?) {
                 let parts = files.parts.entry(file.stem).or_default();
                 parts.add_file(file.kind, path)?;
             } else if !is_note(path) {
@@ -156,6 +200,37 @@ impl FolderFiles {
             }
         }
         Ok(files)
+    }
+
+    /// Adds the cases that `tables` declare under `folder`. The files that those cases provide or
+    /// expect are set aside, so that they are not taken for cases themselves.
+    fn add_declared_cases(&mut self, folder: &Path, tables: &[CaseTable]) -> Result<()> {
+        let mut data_files = HashSet::new();
+        for table_case in tables.iter().flat_map(CaseTable::cases) {
+            data_files.extend(table_case.data_files());
+            if let Ok(stem) = table_case.stem().strip_prefix(folder) {
+                let parts = self.parts.entry(stem.into()).or_default();
+                if mem::replace(&mut parts.is_declared, true) {
+                    return Err(table_case.error("another case has this name; rename one of them"));
+                }
+            }
+        }
+        if data_files.is_empty() {
+            return Ok(());
+        }
+        self.others.retain(|path| !data_files.contains(path));
+        for parts in self.parts.values_mut() {
+            let is_input_data = parts
+                .input
+                .as_ref()
+                .is_some_and(|path| data_files.contains(path));
+            // An input that has its own answer is a case, even if another case is given it as a file.
+            parts.answer.take_if(|path| data_files.contains(path));
+            if is_input_data && parts.answer.is_none() && !parts.is_declared {
+                parts.input = None;
+            }
+        }
+        Ok(())
     }
 
     /// Adds the clear pairs among the other files and the halves of incomplete cases.
@@ -192,10 +267,10 @@ impl FolderFiles {
 }
 
 impl CaseParts {
-    /// The case's file, if it has just one and is not generated.
+    /// The case's file, if it has just one and is neither generated nor declared.
     fn only_file(&self) -> Option<&PathBuf> {
         let file = self.input.as_ref().xor(self.answer.as_ref());
-        file.filter(|_| self.generated.is_none())
+        file.filter(|_| self.generated.is_none() && !self.is_declared)
     }
 
     /// Records `path` as the case's input or answer. Fails if the case already has one.

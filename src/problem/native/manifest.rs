@@ -7,10 +7,11 @@ use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::scoring::{GroupTables, ScoringRule};
+use super::case_table::ExitKey;
+use super::scoring::{GroupTables, Points, ScoringRule};
 use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
-use crate::model::{Comparison, GeneratorCall, Layout, Limits, Protocol};
+use crate::model::{Comparison, GeneratorCall, Layout, Limits, Protocol, Rules};
 
 pub const MANIFEST: &str = "problem.toml";
 
@@ -26,7 +27,10 @@ pub struct Manifest {
     /// not checked here, because a faulty one must not stop grading.
     pub scores: BTreeMap<Spanned<String>, toml::Value>,
     pub limits: Limits,
-    pub comparison: Comparison,
+    /// The rules that every case starts from.
+    pub rules: Rules,
+    /// The value of `points`, if it is given.
+    pub points: Option<f64>,
     /// The `[generate]` table: how each input is generated, by the case's name under `hidden/`.
     pub generated: BTreeMap<String, GeneratorCall>,
 }
@@ -42,6 +46,9 @@ struct Keys {
     time_limit: Option<Seconds>,
     memory_limit: Option<Mebibytes>,
     output_limit: Option<Mebibytes>,
+    points: Option<Points>,
+    exit: Option<Spanned<ExitKey>>,
+    raw_input: bool,
     compare: Layout,
     float_tolerance: Option<Spanned<Tolerance>>,
     checker: Option<Protocol>,
@@ -84,13 +91,16 @@ impl<'de> Deserialize<'de> for Tolerance {
 
 /// TOML puts these keys in `[generate]` or `[scores]` if a setter appends them to the file, so no
 /// case or solution may have one as its name.
-const TOP_LEVEL_KEYS: [&str; 11] = [
+const TOP_LEVEL_KEYS: &[&str] = &[
     "title",
     "aliases",
     "source",
     "time_limit",
     "memory_limit",
     "output_limit",
+    "points",
+    "exit",
+    "raw_input",
     "compare",
     "float_tolerance",
     "checker",
@@ -121,7 +131,8 @@ pub fn read(folder: &Path) -> Result<Manifest> {
     }
     Ok(Manifest {
         limits: keys.limits(),
-        comparison: keys.comparison(),
+        rules: keys.rules(),
+        points: keys.points.map(|Points(points)| points),
         checker: keys.checker,
         interactor: keys.interactor.map(Spanned::into_inner),
         scoring: keys.scoring,
@@ -146,6 +157,19 @@ impl Keys {
         }
     }
 
+    fn rules(&self) -> Rules {
+        Rules {
+            comparison: self.comparison(),
+            raw_input: self.raw_input,
+            exit: self
+                .exit
+                .as_ref()
+                .map(|exit| exit.get_ref().0)
+                .unwrap_or_default(),
+            ..Rules::default()
+        }
+    }
+
     fn comparison(&self) -> Comparison {
         let tolerance = self.float_tolerance.as_ref().map(Spanned::get_ref);
         let tolerance = tolerance.map(|&Tolerance(tolerance)| tolerance);
@@ -166,6 +190,14 @@ fn check_judging_keys(keys: &Keys, file: &TomlFile) -> Result<()> {
     {
         let cause = "a tolerance cannot go with compare = \"exact\"; remove one of them";
         return Err(file.error_at(tolerance.span().start, cause));
+    }
+    if let Some(exit) = &keys.exit
+        && keys.interactor.is_some()
+    {
+        return Err(file.error_at(
+            exit.span().start,
+            "an interactor decides alone; remove `exit`",
+        ));
     }
     if let Some(interactor) = &keys.interactor
         && *interactor.get_ref() == Protocol::Cms

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::case_table::CASE_TABLE;
 use super::cases::CASE_FOLDERS;
 use super::manifest::MANIFEST;
 use crate::files::{is_near_miss, near_misses};
@@ -37,6 +38,12 @@ pub fn check_top_level(folder: &Path, entries: &[PathBuf]) -> Result<()> {
     for path in entries {
         let name = file_name(path);
         check_name(folder, path, &name)?;
+        if name == CASE_TABLE {
+            bail!(
+                "{} is read only in sample/ or hidden/; move it to one of them",
+                path.display()
+            );
+        }
         if CASE_FOLDERS.contains(&&*name) && path.is_file() {
             bail!(
                 "{} is a file; make it a folder of NAME.in and NAME.out",

@@ -1,6 +1,7 @@
 //! Loads the grader's own folder layout, and folders of plain pairs of input and answer files.
 
 mod case_names;
+mod case_table;
 mod cases;
 mod manifest;
 mod misplaced;
@@ -10,6 +11,7 @@ mod scoring;
 mod solutions;
 
 use std::collections::BTreeSet;
+use std::mem;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -17,6 +19,7 @@ use anyhow::{Result, bail, ensure};
 pub use self::cases::{CASE_FOLDERS, is_flat_case_folder};
 pub use self::manifest::{MANIFEST, titles};
 
+use self::case_table::CaseContext;
 use self::cases::FoundCases;
 use self::manifest::Manifest;
 use self::roles::RoleFinder;
@@ -24,7 +27,7 @@ use super::listing::{self, file_name};
 use super::programs::ProgramLoader;
 use super::unjudged;
 use crate::language::Languages;
-use crate::model::{GeneratorCall, Problem, ProblemKind, Source, Validator};
+use crate::model::{Case, FULL_SCORE, GeneratorCall, Problem, ProblemKind, Source, Validator};
 
 /// What to do about a file among the cases that belongs to none.
 const NAMING_ADVICE: &str = "name the files of a case NAME.in and NAME.out";
@@ -47,7 +50,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     } else {
         FoundCases::in_plain_folder(folder)?
     };
-    let mut warnings = unjudged::warnings(found.unjudged, NAMING_ADVICE);
+    let mut warnings = unjudged::warnings(mem::take(&mut found.unjudged), NAMING_ADVICE);
     if is_native {
         warnings.extend(misplaced::outside_case_warnings(folder, &entries));
     }
@@ -60,14 +63,20 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         }
     }
     for case in &mut found.cases {
-        case.rules.comparison = manifest.comparison;
+        case.rules = manifest.rules.clone();
     }
-    let scoring = scoring::build(
-        &manifest.file,
-        manifest.scoring,
-        &manifest.groups,
+    let reference = roles.program("reference");
+    let context = CaseContext {
+        has_reference: !matches!(reference, Ok(None)),
+        is_interactive: manifest.interactor.is_some(),
+    };
+    found.apply_tables(folder, context)?;
+    let scoring = scoring::build(&manifest, &found.cases)?;
+    warnings.extend(scoring::unused_key_warnings(
+        &manifest,
         &found.cases,
-    )?;
+        scoring.as_ref(),
+    ));
 
     let checker = roles.checker_spec("checker", manifest.checker)?;
     let interactor = roles.checker_spec("interactor", manifest.interactor)?;
@@ -76,7 +85,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         .iter()
         .any(|case| case.generated.is_some() && !case.input.exists());
     let uses_answers = interactor.is_none() || checker.is_some();
-    let lacks_answer = uses_answers && found.cases.iter().any(|case| !case.has_answer);
+    let lacks_answer = uses_answers && found.cases.iter().any(Case::needs_reference);
 
     // A faulty program stops grading only if grading needs it.
     let mut tool_faults = Vec::new();
@@ -88,7 +97,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         loaded => loaded,
     };
     let generator = tool(load_generator(&roles, &manifest), lacks_input)?;
-    let reference = tool(roles.program("reference"), lacks_answer)?;
+    let reference = tool(reference, lacks_answer)?;
     let validator = tool(roles.program("validator"), false)?.map(|source| Validator {
         name: file_name(&source.path),
         source: Ok(source),
@@ -114,6 +123,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         has_allowances: true,
         cases: found.cases,
         scoring,
+        points: manifest.points.unwrap_or(FULL_SCORE),
         kind: ProblemKind::new(Vec::from_iter(checker), interactor),
         reference,
         seeded_calls: if generator.is_some() {

@@ -1,14 +1,15 @@
 //! Builds the scoring of a native problem from the `scoring` and `[groups]` keys of `problem.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::manifest::Manifest;
 use crate::files::toml::{TomlFile, Words, number_in};
 use crate::files::unknown_name_message;
-use crate::model::{Case, FULL_SCORE, Group, Scoring, Total};
+use crate::model::{Case, CasePoints, FULL_SCORE, Group, Part, Scoring, Total};
 use crate::problem::prerequisites::required_cases;
 
 /// The value of a `scoring` key: how the results of cases add up to a score.
@@ -55,16 +56,18 @@ impl From<ScoringRule> for Total {
 }
 
 /// The problem's scoring, or `None` if a submission simply gets all or nothing.
-pub fn build(
-    file: &TomlFile,
-    rule: ScoringRule,
-    tables: &GroupTables,
-    cases: &[Case],
-) -> Result<Option<Scoring>> {
+pub fn build(manifest: &Manifest, cases: &[Case]) -> Result<Option<Scoring>> {
+    let Manifest {
+        file,
+        groups: tables,
+        scoring: rule,
+        ..
+    } = manifest;
+    let rule = *rule;
     let root = if !tables.is_empty() {
         Group::of_groups(declared_groups(file, rule, tables, cases)?)
     } else if rule != ScoringRule::All {
-        implicit_group(rule, cases)
+        implicit_group(rule, cases, manifest.points.unwrap_or(FULL_SCORE))
     } else {
         return Ok(None);
     };
@@ -76,11 +79,70 @@ pub fn build(
 
 /// The only group of a problem that declares none. Samples score nothing, unless the problem has no
 /// hidden cases.
-fn implicit_group(rule: ScoringRule, cases: &[Case]) -> Group {
+fn implicit_group(rule: ScoringRule, cases: &[Case], points: f64) -> Group {
     let has_hidden = cases.iter().any(|case| case.hidden);
     let scored_cases = indices_where(cases, |case| case.hidden == has_hidden);
     let name = if has_hidden { "hidden" } else { "sample" };
-    Group::of_cases(name, &scored_cases, rule.into(), FULL_SCORE)
+    weighted_group(name, &scored_cases, cases, rule, points)
+}
+
+/// A group of the cases at `indices`. If their points add up, each gets its share by weight.
+fn weighted_group(
+    name: &str,
+    indices: &[usize],
+    cases: &[Case],
+    rule: ScoringRule,
+    points: f64,
+) -> Group {
+    let mut group = Group::of_cases(name, indices, rule.into(), points);
+    let weight = |index: usize| cases[index].weight.unwrap_or(1.0);
+    let total_weight: f64 = indices.iter().copied().map(weight).sum();
+    // If every weight is 0, the cases share alike, so that a right submission still gets full points.
+    if rule == ScoringRule::Cases && total_weight > 0.0 {
+        let part = |&index: &usize| Part::Case {
+            index,
+            points: CasePoints::AtMost(points * weight(index) / total_weight),
+        };
+        group.parts = indices.iter().map(part).collect();
+    }
+    group
+}
+
+/// Warnings of a `points` or a `weight` that has no effect on the score.
+pub fn unused_key_warnings(
+    manifest: &Manifest,
+    cases: &[Case],
+    scoring: Option<&Scoring>,
+) -> Vec<String> {
+    let path = manifest.file.path().display();
+    let mut warnings = Vec::new();
+    if let (Some(points), Some(max_score)) = (
+        manifest.points,
+        scoring.and_then(|scoring| scoring.root.max_score),
+    ) && (points - max_score).abs() > 1e-6
+    {
+        warnings.push(format!("{path} has points = {points}, but its groups keep their own points, which add up to {max_score}; change one or the other"));
+    }
+    let mut weighted = HashSet::new();
+    if let Some(scoring) = scoring {
+        add_weighted_cases(&scoring.root, &mut weighted);
+    }
+    if let Some(index) =
+        (0..cases.len()).find(|index| cases[*index].weight.is_some() && !weighted.contains(index))
+    {
+        warnings.push(format!("the `weight` of {} has no effect; it counts only for a scored case, with scoring = \"cases\" in {path}", cases[index].name));
+    }
+    warnings
+}
+
+fn add_weighted_cases(group: &Group, indices: &mut HashSet<usize>) {
+    for part in &group.parts {
+        match part {
+            Part::Case { index, .. } if group.total == Total::Sum => _ = indices.insert(*index),
+            Part::Case { .. } => {}
+            Part::Group(inner) => add_weighted_cases(inner, indices),
+        }
+    }
 }
 
 /// The groups of the `[groups]` table, in the order in which the file declares them.
@@ -117,7 +179,7 @@ fn declared_groups(
         }
         let rule = keys.scoring.unwrap_or(default_rule);
         let Points(points) = keys.points;
-        let mut group = Group::of_cases(name, &group_cases, rule.into(), points);
+        let mut group = weighted_group(name, &group_cases, cases, rule, points);
         group.required_cases =
             required_cases(name, &prerequisites_of, &cases_of).map_err(|unknown| {
                 error_here(unknown_name_message(

@@ -1,0 +1,416 @@
+//! Reads `cases.toml`, whose cases can have arguments, files, an exit code or a function to call.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use toml::{Spanned, Value};
+
+use crate::files::is_junk_file;
+use crate::files::toml::{TomlFile, number_in};
+use crate::model::{Case, ExpectedExit, FunctionCall, NamedFile};
+
+pub const CASE_TABLE: &str = "cases.toml";
+
+/// The sandbox keeps only the first 8 KiB of standard error.
+const MAX_STDERR_BYTES: usize = 4 << 10;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    #[serde(default)]
+    case: Vec<CaseKeys>,
+}
+
+/// The keys of one `[[case]]` as they are written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CaseKeys {
+    name: Spanned<CaseName>,
+    #[serde(default)]
+    description: String,
+    #[serde(default)]
+    args: Arguments,
+    stdin: Option<String>,
+    #[serde(default)]
+    files: ProvidedFiles,
+    stdout: Option<String>,
+    stderr: Option<String>,
+    exit: Option<ExitKey>,
+    #[serde(default)]
+    creates: BTreeMap<String, String>,
+    weight: Option<Weight>,
+    call: Option<String>,
+    returns: Option<String>,
+    raises: Option<String>,
+}
+
+/// One `cases.toml`, after its keys have been checked.
+pub struct CaseTable {
+    path: PathBuf,
+    file: TomlFile,
+    cases: Vec<CaseKeys>,
+}
+
+/// One `[[case]]`.
+#[derive(Clone, Copy)]
+pub struct TableCase<'a> {
+    table: &'a CaseTable,
+    keys: &'a CaseKeys,
+}
+
+/// What the rest of the problem contributes to a `[[case]]`.
+#[derive(Clone, Copy)]
+pub struct CaseContext {
+    pub has_reference: bool,
+    pub is_interactive: bool,
+}
+
+impl CaseTable {
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = TomlFile::read(path)?;
+        let Keys { case: cases } = file.parse()?;
+        let table = Self {
+            path: path.to_owned(),
+            file,
+            cases,
+        };
+        for case in table.cases() {
+            case.check_keys()
+                .and_then(|()| case.check_files())
+                .map_err(|cause| case.error(&cause))?;
+        }
+        Ok(table)
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = TableCase<'_>> {
+        self.cases
+            .iter()
+            .map(|keys| TableCase { table: self, keys })
+    }
+}
+
+impl TableCase<'_> {
+    /// The path of the case's `.in` and `.out` files, without the extension.
+    pub fn stem(self) -> PathBuf {
+        self.path_of(&self.keys.name.get_ref().0)
+    }
+
+    /// The files that `files` and `creates` name. They are no cases, whatever they are called.
+    pub fn data_files(self) -> impl Iterator<Item = PathBuf> {
+        self.provided_files()
+            .into_iter()
+            .chain(self.expected_files())
+            .map(|file| file.path)
+    }
+
+    /// An error that points at the case's name.
+    pub fn error(self, cause: &str) -> anyhow::Error {
+        self.table.file.error_at(self.keys.name.span().start, cause)
+    }
+
+    /// Adds these keys to `case`, which has the problem's rules and the paths of `NAME.in` and `NAME.out`.
+    pub fn apply(self, case: &mut Case, context: CaseContext) -> Result<()> {
+        let keys = self.keys;
+        self.apply_streams(case, context)
+            .map_err(|cause| self.error(&cause))?;
+        case.description = keys.description.trim().to_owned();
+        case.weight = keys.weight.map(|Weight(weight)| weight);
+        case.provided_files = self.provided_files();
+        case.expected_files = self.expected_files();
+        case.rules.program_arguments.clone_from(&keys.args.0);
+        case.rules.stderr.clone_from(&keys.stderr);
+        if let Some(ExitKey(exit)) = keys.exit {
+            case.rules.exit = exit;
+        }
+        case.rules.call = keys.call.as_ref().map(|expression| FunctionCall {
+            expression: expression.trim().to_owned(),
+            raises: keys.raises.as_ref().map(|name| name.trim().to_owned()),
+        });
+        self.check_in_context(case, context)
+            .map_err(|cause| self.error(&cause))
+    }
+
+    /// Decides where the case's input and answer come from.
+    fn apply_streams(self, case: &mut Case, context: CaseContext) -> Result<(), String> {
+        let keys = self.keys;
+        let has_input_file = case.generated.is_some() || case.input.exists();
+        if keys.stdin.is_some() && has_input_file {
+            return Err(format!(
+                "this case has both `stdin` and {}; remove one",
+                case.input.display()
+            ));
+        }
+        if !has_input_file {
+            case.inline_input = Some(keys.stdin.clone().unwrap_or_default());
+            case.input.clone_from(&self.table.path);
+        }
+
+        // A call that must raise an exception has no value to compare.
+        let no_value = keys.raises.as_ref().map(|_| String::new());
+        let inline_answer = keys.stdout.clone().or(keys.returns.clone()).or(no_value);
+        if inline_answer.is_some() && case.has_answer {
+            return Err(format!(
+                "this case has its result both here and in {}; remove one",
+                case.answer.display()
+            ));
+        }
+        if inline_answer.is_some() {
+            case.inline_answer = inline_answer;
+            case.answer.clone_from(&self.table.path);
+            case.has_answer = true;
+        }
+        case.rules.ignores_stdout =
+            !case.has_answer && !context.has_reference && !context.is_interactive;
+        Ok(())
+    }
+
+    /// Refuses keys that conflict.
+    fn check_keys(self) -> Result<(), String> {
+        let keys = self.keys;
+        let name = &keys.name.get_ref().0;
+        let is_plain = |component: &str| !component.is_empty() && !is_junk_file(component.as_ref());
+        let is_blank =
+            |text: &Option<String>| text.as_ref().is_some_and(|text| text.trim().is_empty());
+        let has_program_keys = keys.stdout.is_some()
+            || keys.stderr.is_some()
+            || keys.exit.is_some()
+            || !keys.args.0.is_empty();
+        let cause = if !name.split('/').all(is_plain) || name.contains(char::is_control) {
+            "a case is named like `empty-list` or `large/01`"
+        } else if name.ends_with(".in") {
+            "name the case without .in"
+        } else if keys.call.is_none() && (keys.returns.is_some() || keys.raises.is_some()) {
+            "`returns` and `raises` need a `call`; add one, or use `stdout` for what a program prints"
+        } else if keys.returns.is_some() && keys.raises.is_some() {
+            "a call either returns or raises; remove one of the two keys"
+        } else if is_blank(&keys.call) || is_blank(&keys.returns) || is_blank(&keys.raises) {
+            "`call`, `returns` and `raises` cannot be empty; for an empty string, write returns = \"''\""
+        } else if keys.call.is_some() && has_program_keys {
+            "a `call` is judged by `returns` or `raises`; remove `args`, `stdout`, `stderr` and `exit`"
+        } else if keys
+            .stderr
+            .as_ref()
+            .is_some_and(|text| text.len() > MAX_STDERR_BYTES)
+        {
+            return Err(format!(
+                "`stderr` is longer than {} KiB, the limit; shorten it",
+                MAX_STDERR_BYTES >> 10
+            ));
+        } else {
+            return Ok(());
+        };
+        Err(cause.into())
+    }
+
+    fn check_files(self) -> Result<(), String> {
+        let provided = self.provided_files();
+        let mut names = HashSet::new();
+        for NamedFile { name, path } in &provided {
+            if !path.is_file() {
+                return Err(format!(
+                    "`files` names {}, which is not a file; paths start at this file's folder",
+                    path.display()
+                ));
+            }
+            if !names.insert(Path::new(name)) {
+                return Err(format!(
+                    "`files` has two files called {name}; give their names in a table, as in {{ \"a.txt\" = \"data/a.txt\" }}"
+                ));
+            }
+        }
+        for NamedFile { name, .. } in provided.iter().chain(&self.expected_files()) {
+            let is_inside = Path::new(name)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)));
+            if !is_inside || name.is_empty() || name.ends_with('/') || name.contains('\0') {
+                return Err(format!(
+                    "`{name}` is not a file inside the working folder; write a name such as out.txt"
+                ));
+            }
+        }
+        // `regen` writes the files of `creates`, so a problem must not be able to aim them elsewhere.
+        for path in self.keys.creates.values() {
+            if !Path::new(path)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+                || path.is_empty()
+            {
+                return Err(format!(
+                    "`creates` names {path}, which is not under this file's folder; write a path such as want/out.txt"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a case that this problem cannot judge, or that any program would pass.
+    fn check_in_context(self, case: &Case, context: CaseContext) -> Result<(), String> {
+        let rules = &case.rules;
+        let checks_more = rules.stderr.is_some() || !case.expected_files.is_empty();
+        let checks_exit = matches!(self.keys.exit, Some(ExitKey(ExpectedExit::Code(_))));
+        if context.is_interactive
+            && (checks_more
+                || self.keys.exit.is_some()
+                || rules.call.is_some()
+                || !case.provided_files.is_empty())
+        {
+            return Err("an interactor decides alone; remove `files`, `creates`, `stderr`, `exit` and `call`".into());
+        }
+        if rules.ignores_stdout && rules.call.is_some() {
+            return Err("this call has nothing to be compared with; add `returns` or `raises`, or a reference".into());
+        }
+        if rules.ignores_stdout && !checks_more && !checks_exit {
+            return Err("this case checks nothing; add `stdout`, `stderr`, `exit` or `creates`, or a reference".into());
+        }
+        match case.expected_files.iter().find(|file| !file.path.is_file()) {
+            Some(file) if !context.has_reference => Err(format!(
+                "there is no {}; write it, or add a reference and run `grader regen`",
+                file.path.display()
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn provided_files(self) -> Vec<NamedFile> {
+        self.named_files(
+            self.keys
+                .files
+                .0
+                .iter()
+                .map(|file| (&file.name, &file.path)),
+        )
+    }
+
+    fn expected_files(self) -> Vec<NamedFile> {
+        self.named_files(&self.keys.creates)
+    }
+
+    fn named_files<'k>(
+        self,
+        names_and_paths: impl IntoIterator<Item = (&'k String, &'k String)>,
+    ) -> Vec<NamedFile> {
+        let named = |(name, path): (&String, &String)| NamedFile {
+            name: name.clone(),
+            path: self.path_of(path),
+        };
+        names_and_paths.into_iter().map(named).collect()
+    }
+
+    /// Resolves a path that is relative to `cases.toml`.
+    fn path_of(self, relative: &str) -> PathBuf {
+        let mut path = self.table.path.with_file_name("");
+        for component in Path::new(relative).components() {
+            match component {
+                Component::CurDir => {}
+                // This keeps one spelling for each file, so that `../data/a.in` is known as no case.
+                Component::ParentDir
+                    if path.file_name().is_some() && !path.components().as_path().is_symlink() =>
+                {
+                    _ = path.pop()
+                }
+                other => path.push(other),
+            }
+        }
+        path
+    }
+}
+
+/// A case's name, which may be written as a number.
+struct CaseName(String);
+
+impl<'de> Deserialize<'de> for CaseName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = as_text(Value::deserialize(deserializer)?);
+        name.map(Self)
+            .ok_or_else(|| D::Error::custom("this must be text in quotes"))
+    }
+}
+
+/// A list of arguments, or one string that is split as a shell would split it.
+#[derive(Default)]
+struct Arguments(Vec<String>);
+
+impl<'de> Deserialize<'de> for Arguments {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let arguments: Option<Vec<_>> = match Value::deserialize(deserializer)? {
+            Value::Array(items) => items.into_iter().map(as_text).collect(),
+            single => as_text(single).and_then(|line| shlex::split(&line)),
+        };
+        match arguments {
+            Some(arguments) if !arguments.concat().contains('\0') => Ok(Self(arguments)),
+            _ => Err(D::Error::custom(
+                "this must be a list of texts in quotes, such as [\"-n\", \"1.5\"]",
+            )),
+        }
+    }
+}
+
+/// The value of `files`: a list of paths, or a table from names in the working folder to paths.
+#[derive(Default)]
+struct ProvidedFiles(Vec<ProvidedFile>);
+
+struct ProvidedFile {
+    name: String,
+    path: String,
+}
+
+impl<'de> Deserialize<'de> for ProvidedFiles {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let under_own_name = |path: Value| {
+            let path = as_text(path)?;
+            let name = path.rsplit('/').next()?.to_owned();
+            Some(ProvidedFile { name, path })
+        };
+        let under_given_name = |(name, path)| {
+            Some(ProvidedFile {
+                name,
+                path: as_text(path)?,
+            })
+        };
+        let files: Option<Vec<_>> = match Value::deserialize(deserializer)? {
+            Value::Array(paths) => paths.into_iter().map(under_own_name).collect(),
+            Value::Table(paths_by_name) => {
+                paths_by_name.into_iter().map(under_given_name).collect()
+            }
+            path => under_own_name(path).map(|file| vec![file]),
+        };
+        files.map(Self).ok_or_else(|| D::Error::custom("this must be a list such as [\"data/a.txt\"], or a table such as { \"a.txt\" = \"data/1.txt\" }"))
+    }
+}
+
+/// The value of `exit`, here and in `problem.toml`.
+#[derive(Clone, Copy)]
+pub struct ExitKey(pub ExpectedExit);
+
+impl<'de> Deserialize<'de> for ExitKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::Integer(code @ 0..=255) => Ok(Self(ExpectedExit::Code(code as i32))),
+            Value::String(word) if word.eq_ignore_ascii_case("any") => Ok(Self(ExpectedExit::Any)),
+            _ => Err(D::Error::custom(
+                "this must be \"any\", or an exit code from 0 to 255 without quotes",
+            )),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Weight(f64);
+
+impl<'de> Deserialize<'de> for Weight {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        number_in(deserializer, 0.0..=1e6, "a weight").map(Self)
+    }
+}
+
+/// A string or a whole number as text. A float is refused, because its spelling would be lost.
+fn as_text(value: Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text),
+        Value::Integer(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
