@@ -15,9 +15,10 @@ pub struct Job {
     /// The absolute path of the executable.
     pub program: PathBuf,
     pub args: Vec<OsString>,
-    /// The whole environment, except `HOME` and `TMPDIR`, which are set to the working folder.
+    /// The whole environment, except `USER`, and `HOME` and `TMPDIR`, which name the working folder.
     pub env: Vec<(OsString, OsString)>,
     /// The paths that may be read and executed, besides the system's programs and libraries.
+    /// A file in `/proc/self` stands for the program's own, and makes each start a little slower.
     pub readable: Vec<PathBuf>,
     /// The working folder, which is the only place where the program may write. With `None`, the
     /// program gets an empty scratch folder.
@@ -61,6 +62,22 @@ pub enum Bound {
     Tasks,
 }
 
+/// Something that a program tried, and that the sandbox does not allow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Refusal {
+    Process,
+    Network,
+    SharedMemory,
+    /// Making a symbolic link, a named pipe or a device.
+    SpecialFile,
+    /// Opening a file outside the working folder for writing.
+    WriteOutside,
+    /// Changing the mode or times of anything that is not inside the working folder.
+    ChangeOutside,
+    /// Taking away the owner's access to a folder.
+    LockFolder,
+}
+
 /// How a process ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
@@ -92,6 +109,8 @@ pub struct Measurement {
     pub stack: u64,
     /// Whether the program is known to have left its working folder empty.
     pub left_folder_empty: bool,
+    /// The last refusal that the sandbox noticed. The program may have gone on without harm.
+    pub refusal: Option<Refusal>,
     /// The first few KiB of standard error.
     pub stderr_start: Vec<u8>,
     /// The last few KiB of standard error. This overlaps `stderr_start` if the text is short.

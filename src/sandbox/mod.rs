@@ -26,7 +26,7 @@ mod work_folder;
 mod linux;
 
 pub use dialogue::Dialogue;
-pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Run, RunError};
+pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Refusal, Run, RunError};
 pub use linux::{
     Input, KernelSupport, Output, host_fingerprint, host_memory, installation, low_ulimit_warning,
     run_if_launcher,

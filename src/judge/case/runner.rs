@@ -9,6 +9,7 @@ use super::interact::InteractiveRun;
 use super::result::{CaseError, CaseResult};
 use super::verdict::{self, Judgement};
 use crate::judge::error::Abort;
+use crate::language::crash::refusal_during;
 use crate::language::{Program, RunOptions, SourceInfo};
 use crate::model::{Case, CaseReport, Limits, ProblemKind, Verdict, Visibility};
 use crate::sandbox::rerun::needs_rerun;
@@ -108,7 +109,7 @@ impl CaseRunner<'_> {
                     .unwrap_or(on_output)
             }
         };
-        let mut result = case_result(case, measured, judgement);
+        let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !needs_rerun(measured, self.limits);
         evidence.explain(&mut result.report)?;
         Ok(result)
@@ -152,10 +153,23 @@ impl CaseRunner<'_> {
         if has_failed && self.visibility.shows(case) {
             evidence.transcript = interactive_run.record_transcript()?;
         }
-        let mut result = case_result(case, measured, judgement);
+        let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !interaction.needs_rerun;
         evidence.explain(&mut result.report)?;
         Ok(result)
+    }
+
+    /// A program that does not check a refused call goes on, to a wrong answer or an endless wait.
+    /// The reason for a crash already names the refusal.
+    fn mention_refusal(&self, mut judgement: Judgement, measured: &Measurement) -> Judgement {
+        let may_follow_refusal = matches!(
+            judgement.verdict,
+            Verdict::WrongAnswer | Verdict::TimeLimitExceeded
+        );
+        if may_follow_refusal && let Some(refused) = refusal_during(self.source_info, measured) {
+            judgement.reason += &format!("; during the run, {refused}");
+        }
+        judgement
     }
 
     fn run_failure(&self, measured: &Measurement, right_answer: bool) -> Option<Judgement> {

@@ -3,7 +3,6 @@
 /// How Python begins the report of an exception.
 pub const PYTHON_TRACEBACK: &str = "Traceback (most recent call last)";
 
-const NO_PROCESSES: &str = "tried to start another process, which is not allowed";
 const NO_MAIN: &str = "it has no main method to start in";
 
 /// Pairs of a text that a runtime prints and its meaning. The first pair whose text is in a report
@@ -11,15 +10,6 @@ const NO_MAIN: &str = "it has no main method to start in";
 #[rustfmt::skip]
 pub const MESSAGES: &[(&str, &str)] = &[
     ("has overflowed its stack", "stack overflow"),
-    // A refused attempt to start a process, in several languages
-    ("Cannot fork", NO_PROCESSES),
-    ("fork: Function not implemented", NO_PROCESSES),
-    ("in _execute_child", NO_PROCESSES),
-    ("os.fork()", NO_PROCESSES),
-    ("Cannot run program", NO_PROCESSES),
-    ("spawnSync", NO_PROCESSES),
-    ("Os { code: 38,", NO_PROCESSES),
-    ("/multiprocessing/", NO_PROCESSES),
     // Rust
     ("attempt to divide by zero", "division by zero"),
     ("with a divisor of zero", "division by zero"),
@@ -98,6 +88,18 @@ pub const MESSAGES: &[(&str, &str)] = &[
     ("\nPermissionError", "PermissionError"),
     (PYTHON_TRACEBACK, "uncaught exception"),
     ("\nNode.js v", "uncaught exception"),
+];
+
+/// The meanings in [`MESSAGES`] that a refusal by the sandbox can be behind.
+pub const VAGUE_MEANINGS: [&str; 8] = [
+    "uncaught exception",
+    "uncaught std::runtime_error",
+    "panic",
+    "unwrap of an error",
+    "assertion failed",
+    "AssertionError",
+    "FileNotFoundError",
+    "FileNotFoundException",
 ];
 
 /// What runtimes print when their heap is full, or when the kernel refuses a very large request.

@@ -4,12 +4,15 @@ use std::io;
 
 use bstr::ByteSlice;
 
-use super::messages::{MESSAGES, OUT_OF_MEMORY, OUT_OF_MEMORY_BEFORE_ABORT, PYTHON_TRACEBACK};
+use super::messages::{
+    MESSAGES, OUT_OF_MEMORY, OUT_OF_MEMORY_BEFORE_ABORT, PYTHON_TRACEBACK, VAGUE_MEANINGS,
+};
+use super::refusals::{self, Refused};
 use super::{CrashCause, SourceLocation};
 use crate::check::excerpt;
 use crate::language::build::{FileInfo, SourceInfo};
 use crate::model::Excerpt;
-use crate::sandbox::{Exit, Measurement};
+use crate::sandbox::{Exit, Measurement, Refusal};
 
 /// How Rust, Java and Go begin a report.
 const REPORT_HEADERS: [&str; 5] = [
@@ -39,6 +42,7 @@ pub struct Trace<'a> {
     /// Whether the report states the cause first, followed by a long list of calls.
     starts_with_cause: bool,
     has_thread_exception: bool,
+    refusal: Option<Refusal>,
     source_files: &'a [FileInfo],
 }
 
@@ -62,10 +66,11 @@ impl<'a> Trace<'a> {
         } else {
             &measured.stderr_end
         };
-        Self::parse(
-            &source_info.with_original_file_names(stderr),
-            &source_info.files,
-        )
+        let stderr = source_info.with_original_file_names(stderr);
+        Self {
+            refusal: refusals::noticed(measured.refusal, &source_info.files),
+            ..Self::parse(&stderr, &source_info.files)
+        }
     }
 
     fn parse(stderr: &[u8], source_files: &'a [FileInfo]) -> Self {
@@ -88,6 +93,7 @@ impl<'a> Trace<'a> {
             has_thread_exception: stderr
                 .lines()
                 .any(|line| line.starts_with(b"Exception in thread ")),
+            refusal: None,
             source_files,
         }
     }
@@ -107,15 +113,30 @@ impl<'a> Trace<'a> {
         // A runtime that reports an error goes on to exit or abort. After any other signal, the
         // text on standard error is not about the crash.
         let may_have_reported = matches!(exit, Exit::Code(_) | Exit::Signal(libc::SIGABRT));
-        if may_have_reported && let Some(meaning) = self.known_meaning() {
-            return CrashCause::Reported {
-                meaning,
+        if may_have_reported && let Some(refused) = refusals::reported(&self.report, self.refusal) {
+            return CrashCause::Refused {
+                refused,
                 location: self.location(),
             };
         }
-        match exit {
-            Exit::Code(code) => CrashCause::ExitCode(code),
-            Exit::Signal(signal) => CrashCause::Signal(signal),
+        let meaning = self.known_meaning().filter(|_| may_have_reported);
+        let cause = match (meaning, exit) {
+            (Some(meaning), _) => CrashCause::Reported {
+                meaning,
+                location: self.location(),
+            },
+            (None, Exit::Code(code)) => CrashCause::ExitCode(code),
+            (None, Exit::Signal(signal)) => CrashCause::Signal(signal),
+        };
+        // A refused `system("cls")` does not explain a later division by zero.
+        let explains_itself = exit == Exit::Signal(libc::SIGFPE)
+            || meaning.is_some_and(|meaning| !VAGUE_MEANINGS.contains(&meaning));
+        match self.refusal {
+            Some(refusal) if !explains_itself => CrashCause::AfterRefusal {
+                cause: Box::new(cause),
+                refused: Refused::Known(refusal),
+            },
+            _ => cause,
         }
     }
 

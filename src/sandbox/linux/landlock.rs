@@ -16,6 +16,9 @@ use rustix::fs::{FileType, Mode, OFlags, fstat, open};
 /// Later versions are not needed: they restrict only what the seccomp filter already refuses.
 pub const SCOPED_VERSION: u32 = 6;
 
+/// The first Landlock version that checks the truncation of a file.
+pub const TRUNCATE_VERSION: u32 = 3;
+
 /// The environment variable that caps the Landlock version, to test the code for older kernels.
 /// The value 0 turns Landlock off.
 const CAP_VARIABLE: &str = "GRADER_LANDLOCK_ABI";

@@ -164,13 +164,15 @@ pub fn is_running(pid: Pid) -> bool {
     LiveThread::find(pid).is_some()
 }
 
-/// Whether every thread of the process is waiting for something other than a timer.
+/// Whether every thread of the process is waiting for something other than a timer or the launcher.
 pub fn is_blocked(pid: Pid) -> bool {
     let is_thread_blocked = |thread_folder: PathBuf| {
         let stat = fs::read(thread_folder.join("stat")).unwrap_or_default();
         let wait_channel = fs::read(thread_folder.join("wchan")).unwrap_or_default();
         let is_sleeping = after_process_name(&stat).is_some_and(|rest| rest.starts_with(b" S"));
-        is_sleeping && !wait_channel.contains_str("nanosleep")
+        let wakes_by_itself =
+            wait_channel.contains_str("nanosleep") || wait_channel.contains_str("seccomp");
+        is_sleeping && !wakes_by_itself
     };
     is_running(pid) && thread_folders(pid).all(is_thread_blocked)
 }

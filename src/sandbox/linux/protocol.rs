@@ -68,6 +68,8 @@ impl Request {
             ["HOME", "TMPDIR"].map(|name| (OsStr::new(name), folder.as_os_str()));
         let env: Vec<_> = job_variables
             .chain(folder_variables)
+            // Libraries that find no name here look in /etc/passwd, which programs cannot read.
+            .chain([(OsStr::new("USER"), OsStr::new("student"))])
             .map(|(name, value)| [name, value].join(OsStr::new("=")))
             .collect();
         Ok(Self {
@@ -78,6 +80,10 @@ impl Request {
             folder: c_string(folder)?,
             bounds: job.bounds,
         })
+    }
+
+    pub fn folder_path(&self) -> &Path {
+        Path::new(OsStr::from_bytes(self.folder.as_bytes()))
     }
 }
 

@@ -14,12 +14,13 @@ const PREFIX_SUBFOLDERS: [&str; 8] = [
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 
 /// Paths that are readable in full.
-const SYSTEM_PATHS: [&str; 11] = [
+const SYSTEM_PATHS: [&str; 12] = [
     "/usr/share",
     "/nix/store",
     "/gnu/store",
     "/etc/ld.so.cache",
     "/etc/localtime",
+    "/etc/mime.types",
     "/dev/zero",
     "/dev/random",
     "/dev/urandom",

@@ -1,8 +1,11 @@
 //! The launcher process, which sets itself up once and then runs one request after another.
 //!
 //! Setting up is done by `process_setup` and `seccomp`. For each request, `spawn` starts the
-//! program, `supervise` watches it, and `reap` ends whatever is left of it.
+//! program, `supervise` watches it, `broker` answers the few system calls that the filter cannot
+//! decide, and `reap` ends whatever is left of it.
 
+mod broker;
+mod own_proc_files;
 mod process_setup;
 mod reap;
 mod seccomp;
@@ -19,6 +22,7 @@ use std::{env, io};
 use anyhow::{Context, Result, anyhow};
 use rustix::fs::{OFlags, fcntl_setfl};
 
+use self::broker::{Broker, Listener};
 use self::seccomp::{LauncherKey, SignalFilter};
 use self::spawn::Spawner;
 use self::supervise::Supervisor;
@@ -71,6 +75,8 @@ struct Launcher {
     spawner: Spawner,
     /// A `signalfd` that becomes readable when a child ends.
     child_events: OwnedFd,
+    /// `None` if programs are unconfined or are compilers, or if the host allows no listener.
+    listener: Option<Listener>,
     /// The last Landlock ruleset is kept, because the cases of one program usually run in a row.
     /// Always `None` if programs are unconfined.
     ruleset: Option<CachedRuleset>,
@@ -91,10 +97,18 @@ impl Launcher {
 
         let key = LauncherKey::random()?;
         let mut signal_filter = None;
+        let mut listener = None;
         if let Some(version) = setup.landlock_version {
             process_setup::drop_capabilities().context("cannot drop capabilities")?;
-            seccompiler::apply_filter(&seccomp::launcher_filter(key, setup.children)?)
-                .map_err(|error| anyhow!("seccomp is not available: {error}"))?;
+            let filter = seccomp::launcher_filter(key, setup.children, version)?;
+            if setup.children == ChildProcesses::Refused {
+                listener = Listener::install(&seccomp::brokered_filter(key, &filter)?, key).ok();
+            }
+            // The plain filter refuses whatever the launcher would have done for a program.
+            if listener.is_none() {
+                seccompiler::apply_filter(&filter)
+                    .map_err(|error| anyhow!("seccomp is not available: {error}"))?;
+            }
             if version < landlock::SCOPED_VERSION {
                 signal_filter = Some(SignalFilter::new()?);
             }
@@ -103,6 +117,7 @@ impl Launcher {
             setup,
             spawner: Spawner::new(key, signal_filter),
             child_events,
+            listener,
             ruleset: None,
         })
     }
@@ -130,6 +145,7 @@ impl Launcher {
         let started = Instant::now();
         let stdio = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
         let pid = self.spawner.spawn(request, stdio, ruleset)?;
+        let _held_files = own_proc_files::hold(request, pid);
         let is_confined = self.setup.landlock_version.is_some();
         let supervisor = Supervisor {
             pid,
@@ -140,6 +156,8 @@ impl Launcher {
             stderr: stderr_reader.as_fd(),
             child_events: self.child_events.as_fd(),
             grader_socket: grader_socket.as_fd(),
+            broker: (self.listener.as_ref())
+                .map(|listener| Broker::new(listener, request.folder_path(), stdout.as_fd())),
         };
         Ok(supervisor.run_to_end()?)
     }
@@ -152,10 +170,13 @@ impl Launcher {
         if let Some(cached) = &self.ruleset
             && cached.readable == request.readable
             && cached.folder == request.folder
+            // A ruleset with the files of one process must not be used for another.
+            && own_proc_files::wanted_by(request).next().is_none()
         {
             return Ok(());
         }
-        let readable = self.setup.system_paths.iter().chain(&request.readable);
+        let all_readable = self.setup.system_paths.iter().chain(&request.readable);
+        let readable = all_readable.filter(|path| !own_proc_files::includes(path));
         let fd = landlock::build_ruleset(version, readable, &request.folder)?;
         self.ruleset = Some(CachedRuleset {
             readable: request.readable.clone(),

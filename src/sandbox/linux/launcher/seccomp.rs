@@ -5,8 +5,11 @@
 //! The launcher runs under the same filter that its programs inherit, yet it must start processes.
 //! So the few calls that only the launcher may make are allowed when they carry its
 //! [`LauncherKey`] in an argument that the kernel ignores.
+//!
+//! [`brokered_filter`] passes a few calls to the launcher, which answers them in `broker/`.
 
 use std::collections::BTreeMap;
+use std::io;
 
 use anyhow::Result;
 use libc::*;
@@ -15,6 +18,7 @@ use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule};
 
 use crate::sandbox::job::ChildProcesses;
+use crate::sandbox::linux::landlock::TRUNCATE_VERSION;
 
 /// A random number that unlocks the launcher's own system calls. A program cannot learn the key,
 /// because `exec` leaves no trace of it.
@@ -30,6 +34,20 @@ impl LauncherKey {
         Ok(Self {
             secret: u64::from_ne_bytes(bytes),
         })
+    }
+
+    /// Makes the system call `number`, with the key as its sixth argument.
+    ///
+    /// # Safety
+    ///
+    /// Each of `args` that the call takes as an address must be valid for what it does there.
+    pub unsafe fn call(self, number: c_long, args: [usize; 4]) -> io::Result<c_long> {
+        let [first, second, third, fourth] = args;
+        // SAFETY: the caller vouches for the addresses.
+        match unsafe { syscall(number, first, second, third, fourth, 0_usize, self.secret) } {
+            -1 => Err(io::Error::last_os_error()),
+            result => Ok(result),
+        }
     }
 }
 
@@ -92,14 +110,36 @@ const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWPID
     | CLONE_NEWNET;
 
+/// Calls that fail as they do on a file system without the feature. Libraries go on after that
+/// error, and give up after `ENOSYS`.
+#[rustfmt::skip]
+pub const UNSUPPORTED_BY_FILES: [c_long; 10] = [
+    SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr,
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_fallocate,
+];
+
+/// Each call that opens a file, with the index of its flags argument.
+const OPEN_CALLS: &[(c_long, u8)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];
+
 /// The filter that a launcher installs on itself, and that all of its programs inherit.
-pub fn launcher_filter(key: LauncherKey, children: ChildProcesses) -> Result<BpfProgram> {
+pub fn launcher_filter(
+    key: LauncherKey,
+    children: ChildProcesses,
+    landlock_version: u32,
+) -> Result<BpfProgram> {
     let mut rules = Rules::default();
     for &call in ALWAYS_ALLOWED.iter().chain(ALWAYS_ALLOWED_ON_ARCH) {
         rules.always(call);
     }
     allow_file_calls(&mut rules)?;
     allow_process_calls(&mut rules, children)?;
+    if landlock_version >= TRUNCATE_VERSION {
+        rules.always(SYS_truncate);
+    }
 
     // A mapping may be shared or anonymous, but not both. Shared anonymous pages can be dropped
     // from the resident size and still hold their data, which would evade the memory bound.
@@ -114,19 +154,96 @@ pub fn launcher_filter(key: LauncherKey, children: ChildProcesses) -> Result<Bpf
 
     // The calls that only the launcher may make.
     rules.when(SYS_clone, &[Arg::Equals64(3, key.secret)])?;
-    for call in [SYS_setpgid, SYS_prctl, SYS_seccomp] {
+    for call in [
+        SYS_setpgid,
+        SYS_prctl,
+        SYS_seccomp,
+        SYS_ioctl,
+        SYS_openat2,
+        SYS_fchmodat,
+        SYS_utimensat,
+    ] {
         rules.when(call, &[Arg::Equals64(5, key.secret)])?;
     }
     rules.compile(SeccompAction::Allow, fail_with(ENOSYS))
 }
 
+/// A filter that passes some calls to the launcher, and treats all others as `filter` does. The
+/// launcher must never make one of those calls itself, because it would wait for its own answer.
+pub fn brokered_filter(key: LauncherKey, filter: &BpfProgram) -> Result<BpfProgram> {
+    // seccompiler has no action for passing a call on, and compiles only two actions into a filter.
+    // So two other actions stand in, and are replaced afterwards.
+    let (passed_on, other) = (SeccompAction::Trap, SeccompAction::Log);
+    let mut program = brokered_calls(key)?.compile(passed_on.clone(), other.clone())?;
+    let length = program.len();
+    for (index, instruction) in program.iter_mut().enumerate() {
+        if u32::from(instruction.code) != BPF_RET | BPF_K {
+            continue;
+        }
+        if instruction.k == u32::from(passed_on.clone()) {
+            instruction.k = SECCOMP_RET_USER_NOTIF;
+        } else if instruction.k == u32::from(other.clone()) {
+            // This jumps to the first instruction of `filter`.
+            instruction.code = (BPF_JMP | BPF_JA) as u16;
+            instruction.k = (length - index - 1) as u32;
+        }
+    }
+    program.extend_from_slice(filter);
+    Ok(program)
+}
+
+fn brokered_calls(key: LauncherKey) -> Result<Rules> {
+    let mut rules = Rules::default();
+    // The launcher may let these opens proceed, so `allow_file_calls` must allow each of them too.
+    // Opens that only read or append are not among them, and neither is a database's.
+    for &(call, index) in OPEN_CALLS {
+        let has_access = |access| Arg::MaskedEquals(index, O_ACCMODE, access);
+        let has_flag = |flag| Arg::MaskedEquals(index, flag, flag);
+        rules.when(
+            call,
+            &[has_access(O_WRONLY), Arg::BitsClear(index, O_APPEND)],
+        )?;
+        for flag in [O_TRUNC, O_EXCL, O_TMPFILE] {
+            rules.when(call, &[has_access(O_WRONLY), has_flag(flag)])?;
+            rules.when(call, &[has_access(O_RDWR), has_flag(flag)])?;
+        }
+    }
+    for call in [SYS_fchmod, SYS_fchmodat, SYS_utimensat] {
+        rules.when(call, &[Arg::NotEquals64(5, key.secret)])?;
+    }
+    #[cfg(target_arch = "x86_64")]
+    for call in [SYS_creat, SYS_chmod] {
+        rules.always(call);
+    }
+    for call in UNSUPPORTED_BY_FILES {
+        rules.always(call);
+    }
+
+    // The launcher refuses the rest. It sees them only so that it can say what a program tried.
+    let is_not_launcher = Arg::NotEquals64(3, key.secret);
+    rules.when(
+        SYS_clone,
+        &[Arg::BitsClear(0, CLONE_THREAD), is_not_launcher],
+    )?;
+    // Local sockets are left out, because the C library tries one whenever it looks up a user.
+    rules.when(SYS_socket, &[Arg::NotEquals(0, AF_UNIX)])?;
+    let shared_anonymous = MAP_SHARED | MAP_ANONYMOUS;
+    rules.when(
+        SYS_mmap,
+        &[Arg::MaskedEquals(3, shared_anonymous, shared_anonymous)],
+    )?;
+    for call in [SYS_shmget, SYS_symlinkat, SYS_mknodat] {
+        rules.always(call);
+    }
+    #[cfg(target_arch = "x86_64")]
+    for call in [SYS_fork, SYS_vfork, SYS_symlink, SYS_mknod] {
+        rules.always(call);
+    }
+    Ok(rules)
+}
+
 fn allow_file_calls(rules: &mut Rules) -> Result<()> {
-    // Each call is paired with the index of its flags or mode argument.
-    let open_calls = [
-        (SYS_openat, 2),
-        #[cfg(target_arch = "x86_64")]
-        (SYS_open, 1),
-    ];
+    // Each call is paired with the index of its mode argument.
     let mkdir_calls = [
         (SYS_mkdirat, 2),
         #[cfg(target_arch = "x86_64")]
@@ -134,7 +251,7 @@ fn allow_file_calls(rules: &mut Rules) -> Result<()> {
     ];
     // `O_TRUNC` is allowed only with write access. Before version 3, Landlock does not check
     // truncation by a read-only open.
-    for (call, flags_index) in open_calls {
+    for &(call, flags_index) in OPEN_CALLS {
         rules.when(call, &[Arg::BitsClear(flags_index, O_TRUNC)])?;
         rules.when(call, &[Arg::MaskedEquals(flags_index, O_ACCMODE, O_WRONLY)])?;
         rules.when(call, &[Arg::MaskedEquals(flags_index, O_ACCMODE, O_RDWR)])?;
@@ -161,6 +278,9 @@ fn allow_file_calls(rules: &mut Rules) -> Result<()> {
         F_GETLK,
         F_SETLK,
         F_SETLKW,
+        F_OFD_GETLK,
+        F_OFD_SETLK,
+        F_OFD_SETLKW,
     ] {
         rules.when(SYS_fcntl, &[Arg::Equals(1, command)])?;
     }
@@ -249,7 +369,7 @@ fn fail_with(code: c_int) -> SeccompAction {
 
 /// A condition on one argument of a system call. The first field is the argument's index, from 0.
 ///
-/// All variants but `Equals64` see only the low 32 bits, as the kernel does for an `int`.
+/// The variants that do not end in 64 see only the low 32 bits, as the kernel does for an `int`.
 #[derive(Clone, Copy)]
 enum Arg {
     Equals(u8, c_int),
@@ -259,6 +379,7 @@ enum Arg {
     /// The argument, masked by the second field, equals the third.
     MaskedEquals(u8, c_int, c_int),
     Equals64(u8, u64),
+    NotEquals64(u8, u64),
 }
 
 impl Arg {
@@ -272,6 +393,7 @@ impl Arg {
                 (index, Dword, MaskedEq(widen(mask)), widen(value))
             }
             Self::Equals64(index, value) => (index, Qword, Eq, value),
+            Self::NotEquals64(index, value) => (index, Qword, Ne, value),
         };
         Ok(SeccompCondition::new(index, size, operator, value)?)
     }

@@ -9,6 +9,7 @@ use std::{io, iter, ptr};
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
+use super::own_proc_files;
 use super::seccomp::{LauncherKey, SignalFilter};
 use crate::sandbox::linux::protocol::{LaunchError, Request};
 
@@ -224,6 +225,10 @@ impl ChildContext<'_> {
         let Some(ruleset) = self.ruleset else {
             return Ok(());
         };
+        own_proc_files::allow(self.request, ruleset).map_err(|error| SpawnFailure::Setup {
+            step: "allowing its files in /proc",
+            errno: error.raw_os_error().unwrap_or(0),
+        })?;
         let fd = ruleset.as_raw_fd();
         // SAFETY: `landlock_restrict_self` takes no pointers.
         let result = unsafe { libc::syscall(libc::SYS_landlock_restrict_self, fd, UNUSED) };

@@ -1,10 +1,8 @@
 //! Watches one running program, kills it if it exceeds a bound, and measures it.
 
-use std::ffi::OsStr;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::BorrowedFd;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -13,6 +11,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, read, retry_on_intr};
 use rustix::process::{self, Pid};
 
+use super::broker::Broker;
 use super::reap::{self, Reaper};
 use crate::sandbox::job::{Bound, Exit, Measurement};
 use crate::sandbox::linux::procfs;
@@ -45,6 +44,7 @@ pub struct Supervisor<'a> {
     pub child_events: BorrowedFd<'a>,
     /// Becomes readable when the grader has died or wants the program stopped.
     pub grader_socket: BorrowedFd<'a>,
+    pub broker: Option<Broker<'a>>,
 }
 
 /// What one sample needs to know about the earlier ones.
@@ -88,13 +88,18 @@ impl Supervisor<'_> {
     fn watch(&self, measured: &mut Measurement) -> Result<()> {
         let mut next_sample = self.started + SAMPLE_INTERVAL;
         let mut history = SampleHistory::default();
+        // Without a broker, another descriptor is polled twice in its place.
+        let calls = self
+            .broker
+            .as_ref()
+            .map_or(self.stderr, Broker::waiting_calls);
         while measured.exceeded.is_none() {
-            let mut fds = [self.grader_socket, self.stderr, self.child_events]
+            let mut fds = [self.grader_socket, self.stderr, self.child_events, calls]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             let timeout =
                 Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))?;
             retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
-            let [grader_hung_up, has_stderr, has_child_event] =
+            let [grader_hung_up, has_stderr, has_child_event, has_call] =
                 fds.map(|fd| !fd.revents().is_empty());
 
             if grader_hung_up {
@@ -102,6 +107,9 @@ impl Supervisor<'_> {
             }
             if has_stderr {
                 self.read_stderr(measured)?;
+            }
+            if has_call && let Some(broker) = &self.broker {
+                measured.refusal = broker.answer_next()?.or(measured.refusal);
             }
             if has_child_event {
                 self.consume_child_event()?;
@@ -248,6 +256,6 @@ impl Supervisor<'_> {
     }
 
     fn folder(&self) -> &Path {
-        Path::new(OsStr::from_bytes(self.request.folder.as_bytes()))
+        self.request.folder_path()
     }
 }
