@@ -167,6 +167,47 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
     assert_all_refused(&workspace, &attempts);
 }
 
+/// The launcher changes modes and times for a program, and no Landlock ruleset binds the launcher.
+#[test]
+fn the_launcher_changes_only_files_inside_the_scratch_folder() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.write("diary.txt", "kept");
+    let calls = [
+        // The program may read its own executable, which is in its build folder.
+        (
+            "readable",
+            "!fchmod(open(\"/proc/self/exe\", O_RDONLY), 0700) || !futimens(open(\"/proc/self/exe\", O_RDONLY), 0)",
+        ),
+        // The scratch folder is three levels below the workspace.
+        ("upward", "!chmod(\"../../../diary.txt\", 0600)"),
+        (
+            "from-folder",
+            "!utimensat(open(\"../../..\", O_PATH), \"diary.txt\", 0, 0)",
+        ),
+        (
+            "by-descriptor",
+            "dup2(open(FILE, O_PATH), 9) == 9 && !chmod(\"/proc/self/fd/9\", 0600)",
+        ),
+        (
+            "after-chdir",
+            "!chdir(\"../../..\") && !chmod(\"diary.txt\", 0600)",
+        ),
+        (
+            "scratch-folder",
+            "!chmod(\".\", 0750) || !utimensat(AT_FDCWD, getenv(\"HOME\"), 0, 0)",
+        ),
+        ("locked-folder", "!mkdir(\"d\", 0700) && !chmod(\"d\", 0)"),
+        (
+            "as-output",
+            "dup2(open(FILE, O_PATH), 9) == 9 && creat(\"/dev/fd/9\", 0600) >= 0",
+        ),
+    ];
+    let diary = quoted_path(&workspace, "diary.txt");
+    let attempts = calls.map(|(name, call)| (name, call.replace("FILE", &diary)));
+    assert_all_refused(&workspace, &attempts);
+}
+
 #[test]
 fn no_socket_can_be_reached() {
     needs!("gcc");

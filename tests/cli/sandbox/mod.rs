@@ -3,3 +3,4 @@
 mod confinement;
 mod faults;
 mod limits;
+mod ordinary;

@@ -113,9 +113,9 @@ const NEW_NAMESPACES: c_int = CLONE_NEWNS
 /// Calls that fail as they do on a file system without the feature. Libraries go on after that
 /// error, and give up after `ENOSYS`.
 #[rustfmt::skip]
-pub const UNSUPPORTED_BY_FILES: [c_long; 10] = [
+pub const UNSUPPORTED_BY_FILES: [c_long; 7] = [
     SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr,
-    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_fallocate,
+    SYS_fallocate,
 ];
 
 /// Each call that opens a file, with the index of its flags argument.
