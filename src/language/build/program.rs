@@ -11,7 +11,7 @@ use object::Endianness;
 use object::elf::FileHeader64;
 use object::read::elf::FileHeader;
 
-use super::bundle::PROGRAM_FILE;
+use super::bundle::{Bundle, PROGRAM_FILE};
 use super::toolchain::Toolchain;
 use crate::files::content;
 use crate::language::recipe::Allowance;
@@ -33,6 +33,9 @@ const MIN_HEAP_BYTES: u64 = 16 * MIB;
 /// runtime walks all of it to report an overflow.
 const MAX_STACK_BYTES: u64 = 256 * MIB;
 
+/// The files in which a program finds its own memory usage.
+const USAGE_FILES: [&str; 3] = ["/proc/self/stat", "/proc/self/statm", "/proc/self/status"];
+
 /// How much of an ELF file is read to find its program headers.
 const ELF_HEADER_BYTES: u64 = 4096;
 
@@ -51,6 +54,8 @@ pub struct Program {
     pub(super) main_file: String,
     /// The class that a Java program starts in.
     pub(super) main_class: String,
+    /// Whether the program may read [`USAGE_FILES`]. Allowing them costs time on each run.
+    pub(super) reads_own_usage: bool,
 }
 
 /// The settings for one run of a program.
@@ -131,6 +136,9 @@ impl Program {
         let bounds = rerun::bounds(options.limits, options.kill_factor, max_file_bytes);
         let mut job = self.job_for_command(command, bounds);
         job.readable.extend(options.readable.clone());
+        if self.reads_own_usage {
+            job.readable.extend(USAGE_FILES.map(PathBuf::from));
+        }
         job.folder.clone_from(&options.folder);
         job
     }
@@ -227,6 +235,13 @@ impl Program {
         };
         Some(value)
     }
+}
+
+/// Whether a source seems to ask for its own memory usage. A mention in a comment does no harm.
+pub(super) fn mentions_own_usage(bundle: &Bundle) -> bool {
+    let words = ["memoryUsage", "/proc/self/stat"];
+    let mut files = bundle.files.iter();
+    files.any(|file| words.iter().any(|word| file.content.contains_str(word)))
 }
 
 /// The heap gets what the runtime leaves of the memory limit, but at least half of that limit.

@@ -300,6 +300,7 @@ impl<'a> RecipeRunner<'a> {
             folder: self.sandbox.new_folder().map_err(BuildError::work_folder)?,
             main_file: bundle.files[0].name.clone(),
             main_class: bundle.main_class.clone(),
+            reads_own_usage: super::program::mentions_own_usage(bundle),
         };
         bundle.write_to(&program.folder)?;
         Ok(program)

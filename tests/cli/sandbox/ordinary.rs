@@ -186,3 +186,40 @@ fn programs_stay_confined_where_the_launcher_cannot_listen() {
         .assert_verdict("plain", "AC", "")
         .assert_verdict("mode", "RE", "the sandbox refused");
 }
+
+#[test]
+fn a_program_reads_its_own_memory_usage_and_no_other() {
+    needs!("node");
+    let workspace = Workspace::new();
+    workspace.write_case("hidden/02", "1 1", "2");
+    let source = format!(
+        "const fs = require('fs');
+        if (process.memoryUsage().rss < 1e6) throw 'no usage';
+        const others = [`${{process.ppid}}/stat`, '{}/status', 'self/maps', 'self/mountinfo'];
+        for (const name of others) {{
+            require('assert').throws(() => fs.readFileSync('/proc/' + name), /EACCES/);
+        }}
+        const [a, b] = fs.readFileSync(0, 'utf8').split(' ').map(Number);
+        console.log(a + b);",
+        std::process::id()
+    );
+    workspace.submit("mina", "js", source);
+    workspace.grade("--jobs 1").assert_verdict("mina", "AC", "");
+}
+
+#[test]
+fn java_can_make_and_copy_temporary_files() {
+    needs!("javac");
+    let source = r#"import java.nio.file.*;
+        class Main { public static void main(String[] args) throws Exception {
+            Path file = Files.write(Files.createTempFile("a", null), System.in.readAllBytes());
+            Path copy = Files.copy(file, Path.of("b"), StandardCopyOption.COPY_ATTRIBUTES);
+            java.util.Scanner numbers = new java.util.Scanner(copy);
+            System.out.println(numbers.nextInt() + numbers.nextInt());
+        } }"#;
+    assert_verdicts(
+        &Workspace::new(),
+        "java",
+        &[("mina", source.into(), "AC", "")],
+    );
+}
