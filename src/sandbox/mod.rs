@@ -27,7 +27,7 @@ mod work_folder;
 mod linux;
 
 pub use dialogue::Dialogue;
-pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Run, RunError};
+pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Refusal, Run, RunError};
 pub use job_files::{CollectedFile, JobFiles};
 pub use linux::{
     Input, KernelSupport, Output, host_fingerprint, host_memory, installation, low_ulimit_warning,
