@@ -128,8 +128,8 @@ fn a_link_a_pipe_or_a_huge_file_is_never_read() {
         "[[case]]\nname = \"a\"\ncreates = { \"sub/out.txt\" = \"want/copy.out\" }",
     );
     workspace.configure("output_limit = 1");
+    workspace.remove("problems/sum/sample/data");
     let want = workspace.path("problems/sum/sample/want");
-    workspace.write("problems/sum/sample/want/out.txt", "first letter\n");
     let want = want.display();
     for (author, code) in [
         (
