@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::excerpt::next_character_start;
 use super::fast_path::{common_prefix_length, same_bytes, same_lines};
 use super::lexer::Lexer;
+use super::tolerance::numbers_match;
 use crate::model::{Comparison, Layout, Position};
 
 /// How many characters of a wrong token are shown.
@@ -97,24 +98,9 @@ fn tokens_match(
     {
         return true;
     }
-    match (token_as_number(expected), token_as_number(output)) {
-        (Some(expected), Some(output)) => is_within_tolerance(expected, output, rule),
-        _ => false,
-    }
-}
-
-/// `nan` and `inf` do not count as numbers, so they match only themselves.
-fn token_as_number(lexer: &Lexer<impl BufRead>) -> Option<f64> {
-    let number: f64 = lexer.token.to_str().ok()?.parse().ok()?;
-    (number.is_finite() && !lexer.is_piece()).then_some(number)
-}
-
-fn is_within_tolerance(expected: f64, output: f64, rule: Comparison) -> bool {
-    let error = (expected - output).abs();
-    let within_absolute = |tolerance: f64| error <= tolerance;
-    let within_relative = |tolerance: f64| error <= tolerance * expected.abs();
-    rule.absolute_tolerance.is_some_and(within_absolute)
-        || rule.relative_tolerance.is_some_and(within_relative)
+    !expected.is_piece()
+        && !output.is_piece()
+        && numbers_match(&expected.token, &output.token, rule)
 }
 
 fn token_difference(expected: &Lexer<impl BufRead>, output: &Lexer<impl BufRead>) -> Difference {

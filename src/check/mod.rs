@@ -6,6 +6,7 @@ pub mod excerpt;
 mod fast_path;
 mod lexer;
 pub mod protocol;
+mod tolerance;
 
 pub use compare::{Difference, Mismatch, compare};
 pub use fast_path::same_bytes;

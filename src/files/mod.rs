@@ -2,11 +2,15 @@
 
 pub mod atomic;
 pub mod content;
+pub mod lfs;
 mod names;
+mod near_miss;
 pub mod stamp;
 pub mod text;
 pub mod toml;
+mod toml_repair;
 mod wording;
 
 pub use names::{display_name, extension, is_junk_file, natural_order, readable_entries};
+pub use near_miss::{is_near_miss, near_misses, refuse_near_miss};
 pub use wording::{truncate, unknown_name_message};

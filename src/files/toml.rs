@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::text::{self, line_number_at};
-use super::wording::{truncate, unknown_name_message};
+use super::toml_repair::rewritten_lines;
+use super::wording::{truncate, unknown_key_message, unknown_name_message};
 
 /// The text of a TOML file, kept so that an error can quote the line that caused it.
 pub struct TomlFile {
@@ -30,8 +31,41 @@ impl TomlFile {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            self.error_at(offset, &reword_serde_error(error.message()))
+            self.error_at(offset, &self.explain::<T>(&error, offset))
         })
+    }
+
+    /// The cause of `error` and, if another spelling of the line at `offset` is accepted, that one.
+    fn explain<T: DeserializeOwned>(&self, error: &toml::de::Error, offset: usize) -> String {
+        let mut cause = reword_serde_error(error.message());
+        let index = line_number_at(self.text.as_bytes(), offset) - 1;
+        let before: String = self.text.split_inclusive('\n').take(index).collect();
+        let line = self.text.lines().nth(index).unwrap_or_default();
+        let is_toml = |line: &str| format!("{before}{line}").parse::<toml::Table>().is_ok();
+        // The parser's advice on a faulty value is to quote it, even where a number is wanted.
+        let mut has_useful_cause = is_toml(line);
+        for rewritten in rewritten_lines(line) {
+            if !is_toml(&rewritten) {
+                continue;
+            }
+            let error_in_line = toml::from_str::<T>(&format!("{before}{rewritten}"))
+                .err()
+                .filter(|error| error.span().is_some_and(|span| span.start >= before.len()));
+            match error_in_line {
+                None => {
+                    if !is_toml(line) {
+                        cause = "this line is not valid TOML".into();
+                    }
+                    return format!("{cause}; write `{}`", truncate(&rewritten, 200));
+                }
+                Some(error) if !has_useful_cause => {
+                    cause = reword_serde_error(error.message());
+                    has_useful_cause = true;
+                }
+                Some(_) => {}
+            }
+        }
+        cause
     }
 
     /// An error that names and quotes the line that holds the byte at `offset`.
@@ -43,17 +77,36 @@ impl TomlFile {
     }
 }
 
-/// Puts a parser error on one line. For an unknown key or value, suggests the closest known one.
+/// Puts a parser's error on one line, and replaces serde's terms with those of TOML's users.
 fn reword_serde_error(message: &str) -> String {
-    let kind = match message.split_once(" `") {
-        Some(("unknown field", _)) => "key",
-        Some(("unknown variant", _)) => "value",
-        _ => return message.trim().replace('\n', "; "),
-    };
-    // serde quotes the unknown word first, and then the known ones.
+    // serde quotes the word at fault first, and then the known ones.
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown = quoted.next().unwrap_or_default();
-    unknown_name_message(kind, unknown, &quoted.collect::<Vec<_>>())
+    let word = quoted.next().unwrap_or_default();
+    let known: Vec<_> = quoted.collect();
+    match message.split(' ').take(2).collect::<Vec<_>>()[..] {
+        ["unknown", "field"] => unknown_key_message(word, &known),
+        ["unknown", "variant"] => unknown_name_message("value", word, &known),
+        ["missing", "field"] => format!("this table lacks the key `{word}`; add it"),
+        ["invalid", "type:" | "value:" | "length"] => {
+            let (_, wanted) = message.rsplit_once("expected ").unwrap_or_default();
+            format!("this must be {}", describe_serde_type(wanted))
+        }
+        // These are the toml crate's errors for a choice among words.
+        ["wanted", _] => "this must be one word in quotes".into(),
+        _ => message.trim().replace('\n', "; "),
+    }
+}
+
+fn describe_serde_type(name: &str) -> &'static str {
+    match name.trim() {
+        "a sequence" => "a list in square brackets",
+        "a boolean" => "true or false",
+        name if name.ends_with("string") => "text in quotes",
+        name if name == "a map" || name.starts_with("struct ") => {
+            "a table: a [heading] on a line of its own, with its keys below it"
+        }
+        _ => "another kind of value",
+    }
 }
 
 /// Reads an integer or a float within `range`. `description` completes the message "expected …".
@@ -67,7 +120,7 @@ pub fn number_in<'de, D: Deserializer<'de>>(
     match value.as_float().or(integer) {
         Some(number) if range.contains(&number) => Ok(number),
         _ => Err(serde::de::Error::custom(format!(
-            "expected {description} from {} to {}, as a number without quotes or a unit",
+            "expected {description} from {} to {}, as a number without quotes, a comma or a unit",
             range.start(),
             range.end()
         ))),
@@ -113,8 +166,8 @@ impl<'de> Deserialize<'de> for Words {
                 as_string(single).map(|text| text.split_whitespace().map(String::from).collect())
             }
         };
-        words
-            .map(Self)
-            .ok_or_else(|| serde::de::Error::custom("expected a string, or a list of strings"))
+        words.map(Self).ok_or_else(|| {
+            serde::de::Error::custom("this must be text in quotes, or a list of such texts")
+        })
     }
 }

@@ -1,7 +1,5 @@
 //! Pieces of the messages that quote what a user wrote.
 
-/// The Jaro-Winkler similarity that a name must exceed to be suggested.
-const MIN_SIMILARITY: f64 = 0.6;
 const MAX_LISTED_NAMES: usize = 20;
 
 /// The message for an unknown `word`, where `kind` is a noun such as "key" or "problem". It
@@ -10,30 +8,48 @@ pub fn unknown_name_message(kind: &str, word: &str, known: &[&str]) -> String {
     if let Some(suggestion) = closest_name(word, known) {
         return format!("unknown {kind} `{word}`; did you mean `{suggestion}`?");
     }
-    let listed = known[..known.len().min(MAX_LISTED_NAMES)].join(", ");
-    let ellipsis = if known.len() > MAX_LISTED_NAMES {
-        ", …"
-    } else {
-        ""
-    };
-    format!("unknown {kind} `{word}`; use one of {listed}{ellipsis}")
+    format!("unknown {kind} `{word}`; use one of {}", listed(known))
 }
 
-/// The known name that `word` is most likely a typo of. The first name wins a tie.
-fn closest_name<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
-    let lowercase_word = word.to_lowercase();
-    let mut closest = None;
-    let mut best_similarity = MIN_SIMILARITY;
-    for &name in known {
-        let similarity = strsim::jaro_winkler(&lowercase_word, &name.to_lowercase());
-        if similarity > best_similarity {
-            closest = Some(name);
-            best_similarity = similarity;
-        }
+/// The message for an unknown key of a settings file, which always lists the `known` keys.
+pub(super) fn unknown_key_message(key: &str, known: &[&str]) -> String {
+    let message = unknown_name_message("key", key, known);
+    match closest_name(key, known) {
+        Some(_) => format!("{message} The keys are {}", listed(known)),
+        None => message,
     }
+}
+
+fn listed(names: &[&str]) -> String {
+    let mut text = names[..names.len().min(MAX_LISTED_NAMES)].join(", ");
+    if names.len() > MAX_LISTED_NAMES {
+        text += ", …";
+    }
+    text
+}
+
+/// The known name that `word` is a typo of, or else the only one that it is the start of. The first
+/// name wins a tie.
+fn closest_name<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let length = word.chars().count();
     // Unrelated numbers often share digits, so a number must be just one edit away.
     let is_number = word.parse::<u64>().is_ok();
-    closest.filter(|name| !is_number || strsim::osa_distance(word, name) == 1)
+    let max_edits = match length {
+        0..=1 => 0,
+        7.. if !is_number => 2,
+        _ => 1,
+    };
+    let edits = |name: &&str| strsim::osa_distance(&word, &name.to_lowercase());
+    let nearest = known.iter().copied().min_by_key(edits)?;
+    if edits(&nearest) <= max_edits {
+        return Some(nearest);
+    }
+    let completes_word = |name: &&str| name.to_lowercase().starts_with(&word);
+    match Vec::from_iter(known.iter().copied().filter(completes_word))[..] {
+        [name] if length >= 3 && !is_number => Some(name),
+        _ => None,
+    }
 }
 
 /// Truncates `text` to `max_chars` characters, and adds `…` if anything was removed.

@@ -47,9 +47,19 @@ pub struct Problem {
     /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// Faults in the known solutions, or in what is declared of them. Only `verify` reports these.
+    pub solution_faults: Vec<String>,
+    /// Faults in a validator, generator, reference or spec that grading does not need. These stop
+    /// `verify`, `regen` and the search for counterexamples.
+    pub tool_faults: Vec<String>,
 }
 
 impl Problem {
+    /// The message that stops a command which needs all of the problem's programs, if any does.
+    pub fn tool_fault(&self) -> Option<String> {
+        self.tool_faults.first().cloned()
+    }
+
     pub fn lower_is_better(&self) -> bool {
         self.scoring
             .as_ref()
@@ -79,6 +89,8 @@ impl Default for Problem {
             included: BTreeMap::new(),
             orphans: Vec::new(),
             warnings: Vec::new(),
+            solution_faults: Vec::new(),
+            tool_faults: Vec::new(),
         }
     }
 }

@@ -11,8 +11,10 @@ use tempfile::TempDir;
 use zip::read::root_dir_common_filter;
 
 use super::format::Format;
-use super::native;
-use crate::files::{display_name, extension, is_junk_file, natural_order, unknown_name_message};
+use super::nesting::{self, PROBLEMS_FOLDER};
+use crate::files::{
+    display_name, extension, is_junk_file, lfs, natural_order, unknown_name_message,
+};
 use crate::language::Languages;
 use crate::model::{MIB, Problem};
 
@@ -29,18 +31,17 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Opens a folder of problems, or the folder or zip of a single problem.
+    /// Opens a workspace, a folder of problems, or the folder or zip of a single problem.
     pub fn open(path: &Path) -> Result<Self> {
         // A checkout of testcase.ac keeps Baekjoon's problems in a subfolder.
         let subfolder = ["testcase/boj", "boj"]
             .into_iter()
             .map(|name| path.join(name))
-            .find(|folder| folder.join("type_metadata.yaml").is_file());
+            .find(|folder| folder.join("type_metadata.yaml").is_file())
+            .or_else(|| nesting::is_workspace(path).then(|| path.join(PROBLEMS_FOLDER)));
         let path = subfolder.as_deref().unwrap_or(path);
 
-        let is_single = is_zip(path)
-            || Format::from_marker(path).is_some()
-            || native::is_flat_case_folder(path);
+        let is_single = is_zip(path) || nesting::is_one_problem(path);
         let paths = if is_single {
             let id = match path.file_name() {
                 Some(_) => id_from_file_name(path),
@@ -117,12 +118,12 @@ impl Catalog {
     pub fn load(&self, id: &str, languages: &Languages) -> Result<Problem> {
         let path = self.path_of(id)?;
         if !is_zip(path) {
-            return Format::detect(path).load(path, languages);
+            return load_folder(path, languages);
         }
         let folder = self
             .unpack(path, id)
             .with_context(|| format!("cannot unpack {}", path.display()))?;
-        match Format::detect(&folder).load(&folder, languages) {
+        match load_folder(&folder, languages) {
             Ok(problem) => Ok(Problem {
                 is_native: false,
                 ..problem
@@ -144,6 +145,7 @@ impl Catalog {
         fs::set_permissions(&temporary, Permissions::from_mode(0o700))?;
         let folder = temporary.path().join(id);
 
+        lfs::refuse_pointer(File::open(zip)?)?;
         let mut archive = zip::ZipArchive::new(File::open(zip)?)?;
         let unpacked_bytes = (0..archive.len())
             .flat_map(|index| archive.by_index_data(index).map(|entry| entry.size()))
@@ -171,6 +173,13 @@ impl Catalog {
         unpacked.push(temporary);
         Ok(folder)
     }
+}
+
+fn load_folder(folder: &Path, languages: &Languages) -> Result<Problem> {
+    if Format::from_marker(folder).is_none() {
+        nesting::refuse_nested_problems(folder)?;
+    }
+    Format::detect(folder).load(folder, languages)
 }
 
 /// The subfolders and zips in `folder`, by id.

@@ -1,12 +1,13 @@
 //! Detects the format of a problem's folder, and calls that format's loader.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::{kattis, listing, native, polygon, testcase_ac};
+use super::{input_spec, kattis, native, polygon, testcase_ac};
+use crate::files::refuse_near_miss;
 use crate::language::Languages;
-use crate::model::{Problem, SPEC_NAME};
+use crate::model::Problem;
 
 /// A layout of a problem's files that the grader can load.
 #[derive(Clone, Copy)]
@@ -56,31 +57,28 @@ impl Format {
     }
 
     pub fn load(self, folder: &Path, languages: &Languages) -> Result<Problem> {
-        let problem = match self {
+        for manifest in self.intended_manifests(folder) {
+            refuse_near_miss(folder, manifest)?;
+        }
+        let mut problem = match self {
             Self::Native => native::load(folder, languages),
             Self::Kattis => kattis::load(folder, languages),
             Self::Polygon => polygon::load(folder, languages),
             Self::TestcaseAc => testcase_ac::load(folder, languages),
         }?;
-        let spec = find_input_spec(folder)?;
-        Ok(Problem { spec, ..problem })
+        input_spec::add_to(&mut problem)?;
+        Ok(problem)
     }
-}
 
-/// Finds `input.spec`, which a problem of any format may have.
-fn find_input_spec(folder: &Path) -> Result<Option<PathBuf>> {
-    let mut specs = listing::entries(folder)?;
-    specs.retain(|path| {
-        let name = listing::file_name(path).to_lowercase();
-        // Notepad may have added `.txt` to the name.
-        name.trim_end_matches(".txt") == SPEC_NAME
-    });
-    if let [first, second, ..] = &specs[..] {
-        bail!(
-            "{} and {} both describe the input; keep one",
-            first.display(),
-            second.display()
-        );
+    /// The manifests that `folder` may have been meant to have. A misnamed one would leave the
+    /// problem with the default limits and comparison.
+    fn intended_manifests(self, folder: &Path) -> &'static [&'static str] {
+        match self {
+            Self::Native if folder.join(native::MANIFEST).exists() => &[],
+            Self::Native => &[native::MANIFEST, kattis::MANIFEST, polygon::MANIFEST],
+            Self::Kattis => &[kattis::MANIFEST],
+            Self::Polygon => &[],
+            Self::TestcaseAc => &[testcase_ac::MANIFEST],
+        }
     }
-    Ok(specs.pop())
 }

@@ -5,6 +5,8 @@
 
 mod catalog;
 mod format;
+mod input_spec;
+mod nesting;
 mod statement;
 
 // The loaders. None of them imports another.
@@ -17,12 +19,16 @@ mod polygon;
 mod testcase_ac;
 
 // The parts that the loaders share.
+mod case_words;
 mod included;
 mod listing;
 mod prerequisites;
 mod programs;
+mod unjudged;
 mod yaml;
 
 pub use catalog::Catalog;
 pub use included::add_included;
+pub use input_spec::leftover_spec_message;
+pub use nesting::is_workspace;
 pub use statement::{statements, title};

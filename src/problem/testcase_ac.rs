@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use super::case_words::is_note;
 use super::listing::{entries, file_name};
 use super::programs::ProgramLoader;
+use super::unjudged;
 use super::yaml::YamlMap;
 use crate::language::Languages;
 use crate::model::{
@@ -57,7 +59,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         generated_cases: Vec::new(),
     };
     for path in entries(folder)? {
-        if path.is_file() {
+        if path.is_file() && !is_note(&path) {
             loader.add_file(path)?;
         }
     }
@@ -92,6 +94,8 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
             "{shown} has several right answers but no checker.cpp, so a WA may be unjust"
         ));
     }
+    let advice = "a case is NAME.in and NAME.out, beside the solutions";
+    unjudged::warn_of_unused_files(&mut problem, vec![folder.to_owned()], advice);
     Ok(problem)
 }
 
@@ -149,8 +153,8 @@ impl Loader<'_> {
                 "{}: of these, the format has only checker.cpp; remove it",
                 path.display()
             );
-        } else if name.contains(".in") {
-            let answer = path.with_file_name(name.replacen(".in", ".out", 1));
+        } else if let Some(answer_name) = answer_name(&name) {
+            let answer = path.with_file_name(answer_name);
             self.problem.cases.push(new_case(name, path, answer));
         } else if has_prefix("testcase") && !name.contains(".out") {
             let answer = path.with_file_name(format!("{name}.out"));
@@ -213,6 +217,18 @@ impl Loader<'_> {
         }
         source
     }
+}
+
+/// The name of the answer, if `name` is that of an input, such as `1.in` or `big.in.2`. The `.in`
+/// must not be the start of another word, as it is in `notes.info`.
+fn answer_name(name: &str) -> Option<String> {
+    name.match_indices(".in").find_map(|(index, marker)| {
+        let rest = &name[index + marker.len()..];
+        let word_goes_on = rest
+            .trim_start_matches("put")
+            .starts_with(char::is_alphabetic);
+        (!word_goes_on).then(|| format!("{}.out{rest}", &name[..index]))
+    })
 }
 
 /// A case with testcase.ac's comparison rules. The site's data is public, so no case is hidden.

@@ -10,6 +10,7 @@ use crate::judge::{
     Abort, InvalidInput, JudgeContext, PreparedProblem, Regenerate, SkippedValidator,
 };
 use crate::model::{Case, Problem, Visibility};
+use crate::problem::leftover_spec_message;
 
 /// How a problem's files differ from what its generators and its reference produce.
 pub struct RegenPlan {
@@ -37,7 +38,14 @@ pub fn plan(
     problem: &Problem,
     visibility: Visibility,
 ) -> Result<RegenPlan, Abort> {
+    if let Some(fault) = problem
+        .tool_fault()
+        .or_else(|| leftover_spec_message(problem))
+    {
+        return Err(Abort::Fault(fault));
+    }
     let prepared = regenerate(judge, problem)?;
+    prepared.require_readable_cases()?;
     let validation = prepared.validate()?;
     if let Some(SkippedValidator { name, reason }) = validation.skipped.first() {
         return Err(Abort::Fault(format!(

@@ -6,6 +6,7 @@ use super::solutions::{CheckedSolution, SolutionResult, check_solutions};
 use super::{claims, regen, scaffold};
 use crate::judge::{Abort, JudgeContext, PreparedProblem, Regenerate, SkippedValidator};
 use crate::model::{Problem, Verdict, Visibility};
+use crate::problem::leftover_spec_message;
 
 /// What `verify` found in one problem.
 pub struct Verification {
@@ -45,12 +46,16 @@ pub fn verify(
     problem: &Problem,
     visibility: Visibility,
 ) -> Result<Verification, Abort> {
+    if let Some(fault) = problem.tool_fault() {
+        return Err(Abort::Fault(fault));
+    }
     let prepared = PreparedProblem::new(judge, problem, Regenerate::Nothing)?;
+    prepared.require_readable_cases()?;
     let (validation, junk_faults) =
         rayon::join(|| prepared.validate(), || prepared.junk_output_faults());
     let validation = validation?;
 
-    let mut faults = Vec::new();
+    let mut faults = problem.solution_faults.clone();
     for invalid in &validation.invalid {
         faults.push(regen::describe_invalid_input(invalid, visibility));
     }
@@ -72,6 +77,7 @@ pub fn verify(
             pair.later.name, pair.first.name
         ));
     }
+    notes.extend(leftover_spec_message(problem));
     if problem.is_native {
         notes.extend(note_on_missing_hidden_cases(problem));
         notes.extend(scaffold::note_on_unchanged_template(problem));

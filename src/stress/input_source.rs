@@ -6,6 +6,7 @@ use super::generate::distribution::{OPENING_INPUTS, rng_for};
 use super::generate::generate;
 use crate::judge::{Abort, Oracle};
 use crate::model::{GeneratorCall, Problem};
+use crate::problem::leftover_spec_message;
 use crate::spec::Spec;
 
 /// The seeds that generators are given. They lie far above those that a setter would type, and
@@ -35,8 +36,14 @@ impl From<Abort> for InputError {
 }
 
 impl InputSource {
-    /// What to add to the problem, if it has no source of inputs.
+    /// What to add to the problem or to fix in it, if it has no source of inputs that can be trusted.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
+        if let Some(fault) = problem
+            .tool_fault()
+            .or_else(|| leftover_spec_message(problem))
+        {
+            return Some(fault);
+        }
         if problem.spec.is_some() || !problem.seeded_calls.is_empty() {
             return None;
         }

@@ -12,7 +12,8 @@ use crate::cli::status::CommandStatus;
 use crate::cli::{console, github_actions, signals};
 use crate::judge::Abort;
 use crate::model::{Problem, Visibility};
-use crate::problem::Catalog;
+use crate::pipeline::Workspace;
+use crate::problem::{Catalog, is_workspace};
 use crate::report;
 use crate::setter::verify::{Verification, verify};
 
@@ -22,7 +23,7 @@ use crate::setter::verify::{Verification, verify};
   grader verify
   grader verify 12100 contest/gears.zip")]
 pub struct Arguments {
-    /// Ids, or paths of problems or of folders of them [default: all of the workspace's]
+    /// Ids, or paths of problems, of folders of them or of workspaces [default: all of the workspace's]
     #[arg(value_name = "ID or PATH")]
     targets: Vec<PathBuf>,
 
@@ -35,7 +36,36 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
-    let workspace = arguments.common.workspace.open()?;
+    // A workspace that is named is verified under its own grader.toml.
+    let (workspace_paths, other_targets): (Vec<_>, Vec<_>) = arguments
+        .targets
+        .iter()
+        .cloned()
+        .partition(|target| is_workspace(target));
+    let mut status = CommandStatus::AsExpected;
+    if workspace_paths.is_empty() || !other_targets.is_empty() {
+        status = verify_targets(
+            &arguments.common.workspace.open()?,
+            &other_targets,
+            arguments,
+        )?;
+    }
+    for path in &workspace_paths {
+        status = status.max(verify_targets(
+            &Workspace::open(Some(path))?,
+            &[],
+            arguments,
+        )?);
+    }
+    Ok(status)
+}
+
+/// Verifies `targets` or, if there are none, all problems of `workspace`.
+fn verify_targets(
+    workspace: &Workspace,
+    targets: &[PathBuf],
+    arguments: &Arguments,
+) -> Result<CommandStatus> {
     let own_catalog = workspace.catalog();
     let is_outside_workspace = |target: &PathBuf| {
         target.exists()
@@ -43,11 +73,8 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
                 .as_ref()
                 .is_ok_and(|catalog| catalog.resolve_id(target).is_some())
     };
-    let (outside_paths, own_targets): (Vec<_>, Vec<_>) = arguments
-        .targets
-        .iter()
-        .cloned()
-        .partition(is_outside_workspace);
+    let (outside_paths, own_targets): (Vec<_>, Vec<_>) =
+        targets.iter().cloned().partition(is_outside_workspace);
     // A catalog owns the files that it has unpacked, so every catalog must live until the end.
     let outside_catalogs: Vec<_> = outside_paths
         .iter()
@@ -76,7 +103,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let visibility = Visibility::from_reveal_flag(arguments.reveal);
     let runtime = Runtime::start(
         &arguments.common.running,
-        &workspace,
+        workspace,
         problems.iter().flatten(),
         &outside_paths,
     )?;

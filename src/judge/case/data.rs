@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use crate::check::{self, Difference};
-use crate::files::text;
+use crate::files::{display_name, lfs, text};
 use crate::judge::error::Abort;
 use crate::model::Comparison;
 use crate::sandbox::Input;
@@ -45,15 +45,22 @@ impl<'a> DataFile<'a> {
     }
 
     /// Reads the file as text, without a byte order mark, unless the problem compares raw bytes.
+    /// A Git LFS pointer is an error.
     pub fn open(self, comparison: Comparison) -> io::Result<Box<dyn Read + 'a>> {
         let raw: Box<dyn Read> = match self.bytes {
             Some(bytes) => Box::new(bytes),
             None => Box::new(text::open(self.path)?),
         };
         if comparison.is_verbatim {
-            return Ok(raw);
+            return Ok(Box::new(lfs::refuse_pointer(raw)?));
         }
-        Ok(Box::new(text::decoded(raw)))
+        Ok(Box::new(lfs::refuse_pointer(text::decoded(raw))?))
+    }
+
+    /// Fails if the file cannot be opened, or is a Git LFS pointer.
+    pub fn require_readable(self) -> Result<()> {
+        let opened = self.open(Comparison::default());
+        opened.map(drop).map_err(|error| self.read_error(&error))
     }
 
     /// The file as a program's standard input. Lines end in LF, unless the problem compares raw bytes.
@@ -87,6 +94,9 @@ impl<'a> DataFile<'a> {
     }
 
     fn read_error(self, error: &io::Error) -> anyhow::Error {
+        if lfs::is_pointer_error(error) {
+            return anyhow!("cannot use {}: {error}", display_name(self.path));
+        }
         anyhow!(text::unreadable_message(self.path, error))
     }
 }

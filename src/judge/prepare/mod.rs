@@ -31,6 +31,11 @@ impl<'a> PreparedProblem<'a> {
         problem: &'a Problem,
         regenerate: Regenerate,
     ) -> Result<Self, Abort> {
+        if regenerate == Regenerate::Everything
+            && let Some(fault) = problem.tool_fault()
+        {
+            return Err(Abort::Fault(fault));
+        }
         let checkers = Checkers::new(judge, problem)?;
         let mut warnings = Vec::new();
         for orphan in &problem.orphans {
@@ -59,6 +64,16 @@ impl<'a> PreparedProblem<'a> {
             checkers,
             cases,
         })
+    }
+
+    /// Opens the files of every case, for a command that may otherwise never read them.
+    pub fn require_readable_cases(&self) -> Result<(), Abort> {
+        for prepared in &self.cases {
+            let data = prepared.data();
+            data.input.require_readable()?;
+            data.answer.require_readable()?;
+        }
+        Ok(())
     }
 
     /// Where the files of each case are, in the order of the problem's cases.

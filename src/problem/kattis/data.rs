@@ -11,10 +11,15 @@ use super::package::{Package, Version, entries};
 use super::tree::{Child, Folder};
 use crate::model::{Case, Problem, Rules};
 use crate::problem::listing::file_name;
+use crate::problem::unjudged;
 use crate::problem::yaml::{self, YamlMap};
 
 /// The depth is limited because symlinks can make a loop of folders.
 const MAX_DEPTH: usize = 16;
+
+/// How the folders in `data/` start that hold tests of the package's own programs, such as
+/// `invalid_input`.
+const TOOL_TEST_PREFIXES: [&str; 5] = ["invalid", "valid", "bad", "fuzz", "testing_tool"];
 
 /// The keys that the settings of a folder or a case may have.
 const KNOWN_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
@@ -34,6 +39,15 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<Folder> {
         !problem.cases.is_empty(),
         "{shown} has no cases; add {shown}/secret/1.in and 1.ans"
     );
+    let mut places = entries(&path)?;
+    places.retain(|place| {
+        let name = file_name(place);
+        !TOOL_TEST_PREFIXES
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
+    });
+    let advice = "a case is NAME.in and NAME.ans in data/sample/ or data/secret/";
+    unjudged::warn_of_unused_files(problem, places, advice);
     Ok(root)
 }
 

@@ -64,16 +64,28 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     let mut problem = Problem {
         folder: folder.to_owned(),
         warnings: package.manifest.unknown_key_warnings(KNOWN_KEYS),
-        validators: programs::input_validators(&package)?,
         ..Problem::default()
     };
+    match programs::input_validators(&package) {
+        Ok(validators) => problem.validators = validators,
+        Err(error) => problem.tool_faults.push(format!("{error:#}")),
+    }
     limits::read(&package, &mut problem)?;
     problem.kind = read_kind(&package)?;
     let data = data::read(&package, &mut problem)?;
     problem.scoring = scoring::build(&package, &data, &problem.kind)?;
     problem.included = programs::included_files(&package)?;
 
-    let mut solutions = submissions::read(&package, &problem)?;
+    let mut faults = Vec::new();
+    let mut solutions = submissions::read(&package, &problem, &mut faults);
+    if let Some(fault) = faults.first()
+        && problem.inferred_time.is_some()
+    {
+        problem.warnings.push(format!(
+            "the time limit is inferred from the known solutions, and a fault may have changed which of them count: {fault}"
+        ));
+    }
+    problem.solution_faults = faults;
     for solution in &mut solutions {
         if let Ok(source) = &mut solution.source {
             add_included(&problem, source, languages);

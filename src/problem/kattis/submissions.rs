@@ -12,27 +12,40 @@ use crate::model::{Problem, Solution};
 use crate::problem::listing::file_name;
 use crate::problem::yaml::YamlMap;
 
-/// Reads every solution. The problem's cases and scoring must already be set.
-pub fn read(package: &Package, problem: &Problem) -> Result<Vec<Solution>> {
+/// Reads every solution. The problem's cases and scoring must already be set. What cannot be read
+/// is left out, and is described in `faults`.
+pub fn read(package: &Package, problem: &Problem, faults: &mut Vec<String>) -> Vec<Solution> {
     let root = package.folder.join("submissions");
-    let all_rules = YamlMap::read(&root.join("submissions.yaml"))?;
+    let all_rules = or_record(YamlMap::read(&root.join("submissions.yaml")), faults);
     let mut solutions = Vec::new();
-    for folder in entries(&root)? {
+    for folder in or_record(entries(&root), faults) {
         if !folder.is_dir() {
             continue;
         }
         let folder_name = file_name(&folder);
-        for path in program_paths(&folder)? {
+        for path in or_record(program_paths(&folder), faults) {
             solutions.push(read_solution(
                 &path,
                 &folder_name,
                 &all_rules,
                 package,
                 problem,
-            )?);
+                faults,
+            ));
         }
     }
-    Ok(solutions)
+    solutions
+}
+
+/// The value of `result`. An error is added to `faults`, once, and gives an empty value.
+fn or_record<T: Default>(result: Result<T>, faults: &mut Vec<String>) -> T {
+    result.unwrap_or_else(|error| {
+        let fault = format!("{error:#}");
+        if !faults.contains(&fault) {
+            faults.push(fault);
+        }
+        T::default()
+    })
 }
 
 /// Reads the program at `path`, which is in the subfolder `folder_name` of `submissions/`.
@@ -42,9 +55,10 @@ fn read_solution(
     all_rules: &YamlMap,
     package: &Package,
     problem: &Problem,
-) -> Result<Solution> {
+    faults: &mut Vec<String>,
+) -> Solution {
     let name = format!("{folder_name}/{}", file_name(path));
-    let rules = matching_rules(&name, folder_name, all_rules, package.version)?;
+    let rules = matching_rules(&name, folder_name, all_rules, package.version, faults);
     // The last rule that has a key wins.
     let setting = |key| rules.iter().rev().find_map(|rule| rule.text(key));
 
@@ -66,7 +80,7 @@ fn read_solution(
         sets_time_limit: false,
     };
     for rule in &rules {
-        claims::add_from_rule(rule, problem, &mut solution)?;
+        or_record(claims::add_from_rule(rule, problem, &mut solution), faults);
     }
     claims::add_from_folder_or_comment(folder_name, package.version, problem, &mut solution);
     match setting("use_for_time_limit").as_deref() {
@@ -77,7 +91,7 @@ fn read_solution(
     if solution.claims.is_empty() {
         solution.source = Err("nothing declares its verdict".into());
     }
-    Ok(solution)
+    solution
 }
 
 /// The rules for the solution `name`. A key that is exactly its folder's name overrides that
@@ -87,18 +101,20 @@ fn matching_rules(
     folder_name: &str,
     all_rules: &YamlMap,
     version: Version,
-) -> Result<Vec<YamlMap>> {
-    let mut folder_rule = all_rules.submap(folder_name)?;
+    faults: &mut Vec<String>,
+) -> Vec<YamlMap> {
+    let mut folder_rule = or_record(all_rules.submap(folder_name), faults);
     if version == Version::Current {
         folder_rule = folder_rule.with_defaults(&default_rule(folder_name));
     }
     let mut rules = vec![folder_rule];
     for key in all_rules.entries.keys() {
-        if key != folder_name && claims::parse_pattern(all_rules, key)?.matches(name) {
-            rules.push(all_rules.submap(key)?);
+        let matches = claims::parse_pattern(all_rules, key).map(|pattern| pattern.matches(name));
+        if key != folder_name && or_record(matches, faults) {
+            rules.push(or_record(all_rules.submap(key), faults));
         }
     }
-    Ok(rules)
+    rules
 }
 
 /// The rule that the current version of the format gives to a folder.

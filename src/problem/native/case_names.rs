@@ -1,16 +1,10 @@
-//! Tells from a file's path which case it belongs to, and whether it is the input or the answer.
+//! The standard names of case files. An input with such a name is a case even without an answer.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::files::{display_name, extension};
-
-/// Which of a case's two files a file is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum FileKind {
-    Input,
-    Answer,
-}
+use crate::problem::case_words::FileKind;
 
 /// What a file's path says about it.
 pub struct CaseFile {
@@ -81,11 +75,4 @@ fn is_prefix(name: &OsStr) -> bool {
     PREFIXES
         .iter()
         .any(|(prefix, _)| name.eq_ignore_ascii_case(prefix))
-}
-
-/// Whether a file's name suggests that a setter meant it as an input.
-pub fn looks_like_input(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    let name = name.to_string_lossy().to_lowercase();
-    name.ends_with(".in") || (name.starts_with("input") && name.ends_with(".txt"))
 }

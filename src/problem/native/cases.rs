@@ -1,15 +1,17 @@
 //! Finds a problem's cases by pairing its input files with its answer files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
-use super::case_names::{self, CaseFile, FileKind};
+use super::case_names::{self, CaseFile};
+use super::pairing::clear_pairs;
 use crate::files::{display_name, extension, is_junk_file, natural_order};
 use crate::model::{Case, GeneratorCall};
+use crate::problem::case_words::{FileKind, is_note, looks_like_case};
 
 /// The folders that hold the cases in the grader's own layout.
 pub const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
@@ -31,8 +33,8 @@ pub struct FoundCases {
     pub cases: Vec<Case>,
     /// Answers that have no input.
     pub orphans: Vec<PathBuf>,
-    /// Files that look like inputs, but do not follow the naming convention of their folder.
-    pub ignored_inputs: Vec<PathBuf>,
+    /// Files that may have been meant for a case, but that belong to none.
+    pub unjudged: Vec<PathBuf>,
 }
 
 impl FoundCases {
@@ -46,13 +48,15 @@ impl FoundCases {
         for folder_name in CASE_FOLDERS {
             let folder = problem_folder.join(folder_name);
             let hidden = folder_name == "hidden";
-            let mut parts = found.pair_files(&folder, case_names::by_extension)?;
+            let mut files = FolderFiles::list(&folder, case_names::by_extension)?;
             if hidden {
                 for (name, call) in generated {
-                    parts.entry(name.into()).or_default().generated = Some(call.clone());
+                    files.parts.entry(name.into()).or_default().generated = Some(call.clone());
                 }
             }
-            for case in found.build_cases(&folder, parts) {
+            files.pair_the_rest(&folder)?;
+            found.unjudged.extend(files.others);
+            for case in found.build_cases(&folder, files.parts) {
                 let name = format!("{folder_name}/{}", case.name);
                 found.cases.push(Case {
                     name,
@@ -68,8 +72,17 @@ impl FoundCases {
     /// are named as samples come first, and the others are hidden.
     pub fn in_plain_folder(folder: &Path) -> Result<Self> {
         let mut found = Self::default();
-        let parts = found.pair_files(folder, case_names::by_any_convention)?;
-        found.cases = found.build_cases(folder, parts);
+        let mut files = FolderFiles::list(folder, case_names::by_any_convention)?;
+        let solutions = folder.join("solutions");
+        files
+            .others
+            .retain(|path| !path.starts_with(&solutions) && !path.ends_with("a.out"));
+        files.pair_the_rest(folder)?;
+        files
+            .others
+            .retain(|path| path.strip_prefix(folder).is_ok_and(looks_like_case));
+        found.unjudged.extend(files.others);
+        found.cases = found.build_cases(folder, files.parts);
         for case in &mut found.cases {
             let name = case.name.to_lowercase();
             case.hidden = !name
@@ -78,44 +91,6 @@ impl FoundCases {
         }
         found.cases.sort_by_key(|case| case.hidden);
         Ok(found)
-    }
-
-    /// Groups the files under `folder` by case, and records the ignored inputs. `recognise` is
-    /// given each path relative to `folder`.
-    fn pair_files(
-        &mut self,
-        folder: &Path,
-        recognise: fn(&Path) -> Option<CaseFile>,
-    ) -> Result<PartsByStem> {
-        let mut parts_by_stem = PartsByStem::new();
-        if !folder.exists() && !folder.is_symlink() {
-            return Ok(parts_by_stem);
-        }
-        let walk = WalkDir::new(folder)
-            .min_depth(1)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|entry| !is_junk_file(entry.file_name()));
-        for entry in walk {
-            let entry = entry.map_err(|error| anyhow!("cannot list the cases: {error}"))?;
-            if entry.file_type().is_dir() {
-                continue;
-            }
-            let path = entry.path();
-            let relative_path = path.strip_prefix(folder)?;
-            if let Some(file) = recognise(relative_path) {
-                let parts = parts_by_stem.entry(file.stem).or_default();
-                parts.add_file(file.kind, path)?;
-            } else if is_case_file_with_txt(relative_path) {
-                bail!(
-                    "{} looks like a case; remove .txt from its name",
-                    path.display()
-                );
-            } else if case_names::looks_like_input(path) {
-                self.ignored_inputs.push(path.to_owned());
-            }
-        }
-        Ok(parts_by_stem)
     }
 
     /// Returns the cases in natural order, each named after its stem, and records the orphans.
@@ -146,7 +121,83 @@ impl FoundCases {
     }
 }
 
+/// The files under one folder.
+#[derive(Default)]
+struct FolderFiles {
+    parts: PartsByStem,
+    /// The files that belong to no case so far, without notes.
+    others: BTreeSet<PathBuf>,
+}
+
+impl FolderFiles {
+    /// Groups the files that have standard names by case. `recognise` is given each path relative
+    /// to `folder`.
+    fn list(folder: &Path, recognise: fn(&Path) -> Option<CaseFile>) -> Result<Self> {
+        let mut files = Self::default();
+        if !folder.exists() && !folder.is_symlink() {
+            return Ok(files);
+        }
+        let walk = WalkDir::new(folder)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(|entry| !is_junk_file(entry.file_name()));
+        for entry in walk {
+            let entry = entry.map_err(|error| anyhow!("cannot list the cases: {error}"))?;
+            if entry.file_type().is_dir() {
+                continue;
+            }
+            let path = entry.path();
+            if let Some(file) = recognise(path.strip_prefix(folder)?) {
+                let parts = files.parts.entry(file.stem).or_default();
+                parts.add_file(file.kind, path)?;
+            } else if !is_note(path) {
+                files.others.insert(path.to_owned());
+            }
+        }
+        Ok(files)
+    }
+
+    /// Adds the clear pairs among the other files and the halves of incomplete cases.
+    fn pair_the_rest(&mut self, folder: &Path) -> Result<()> {
+        let stems_of_halves: HashMap<_, _> = self
+            .parts
+            .iter()
+            .filter_map(|(stem, parts)| Some((parts.only_file()?.clone(), stem.clone())))
+            .collect();
+        for pair in clear_pairs(folder, self.others.iter().chain(stems_of_halves.keys())) {
+            for path in [&pair.input, &pair.answer] {
+                self.others.remove(path);
+                if let Some(stem) = stems_of_halves.get(path) {
+                    self.parts.remove(stem);
+                }
+            }
+            let standard_stem = stems_of_halves.get(&pair.input).cloned();
+            let mut stem = standard_stem.unwrap_or(pair.name.into());
+            if self.parts.contains_key(&stem) {
+                stem = pair.input.strip_prefix(folder)?.into();
+            }
+            let parts = self.parts.entry(stem).or_default();
+            parts.add_file(FileKind::Input, &pair.input)?;
+            parts.add_file(FileKind::Answer, &pair.answer)?;
+        }
+        if let Some(path) = self.others.iter().find(|path| is_case_file_with_txt(path)) {
+            bail!(
+                "{} looks like a case; remove .txt from its name",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+}
+
 impl CaseParts {
+    /// The case's file, if it has just one and is not generated.
+    fn only_file(&self) -> Option<&PathBuf> {
+        let file = self.input.as_ref().xor(self.answer.as_ref());
+        file.filter(|_| self.generated.is_none())
+    }
+
     /// Records `path` as the case's input or answer. Fails if the case already has one.
     fn add_file(&mut self, kind: FileKind, path: &Path) -> Result<()> {
         let slot = match kind {
@@ -174,6 +225,7 @@ pub fn is_flat_case_folder(folder: &Path) -> bool {
         return false;
     };
     let mut has_input = false;
+    let mut files = Vec::new();
     for entry in entries.flatten() {
         let name = entry.file_name();
         if is_junk_file(&name) {
@@ -184,6 +236,7 @@ pub fn is_flat_case_folder(folder: &Path) -> bool {
         }
         let file = case_names::by_any_convention(name.as_ref());
         has_input |= file.is_some_and(|file| file.kind == FileKind::Input);
+        files.push(entry.path());
     }
-    has_input
+    has_input || !clear_pairs(folder, files.iter()).is_empty()
 }

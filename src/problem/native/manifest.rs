@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::scoring::{GroupTables, Points, ScoringRule};
+use super::scoring::{GroupTables, ScoringRule};
 use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
 use crate::model::{Comparison, GeneratorCall, Layout, Limits, Protocol};
@@ -22,8 +22,9 @@ pub struct Manifest {
     pub interactor: Option<Protocol>,
     pub scoring: ScoringRule,
     pub groups: GroupTables,
-    /// The scores that known solutions must get, by their paths in `solutions/`.
-    pub scores: BTreeMap<Spanned<String>, Points>,
+    /// The scores that known solutions must get, by their paths in `solutions/`. The entries are
+    /// not checked here, because a faulty one must not stop grading.
+    pub scores: BTreeMap<Spanned<String>, toml::Value>,
     pub limits: Limits,
     pub comparison: Comparison,
     /// The `[generate]` table: how each input is generated, by the case's name under `hidden/`.
@@ -35,7 +36,7 @@ pub struct Manifest {
 #[serde(default, deny_unknown_fields)]
 struct Keys {
     title: String,
-    aliases: Vec<String>,
+    aliases: Aliases,
     #[serde(rename = "source")]
     _source: String,
     time_limit: Option<Seconds>,
@@ -47,12 +48,30 @@ struct Keys {
     interactor: Option<Spanned<Protocol>>,
     scoring: ScoringRule,
     groups: GroupTables,
-    scores: BTreeMap<Spanned<String>, Points>,
+    scores: BTreeMap<Spanned<String>, toml::Value>,
     generate: GenerateTable,
 }
 
 /// The generator's arguments, by the name of the case.
 type GenerateTable = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
+
+/// A list of names, or one string with commas between them.
+#[derive(Default)]
+struct Aliases(Vec<String>);
+
+impl<'de> Deserialize<'de> for Aliases {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(deserializer)? {
+            toml::Value::String(text) => Ok(Self(
+                text.split(',').map(|name| name.trim().to_owned()).collect(),
+            )),
+            other => match other.try_into() {
+                Ok(Words(names)) => Ok(Self(names)),
+                Err(error) => Err(serde::de::Error::custom(error.message())),
+            },
+        }
+    }
+}
 
 /// A floating-point tolerance, from 0 to 1.
 struct Tolerance(f64);
@@ -63,8 +82,8 @@ impl<'de> Deserialize<'de> for Tolerance {
     }
 }
 
-/// TOML puts these keys in `[generate]` if a setter appends them to the file, so no case may have
-/// one as its name.
+/// TOML puts these keys in `[generate]` or `[scores]` if a setter appends them to the file, so no
+/// case or solution may have one as its name.
 const TOP_LEVEL_KEYS: [&str; 11] = [
     "title",
     "aliases",
@@ -84,7 +103,7 @@ pub fn titles(folder: &Path) -> Result<Vec<String>> {
     let mut table: toml::Table = TomlFile::read(&folder.join(MANIFEST))?.parse()?;
     table.retain(|key, _| key == "title" || key == "aliases");
     let keys: Keys = table.try_into().unwrap_or_default();
-    let mut titles = keys.aliases;
+    let Aliases(mut titles) = keys.aliases;
     titles.push(keys.title);
     Ok(titles)
 }
@@ -94,6 +113,12 @@ pub fn read(folder: &Path) -> Result<Manifest> {
     let file = TomlFile::read(&folder.join(MANIFEST))?;
     let keys: Keys = file.parse()?;
     check_judging_keys(&keys, &file)?;
+    for name in keys.scores.keys() {
+        if TOP_LEVEL_KEYS.contains(&name.get_ref().as_str()) {
+            let cause = format!("`{name}` would name a solution here; move it above [scores]");
+            return Err(file.error_at(name.span().start, &cause));
+        }
+    }
     Ok(Manifest {
         limits: keys.limits(),
         comparison: keys.comparison(),

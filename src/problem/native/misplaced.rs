@@ -4,12 +4,26 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use walkdir::WalkDir;
 
-use super::case_names::looks_like_input;
 use super::cases::CASE_FOLDERS;
 use super::manifest::MANIFEST;
-use crate::files::is_junk_file;
+use crate::files::{is_near_miss, near_misses};
+use crate::problem::case_words::{is_note, looks_like_case};
+use crate::problem::listing::file_name;
+use crate::problem::unjudged;
+
+/// What people call a folder of cases, besides the two names that are read.
+const OTHER_CASE_FOLDERS: [&str; 6] =
+    ["tests", "testcases", "cases", "secret", "private", "public"];
+
+/// The programs that are found by their names.
+const ROLES: [&str; 5] = [
+    "checker",
+    "interactor",
+    "validator",
+    "reference",
+    "generator",
+];
 
 /// The manifest of each format that the grader cannot load, and the judge that it belongs to.
 const UNSUPPORTED_FORMATS: [(&str, &str); 3] = [
@@ -18,36 +32,26 @@ const UNSUPPORTED_FORMATS: [(&str, &str); 3] = [
     ("info.toml", "Library Checker"),
 ];
 
-/// Fails on a misnamed file among the `entries` of the problem's `folder`. Otherwise returns the
-/// inputs that are outside `sample/` and `hidden/`.
-pub fn check_top_level(folder: &Path, entries: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut misplaced_inputs = Vec::new();
+/// Fails on a misnamed file among the `entries` of the problem's `folder`.
+pub fn check_top_level(folder: &Path, entries: &[PathBuf]) -> Result<()> {
     for path in entries {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name == MANIFEST || name == "solutions" {
-            continue;
-        }
+        let name = file_name(path);
         check_name(folder, path, &name)?;
-        if !CASE_FOLDERS.contains(&&*name) {
-            misplaced_inputs.extend(inputs_under(path));
-        } else if path.is_file() {
+        if CASE_FOLDERS.contains(&&*name) && path.is_file() {
             bail!(
                 "{} is a file; make it a folder of NAME.in and NAME.out",
                 path.display()
             );
         }
     }
-    Ok(misplaced_inputs)
+    Ok(())
 }
 
-/// Refuses a misnamed manifest or checker, and the manifest of an unsupported format.
+/// Refuses a misnamed checker, and the manifest of an unsupported format.
 fn check_name(folder: &Path, path: &Path, name: &str) -> Result<()> {
     let shown = path.display();
     let lowercase_name = name.to_lowercase();
     let lacks_manifest = || !folder.join(MANIFEST).exists();
-    if lowercase_name.trim_end_matches(".txt") == MANIFEST && lacks_manifest() {
-        bail!("{shown} is not read; rename it to {MANIFEST}");
-    }
     for (other_manifest, judge) in UNSUPPORTED_FORMATS {
         if name == other_manifest && lacks_manifest() {
             bail!(
@@ -61,24 +65,69 @@ fn check_name(folder: &Path, path: &Path, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// The paths that look like inputs, from `path` itself down to two levels below it.
-fn inputs_under(path: &Path) -> impl Iterator<Item = PathBuf> {
-    WalkDir::new(path)
-        .max_depth(2)
-        .into_iter()
-        .filter_entry(|entry| !is_junk_file(entry.file_name()))
-        .flatten()
-        .map(|entry| entry.into_path())
-        .filter(|path| looks_like_input(path))
+/// Warnings of the cases outside `sample/` and `hidden/`, in a problem that has those folders.
+pub fn outside_case_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let mut strays = Vec::new();
+    for path in entries {
+        let name = file_name(path);
+        if name == "solutions" || CASE_FOLDERS.contains(&&*name) {
+            continue;
+        }
+        let files = unjudged::files_under(path);
+        let Some(intended) = intended_case_folder(&name).filter(|_| path.is_dir()) else {
+            strays
+                .extend(files.filter(|file| file.strip_prefix(folder).is_ok_and(looks_like_case)));
+            continue;
+        };
+        let advice = if folder.join(intended).exists() {
+            format!("move the cases of {name}/ to {intended}/")
+        } else {
+            format!("rename {name}/ to {intended}/")
+        };
+        let files = files.filter(|file| !is_note(file)).collect();
+        warnings.extend(unjudged::warnings(files, &advice));
+    }
+    warnings.extend(unjudged::warnings(
+        strays,
+        "cases belong in sample/ or hidden/",
+    ));
+    warnings
 }
 
-/// One warning for each folder that holds ignored inputs, naming the first of them.
-pub fn ignored_input_warnings(mut inputs: Vec<PathBuf>) -> Vec<String> {
-    inputs.sort_by(|left, right| (left.parent(), left).cmp(&(right.parent(), right)));
-    inputs.dedup_by(|later, earlier| later.parent() == earlier.parent());
-    let advice = "a case is NAME.in and NAME.out in sample/ or hidden/";
-    inputs
-        .iter()
-        .map(|input| format!("{} is not judged; {advice}", input.display()))
-        .collect()
+/// The folder of cases that a folder called `name` was probably meant to be.
+fn intended_case_folder(name: &str) -> Option<&'static str> {
+    let resembles = |known: &&str| name == *known || is_near_miss(name, known);
+    let is_other = OTHER_CASE_FOLDERS.iter().any(resembles);
+    CASE_FOLDERS
+        .into_iter()
+        .find(resembles)
+        .or(is_other.then_some("hidden"))
+}
+
+/// Warnings of a second manifest, and of programs whose names are one typo away from a role.
+pub fn misspelling_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for path in near_misses(folder, MANIFEST) {
+        let path = path.display();
+        warnings.push(format!(
+            "{path} is not read; move its settings to {MANIFEST}"
+        ));
+    }
+    let stem = |path: &Path| file_name(&path.with_extension("")).to_lowercase();
+    let stems: Vec<_> = entries.iter().map(|path| stem(path)).collect();
+    for role in ROLES {
+        if stems.iter().any(|stem| stem == role) {
+            continue;
+        }
+        for (path, stem) in entries.iter().zip(&stems) {
+            if is_near_miss(stem, role) && path.is_file() && !is_note(path) {
+                let path = path.display();
+                warnings.push(format!(
+                    "{path} is not run; if it is the {role}, name it so"
+                ));
+            }
+        }
+    }
+    warnings
 }

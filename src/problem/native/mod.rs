@@ -4,6 +4,7 @@ mod case_names;
 mod cases;
 mod manifest;
 mod misplaced;
+mod pairing;
 mod roles;
 mod scoring;
 mod solutions;
@@ -13,16 +14,20 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-pub use self::cases::is_flat_case_folder;
+pub use self::cases::{CASE_FOLDERS, is_flat_case_folder};
 pub use self::manifest::{MANIFEST, titles};
 
-use self::cases::{CASE_FOLDERS, FoundCases};
+use self::cases::FoundCases;
 use self::manifest::Manifest;
 use self::roles::RoleFinder;
 use super::listing::{self, file_name};
 use super::programs::ProgramLoader;
+use super::unjudged;
 use crate::language::Languages;
-use crate::model::{GeneratorCall, Problem, ProblemKind, Validator};
+use crate::model::{GeneratorCall, Problem, ProblemKind, Source, Validator};
+
+/// What to do about a file among the cases that belongs to none.
+const NAMING_ADVICE: &str = "name the files of a case NAME.in and NAME.out";
 
 pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     let manifest = manifest::read(folder)?;
@@ -34,27 +39,24 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         programs: &programs,
     };
 
-    let generator = roles.program("generator")?;
-    let shown = folder.display();
-    ensure!(
-        generator.is_some() || manifest.generated.is_empty(),
-        "{shown}/{MANIFEST} has a [generate] table, but there is no generator; add one, such as {shown}/generator.rs"
-    );
-
-    let misplaced_inputs = misplaced::check_top_level(folder, &entries)?;
+    misplaced::check_top_level(folder, &entries)?;
     let is_native = !manifest.generated.is_empty()
         || CASE_FOLDERS.iter().any(|name| folder.join(name).exists());
     let mut found = if is_native {
-        let mut found = FoundCases::in_case_folders(folder, &manifest.generated)?;
-        found.ignored_inputs.extend(misplaced_inputs);
-        found
+        FoundCases::in_case_folders(folder, &manifest.generated)?
     } else {
         FoundCases::in_plain_folder(folder)?
     };
+    let mut warnings = unjudged::warnings(found.unjudged, NAMING_ADVICE);
+    if is_native {
+        warnings.extend(misplaced::outside_case_warnings(folder, &entries));
+    }
     if found.cases.is_empty() {
-        match found.orphans.first() {
-            Some(orphan) => bail!("{} has no input; add its .in file", orphan.display()),
-            None => bail!("{shown} has no cases; add {shown}/sample/01.in and 01.out"),
+        let shown = folder.display();
+        match (found.orphans.first(), warnings.first()) {
+            (Some(orphan), _) => bail!("{} has no input; add its .in file", orphan.display()),
+            (None, Some(warning)) => bail!("{shown} has no cases: {warning}"),
+            (None, None) => bail!("{shown} has no cases; add {shown}/sample/01.in and 01.out"),
         }
     }
     for case in &mut found.cases {
@@ -67,18 +69,41 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         &found.cases,
     )?;
 
-    let reference = roles.program("reference")?;
-    let validator = roles.program("validator")?.map(|source| Validator {
+    let checker = roles.checker_spec("checker", manifest.checker)?;
+    let interactor = roles.checker_spec("interactor", manifest.interactor)?;
+    let lacks_input = found
+        .cases
+        .iter()
+        .any(|case| case.generated.is_some() && !case.input.exists());
+    let uses_answers = interactor.is_none() || checker.is_some();
+    let lacks_answer = uses_answers && found.cases.iter().any(|case| !case.has_answer);
+
+    // A faulty program stops grading only if grading needs it.
+    let mut tool_faults = Vec::new();
+    let mut tool = |loaded: Result<Option<Source>>, is_needed: bool| match loaded {
+        Err(error) if !is_needed => {
+            tool_faults.push(format!("{error:#}"));
+            Ok(None)
+        }
+        loaded => loaded,
+    };
+    let generator = tool(load_generator(&roles, &manifest), lacks_input)?;
+    let reference = tool(roles.program("reference"), lacks_answer)?;
+    let validator = tool(roles.program("validator"), false)?.map(|source| Validator {
         name: file_name(&source.path),
         source: Ok(source),
         // testlib's validators accept with 0, and Kattis's with 42.
         valid_exits: &[0, 42],
     });
-    let checker = roles.checker_spec("checker", manifest.checker)?;
-    let interactor = roles.checker_spec("interactor", manifest.interactor)?;
-    let solutions = solutions::read(folder, reference.as_ref(), &manifest, &programs)?;
+    let mut solution_faults = Vec::new();
+    let mut solutions =
+        solutions::read(folder, reference.as_ref(), &programs).unwrap_or_else(|error| {
+            solution_faults.push(format!("{error:#}"));
+            Vec::new()
+        });
+    solution_faults.extend(solutions::add_score_claims(&manifest, &mut solutions));
 
-    let mut warnings = misplaced::ignored_input_warnings(found.ignored_inputs);
+    warnings.extend(misplaced::misspelling_warnings(folder, &entries));
     if is_native {
         warnings.extend(solutions::misplaced_folder_warnings(&entries));
     }
@@ -101,8 +126,21 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         solutions,
         orphans: found.orphans,
         warnings,
+        solution_faults,
+        tool_faults,
         ..Problem::default()
     })
+}
+
+/// Loads the generator, which must exist if the manifest has a `[generate]` table.
+fn load_generator(roles: &RoleFinder, manifest: &Manifest) -> Result<Option<Source>> {
+    let generator = roles.program("generator")?;
+    let shown = roles.folder.display();
+    ensure!(
+        generator.is_some() || manifest.generated.is_empty(),
+        "{shown}/{MANIFEST} has a [generate] table, but there is no generator; add one, such as {shown}/generator.rs"
+    );
+    Ok(generator)
 }
 
 /// The distinct ways to call the generator with a new seed: each line of `[generate]` that starts

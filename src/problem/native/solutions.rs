@@ -30,7 +30,6 @@ const VERDICT_FOLDERS: [(&str, &[Verdict]); 10] = [
 pub fn read(
     folder: &Path,
     reference: Option<&Source>,
-    manifest: &Manifest,
     programs: &ProgramLoader,
 ) -> Result<Vec<Solution>> {
     let mut solutions = Vec::new();
@@ -54,7 +53,6 @@ pub fn read(
             solutions.push(misplaced_solution(&entry, entry_name, cause, programs));
         }
     }
-    add_score_claims(manifest, &mut solutions)?;
     Ok(solutions)
 }
 
@@ -92,22 +90,40 @@ fn misplaced_solution(
     solution
 }
 
-/// Adds a claim for each entry of the manifest's `[scores]` table.
-fn add_score_claims(manifest: &Manifest, solutions: &mut [Solution]) -> Result<()> {
-    for (name, &Points(points)) in &manifest.scores {
-        let Some(solution) = solutions
-            .iter_mut()
-            .find(|solution| solution.name == *name.get_ref())
-        else {
-            let cause = "there is no such file in solutions/; mend or remove the entry";
-            return Err(manifest.file.error_at(name.span().start, cause));
-        };
-        solution.claims.push(Claim::Score {
-            group: None,
-            min: points,
-            max: points,
-        });
+/// Adds a claim for each entry of the manifest's `[scores]` table, and describes each faulty entry.
+pub fn add_score_claims(manifest: &Manifest, solutions: &mut [Solution]) -> Vec<String> {
+    let mut faults = Vec::new();
+    for (name, value) in &manifest.scores {
+        if let Err(cause) = add_score_claim(name.get_ref(), value, solutions) {
+            faults.push(
+                manifest
+                    .file
+                    .error_at(name.span().start, &cause)
+                    .to_string(),
+            );
+        }
     }
+    faults
+}
+
+fn add_score_claim(
+    name: &str,
+    value: &toml::Value,
+    solutions: &mut [Solution],
+) -> Result<(), String> {
+    let solution = solutions
+        .iter_mut()
+        .find(|solution| solution.name == name)
+        .ok_or("there is no such file in solutions/; fix or remove the entry")?;
+    let Points(points) = value
+        .clone()
+        .try_into()
+        .map_err(|error| error.message().to_owned())?;
+    solution.claims.push(Claim::Score {
+        group: None,
+        min: points,
+        max: points,
+    });
     Ok(())
 }
 

@@ -15,6 +15,7 @@ use roxmltree::{Document, Node};
 use self::package::Package;
 use self::xml::{child_number, find_all};
 use super::programs::ProgramLoader;
+use super::unjudged;
 use crate::files::text;
 use crate::language::Languages;
 use crate::model::{Limits, Problem};
@@ -73,6 +74,12 @@ fn read_problem(package: &Package) -> Result<Problem> {
     };
     let tests: Vec<_> = find_all(testset, "tests/test").collect();
     cases::read(package, testset, &tests, &mut problem)?;
+    let places = vec![package.folder.join("tests")];
+    unjudged::warn_of_unused_files(
+        &mut problem,
+        places,
+        "only the tests that problem.xml lists are",
+    );
     problem.scoring = scoring::build(testset, &tests)?;
     Ok(problem)
 }
