@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use toml::{Spanned, Value};
 
+use super::is_archive;
 use super::path_identity::path_identity;
 use crate::files::toml::{TomlFile, Words};
-use crate::files::{extension, unknown_name_message};
+use crate::files::unknown_name_message;
 use crate::model::{Source, Verdict};
 
 /// The contents of one `expected.toml`.
@@ -35,7 +36,7 @@ impl Expectations {
             if may_exist(&path) {
                 expectations.by_path.insert(path_identity(&path), verdicts);
             } else {
-                let cause = format!("there is no {}; mend or remove the entry", path.display());
+                let cause = format!("there is no {}; fix or remove the entry", path.display());
                 expectations.warnings.push(error_at_key(&cause).to_string());
             }
         }
@@ -58,12 +59,12 @@ impl Expectations {
     }
 }
 
-/// Whether `path` exists or leads into a zip, whose contents are not known here.
+/// Whether `path` exists or leads into an archive, whose contents are not known here.
 fn may_exist(path: &Path) -> bool {
     let Some(existing) = path.ancestors().find(|ancestor| ancestor.exists()) else {
         return false;
     };
-    existing == path || (existing.is_file() && extension(existing) == "zip")
+    existing == path || (existing.is_file() && is_archive(existing))
 }
 
 /// Parses an entry's value: one verdict code, or a list of them.

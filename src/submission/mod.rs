@@ -1,4 +1,4 @@
-//! Finds the submissions in files, folders and zips. Nothing here runs a program.
+//! Finds the submissions in files, folders and archives. Nothing here runs a program.
 //!
 //! [`Search::run`] takes the paths that the user gave through these steps:
 //!
@@ -31,7 +31,7 @@ mod path_identity;
 pub use authors::Pattern;
 pub use discovery::Discovery;
 pub use expected::Expectations;
-pub use listing::{ZipEncoding, is_tool_folder};
+pub use listing::{ZipEncoding, is_archive, is_tool_folder};
 pub use naming::ProblemNames;
 pub use search::Search;
 pub use single_program::load_program;

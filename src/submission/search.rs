@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::authors::{AuthorFiles, AuthorFinder, Layout, Pattern, RootKind};
 use super::discovery::Discovery;
-use super::listing::{FileKind, FoundAs, FoundFile, Lister, ZipEncoding, normalize_name};
+use super::listing::{FileKind, FoundAs, FoundFile, Lister, ZipEncoding, is_archive};
 use super::naming::ProblemNames;
 use super::path_identity::path_identity;
-use super::selection::select_submissions;
+use super::selection::Selection;
 use crate::files::natural_order;
 use crate::language::Languages;
 use crate::model::Content;
@@ -34,13 +34,15 @@ impl Search<'_> {
         let mut discovery = Discovery::default();
         let problems_folder = self.problems_folder.canonicalize().ok();
         let problems_folder = problems_folder.as_deref();
+        let mut selection = Selection::default();
         for mut group in self.files_by_author(paths, problems_folder, &mut discovery) {
             drop_unsafe_files(&mut group, problems_folder, &mut discovery);
             group
                 .files
                 .sort_by(|left, right| natural_order(&left.path, &right.path));
-            select_submissions(&group, self.names, &mut discovery);
+            selection.add(&group, self.names, &mut discovery);
         }
+        selection.finish(&mut discovery);
         deduplicate_and_sort(&mut discovery);
         discovery
     }
@@ -52,7 +54,7 @@ impl Search<'_> {
         problems_folder: Option<&Path>,
         discovery: &mut Discovery,
     ) -> Vec<AuthorFiles> {
-        let mut lister = Lister::new(self.languages, problems_folder);
+        let mut lister = Lister::new(self.languages, problems_folder, self.zip_encoding);
         let mut authors = AuthorFinder::new(self.names, self.problem, self.pattern);
         // Files from one folder are listed together, because they may form one program.
         let mut file_arguments = BTreeMap::<&Path, Vec<&Path>>::new();
@@ -67,7 +69,7 @@ impl Search<'_> {
             if metadata.is_dir() {
                 let files = lister.list_folder(path, discovery);
                 authors.add_root(path, RootKind::Folder, files, discovery);
-            } else if FileKind::from_name(&normalize_name(path), self.languages) == FileKind::Zip {
+            } else if is_archive(path) {
                 let files = lister.list_archive_argument(path, &metadata, discovery);
                 authors.add_root(path, RootKind::Archive, files, discovery);
             } else {
@@ -105,8 +107,8 @@ fn drop_unsafe_files(
         if !is_regular && !path.is_dir() && may_be_work {
             discovery.skip(path, "is not a regular file");
         }
-        // A zip that is still here is a link, and its target is listed under its own name.
-        is_regular && file.kind != FileKind::Zip
+        // An archive that is still here is a link, and its target is listed under its own name.
+        is_regular && !matches!(file.kind, FileKind::Archive(_))
     });
 }
 

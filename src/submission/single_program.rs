@@ -43,7 +43,7 @@ pub fn load_program(
 
 /// Lists the files that the program at `path` may consist of, sorted by path.
 fn list_files(path: &Path, languages: &Languages) -> Result<Vec<FoundFile>, String> {
-    let mut lister = Lister::new(languages, None);
+    let mut lister = Lister::new(languages, None, None);
     let mut discovery = Discovery::default();
     let mut files = match path.parent() {
         Some(folder) if !path.is_dir() => {

@@ -17,7 +17,7 @@ use crate::problem::prerequisites::required_cases;
 pub enum ScoringRule {
     #[default]
     All,
-    CaseNames,
+    Cases,
     Lowest,
 }
 
@@ -48,7 +48,7 @@ impl From<ScoringRule> for Total {
     fn from(rule: ScoringRule) -> Self {
         match rule {
             ScoringRule::All => Self::AllOrNothing,
-            ScoringRule::CaseNames => Self::Sum,
+            ScoringRule::Cases => Self::Sum,
             ScoringRule::Lowest => Self::Min,
         }
     }

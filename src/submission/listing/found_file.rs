@@ -1,12 +1,14 @@
 //! A file that was found on disk or in an archive, and what kind of file it is.
 
 use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::files::{content, display_name, extension};
+use super::archive_format::{ArchiveFormat, ArchiveName};
+use crate::files::{content, display_name, extension, is_junk_file};
 use crate::language::syntax::{Outline, Syntax};
 use crate::language::{CARGO_MANIFEST, Languages};
 use crate::model::{Content, MIB};
@@ -19,6 +21,7 @@ const MAX_OUTLINE_BYTES: u64 = MIB;
 const HEADER_EXTENSIONS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 
 /// A file on disk or in an archive.
+#[derive(Clone)]
 pub struct FoundFile {
     /// The path that reports show. It continues through an archive as through a folder.
     pub path: PathBuf,
@@ -50,7 +53,13 @@ pub enum FileKind {
     CargoManifest,
     /// An ELF program, or a script that starts with `#!`.
     Executable,
-    Zip,
+    Archive(ArchiveFormat),
+    /// An archive or an entry that could not be unpacked. It stays in the list until its author is
+    /// known, and is then reported as skipped.
+    Unreadable {
+        /// Completes a sentence that starts with the path.
+        reason: String,
+    },
     Other,
 }
 
@@ -74,8 +83,10 @@ impl FileKind {
                 syntax: recipe.syntax,
             };
         }
+        if let Some(archive) = ArchiveName::parse(name) {
+            return Self::Archive(archive.format);
+        }
         match extension(name).as_str() {
-            "zip" => Self::Zip,
             other if HEADER_EXTENSIONS.contains(&other) => Self::Header,
             _ if name == CARGO_MANIFEST => Self::CargoManifest,
             _ => Self::Other,
@@ -120,6 +131,28 @@ impl FoundFile {
         matches!(self.kind, FileKind::Source { .. } | FileKind::Executable)
     }
 
+    /// Whether the file starts with `#!`.
+    pub fn is_script(&self) -> bool {
+        self.read_start(2) == b"#!"
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.kind, FileKind::Unreadable { .. })
+    }
+
+    /// Marks the file as unreadable. An archive becomes a folder with one file in it, so that it
+    /// gets the author that its contents would have had.
+    pub(super) fn into_unreadable(mut self, reason: impl Into<String>) -> Self {
+        if let FileKind::Archive(_) = self.kind {
+            self.components.push("main".into());
+        }
+        self.kind = FileKind::Unreadable {
+            reason: reason.into(),
+        };
+        self.content = None;
+        self
+    }
+
     /// The syntax of the programs that this file can be part of.
     pub fn syntax(&self) -> Option<Syntax> {
         match self.kind {
@@ -133,6 +166,14 @@ impl FoundFile {
     /// The path without its last `levels` components.
     pub fn ancestor(&self, levels: usize) -> &Path {
         self.path.ancestors().nth(levels).unwrap_or(&self.path)
+    }
+
+    /// Returns the file's first bytes, or none if they cannot be read.
+    pub fn read_start(&self, max_bytes: u64) -> Vec<u8> {
+        let content = self.content.as_ref();
+        content
+            .and_then(|content| content::read(content, max_bytes).ok())
+            .unwrap_or_default()
     }
 
     /// Scans the file for what it defines and imports. Returns `None` if its syntax is not known
@@ -150,12 +191,14 @@ pub fn normalize_name(name: impl AsRef<OsStr>) -> String {
     display_name(name).nfc().collect()
 }
 
-/// Returns the name of the folder that an archive would unpack to. Other names are unchanged.
-pub fn without_archive_extension(name: &str) -> &str {
-    if extension(name) == "zip" {
-        &name[..name.len() - ".zip".len()]
-    } else {
-        name
+/// Like [`is_junk_file`], for a name that may be in a legacy encoding. There, a last byte that
+/// looks like a backup's `~` can be half of a character, as in Shift JIS's `アユミ`.
+pub fn is_junk_name(name: &OsStr) -> bool {
+    match name.as_bytes() {
+        [start @ .., 0x80..=0xff, b'~'] if name.to_str().is_none() => {
+            is_junk_file(OsStr::from_bytes(start))
+        }
+        _ => is_junk_file(name),
     }
 }
 

@@ -9,9 +9,12 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::MAX_DEPTH;
 use super::archive::{ArchiveScope, Unpacker};
-use super::found_file::{FileKind, FoundAs, FoundFile, MAGIC_BYTES, is_executable, normalize_name};
+use super::found_file::{
+    FileKind, FoundAs, FoundFile, MAGIC_BYTES, is_executable, is_junk_name, normalize_name,
+};
 use super::tool_folders::is_tool_folder;
-use crate::files::{content, is_junk_file};
+use super::zip_encoding::ZipEncoding;
+use crate::files::content;
 use crate::language::Languages;
 use crate::model::Content;
 use crate::submission::discovery::Discovery;
@@ -25,11 +28,15 @@ pub struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(languages: &'a Languages, problems_folder: Option<&'a Path>) -> Self {
+    pub fn new(
+        languages: &'a Languages,
+        problems_folder: Option<&'a Path>,
+        zip_encoding: Option<ZipEncoding>,
+    ) -> Self {
         Self {
             languages,
             problems_folder,
-            unpacker: Unpacker::new(languages),
+            unpacker: Unpacker::new(languages, zip_encoding),
         }
     }
 
@@ -66,9 +73,10 @@ impl<'a> Lister<'a> {
         metadata: &Metadata,
         discovery: &mut Discovery,
     ) -> Vec<FoundFile> {
-        let archive = self.describe(path, 0, metadata, FoundAs::Argument);
+        // What is listed for the archive, even if it is unreadable, lies inside the given path.
+        let archive = self.describe(path, 0, metadata, FoundAs::Descendant);
         self.unpacker
-            .unpack(&archive, ArchiveScope::Class, discovery)
+            .unpack(archive, ArchiveScope::Class, discovery)
     }
 
     /// Lists `paths`, which all lie in `folder`, and the sources beside them that they might use.
@@ -113,7 +121,7 @@ impl<'a> Lister<'a> {
             let kind = FileKind::from_name(&normalize_name(&name), self.languages);
             if matches!(kind, FileKind::Source { .. } | FileKind::Header)
                 && !argument_names.contains(name.as_os_str())
-                && !is_junk_file(&name)
+                && !is_junk_name(&name)
                 && let Ok(metadata) = entry.metadata()
                 && metadata.is_file()
             {
@@ -125,7 +133,7 @@ impl<'a> Lister<'a> {
 
     /// Whether the walk leaves out this entry and everything under it.
     fn is_ignored(&self, entry: &DirEntry) -> bool {
-        if is_junk_file(entry.file_name()) {
+        if is_junk_name(entry.file_name()) {
             return true;
         }
         if !entry.file_type().is_dir() {
@@ -134,7 +142,11 @@ impl<'a> Lister<'a> {
         let folder = entry.path();
         let name = normalize_name(entry.file_name());
         is_tool_folder(&name, |relative| folder.join(relative).exists())
-            || folder.canonicalize().ok().as_deref() == self.problems_folder
+            || self.problems_folder.is_some_and(|problems| {
+                folder
+                    .canonicalize()
+                    .is_ok_and(|canonical| canonical == problems)
+            })
     }
 
     /// Adds one entry of the walk to `files`: a file or an archive's contents, but no folder.
@@ -159,10 +171,10 @@ impl<'a> Lister<'a> {
             return;
         }
         let file = self.describe(path, entry.depth(), &metadata, FoundAs::Descendant);
-        if file.kind == FileKind::Zip && metadata.is_file() {
+        if matches!(file.kind, FileKind::Archive(_)) && metadata.is_file() {
             files.extend(
                 self.unpacker
-                    .unpack(&file, ArchiveScope::OneAuthor, discovery),
+                    .unpack(file, ArchiveScope::OneAuthor, discovery),
             );
         } else {
             files.push(file);
@@ -179,9 +191,9 @@ impl<'a> Lister<'a> {
     ) -> FoundFile {
         let mut components: Vec<_> = path.iter().rev().take(depth).map(normalize_name).collect();
         components.reverse();
-        let name = components.last().map_or("", String::as_str);
+        let name = normalize_name(path.file_name().unwrap_or_default());
         let content = Content::File(path.to_owned());
-        let mut kind = FileKind::from_name(name, self.languages);
+        let mut kind = FileKind::from_name(&name, self.languages);
         if kind == FileKind::Other
             && content::read(&content, MAGIC_BYTES).is_ok_and(|magic| is_executable(&magic))
         {

@@ -6,10 +6,13 @@ mod lister;
 mod archive;
 
 mod found_file;
+
+mod archive_format;
 mod tool_folders;
 mod zip_encoding;
 
-pub use found_file::{FileKind, FoundAs, FoundFile, normalize_name, without_archive_extension};
+pub use archive_format::{is_archive, without_archive_extension};
+pub use found_file::{FileKind, FoundAs, FoundFile, normalize_name};
 pub use lister::Lister;
 pub use tool_folders::is_tool_folder;
 pub use zip_encoding::ZipEncoding;

@@ -1,16 +1,17 @@
 //! Picks the programs that are graded. A program that may not be meant for grading, such as a test
 //! or a build product, counts only if its author has nothing better for that problem.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
-use super::problem::FileProblem;
+use super::problem::{FileProblem, NoProblem};
 use super::roles::is_auxiliary;
-use super::{AuthorAndProblem, Selector};
+use super::{AuthorAndProblem, HandedIn, Selector};
 use crate::model::Submission;
 use crate::submission::authors::Layout;
 use crate::submission::discovery::Discovery;
 use crate::submission::listing::{FileKind, FoundAs, FoundFile};
+use crate::submission::naming::words;
 use crate::submission::programs::{Program, group_into_programs};
 
 /// A program that may become a submission.
@@ -25,9 +26,11 @@ struct Candidate<'a> {
 enum CandidateKind {
     Solution,
     WithoutMain,
-    /// It may be what the source beside it was once compiled to, or a script that builds it.
+    /// A source that is named like a solution, but lies among build products or tests.
+    Misplaced,
+    /// It may be what a source was once compiled to, or a script that builds it.
     Executable,
-    /// It lies among build products or tests.
+    /// It looks like a test, boilerplate or a build product.
     Auxiliary,
 }
 
@@ -35,7 +38,7 @@ enum CandidateKind {
 enum Decision {
     Grade,
     Ignore,
-    SkipWithoutMain,
+    Skip(&'static str),
 }
 
 /// For each folder, how many candidates of the kind `Solution` start in it or below it.
@@ -47,13 +50,44 @@ impl<'a> Selector<'a> {
         let files = &self.group.files;
         let mut candidates: Vec<_> = group_into_programs(files, |file| self.role_of(file))
             .into_iter()
-            .map(|program| Candidate::new(program, files))
+            .map(|program| self.candidate(program))
             .collect();
         // The likeliest go first, so that the others can see whether their problem is covered.
         candidates.sort_by_key(|candidate| candidate.kind);
         let solution_counts = count_solutions_by_folder(&candidates);
         for candidate in &candidates {
             self.select(candidate, &solution_counts, discovery);
+        }
+    }
+
+    fn candidate(&self, program: Program) -> Candidate<'a> {
+        let entry_file = program.entry_file(&self.group.files);
+        let is_executable = entry_file.kind == FileKind::Executable;
+        let kind = if entry_file.found_as == FoundAs::Argument {
+            CandidateKind::Solution
+        } else if is_auxiliary(entry_file) {
+            let stem = entry_file.stem();
+            let is_named_like_solution = words::is_generic(stem)
+                || self
+                    .names
+                    .match_name(stem, &self.group.author.name)
+                    .is_whole;
+            if !is_executable && is_named_like_solution {
+                CandidateKind::Misplaced
+            } else {
+                CandidateKind::Auxiliary
+            }
+        } else if is_executable {
+            CandidateKind::Executable
+        } else if program.has_main {
+            CandidateKind::Solution
+        } else {
+            CandidateKind::WithoutMain
+        };
+        Candidate {
+            program,
+            entry_file,
+            kind,
         }
     }
 
@@ -67,32 +101,27 @@ impl<'a> Selector<'a> {
         let author = self.author_of(entry_file);
         let problem = match self.problem_of(entry_file) {
             Ok(problem) => problem,
-            Err(reason) => {
-                // Beside real work, a build product or a test is not worth reporting.
-                let is_by_product = candidate.kind >= CandidateKind::Executable;
-                if !is_by_product || self.handed_in.is_empty() {
-                    discovery.skip_work_of(author, &entry_file.path, reason);
-                }
-                return;
-            }
+            Err(cause) => return self.skip_without_problem(candidate, &cause, discovery),
         };
+        let is_executable = entry_file.kind == FileKind::Executable;
+        let is_found_executable = is_executable && entry_file.found_as != FoundAs::Argument;
+        let may_be_stale = is_found_executable && self.may_have_unnamed_source(entry_file);
         let key = AuthorAndProblem {
             author: author.name.clone(),
             problem: problem.id,
         };
-        let source_folders = self.handed_in.entry(key).or_default();
-        match candidate.decide(&problem, source_folders) {
+        let handed_in = self.handed_in.entry(key).or_default();
+        match candidate.decide(&problem, handed_in, may_be_stale) {
             Decision::Ignore => {}
-            Decision::SkipWithoutMain => {
-                let reason = "has no main, and no program beside it uses it";
-                discovery.skip_work_of(author, &entry_file.path, reason);
-            }
+            Decision::Skip(reason) => discovery.skip_work_of(author, &entry_file.path, reason),
             Decision::Grade => {
-                if entry_file.kind != FileKind::Executable {
-                    source_folders.insert(entry_file.folder());
-                }
+                handed_in.has_source |= !is_executable;
+                handed_in.has_executable |= is_executable;
                 let files = &self.group.files;
                 let path = self.report_path(candidate, &problem, solution_counts);
+                if is_found_executable {
+                    self.selection.found_executables.insert(path.into());
+                }
                 discovery.submissions.push(Submission {
                     author_assumed: false,
                     source: candidate.program.to_source(files, path),
@@ -103,6 +132,35 @@ impl<'a> Selector<'a> {
                 });
             }
         }
+    }
+
+    fn skip_without_problem(
+        &mut self,
+        candidate: &Candidate<'a>,
+        cause: &NoProblem,
+        discovery: &mut Discovery,
+    ) {
+        // Beside real work, a build product or a test is not worth reporting.
+        if candidate.kind >= CandidateKind::Misplaced && !self.handed_in.is_empty() {
+            return;
+        }
+        let file = candidate.entry_file;
+        if matches!(cause, NoProblem::Unnamed) {
+            let author = self.author_of(file);
+            self.selection.unnamed_programs.add(file, author);
+            if candidate.kind == CandidateKind::Solution {
+                self.unnamed_sources.push(file);
+            }
+        }
+        discovery.skip_work_of(self.author_of(file), &file.path, cause.reason());
+    }
+
+    /// Whether `executable` may be an old form of a source that names no problem. A compiled
+    /// program may come from any source. A script is doubted only beside one such as `main.py`.
+    fn may_have_unnamed_source(&self, executable: &FoundFile) -> bool {
+        let mut sources = self.unnamed_sources.iter();
+        sources.len() > 0
+            && (!executable.is_script() || sources.any(|source| words::is_generic(source.stem())))
     }
 
     /// Returns what reports call the submission. A program of several files goes by its folder, if
@@ -136,44 +194,29 @@ impl<'a> Selector<'a> {
     }
 }
 
-impl<'a> Candidate<'a> {
-    fn new(program: Program, files: &'a [FoundFile]) -> Self {
-        let entry_file = program.entry_file(files);
-        let kind = if entry_file.found_as == FoundAs::Argument {
-            CandidateKind::Solution
-        } else if is_auxiliary(entry_file) {
-            CandidateKind::Auxiliary
-        } else if entry_file.kind == FileKind::Executable {
-            CandidateKind::Executable
-        } else if program.has_main {
-            CandidateKind::Solution
+impl Candidate<'_> {
+    /// `handed_in` is what was already selected for the same author and `problem`.
+    fn decide(&self, problem: &FileProblem, handed_in: &HandedIn, may_be_stale: bool) -> Decision {
+        if handed_in.has_source {
+            let last_component = self.entry_file.components.len() - 1;
+            let is_named_after_problem = problem.naming_component == Some(last_component);
+            return match self.kind {
+                CandidateKind::Solution => Decision::Grade,
+                CandidateKind::WithoutMain if is_named_after_problem => Decision::Grade,
+                CandidateKind::WithoutMain => {
+                    Decision::Skip("has no main, and no program beside it uses it")
+                }
+                _ => Decision::Ignore,
+            };
+        }
+        let is_auxiliary_source =
+            self.kind == CandidateKind::Auxiliary && self.entry_file.kind != FileKind::Executable;
+        if may_be_stale {
+            Decision::Skip("is an executable, and may be older than a source that was skipped")
+        } else if is_auxiliary_source && handed_in.has_executable {
+            Decision::Skip("looks like a test or a build file, so an executable is graded instead")
         } else {
-            CandidateKind::WithoutMain
-        };
-        Self {
-            program,
-            entry_file,
-            kind,
-        }
-    }
-
-    /// `source_folders` are the folders of the sources that were already selected for the same
-    /// author and `problem`.
-    fn decide(&self, problem: &FileProblem, source_folders: &HashSet<&[String]>) -> Decision {
-        if source_folders.is_empty() {
-            return Decision::Grade;
-        }
-        let last_component = self.entry_file.components.len() - 1;
-        let is_named_after_problem = problem.naming_component == Some(last_component);
-        let is_beside_source = source_folders.contains(self.entry_file.folder());
-        match self.kind {
-            CandidateKind::Solution => Decision::Grade,
-            CandidateKind::WithoutMain if is_named_after_problem => Decision::Grade,
-            CandidateKind::WithoutMain => Decision::SkipWithoutMain,
-            CandidateKind::Executable if is_named_after_problem && !is_beside_source => {
-                Decision::Grade
-            }
-            CandidateKind::Executable | CandidateKind::Auxiliary => Decision::Ignore,
+            Decision::Grade
         }
     }
 }

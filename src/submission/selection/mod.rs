@@ -3,32 +3,79 @@
 //!
 //! `candidates` picks the programs to grade, and `ungraded` reports the files that are no programs.
 //! Both ask `problem` which problem a file is for, and `roles` what else its name says.
+//! `loose_files` and `unnamed` hold what can be decided only once the whole class is known.
 
 mod candidates;
+mod loose_files;
 mod problem;
 mod roles;
 mod ungraded;
+mod unnamed;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+
+use loose_files::LooseFiles;
+use unnamed::UnnamedPrograms;
 
 use super::authors::AuthorFiles;
 use super::discovery::Discovery;
+use super::listing::FoundFile;
 use super::naming::ProblemNames;
+use crate::language::EXECUTABLE;
+use crate::model::Submission;
 
-/// Adds the submissions and the skipped files of one `group` to `discovery`.
-pub fn select_submissions(group: &AuthorFiles, names: &ProblemNames, discovery: &mut Discovery) {
-    let count_records =
-        |discovery: &Discovery| discovery.submissions.len() + discovery.skipped.len();
-    let records_before = count_records(discovery);
-    let mut selector = Selector {
-        group,
-        names,
-        handed_in: HashMap::new(),
-    };
-    selector.select_programs(discovery);
-    selector.report_ungradable_files(discovery);
-    if count_records(discovery) == records_before {
-        selector.report_author_without_program(discovery);
+/// Call [`Self::add`] for each group of files, and then [`Self::finish`].
+#[derive(Default)]
+pub struct Selection {
+    loose_files: LooseFiles,
+    unnamed_programs: UnnamedPrograms,
+    /// The executables that were selected, except those that the user gave by their own paths.
+    found_executables: HashSet<PathBuf>,
+}
+
+impl Selection {
+    /// Adds the submissions and the skipped files of one `group` to `discovery`.
+    pub fn add(&mut self, group: &AuthorFiles, names: &ProblemNames, discovery: &mut Discovery) {
+        let count_records =
+            |discovery: &Discovery| discovery.submissions.len() + discovery.skipped.len();
+        let records_before = count_records(discovery);
+        let mut selector = Selector {
+            group,
+            names,
+            selection: self,
+            handed_in: HashMap::new(),
+            unnamed_sources: Vec::new(),
+        };
+        selector.select_programs(discovery);
+        selector.report_ungradable_files(discovery);
+        if count_records(discovery) == records_before {
+            selector.report_author_without_program(discovery);
+        }
+    }
+
+    pub fn finish(self, discovery: &mut Discovery) {
+        self.drop_stale_executables(&mut discovery.submissions);
+        self.loose_files.report(discovery);
+        let submissions = discovery.submissions.iter();
+        let graded_authors = submissions.map(|submission| &submission.author).collect();
+        let advice = self.unnamed_programs.advice(&graded_authors);
+        discovery.warnings.extend(advice);
+    }
+
+    /// Drops each executable whose author has a source for its problem in any group, such as
+    /// another attempt or another archive.
+    fn drop_stale_executables(&self, submissions: &mut Vec<Submission>) {
+        let key = |submission: &Submission| (submission.author.clone(), submission.problem.clone());
+        let has_source: BTreeSet<_> = submissions
+            .iter()
+            .filter(|submission| submission.source.language != EXECUTABLE)
+            .map(key)
+            .collect();
+        submissions.retain(|submission| {
+            !self.found_executables.contains(&submission.source.path)
+                || !has_source.contains(&key(submission))
+        });
     }
 }
 
@@ -36,9 +83,11 @@ pub fn select_submissions(group: &AuthorFiles, names: &ProblemNames, discovery: 
 struct Selector<'a> {
     group: &'a AuthorFiles,
     names: &'a ProblemNames,
-    /// Who has handed in something for which problem, with the folders of the sources that were
-    /// selected for it. An executable adds no folder.
-    handed_in: HashMap<AuthorAndProblem<'a>, HashSet<&'a [String]>>,
+    selection: &'a mut Selection,
+    /// Who has handed in something for which problem, and what.
+    handed_in: HashMap<AuthorAndProblem<'a>, HandedIn>,
+    /// The sources with a `main` that were skipped because they name no problem.
+    unnamed_sources: Vec<&'a FoundFile>,
 }
 
 /// A key of [`Selector::handed_in`]. It needs the author, because a shared folder has several.
@@ -46,4 +95,11 @@ struct Selector<'a> {
 struct AuthorAndProblem<'a> {
     author: String,
     problem: &'a str,
+}
+
+/// What has been selected for one author and problem.
+#[derive(Default)]
+struct HandedIn {
+    has_source: bool,
+    has_executable: bool,
 }

@@ -4,7 +4,29 @@ use super::Selector;
 use crate::submission::authors::{ProblemHint, is_other_judge_folder};
 use crate::submission::listing::{FoundFile, without_archive_extension};
 
-const NO_KNOWN_PROBLEM: &str = "names no known problem";
+/// Why a file has no problem.
+pub enum NoProblem {
+    /// Nothing in its path names one.
+    Unnamed,
+    /// Its path is ambiguous, or names an unknown problem. The text is the reason.
+    Unclear(String),
+}
+
+impl NoProblem {
+    /// Completes a sentence about the file.
+    pub fn reason(&self) -> &str {
+        match self {
+            Self::Unnamed => "names no known problem",
+            Self::Unclear(reason) => reason,
+        }
+    }
+}
+
+impl From<String> for NoProblem {
+    fn from(reason: String) -> Self {
+        Self::Unclear(reason)
+    }
+}
 
 /// The problem that a file is for.
 pub struct FileProblem<'a> {
@@ -14,8 +36,8 @@ pub struct FileProblem<'a> {
 }
 
 impl<'a> Selector<'a> {
-    /// Returns the problem that `file` is for. The error completes a sentence about the file.
-    pub(super) fn problem_of(&self, file: &FoundFile) -> Result<FileProblem<'a>, String> {
+    /// Returns the problem that `file` is for.
+    pub(super) fn problem_of(&self, file: &FoundFile) -> Result<FileProblem<'a>, NoProblem> {
         let author = &self.group.author.name;
         let hint = &self.group.problem_hint;
         let path = self.names_along_path(file);
@@ -27,8 +49,15 @@ impl<'a> Selector<'a> {
                 naming_component: own_match.map(|matched| matched.component),
             });
         }
-        if let Some(unknown_id) = self.names.match_name(file.stem(), author).stated_unknown_id {
-            return Err(format!("is for {unknown_id}, which is no known problem"));
+        if self
+            .names
+            .match_name(file.stem(), author)
+            .stated_unknown_id
+            .is_some()
+        {
+            return Err(NoProblem::Unclear(
+                "has the number of an unknown problem".into(),
+            ));
         }
         let Some(own_match) = self.names.match_path(&path, author)? else {
             return match hint {
@@ -36,7 +65,7 @@ impl<'a> Selector<'a> {
                     id: self.require_problem(&[id], "")?,
                     naming_component: None,
                 }),
-                _ => Err(NO_KNOWN_PROBLEM.into()),
+                _ => Err(NoProblem::Unnamed),
             };
         };
         if let ProblemHint::Folder(folder_id) = hint
@@ -73,9 +102,9 @@ impl<'a> Selector<'a> {
     }
 
     /// Returns the id that `path` names. Naming none is an error.
-    fn require_problem(&self, path: &[&str], author: &str) -> Result<&'a str, String> {
+    fn require_problem(&self, path: &[&str], author: &str) -> Result<&'a str, NoProblem> {
         let matched = self.names.match_path(path, author)?;
-        Ok(matched.ok_or(NO_KNOWN_PROBLEM)?.id)
+        Ok(matched.ok_or(NoProblem::Unnamed)?.id)
     }
 
     /// Other judges' problem numbers overlap with Baekjoon's. So in the folder of another judge,

@@ -1,21 +1,31 @@
 //! Reports the files that may be someone's work but are no programs, so that no author is left
 //! without a grade unnoticed.
 
-use std::collections::HashSet;
+use bstr::ByteSlice;
 
-use super::{AuthorAndProblem, Selector};
+use super::{AuthorAndProblem, HandedIn, Selector};
 use crate::files::extension;
 use crate::submission::authors::Layout;
 use crate::submission::discovery::Discovery;
-use crate::submission::listing::{FileKind, FoundAs, FoundFile};
+use crate::submission::listing::{FileKind, FoundAs, FoundFile, is_archive};
 use crate::submission::naming::words;
 
 /// Sources in languages that cannot be graded. They are always reported.
 const UNSUPPORTED_SOURCE_EXTENSIONS: [&str; 11] = [
     "ts", "cs", "rb", "swift", "scala", "hs", "ml", "pas", "php", "lua", "ipynb",
 ];
-/// Archives that cannot be unpacked. They are always reported.
-const UNSUPPORTED_ARCHIVE_EXTENSIONS: [&str; 4] = ["7z", "rar", "tar", "gz"];
+/// A student may have pasted a program into one of these.
+const DOCUMENT_EXTENSIONS: [&str; 16] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "hwp", "hwpx", "ppt", "pptx", "tex", "txt",
+    "html", "htm", "jpg", "jpeg",
+];
+/// Tables and other data are never an answer to the problem that they are named after.
+const DATA_EXTENSIONS: [&str; 12] = [
+    "csv", "tsv", "xls", "xlsx", "ods", "numbers", "jsonl", "dat", "log", "db", "sqlite", "gz",
+];
+/// The grader's own web pages have this within their first [`OWN_PAGE_BYTES`].
+const OWN_PAGE_MARK: &str = r#"content="default-src 'none'; script-src 'sha256-"#;
+const OWN_PAGE_BYTES: u64 = 256;
 /// Files with these extensions are found beside a solution, and never in place of one.
 const SUPPORT_FILE_EXTENSIONS: [&str; 14] = [
     "md", "in", "out", "ans", "o", "toml", "json", "cfg", "xml", "iml", "yml", "yaml", "png", "svg",
@@ -39,25 +49,49 @@ impl Selector<'_> {
             if file.is_runnable() || file.found_as == FoundAs::Sibling {
                 continue;
             }
-            if is_always_reported(file) || (self.may_be_work(file) && self.mark_handed_in(file)) {
-                discovery.skip_work_of(self.author_of(file), &file.path, skip_reason(file));
+            if let FileKind::Unreadable { reason } = &file.kind {
+                discovery.skip_work_of(self.author_of(file), &file.path, reason);
+            } else if is_always_reported(file)
+                || (self.may_be_work(file) && !is_data(file) && self.mark_handed_in(file))
+            {
+                self.report(file, skip_reason(file), discovery);
             }
         }
     }
 
     /// Records one file as skipped for an author who would otherwise not be listed at all.
-    pub(super) fn report_author_without_program(&self, discovery: &mut Discovery) {
+    pub(super) fn report_author_without_program(&mut self, discovery: &mut Discovery) {
         let group = self.group;
+        let mut files = group.files.iter();
         let handed_in_file = if group.layout == Layout::Collected {
-            group.files.first()
-        } else if group.is_author_subfolder {
-            group.files.iter().find(|file| self.may_be_work(file))
-        } else {
+            files.next()
+        } else if group.files.iter().any(is_own_page) {
             None
+        } else if group.is_author_subfolder {
+            // An archive was handed in by someone, whatever it holds.
+            files.find(|file| self.may_be_work(file) || is_in_authors_archive(file))
+        } else {
+            files.find(|file| is_document_or_data(file) && is_in_authors_archive(file))
         };
         if let Some(file) = handed_in_file {
-            let reason = format!("is no program, and {} handed in none", group.author.name);
-            discovery.skip_work_of(group.author.clone(), &file.path, reason);
+            self.report(
+                file,
+                "is no program, and its author handed in none",
+                discovery,
+            );
+        }
+    }
+
+    /// Records `file` as skipped, or leaves that for later if it may be the teacher's.
+    fn report(&mut self, file: &FoundFile, reason: &'static str, discovery: &mut Discovery) {
+        let author = self.author_of(file);
+        let is_students = self.group.layout == Layout::Collected
+            || self.group.is_author_subfolder
+            || (extension(file.name()) == "txt" && self.is_named_after_author(file));
+        if !is_students && is_document_or_data(file) {
+            self.selection.loose_files.add(file, author, reason);
+        } else {
+            discovery.skip_work_of(author, &file.path, reason);
         }
     }
 
@@ -71,7 +105,7 @@ impl Selector<'_> {
             author: self.author_of(file).name,
             problem: problem.id,
         };
-        self.handed_in.insert(key, HashSet::new()).is_none()
+        self.handed_in.insert(key, HandedIn::default()).is_none()
     }
 
     /// Whether a file of no known kind may have been handed in instead of a program.
@@ -89,9 +123,31 @@ impl Selector<'_> {
 fn is_always_reported(file: &FoundFile) -> bool {
     let extension = extension(file.name());
     (file.found_as == FoundAs::Argument && file.kind != FileKind::Header)
-        || extension == "zip"
-        || UNSUPPORTED_ARCHIVE_EXTENSIONS.contains(&extension.as_str())
         || UNSUPPORTED_SOURCE_EXTENSIONS.contains(&extension.as_str())
+}
+
+fn is_data(file: &FoundFile) -> bool {
+    DATA_EXTENSIONS.contains(&extension(file.name()).as_str())
+}
+
+fn is_document_or_data(file: &FoundFile) -> bool {
+    let is_document = DOCUMENT_EXTENSIONS.contains(&extension(file.name()).as_str());
+    (is_document && !is_source_saved_as_text(file)) || is_data(file) || is_support_file(file)
+}
+
+/// Whether the name is like `main.cpp.txt`.
+fn is_source_saved_as_text(file: &FoundFile) -> bool {
+    extension(file.name()) == "txt" && file.stem().contains('.')
+}
+
+/// Whether the file is a page that `--html` or `--feedback` wrote.
+fn is_own_page(file: &FoundFile) -> bool {
+    extension(file.name()) == "html" && file.read_start(OWN_PAGE_BYTES).contains_str(OWN_PAGE_MARK)
+}
+
+/// Whether the folder of the file's author is an archive.
+fn is_in_authors_archive(file: &FoundFile) -> bool {
+    is_archive(file.ancestor(file.components.len()))
 }
 
 fn is_support_file(file: &FoundFile) -> bool {
@@ -102,10 +158,7 @@ fn is_support_file(file: &FoundFile) -> bool {
 }
 
 fn skip_reason(file: &FoundFile) -> &'static str {
-    let extension = extension(file.name());
-    if UNSUPPORTED_ARCHIVE_EXTENSIONS.contains(&extension.as_str()) {
-        "is an archive, but no zip; unpack it"
-    } else if extension == "txt" && file.stem().contains('.') {
+    if is_source_saved_as_text(file) {
         "is in no known language; if it is a source, take .txt off its name"
     } else {
         "is in no known language, and is no Linux executable"

@@ -79,11 +79,14 @@ fn the_author_is_the_first_folder_and_junk_files_are_ignored() {
             ("e/15662. 톱니바퀴 （2）/톱니바퀴 （2）.py", UNKNOWN_PROBLEM),
             (
                 "e/12100/12094. 2048 (Hard).py",
-                "? is for 12094, which is no known problem",
+                "? has the number of an unknown problem",
             ),
             ("g/src/test/Main.java", UNKNOWN_PROBLEM),
             ("h/12100/main.cpp.txt", SAVED_AS_TEXT),
-            ("i/report.pdf", "? is no program, and i handed in none"),
+            (
+                "i/report.pdf",
+                "? is no program, and its author handed in none",
+            ),
             ("j/pyvenv.cfg", ""),
             ("j/12100.py", "j 12100"),
             ("e/6109_추억의2048게임.java", UNKNOWN_PROBLEM),
@@ -190,7 +193,7 @@ fn ids_in_lms_file_names_are_not_mistaken_for_problems() {
         ),
         (
             "Al_9_assignsubmission_onlinetext/onlinetext.html",
-            "? is no program, and Al handed in none",
+            "? is no program, and its author handed in none",
         ),
     ];
     assert_discovered("class", &moodle);

@@ -1,5 +1,8 @@
 //! How files are grouped into submissions and matched to authors and problems.
 
+mod archives;
 mod discovery;
 mod projects;
+mod selection;
+mod zip_names;
 mod zips;

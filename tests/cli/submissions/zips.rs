@@ -112,14 +112,22 @@ fn an_oversized_or_damaged_zip_is_skipped_and_the_rest_are_graded() {
             zip((0..20_001).map(|number| (number, ""))),
             "more than 20000 entries",
         ),
-        ("nested", nested, "inside 4 other zips"),
+        ("nested", nested, "inside 4 other archives"),
         (
             "deep",
             zip([("d/".repeat(40) + "sum", SUM_SCRIPT)]),
             "32 folders deep",
         ),
-        ("up", zip([("../../sum.py", "")]), "leads out of its zip"),
-        ("absolute", zip([(escaping, "")]), "leads out of its zip"),
+        (
+            "up",
+            zip([("../../sum.py", "")]),
+            "leads out of its archive",
+        ),
+        (
+            "absolute",
+            zip([(escaping, "")]),
+            "leads out of its archive",
+        ),
         ("empty", zip([("__MACOSX/._a", "")]), "holds no files"),
         (
             "cut",
@@ -153,7 +161,9 @@ fn an_oversized_or_damaged_zip_is_skipped_and_the_rest_are_graded() {
             .iter()
             .find(|entry| text(entry, "path").starts_with(&format!("class.zip/{name}.zip")));
         assert!(
-            found.is_some_and(|entry| text(entry, "reason").contains(reason)),
+            found.is_some_and(
+                |entry| text(entry, "reason").contains(reason) && entry["author"] == name
+            ),
             "{name}: {skipped:#?}"
         );
     }

@@ -30,6 +30,11 @@ impl ArchiveScope {
             Self::OneAuthor => 128 * MIB,
         }
     }
+
+    /// A compressed tar must be decompressed whole, with the files that no program needs.
+    fn max_gzip_bytes(self) -> u64 {
+        4 * self.max_bytes()
+    }
 }
 
 /// What may still be unpacked from an archive and from all the archives inside it.
@@ -40,6 +45,8 @@ pub struct UnpackBudget {
     nesting: usize,
     entries_left: u64,
     bytes_left: u64,
+    /// How much compressed tars may still grow by decompression.
+    gzip_bytes_left: u64,
 }
 
 impl UnpackBudget {
@@ -50,13 +57,14 @@ impl UnpackBudget {
             nesting: 1,
             entries_left: scope.max_entries(),
             bytes_left: scope.max_bytes(),
+            gzip_bytes_left: scope.max_gzip_bytes(),
         }
     }
 
     pub fn spend_entries(&mut self, count: u64) -> Result<(), UnpackError> {
         if count > self.entries_left {
             return Err(UnpackError::Rejected(format!(
-                "has more than {} entries, the limit for it or the zip that holds it",
+                "has more than {} entries, the limit for it or the archive that holds it",
                 self.scope.max_entries()
             )));
         }
@@ -69,6 +77,18 @@ impl UnpackBudget {
             return Err(self.too_large());
         }
         self.bytes_left -= bytes;
+        Ok(())
+    }
+
+    pub fn spend_gzip_bytes(&mut self, bytes: u64) -> Result<(), UnpackError> {
+        if bytes > self.gzip_bytes_left {
+            return Err(UnpackError::Rejected(format!(
+                "grows by more than {} MiB when decompressed, the limit for it or the archive \
+                 that holds it",
+                self.scope.max_gzip_bytes() / MIB
+            )));
+        }
+        self.gzip_bytes_left -= bytes;
         Ok(())
     }
 
@@ -85,12 +105,12 @@ impl UnpackBudget {
     pub fn check_inner_archive(&self, size: u64) -> Result<(), UnpackError> {
         if self.nesting == MAX_NESTING {
             return Err(UnpackError::Rejected(format!(
-                "lies inside {MAX_NESTING} other zips, the limit"
+                "lies inside {MAX_NESTING} other archives, the limit"
             )));
         }
         if size > MAX_INNER_ARCHIVE_BYTES {
             return Err(UnpackError::Rejected(format!(
-                "is larger than {} MiB, the limit for a zip in a zip",
+                "is larger than {} MiB, the limit for an archive in another",
                 MAX_INNER_ARCHIVE_BYTES / MIB
             )));
         }
@@ -106,17 +126,19 @@ impl UnpackBudget {
             nesting: self.nesting + 1,
             entries_left: self.entries_left.min(scope.max_entries()),
             bytes_left: self.bytes_left.min(scope.max_bytes()),
+            gzip_bytes_left: self.gzip_bytes_left.min(scope.max_gzip_bytes()),
         };
         let mut remaining = granted;
         let result = unpack(&mut remaining);
         self.entries_left -= granted.entries_left - remaining.entries_left;
         self.bytes_left -= granted.bytes_left - remaining.bytes_left;
+        self.gzip_bytes_left -= granted.gzip_bytes_left - remaining.gzip_bytes_left;
         result
     }
 
     fn too_large(&self) -> UnpackError {
         UnpackError::Rejected(format!(
-            "takes a zip past {} MiB of unpacked programs, the limit",
+            "takes an archive past {} MiB of unpacked programs, the limit",
             self.scope.max_bytes() / MIB
         ))
     }

@@ -1,13 +1,17 @@
 //! Unpacks the files that programs need from archives.
 //!
-//! This file is the entry point. `zip_directory` and `zip_unpack` read the zip format, `budget`
-//! enforces the limits, and `spool` stores the unpacked bytes.
+//! This file is the entry point. `zip_reader` and `tar_reader` read the formats, `entries` and
+//! `unpack` treat both alike, `budget` enforces the limits, and `spool` stores the unpacked bytes.
 
 mod budget;
+mod entries;
 mod error;
+mod reader;
 mod spool;
-mod zip_directory;
-mod zip_unpack;
+mod tar_reader;
+mod unpack;
+mod zip_names;
+mod zip_reader;
 
 pub use budget::ArchiveScope;
 
@@ -16,30 +20,34 @@ use error::UnpackError;
 use spool::Spool;
 
 use super::found_file::FoundFile;
+use super::zip_encoding::ZipEncoding;
 use crate::files::text;
 use crate::language::Languages;
-use crate::sandbox::work_folder_error_message;
 use crate::submission::discovery::Discovery;
 
 /// Unpacks all the archives of one search into one [`Spool`].
 pub struct Unpacker<'a> {
     languages: &'a Languages,
+    encoding: Option<ZipEncoding>,
+    has_warned_of_encoding: bool,
     spool: Spool,
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(languages: &'a Languages) -> Self {
+    pub fn new(languages: &'a Languages, encoding: Option<ZipEncoding>) -> Self {
         Self {
             languages,
+            encoding,
+            has_warned_of_encoding: false,
             spool: Spool::default(),
         }
     }
 
     /// Returns the files in an archive on disk, and in the archives inside it. Whatever cannot be
-    /// unpacked is recorded in `discovery`.
+    /// unpacked is returned as unreadable.
     pub fn unpack(
         &mut self,
-        archive: &FoundFile,
+        archive: FoundFile,
         scope: ArchiveScope,
         discovery: &mut Discovery,
     ) -> Vec<FoundFile> {
@@ -48,26 +56,26 @@ impl<'a> Unpacker<'a> {
             Ok(handle) => handle,
             Err(error) => {
                 discovery.add_read_error(path, &error);
-                return Vec::new();
+                return vec![archive.into_unreadable("cannot be read")];
             }
         };
         let mut budget = UnpackBudget::new(scope);
-        match self.unpack_zip(handle, archive, &mut budget, discovery) {
+        let error = match self.unpack_archive(handle, &archive, &mut budget, discovery) {
             Ok(files) => return files,
-            // The user asked for this very archive, so without it the job is not done.
-            Err(UnpackError::Rejected(reason)) if scope == ArchiveScope::Class => {
-                discovery
-                    .errors
-                    .push(format!("{} {reason}", path.display()));
-            }
-            Err(UnpackError::Rejected(reason)) => discovery.skip(path, reason),
-            Err(UnpackError::WorkFolder(error)) => {
-                let fault = work_folder_error_message(&error);
-                discovery
-                    .errors
-                    .push(format!("{}: {fault}", path.display()));
-            }
+            Err(error) => error,
+        };
+        let leaves_job_undone = match error {
+            // The user asked for this very archive.
+            UnpackError::Rejected(_) => scope == ArchiveScope::Class,
+            UnpackError::UnsupportedFormat => false,
+            UnpackError::WorkFolder(_) => true,
+        };
+        let reason = error.reason();
+        if leaves_job_undone {
+            discovery
+                .errors
+                .push(format!("{} {reason}", path.display()));
         }
-        Vec::new()
+        vec![archive.into_unreadable(reason)]
     }
 }

@@ -5,8 +5,6 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::sync::Arc;
 
-use zip::result::ZipError;
-
 use super::error::UnpackError;
 use crate::model::Content;
 
@@ -40,28 +38,40 @@ pub fn copy_to_temporary_file(entry: impl Read, size: u64) -> Result<File, Unpac
     Ok(file)
 }
 
-fn temporary_file() -> Result<File, UnpackError> {
+pub fn temporary_file() -> Result<File, UnpackError> {
     tempfile::tempfile().map_err(UnpackError::WorkFolder)
 }
 
-/// Copies an entry, and rejects it unless it has the `size` that its archive states. Unlike
-/// `io::copy`, this separates read errors, which are the archive's fault, from write errors.
-fn copy_exactly(entry: impl Read, size: u64, mut destination: &File) -> Result<(), UnpackError> {
+/// Copies an entry, and rejects it unless it has the `size` that its archive states.
+fn copy_exactly(entry: impl Read, size: u64, destination: &File) -> Result<(), UnpackError> {
     // Allowing one extra byte reveals an entry that is longer than stated.
     let mut entry = entry.take(size + 1);
+    copy_chunks(&mut entry, destination, |_| Ok(()))?;
+    let only_extra_byte_is_left = entry.limit() == 1;
+    if !only_extra_byte_is_left {
+        return Err(UnpackError::unreadable(
+            "an entry is not of its stated size",
+        ));
+    }
+    Ok(())
+}
+
+/// Copies `source` for as long as `allow` accepts the size of each chunk. Unlike `io::copy`, this
+/// separates read errors, which are the archive's fault, from write errors.
+pub fn copy_chunks(
+    mut source: impl Read,
+    mut destination: &File,
+    mut allow: impl FnMut(u64) -> Result<(), UnpackError>,
+) -> Result<(), UnpackError> {
     let mut buffer = vec![0; COPY_BUFFER_BYTES];
     loop {
-        let count = entry.read(&mut buffer).map_err(ZipError::from)?;
+        let count = source.read(&mut buffer).map_err(UnpackError::unreadable)?;
         if count == 0 {
-            break;
+            return Ok(());
         }
+        allow(count as u64)?;
         destination
             .write_all(&buffer[..count])
             .map_err(UnpackError::WorkFolder)?;
     }
-    let only_extra_byte_is_left = entry.limit() == 1;
-    if !only_extra_byte_is_left {
-        return Err(ZipError::InvalidArchive("an entry is not of its stated size".into()).into());
-    }
-    Ok(())
 }
