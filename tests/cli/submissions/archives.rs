@@ -194,7 +194,7 @@ fn whoever_handed_in_an_unreadable_archive_has_a_row() {
             )
             .write(format!("other/hw-{author}.{extension}"), bytes);
     }
-    let pattern = "other --pattern hw-{author}";
+    let pattern = "other --pattern hw-{author}.*";
     for arguments in [
         "submissions",
         &paths,
