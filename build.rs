@@ -4,7 +4,7 @@ fn main() {
     for folder in [
         "problems",
         "submissions",
-        "src/setter/template",
+        "src/setter/templates",
         "tests/releases",
     ] {
         println!("cargo::rerun-if-changed={folder}");

@@ -8,8 +8,8 @@ use super::listing;
 use crate::files::{is_near_miss, text};
 use crate::model::{Problem, SPEC_NAME};
 
-const TEMPLATE_SPEC: &str = include_str!("../setter/template/input.spec");
-const TEMPLATE_REFERENCE: &str = include_str!("../setter/template/reference.c");
+const TEMPLATE_SPEC: &str = include_str!("../setter/templates/io/input.spec");
+const TEMPLATE_REFERENCE: &str = include_str!("../setter/templates/io/reference.c");
 
 /// Sets the problem's spec, and reports the files that were meant to be it.
 pub fn add_to(problem: &mut Problem) -> Result<()> {

@@ -24,8 +24,41 @@ struct BundledProblems;
 struct ExampleClass;
 
 #[derive(Embed)]
-#[folder = "src/setter/template"]
-struct ProblemTemplate;
+#[folder = "src/setter/templates"]
+struct ProblemTemplates;
+
+/// The kinds of problem that `new` can write. Each has a folder in `templates/`.
+#[derive(Clone, Copy)]
+pub enum Template {
+    Io,
+    Prompts,
+    Function,
+    Tool,
+}
+
+impl Template {
+    const ALL: [Self; 4] = [Self::Io, Self::Prompts, Self::Function, Self::Tool];
+
+    /// The template's files, with their paths relative to the problem's folder.
+    fn files(self) -> Vec<EmbeddedFile> {
+        let folder = match self {
+            Self::Io => "io",
+            Self::Prompts => "prompts",
+            Self::Function => "function",
+            Self::Tool => "tool",
+        };
+        let inside = |file: EmbeddedFile| {
+            Some(EmbeddedFile {
+                path: file.path.strip_prefix(folder).ok()?.to_owned(),
+                bytes: file.bytes,
+            })
+        };
+        embedded_files::<ProblemTemplates>()
+            .into_iter()
+            .filter_map(inside)
+            .collect()
+    }
+}
 
 /// A file or folder of a new workspace.
 pub struct WorkspacePart {
@@ -86,19 +119,19 @@ pub fn write_bundled_problems(folder: &Path) -> Result<()> {
 }
 
 /// Writes the template problem as `problems_folder/id`, and returns that path.
-pub fn write_problem(problems_folder: &Path, id: &str) -> Result<PathBuf> {
+pub fn write_problem(problems_folder: &Path, id: &str, template: Template) -> Result<PathBuf> {
     ensure!(
         is_valid_id(id),
         "`{id}` cannot be a problem's id; give a plain name for its folder, such as 1000 or two-sum"
     );
     let folder = problems_folder.join(id);
     ensure!(
-        Unit::Folder(embedded_files::<ProblemTemplate>()).write_if_absent(&folder)?,
+        Unit::Folder(template.files()).write_if_absent(&folder)?,
         "{} is there already; choose another id",
         folder.display()
     );
     let hidden = folder.join("hidden");
-    fs::create_dir(&hidden).map_err(|error| write_error(&hidden, &error))?;
+    fs::create_dir_all(&hidden).map_err(|error| write_error(&hidden, &error))?;
     Ok(folder)
 }
 
@@ -117,22 +150,25 @@ fn is_valid_id(id: &str) -> bool {
 
 /// A note for `verify`, if the setter has rewritten only one of the template's statement and reference.
 pub(super) fn note_on_unchanged_template(problem: &Problem) -> Option<String> {
-    let is_unchanged = |name| match (
-        fs::read(problem.folder.join(name)),
-        ProblemTemplate::get(name),
-    ) {
-        (Ok(bytes), Some(template)) => bytes == *template.data,
-        _ => false,
-    };
-    let (unchanged, changed) = match ["statement.md", "reference.c"].map(is_unchanged) {
-        [true, false] => ("statement.md", "reference"),
-        [false, true] => ("reference.c", "statement"),
-        _ => return None,
-    };
-    Some(format!(
-        "{} is still as `grader new` wrote it, and the {changed} is not; rewrite it to match",
-        problem.folder.join(unchanged).display()
-    ))
+    Template::ALL.into_iter().find_map(|template| {
+        let files = template.files();
+        let unchanged_file = |stem: &str| {
+            let file = files
+                .iter()
+                .find(|file| file.path.with_extension("") == Path::new(stem))?;
+            let path = problem.folder.join(&file.path);
+            (fs::read(&path).ok()? == *file.bytes).then_some(path)
+        };
+        let (unchanged, changed) = match ["statement", "reference"].map(unchanged_file) {
+            [Some(statement), None] => (statement, "reference"),
+            [None, Some(reference)] => (reference, "statement"),
+            _ => return None,
+        };
+        Some(format!(
+            "{} is still as `grader new` wrote it, and the {changed} is not; rewrite it to match",
+            unchanged.display()
+        ))
+    })
 }
 
 fn embedded_files<Folder: Embed>() -> Vec<EmbeddedFile> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::report::text::{DIM, GREEN, YELLOW, sanitize, shell_quote};
-use crate::setter::scaffold::{WORKFLOW, WorkspacePart};
+use crate::setter::scaffold::{Template, WORKFLOW, WorkspacePart};
 
 /// Lists the parts of a new workspace.
 pub fn workspace(root: &Path, parts: &[WorkspacePart]) -> String {
@@ -37,15 +37,58 @@ pub fn workspace(root: &Path, parts: &[WorkspacePart]) -> String {
 }
 
 /// Explains how to turn the new problem in `folder` into the setter's own.
-pub fn problem(folder: &Path, id: &str) -> String {
+pub fn problem(folder: &Path, id: &str, template: Template) -> String {
+    const REWRITE_SAMPLE: &str = "Rewrite statement.md, sample/01.in and sample/01.out.";
+    const REWRITE_TABLE: &str = "Rewrite statement.md and sample/cases.toml.";
+    const REPLACE_REFERENCE: &str =
+        "Replace reference.c with your solution, as reference.cpp, reference.py or the like.";
+    let (task, steps) = match template {
+        Template::Io => (
+            "adds numbers",
+            [
+                REWRITE_SAMPLE,
+                REPLACE_REFERENCE,
+                "Describe the input in input.spec, or delete that file.",
+                "Put inputs in hidden/, as 01.in, 02.in and so on.",
+            ],
+        ),
+        Template::Prompts => (
+            "asks for a rectangle's area",
+            [
+                REWRITE_SAMPLE,
+                REPLACE_REFERENCE,
+                "Set the points in problem.toml, and say there what is compared.",
+                "Replace the inputs in hidden/.",
+            ],
+        ),
+        Template::Function => (
+            "asks for a Python function",
+            [
+                REWRITE_TABLE,
+                "Put your solution in reference.py.",
+                "Set the points and any forbidden names in problem.toml.",
+                "Replace the calls in hidden/cases.toml.",
+            ],
+        ),
+        Template::Tool => (
+            "counts the lines of a file",
+            [
+                REWRITE_TABLE,
+                REPLACE_REFERENCE,
+                "Set the points, and any languages and flags, in problem.toml.",
+                "Replace the cases in hidden/cases.toml, and their files in hidden/data/.",
+            ],
+        ),
+    };
     let folder = sanitize(&display_name(folder));
     let id = shell_quote(id);
+    let [first, second, third, last] = steps;
     format!(
-        "Wrote {folder}, a working problem that adds numbers. To make it yours:
-  1. Rewrite statement.md, sample/01.in and sample/01.out.
-  2. Replace reference.c with your solution, as reference.cpp, reference.py or the like.
-  3. Describe the input in input.spec, or delete that file.
-  4. Put inputs in hidden/, as 01.in, 02.in and so on. Then:
+        "Wrote {folder}, a working problem that {task}. To make it yours:
+  1. {first}
+  2. {second}
+  3. {third}
+  4. {last} Then:
        grader regen {id}
        grader verify {id}
 "

@@ -332,3 +332,35 @@ fn completions_and_man_pages_list_the_commands_and_flags() {
     assert!(page.contains(".SH EXAMPLES\n.nf\ngrader grade") && !page.contains("EXTRA"));
     assert_eq!(workspace.run("man grade").stdout, page);
 }
+
+#[test]
+fn a_new_problem_of_each_kind_verifies_at_once() {
+    needs!("gcc", "python3");
+    let workspace = Workspace::new();
+    for kind in ["prompts", "function", "tool"] {
+        workspace
+            .run(&format!("new {kind} --kind {kind}"))
+            .assert_exit(0);
+        workspace
+            .run(&format!("verify {kind}"))
+            .assert_exit(0)
+            .assert_not_printed("note:");
+    }
+    workspace.write(
+        "submissions/ann/prompts.py",
+        "print('The area is', int(input('Width: ')) * int(input('Height: ')))",
+    );
+    workspace.write(
+        "submissions/bob/function.py",
+        "def mean(numbers):\n    return sum(numbers) / len(numbers)",
+    );
+    workspace.write(
+        "submissions/cy/tool.py",
+        "import sys\nprint(len(open(sys.argv[1]).readlines()))",
+    );
+    let csv = workspace.run("grade --csv -").stdout;
+    assert!(
+        csv.ends_with("ann,,,10,,10\r\nbob,,6.67,,,6.67\r\ncy,,,,5,5\r\n"),
+        "{csv}"
+    );
+}

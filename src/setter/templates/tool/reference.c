@@ -1,0 +1,16 @@
+// A right solution, from which `grader regen` writes the outputs that cases.toml does not give.
+// Any language will do: replace this file with reference.py, say.
+#include <stdio.h>
+
+int main(int count, char **arguments) {
+    if (count != 2) return 2;
+    FILE *file = fopen(arguments[1], "r");
+    if (!file) {
+        fprintf(stderr, "cannot open %s\n", arguments[1]);
+        return 1;
+    }
+    long lines = 0;
+    for (int byte; (byte = fgetc(file)) != EOF;) lines += byte == '\n';
+    printf("%ld\n", lines);
+    return 0;
+}
