@@ -51,8 +51,8 @@ fn known_solutions_get_the_verdict_of_their_folder() {
 
 #[test]
 fn every_example_problem_verifies() {
-    needs!("gcc");
+    needs!("gcc", "python3");
     let verified = run_in_repository("verify examples");
     verified.assert_exit(0).assert_not_printed("not run");
-    assert_eq!(verified.stdout.matches("verified").count(), 4);
+    assert_eq!(verified.stdout.matches("verified").count(), 7);
 }
