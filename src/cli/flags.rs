@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, value_parser};
 
+use super::console;
 use crate::pipeline::Workspace;
 use crate::stress::SearchBudget;
 
@@ -33,9 +34,14 @@ pub struct WorkspaceFlag {
 
 impl WorkspaceFlag {
     pub fn open(&self) -> Result<Workspace> {
-        Workspace::open(self.problems.as_deref())
+        let workspace = Workspace::open(self.problems.as_deref())?;
+        for warning in workspace.misnamed_settings() {
+            console::warning(&warning);
+        }
+        Ok(workspace)
     }
 
+    /// Prints no warnings, because the search for submissions reports them.
     pub fn open_for_submissions(&self, paths: &[PathBuf]) -> Result<Workspace> {
         Workspace::open_for_submissions(self.problems.as_deref(), paths)
     }

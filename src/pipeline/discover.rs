@@ -64,6 +64,7 @@ pub fn discover(
         problems_folder: &workspace.problems,
     };
     let mut found = search.run(paths);
+    found.warnings.extend(workspace.misnamed_settings());
 
     // A file may have been skipped only because its problem's title could not be read.
     if !found.skipped.is_empty() && problem.is_none() {

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
+use crate::files::{display_name, near_misses};
 use crate::language::Languages;
 use crate::problem::Catalog;
 use crate::setter::scaffold;
+use crate::submission::Expectations;
 
 const PROBLEMS_FOLDER: &str = "problems";
 const SUBMISSIONS_FOLDER: &str = "submissions";
@@ -102,6 +104,23 @@ impl Workspace {
     pub fn catalog(&self) -> Result<Catalog> {
         ensure!(self.is_found, NO_PROBLEMS_FOLDER);
         Catalog::open(&self.problems)
+    }
+
+    /// A warning for each file that was probably meant to be one of the workspace's settings.
+    pub fn misnamed_settings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (folder, name) in [
+            (&self.root, CONFIG_FILE),
+            (&self.submissions(), Expectations::FILE_NAME),
+        ] {
+            for path in near_misses(folder, name) {
+                warnings.push(format!(
+                    "{} is not read; rename it to {name}",
+                    display_name(path)
+                ));
+            }
+        }
+        warnings
     }
 
     pub fn config_file(&self) -> PathBuf {

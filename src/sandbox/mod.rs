@@ -13,7 +13,9 @@
 //! its methods: `run`, `converse`, `cancel` and `protection`. A second back end belongs in a folder
 //! beside `linux/`. Those four methods then become a trait, and [`Sandbox::new`] chooses the
 //! implementation, never falling back silently to weaker confinement. A back end for another
-//! operating system must also supply the items that are re-exported from `linux` below.
+//! operating system must also supply the items that are re-exported from `linux` below,
+//! and a digest of the running binary for `cache/store.rs`. Every back end describes itself in
+//! [`Protection`](crate::model::Protection) for reports, and in [`KernelSupport`] for `doctor`.
 
 mod dialogue;
 mod job;

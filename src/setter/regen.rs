@@ -10,7 +10,6 @@ use crate::judge::{
     Abort, InvalidInput, JudgeContext, PreparedProblem, Regenerate, SkippedValidator,
 };
 use crate::model::{Case, Problem, Visibility};
-use crate::problem::leftover_spec_message;
 
 /// How a problem's files differ from what its generators and its reference produce.
 pub struct RegenPlan {
@@ -38,10 +37,7 @@ pub fn plan(
     problem: &Problem,
     visibility: Visibility,
 ) -> Result<RegenPlan, Abort> {
-    if let Some(fault) = problem
-        .tool_fault()
-        .or_else(|| leftover_spec_message(problem))
-    {
+    if let Some(fault) = problem.tool_fault() {
         return Err(Abort::Fault(fault));
     }
     let prepared = regenerate(judge, problem)?;

@@ -61,6 +61,11 @@ pub fn problem_digest(problem: &Problem) -> Result<String> {
         )
         .map(source_identity)
         .collect();
+    let sets_time_limit: Vec<_> = problem
+        .solutions
+        .iter()
+        .map(|solution| solution.sets_time_limit)
+        .collect();
     let included: Vec<_> = problem
         .included
         .iter()
@@ -70,6 +75,7 @@ pub fn problem_digest(problem: &Problem) -> Result<String> {
         cases,
         checkers,
         programs,
+        sets_time_limit,
         included,
         problem.spec.as_deref().map(hash_file),
         &problem.seeded_calls,

@@ -12,6 +12,7 @@ use crate::cli::status::CommandStatus;
 use crate::cli::{console, github_actions, signals};
 use crate::judge::{Abort, JudgeContext};
 use crate::model::{Problem, Visibility};
+use crate::problem::leftover_spec_message;
 use crate::report;
 use crate::setter::regen;
 use crate::setter::regen::RegenPlan;
@@ -67,6 +68,20 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
             Ok(problem)
         })
         .collect();
+
+    for problem in problems
+        .iter()
+        .flatten()
+        .filter(|problem| problem.is_native)
+    {
+        for warning in problem
+            .warnings
+            .iter()
+            .chain(&leftover_spec_message(problem))
+        {
+            console::warning(warning);
+        }
+    }
 
     let write = !arguments.check;
     let verb = if write { "Regenerating" } else { "Checking" };

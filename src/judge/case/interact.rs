@@ -33,7 +33,8 @@ pub struct Interaction {
     pub needs_rerun: bool,
     /// The folder that holds what a testlib interactor wrote for the checker.
     pub dir: CheckerDir,
-    /// Whether the program spent much of its wall-clock time waiting for the interactor to think.
+    /// Whether the program ran out of wall-clock time, and the interactor computed for over a quarter
+    /// of it. A rerun then adds the interactor's time to the program's.
     interactor_was_slow: bool,
     transcript: Vec<u8>,
 }
@@ -134,6 +135,8 @@ impl InteractiveRun<'_> {
                 && needs_rerun(&interactor_run, interactor_options.limits)
         } else {
             let interactor_time = interactor_run.cpu + interactor_run.core_wait.unwrap_or_default();
+            // An interactor that wanted a core for over 2% of the time may have held the program up.
+            // Below that, both sides were only waiting for each other, and would be again.
             let interactor_was_busy = interactor_time > program_run.wall / 50;
             needs_rerun(&program_run, self.options.limits) || hit_wall_limit && interactor_was_busy
         };

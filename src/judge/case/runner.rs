@@ -46,7 +46,7 @@ impl CaseRunner<'_> {
         match result {
             Ok(result) => Some(result),
             Err(error) => {
-                let judgement = self.judge_error(error)?;
+                let judgement = self.judgement_for_error(error)?;
                 Some(CaseResult {
                     cacheable: false,
                     ..case_result(case, &Measurement::default(), judgement)
@@ -56,7 +56,7 @@ impl CaseRunner<'_> {
     }
 
     /// Decides whose fault it is that a case could not be run. Returns `None` for an interrupt.
-    fn judge_error(&self, error: CaseError) -> Option<Judgement> {
+    fn judgement_for_error(&self, error: CaseError) -> Option<Judgement> {
         Some(match error {
             CaseError::Run(RunError::Cancelled) | CaseError::Abort(Abort::Cancelled) => {
                 return None;

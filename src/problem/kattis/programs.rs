@@ -30,6 +30,7 @@ pub fn input_validators(package: &Package) -> Result<Vec<Validator>> {
         validators.push(Validator {
             name: file_name(&path),
             source,
+            // The format has a validator accept with this exit code.
             valid_exits: &[42],
         });
     }

@@ -105,3 +105,20 @@ fn many_skipped_files_are_counted_and_not_listed() {
         .run("grade --dry-run")
         .assert_printed("other40.py");
 }
+
+#[test]
+fn a_misnamed_settings_file_is_reported() {
+    let workspace = Workspace::new();
+    workspace.submit("ann", "", SUM_SCRIPT);
+    workspace.write("Grader.toml", "");
+    workspace.write("submissions/expected.toml.txt", "");
+    let warnings = [
+        "Grader.toml is not read; rename it to grader.toml",
+        "submissions/expected.toml.txt is not read; rename it to expected.toml",
+    ];
+    assert_eq!(
+        workspace.grade("").json()["warnings"],
+        serde_json::json!(warnings)
+    );
+    workspace.run("verify").assert_printed(warnings[0]);
+}

@@ -15,12 +15,12 @@ use crate::cli::outputs::Outputs;
 use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, signals};
-use crate::files::extension;
+
 use crate::judge::CaseSelection;
 use crate::model::Visibility;
 use crate::pipeline::{self, GradeRequest, SearchScope, SubmissionQuery};
 use crate::report::terminal::dry_run::DryRun;
-use crate::submission::Discovery;
+use crate::submission::{Discovery, is_archive};
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     ensure!(
@@ -43,7 +43,7 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
     let catalog = workspace.catalog()?;
     let outputs = arguments.reports.open()?;
     outputs.refuse_to_overwrite(|_, path| {
-        workspace.languages.by_extension(path).is_some() || extension(path) == "zip"
+        workspace.languages.by_extension(path).is_some() || is_archive(path)
     })?;
     let request = request(arguments, &outputs);
 

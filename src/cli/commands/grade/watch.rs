@@ -25,7 +25,7 @@ const MIN_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 // In a folder, only sources and files with these extensions are watched. Otherwise a report that is
 // written beside them would start a new round.
-const SUBMISSION_EXTENSIONS: [&str; 3] = ["zip", "h", "hpp"];
+const SUBMISSION_EXTENSIONS: [&str; 6] = ["zip", "tar", "gz", "tgz", "h", "hpp"];
 const PROBLEM_EXTENSIONS: [&str; 8] = ["in", "out", "ans", "a", "spec", "toml", "yaml", "md"];
 
 /// Calls `grade` once, and then after each change, until a signal comes.

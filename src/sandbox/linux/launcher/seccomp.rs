@@ -148,7 +148,12 @@ pub fn launcher_filter(
     // These kinds of socket pair reach only each other. A datagram pair could also send to a
     // named socket.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
-        let tests = [Arg::Equals(0, AF_UNIX), Arg::MaskedEquals(1, 0xf, kind)];
+        // The low four bits of the second argument are the socket's type, and the rest are flags.
+        let type_mask = 0xf;
+        let tests = [
+            Arg::Equals(0, AF_UNIX),
+            Arg::MaskedEquals(1, type_mask, kind),
+        ];
         rules.when(SYS_socketpair, &tests)?;
     }
 
