@@ -2,6 +2,7 @@
 
 mod archives;
 mod discovery;
+mod people;
 mod projects;
 mod selection;
 mod zip_names;
