@@ -96,7 +96,8 @@ impl Pattern {
         let mut groups = BTreeMap::new();
         for mut file in files {
             let Some(matched) = self.match_path(&file.components) else {
-                if file.is_runnable() && file.found_as != FoundAs::Sibling {
+                if (file.is_runnable() || file.is_unreadable()) && file.found_as != FoundAs::Sibling
+                {
                     discovery.skip(&file.path, "does not match --pattern");
                 }
                 continue;
@@ -131,10 +132,9 @@ impl Pattern {
         let last_name_start = path.len() - last_name.len();
 
         let is_file = components.len() == self.depth;
-        let is_archive = without_archive_extension(last_name) != last_name;
         let without_extension = match last_name.rfind('.') {
-            Some(dot) if is_file || is_archive => &path[..last_name_start + dot],
-            _ => &path,
+            Some(dot) if is_file => &path[..last_name_start + dot],
+            _ => &path[..last_name_start + without_archive_extension(last_name).len()],
         };
         let captures = self
             .regex

@@ -194,7 +194,7 @@ fn whoever_handed_in_an_unreadable_archive_has_a_row() {
             )
             .write(format!("other/hw-{author}.{extension}"), bytes);
     }
-    let pattern = "other --pattern hw-{author}.*";
+    let pattern = "other --pattern hw-{author}";
     for arguments in [
         "submissions",
         &paths,
@@ -208,6 +208,8 @@ fn whoever_handed_in_an_unreadable_archive_has_a_row() {
             assert_skipped(&listed, author, reason);
         }
     }
+    let unmatched = dry_run_lines(&workspace, "other --pattern lab-{author}");
+    assert_eq!(unmatched, ["? does not match --pattern"; 4]);
     workspace
         .run("grade --csv -")
         .assert_exit(1)
