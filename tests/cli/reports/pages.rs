@@ -268,7 +268,7 @@ fn every_report_withholds_the_totals_that_the_gradebook_withholds() {
     workspace.write("problems/echo/sample/01.in", "1\n");
     workspace.write("problems/echo/sample/01.out", "1\n");
     workspace.submit("ann", "", SUM_SCRIPT);
-    workspace.write("submissions/ann/echo", "#!/bin/sh\ncat\n");
+    workspace.write("submissions/ann/echo", "#!/bin/sh\nread line; echo $line\n");
     workspace.submit("bob", "", SUM_SCRIPT);
     workspace.write("submissions/bob/ecko.py", "print(1)");
     workspace.write("submissions/cy/work.rar", "Rar!");
