@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use regex_lite::Regex;
 
+use super::identity::{Id, Identity};
 use super::{AuthorFiles, Layout, ProblemHint};
 use crate::files::unknown_name_message;
-use crate::model::Author;
 use crate::submission::discovery::Discovery;
 use crate::submission::listing::{FoundAs, FoundFile, normalize_name, without_archive_extension};
 
@@ -23,9 +23,9 @@ pub struct Pattern {
 }
 
 /// What a pattern found in one path.
-struct PatternMatch {
-    author: Author,
-    problem: Option<String>,
+pub struct PatternMatch {
+    pub identity: Identity,
+    pub problem: Option<String>,
     /// The last component that the pattern describes, without the author and the id.
     remainder: String,
 }
@@ -96,7 +96,8 @@ impl Pattern {
         let mut groups = BTreeMap::new();
         for mut file in files {
             let Some(matched) = self.match_path(&file.components) else {
-                if file.is_runnable() && file.found_as != FoundAs::Sibling {
+                if (file.is_runnable() || file.is_unreadable()) && file.found_as != FoundAs::Sibling
+                {
                     discovery.skip(&file.path, "does not match --pattern");
                 }
                 continue;
@@ -108,9 +109,9 @@ impl Pattern {
                 // The author and the id were the file's whole name, but every file needs one.
                 file.components.push("main".into());
             }
-            let key = (matched.author.clone(), matched.problem.clone());
+            let key = (matched.identity.clone(), matched.problem.clone());
             let group = groups.entry(key).or_insert_with(|| AuthorFiles {
-                author: matched.author,
+                identity: matched.identity,
                 layout: Layout::Collected,
                 problem_hint: match matched.problem {
                     Some(name) if !hint.is_forced() => ProblemHint::Forced(name),
@@ -124,17 +125,16 @@ impl Pattern {
     }
 
     /// Matches the start of a path. The pattern may leave out a file's or an archive's extension.
-    fn match_path(&self, components: &[String]) -> Option<PatternMatch> {
+    pub(in crate::submission) fn match_path(&self, components: &[String]) -> Option<PatternMatch> {
         let described = components.get(..self.depth)?;
         let path = described.join("/");
         let last_name = described.last()?;
         let last_name_start = path.len() - last_name.len();
 
         let is_file = components.len() == self.depth;
-        let is_archive = without_archive_extension(last_name) != last_name;
         let without_extension = match last_name.rfind('.') {
-            Some(dot) if is_file || is_archive => &path[..last_name_start + dot],
-            _ => &path,
+            Some(dot) if is_file => &path[..last_name_start + dot],
+            _ => &path[..last_name_start + without_archive_extension(last_name).len()],
         };
         let captures = self
             .regex
@@ -152,9 +152,9 @@ impl Pattern {
             .map(|(_, character)| character)
             .collect();
         Some(PatternMatch {
-            author: Author {
+            identity: Identity {
                 name: author.as_str().into(),
-                id: id.map(|id| id.as_str().into()),
+                id: id.map(|id| Id::Pattern(id.as_str().into())),
             },
             problem: captures
                 .name("problem")
