@@ -8,7 +8,7 @@ use super::excerpt::next_character_start;
 use super::fast_path::{common_prefix_length, same_bytes, same_lines};
 use super::lexer::Lexer;
 use super::tolerance::numbers_match;
-use crate::model::{Comparison, Layout, Position};
+use crate::model::{Comparison, Layout, LetterCase, Position};
 
 /// How many characters of a wrong token are shown.
 const SHOWN_CHARACTERS: usize = 24;
@@ -33,12 +33,18 @@ pub enum Mismatch {
     Layout,
     /// The tokens are right, but `exact` requires other bytes between them.
     Bytes,
+    /// `extract` captures nothing in the output.
+    NoCapture,
+    /// The output's captures are right, but the answer has more.
+    MissingCapture,
+    /// The output has all of the answer's captures, and then more.
+    ExtraCapture,
 }
 
 /// Compares an output with the expected one, and returns `None` if it is right.
 ///
 /// Each text may be opened twice: once for a fast test of equality and, if that fails, once more
-/// to compare token by token.
+/// to compare token by token. The texts are compared whole: `ends.rs` selects an output's ending.
 pub fn compare<E: Read, O: Read>(
     open_expected: impl Fn() -> io::Result<E>,
     open_output: impl Fn() -> O,
@@ -46,7 +52,9 @@ pub fn compare<E: Read, O: Read>(
 ) -> io::Result<Option<Difference>> {
     let is_same = match rule.layout {
         Layout::Exact => same_bytes(open_expected()?, open_output())?,
-        _ => same_lines(open_expected()?, open_output())?,
+        Layout::Lines | Layout::Tokens | Layout::Ends => {
+            same_lines(open_expected()?, open_output())?
+        }
     };
     if is_same {
         return Ok(None);
@@ -56,7 +64,7 @@ pub fn compare<E: Read, O: Read>(
     compare_tokens(expected, output, rule)
 }
 
-fn compare_tokens(
+pub(super) fn compare_tokens(
     expected: impl BufRead,
     output: impl BufRead,
     rule: Comparison,
@@ -74,9 +82,10 @@ fn compare_tokens(
         let is_at_end = expected.token.is_empty();
         if whitespace_difference.is_none() {
             whitespace_difference = match rule.layout {
-                Layout::Lines if !is_at_end => layout_difference(&expected, &output),
+                Layout::Lines if is_at_end => None,
+                Layout::Lines => layout_difference(&expected, &output),
                 Layout::Exact => gap_difference(&expected, &output),
-                _ => None,
+                Layout::Tokens | Layout::Ends => None,
             };
         }
         if is_at_end {
@@ -94,13 +103,33 @@ fn tokens_match(
         return false;
     }
     if expected.token == output.token
-        || (rule.ignores_case && expected.token.eq_ignore_ascii_case(&output.token))
+        || differ_only_in_case(&expected.token, &output.token, rule.letter_case)
     {
         return true;
     }
     !expected.is_piece()
         && !output.is_piece()
         && numbers_match(&expected.token, &output.token, rule)
+}
+
+fn differ_only_in_case(expected: &[u8], output: &[u8], letter_case: LetterCase) -> bool {
+    match letter_case {
+        LetterCase::Significant => false,
+        LetterCase::IgnoredInAscii => expected.eq_ignore_ascii_case(output),
+        LetterCase::Ignored => {
+            expected.eq_ignore_ascii_case(output) || fold_case(expected) == fold_case(output)
+        }
+    }
+}
+
+/// Applies Unicode's case folding. Bytes that are not UTF-8 are kept as they are.
+fn fold_case(token: &[u8]) -> Vec<u8> {
+    let mut folded = Vec::new();
+    for chunk in token.utf8_chunks() {
+        folded.extend(caseless::default_case_fold_str(chunk.valid()).bytes());
+        folded.extend(chunk.invalid());
+    }
+    folded
 }
 
 fn token_difference(expected: &Lexer<impl BufRead>, output: &Lexer<impl BufRead>) -> Difference {

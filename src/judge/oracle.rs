@@ -209,6 +209,11 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
         let samples = cases.filter(|prepared| !prepared.case.hidden && prepared.case.has_answer);
         for sample in samples.take(SAMPLES_CHECKED) {
             self.require_reference_passes(sample.case, sample.data())?;
+            if reference::can_reveal_prompts(sample.case) {
+                let data = sample.data();
+                let output = self.answer(&data.input.stdin_bytes(&sample.case.rules)?)?;
+                reference::require_no_prompts(sample.case, data.answer, &output)?;
+            }
         }
         Ok(())
     }

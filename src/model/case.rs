@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Comparison, GeneratorCall};
+use super::{Comparison, GeneratorCall, Layout, Pattern};
 
 /// One test case.
 #[derive(Debug, Clone, Default)]
@@ -55,6 +55,10 @@ pub struct NamedFile {
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Rules {
     pub comparison: Comparison,
+    /// The pattern whose captures are compared, in place of the whole of standard output.
+    pub extract: Option<Pattern>,
+    /// Whether the rules come from `problem.toml`, so that a report may suggest a setting for it.
+    pub is_configurable: bool,
     pub program_arguments: Vec<String>,
     /// The function to call, in place of running the program.
     pub call: Option<FunctionCall>,
@@ -71,6 +75,13 @@ pub struct Rules {
     /// The points with which a testlib checker means full credit, if that is not 1. A value of 0
     /// makes any number of points full credit.
     pub full_points: Option<f64>,
+}
+
+impl Rules {
+    /// Whether only a part of standard output is compared, so that it may hold prompts.
+    pub fn allows_prompts(&self) -> bool {
+        self.extract.is_some() || self.comparison.layout == Layout::Ends
+    }
 }
 
 /// A call of one of the submission's functions. The case's answer is the value that it must return.

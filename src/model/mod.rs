@@ -2,6 +2,7 @@
 
 mod attempt;
 mod case;
+mod pattern;
 mod problem;
 mod problem_kind;
 mod report;
@@ -14,14 +15,15 @@ mod visibility;
 
 pub use attempt::{AttemptPolicy, AttemptRank};
 pub use case::{Case, ExpectedExit, FunctionCall, NamedFile, Rules};
+pub use pattern::Pattern;
 pub use problem::{
-    Comparison, GeneratorCall, Layout, Limits, MIB, Problem, SPEC_NAME, TimeLimitInference,
-    Validator,
+    Comparison, GeneratorCall, Layout, LetterCase, Limits, MIB, Problem, SPEC_NAME,
+    TimeLimitInference, Validator,
 };
 pub use problem_kind::{CheckerSpec, DEFAULT_CHECKER_LIMITS, ProblemKind, Protocol};
 pub use report::{
     CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, FileExcerpt, GroupReport,
-    Position, ProblemReport, Protection, Report, SCHEMA, Skipped, SourceText, Statement,
+    Position, ProblemReport, Protection, Report, SCHEMA, Setting, Skipped, SourceText, Statement,
     SubmissionReport,
 };
 pub use scoring::{CasePoints, Credit, Group, GroupVerdict, Part, Scoring, Total};

@@ -160,10 +160,21 @@ pub struct Comparison {
     pub layout: Layout,
     /// Whether case files are taken byte for byte. Otherwise byte order marks and CRLF are converted.
     pub is_verbatim: bool,
-    pub ignores_case: bool,
+    pub letter_case: LetterCase,
     /// A number matches if it is within either of the two tolerances.
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+}
+
+impl Comparison {
+    /// The comparison for standard error and for files, to which `ends` does not apply.
+    pub fn for_other_outputs(self) -> Self {
+        let layout = match self.layout {
+            Layout::Ends => Layout::Lines,
+            Layout::Lines | Layout::Tokens | Layout::Exact => self.layout,
+        };
+        Self { layout, ..self }
+    }
 }
 
 /// How much of an output's layout has to match.
@@ -177,4 +188,16 @@ pub enum Layout {
     Tokens,
     /// All white space must match, byte for byte.
     Exact,
+    /// The output's last tokens are the answer's, so prompts and labels may come before them.
+    Ends,
+}
+
+/// Whether capital and small letters count as different.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub enum LetterCase {
+    #[default]
+    Significant,
+    /// Case is ignored from A to Z only, as in Kattis's default validator.
+    IgnoredInAscii,
+    Ignored,
 }

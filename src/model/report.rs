@@ -274,9 +274,19 @@ pub struct CaseReport {
     /// The partial score that a checker gave, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,
+    /// The setting that would accept this run, if it fails only by its prompts or labels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted_with: Option<Setting>,
     /// The data that explains a failure. A hidden case has it only under `--reveal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+/// A setting of `problem.toml` that a report can suggest to the teacher.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Setting {
+    #[serde(rename = "ends")]
+    CompareEnds,
 }
 
 /// Excerpts of the data of a failed run.
@@ -291,7 +301,8 @@ pub struct Detail {
     /// The first few of the files that the program was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<FileExcerpt>,
-    /// What the diff compares, if not standard output: `standard error`, or the name of a file.
+    /// What the diff compares, if not all of standard output: `standard error`, the name of a file,
+    /// `ending` or `extracted values`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff_of: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,6 +8,7 @@
 //! | How many inputs a search tried | shown | removed if accepted | removed |
 //! | The cause of a judge error | shown | removed | removed, with the other results |
 //! | The expected verdicts | shown | removed | not printed |
+//! | The setting that would accept its prompts | shown | not printed | not printed |
 
 use std::borrow::Cow;
 

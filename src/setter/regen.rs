@@ -46,6 +46,10 @@ pub fn plan(
     }
     let prepared = regenerate(judge, problem)?;
     prepared.require_readable_cases()?;
+    let extract_faults = prepared.extract_faults()?;
+    if !extract_faults.is_empty() {
+        return Err(Abort::Fault(extract_faults.join(". ")));
+    }
     let validation = prepared.validate()?;
     if let Some(SkippedValidator { name, reason }) = validation.skipped.first() {
         return Err(Abort::Fault(format!(

@@ -60,6 +60,7 @@ pub fn verify(
         faults.push(regen::describe_invalid_input(invalid, visibility));
     }
     faults.extend(junk_faults?);
+    faults.extend(prepared.extract_faults()?);
     if problem.is_native {
         faults.extend(outdated_files(judge, problem)?);
     }

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
-use crate::check::{self, Difference};
+use crate::check::{self, Difference, SelectedDifference, ends, extract};
 use crate::files::{display_name, lfs, text};
 use crate::judge::error::Abort;
-use crate::model::{Comparison, NamedFile, Rules};
+use crate::model::{Case, Comparison, NamedFile, Rules};
 use crate::sandbox::Input;
 
 /// Where a case's files are: in the problem's folder or, if they were generated for this run, in
@@ -43,6 +43,13 @@ impl<'a> CaseData<'a> {
             expected_files: &[],
         }
     }
+}
+
+/// How a program's standard output differs from the answer.
+pub enum OutputDifference {
+    Whole(Difference),
+    /// Only the parts that `ends` or `extract` selects were compared.
+    Selected(SelectedDifference),
 }
 
 /// An input or an answer, on disk or already in memory.
@@ -116,12 +123,77 @@ impl<'a> DataFile<'a> {
             .map_err(|error| self.read_error(&error))
     }
 
+    /// Compares this answer with a program's standard output, by all of the rules of `case`.
+    pub fn compare_stdout<Output: Read>(
+        self,
+        open_output: impl Fn() -> Output,
+        case: &Case,
+    ) -> Result<Option<OutputDifference>> {
+        let comparison = case.rules.comparison;
+        if !case.rules.allows_prompts() {
+            let difference = self.compare(open_output, comparison)?;
+            return Ok(difference.map(OutputDifference::Whole));
+        }
+        let answer = self.read_text()?;
+        let output = with_unix_lines(open_output())?;
+        let difference = match &case.rules.extract {
+            Some(pattern) => {
+                ensure!(
+                    extract::fits_answer(pattern, &answer),
+                    unmatched_answer_message(case)
+                );
+                extract::compare(pattern, &answer, &output, comparison)?
+            }
+            None => ends::compare(answer, output, comparison)?,
+        };
+        Ok(difference.map(OutputDifference::Selected))
+    }
+
+    /// The problem's fault, if `case` has an `extract` that finds nothing in this answer.
+    pub fn extract_fault(self, case: &Case) -> Result<Option<String>> {
+        let rules = &case.rules;
+        let compares_stdout = !rules.ignores_stdout && rules.call.is_none();
+        let Some(pattern) = rules.extract.as_ref().filter(|_| compares_stdout) else {
+            return Ok(None);
+        };
+        let fits = extract::fits_answer(pattern, &self.read_text()?);
+        Ok((!fits).then(|| unmatched_answer_message(case)))
+    }
+
+    /// Whether `output` has a prompt or a label before the place where this answer belongs.
+    pub fn is_preceded_by_prompt(self, output: impl Read) -> Result<bool> {
+        Ok(ends::skips_prompt(
+            &self.read_text()?,
+            &with_unix_lines(output)?,
+        ))
+    }
+
+    /// The whole file, with lines that end in LF.
+    pub fn read_text(self) -> Result<Vec<u8>> {
+        let text = self.open(Comparison::default()).and_then(with_unix_lines);
+        text.map_err(|error| self.read_error(&error))
+    }
+
     fn read_error(self, error: &io::Error) -> anyhow::Error {
         if lfs::is_pointer_error(error) {
             return anyhow!("cannot use {}: {error}", display_name(self.path));
         }
         anyhow!(text::unreadable_message(self.path, error))
     }
+}
+
+/// Reads a text to its end. Every line then ends in LF, so that a pattern need not allow for CRLF.
+fn with_unix_lines(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    text::copy_with_unix_lines(reader, &mut bytes)?;
+    Ok(bytes)
+}
+
+fn unmatched_answer_message(case: &Case) -> String {
+    format!(
+        "`extract` in problem.toml matches nothing in the answer to {}; fix the pattern or that answer",
+        case.name
+    )
 }
 
 /// Writes `content` to a file in the work folder.

@@ -7,10 +7,10 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::checkers::CheckerResult;
-use super::data::{CaseData, DataFile};
+use super::data::{CaseData, DataFile, OutputDifference};
 use super::hint::{self, RunFacts};
 use super::verdict::{self, Judgement};
-use crate::check::{Difference, excerpt};
+use crate::check::{Difference, SelectedDifference, excerpt};
 use crate::files::text;
 use crate::language::SourceInfo;
 use crate::language::crash::Trace;
@@ -86,17 +86,48 @@ impl<'a> Evidence<'a> {
     }
 
     /// Keeps the diff from the built-in comparison, and returns the judgement on the output.
-    pub fn record_comparison(&mut self, difference: Option<Difference>) -> Result<Judgement> {
+    pub fn record_comparison(&mut self, difference: Option<OutputDifference>) -> Result<Judgement> {
         let (Some(difference), Some(output)) = (difference, self.output) else {
             return Ok(Judgement::new(Verdict::Accepted, ""));
         };
         self.wrong_output = true;
-        self.record_difference(
-            &difference,
-            self.data.answer,
-            || output.reader(),
-            self.case.rules.comparison,
-        )
+        match difference {
+            OutputDifference::Whole(difference) => self.record_difference(
+                &difference,
+                self.data.answer,
+                || output.reader(),
+                self.case.rules.comparison,
+            ),
+            OutputDifference::Selected(selected) => self.record_selection(&selected, output),
+        }
+    }
+
+    /// Keeps the diff of what `ends` or `extract` selected. The reason points into the whole output.
+    fn record_selection(
+        &mut self,
+        selected: &SelectedDifference,
+        output: &Output,
+    ) -> Result<Judgement> {
+        let difference = &selected.difference;
+        if !self.is_shown {
+            return Ok(verdict::wrong_output(difference, None));
+        }
+        self.diff = Some(Diff {
+            expected: excerpt::around(&selected.expected[..], difference.in_expected)?,
+            output: excerpt::around(&selected.output[..], difference.in_output)?,
+            first_difference: excerpt::position_in_characters(
+                &selected.output[..],
+                difference.in_output,
+            )?,
+            exact: false,
+        });
+        let subject = match self.case.rules.extract {
+            Some(_) => "extracted values",
+            None => "ending",
+        };
+        self.diff_of = Some(subject.into());
+        let position = excerpt::position_in_characters(output.reader(), selected.in_whole_output)?;
+        Ok(verdict::wrong_output(difference, Some(position)))
     }
 
     /// Compares standard error or a file with `answer`, and keeps the diff under `name`. Returns the
@@ -108,7 +139,7 @@ impl<'a> Evidence<'a> {
         answer: DataFile,
         open_output: impl Fn() -> Text,
     ) -> Result<Option<Judgement>> {
-        let comparison = self.case.rules.comparison;
+        let comparison = self.case.rules.comparison.for_other_outputs();
         let Some(difference) = answer.compare(&open_output, comparison)? else {
             return Ok(None);
         };
@@ -211,6 +242,7 @@ impl<'a> Evidence<'a> {
         // Where a checker decides, the stored answer is only one of many, so it gives no hint.
         if verdict == Verdict::WrongAnswer
             && !self.right_answer
+            && !self.case.rules.allows_prompts()
             && self.checker_message.is_none()
             && let Some(output) = output
             && let Some(answer) = read_if_short(self.data.answer.open(self.case.rules.comparison)?)?
@@ -228,9 +260,10 @@ impl<'a> Evidence<'a> {
             .filter(|_| is_about_output)
             .unwrap_or_default();
         let stdin = self.data.input.to_stdin(&self.case.rules)?;
-        // A diff already shows the output.
+        // A diff already shows the output, unless only a part of the output was compared.
+        let is_partly_compared = self.wrong_output && self.case.rules.allows_prompts();
         let output = match self.output {
-            Some(output) if diff.is_none() => {
+            Some(output) if diff.is_none() || is_partly_compared => {
                 non_empty(excerpt::first_lines(output.reader(), OUTPUT_LINES)?)
             }
             _ => None,
@@ -241,7 +274,7 @@ impl<'a> Evidence<'a> {
             arguments: rules.program_arguments.clone(),
             call: rules.call.as_ref().map(|call| call.expression.clone()),
             files: provided_file_excerpts(self.case)?,
-            diff_of: self.diff_of,
+            diff_of: self.diff_of.filter(|_| diff.is_some()),
             input: excerpt::first_lines(stdin.reader(), INPUT_LINES)?,
             output,
             dialogue: non_empty(excerpt::last_lines(&self.transcript, TRANSCRIPT_LINES)?),

@@ -12,7 +12,7 @@ use super::{options, side_effects};
 use crate::judge::error::Abort;
 use crate::language::crash::refusal_during;
 use crate::language::{Program, RunOptions, SourceInfo};
-use crate::model::{Case, CaseReport, Limits, ProblemKind, Verdict, Visibility};
+use crate::model::{Case, CaseReport, Layout, Limits, ProblemKind, Setting, Verdict, Visibility};
 use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Measurement, Run, RunError};
 
@@ -95,8 +95,42 @@ impl CaseRunner<'_> {
         };
         let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !needs_rerun(measured, self.limits);
+        if result.report.verdict == Verdict::WrongAnswer {
+            result.report.accepted_with = self.accepting_setting(case, data, &run)?;
+        }
         evidence.explain(&mut result.report)?;
         Ok(result)
+    }
+
+    /// The setting that would accept a wrong run, if its prompts or labels are its only fault.
+    fn accepting_setting(
+        &self,
+        case: &Case,
+        data: CaseData,
+        run: &Run,
+    ) -> Result<Option<Setting>, CaseError> {
+        let rules = &case.rules;
+        let may_allow_prompts = rules.is_configurable
+            && self.checkers.kind.uses_builtin_comparison()
+            && rules.call.is_none()
+            && !rules.allows_prompts()
+            && rules.comparison.layout != Layout::Exact;
+        if !may_allow_prompts || !data.answer.is_preceded_by_prompt(run.stdout.reader())? {
+            return Ok(None);
+        }
+        // The run is judged again as a whole, since its exit code or its files may be wrong too.
+        let mut relaxed = case.clone();
+        relaxed.rules.comparison.layout = Layout::Ends;
+        let mut evidence = Evidence::new(
+            self.source_info,
+            &relaxed,
+            data,
+            &run.measured,
+            self.visibility,
+        );
+        evidence.output = Some(&run.stdout);
+        let judgement = self.judge_finished_run(&relaxed, data, run, &mut evidence)?;
+        Ok((judgement.verdict == Verdict::Accepted).then_some(Setting::CompareEnds))
     }
 
     /// Judges a run that stayed within its limits. A crash or a wrong exit code outranks the output,
@@ -116,9 +150,7 @@ impl CaseRunner<'_> {
         let on_output = if rules.ignores_stdout {
             Judgement::new(Verdict::Accepted, "")
         } else if self.checkers.kind.uses_builtin_comparison() {
-            let difference = data
-                .answer
-                .compare(|| run.stdout.reader(), rules.comparison)?;
+            let difference = data.answer.compare_stdout(|| run.stdout.reader(), case)?;
             evidence.record_comparison(difference)?
         } else if measured.succeeded() || is_deliberate_exit {
             let result = self.checkers.check(case, data, run.stdout.reader())?;
@@ -227,6 +259,7 @@ fn case_result(case: &Case, measured: &Measurement, judgement: Judgement) -> Cas
             description: case.description.clone(),
             reason: judgement.reason,
             credit: judgement.credit,
+            accepted_with: None,
             detail: None,
         },
     }

@@ -149,6 +149,21 @@ pub fn wrong_output(difference: &Difference, position: Option<Position>) -> Judg
             Verdict::WrongAnswer,
             format!("white space differs{at_position}, and this problem compares that too"),
         ),
+        Mismatch::NoCapture => Judgement::new(
+            Verdict::WrongAnswer,
+            "no answer in the output has the form that is asked for",
+        ),
+        Mismatch::MissingCapture | Mismatch::ExtraCapture if position.is_none() => {
+            Judgement::new(Verdict::WrongAnswer, "wrong answer")
+        }
+        Mismatch::MissingCapture => Judgement::new(
+            Verdict::WrongAnswer,
+            "the output has too few values in the form that is asked for",
+        ),
+        Mismatch::ExtraCapture => Judgement::new(
+            Verdict::WrongAnswer,
+            format!("the output has a value too many{at_position}"),
+        ),
         Mismatch::Token { expected, output } => {
             let differs_at_start = difference.in_output == Position { line: 1, column: 1 };
             let reason = match (expected, output) {

@@ -2,8 +2,8 @@
 //! reference. They go to the work folder, and the problem's own files are never touched here.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rayon::prelude::*;
 
@@ -127,6 +127,10 @@ impl<'a> CaseFileBuilder<'a> {
             file.path = self.folder.join(format!("{index}.{number}.file"));
         }
         self.build_answer(reference, case, &generated)?;
+        if reference::can_reveal_prompts(case) {
+            let output = fs::read(&generated.answer).map_err(Abort::work_folder)?;
+            reference::require_no_prompts(case, DataFile::on_disk(&stored.answer), &output)?;
+        }
         let replaces_stored = match self.regenerate {
             Regenerate::Nothing => false,
             Regenerate::Answers => true,

@@ -76,6 +76,15 @@ impl<'a> PreparedProblem<'a> {
         Ok(())
     }
 
+    /// A fault for each answer in which `extract` matches nothing.
+    pub fn extract_faults(&self) -> Result<Vec<String>, Abort> {
+        let mut faults = Vec::new();
+        for prepared in &self.cases {
+            faults.extend(prepared.data().answer.extract_fault(prepared.case)?);
+        }
+        Ok(faults)
+    }
+
     /// Where the files of each case are, in the order of the problem's cases.
     pub fn case_paths(&self) -> impl Iterator<Item = &CasePaths> {
         self.cases.iter().map(|prepared| &prepared.paths)

@@ -3,14 +3,14 @@
 use std::fs;
 
 use super::generators::GENEROUS_LIMITS;
-use crate::check::Mismatch;
+use crate::check::{Difference, Mismatch};
 use crate::judge::case::checkers::{Checker, Checkers};
-use crate::judge::case::data::{CaseData, CasePaths, DataFile};
+use crate::judge::case::data::{CaseData, CasePaths, DataFile, OutputDifference};
 use crate::judge::case::interact::InteractiveRun;
 use crate::judge::case::program::ProblemProgram;
 use crate::judge::case::result::CaseError;
 use crate::judge::error::Abort;
-use crate::model::{Case, Limits, Problem, Verdict};
+use crate::model::{Case, Comparison, Layout, Limits, Problem, Verdict};
 use crate::sandbox::{CollectedFile, Input, Output};
 
 /// The limits under which the reference must produce an answer. An imported package gets generous
@@ -89,10 +89,10 @@ pub fn disagreement(
     for (stored, generated) in case.expected_files.iter().zip(&generated.expected_files) {
         if stored.path != generated.path && stored.path.exists() {
             let output = fs::read(&generated.path).map_err(Abort::work_folder)?;
-            if let Some(difference) =
-                text_disagreement(case, DataFile::on_disk(&stored.path), &output)?
-            {
-                return Ok(Some(difference));
+            let answer = DataFile::on_disk(&stored.path);
+            let comparison = case.rules.comparison.for_other_outputs();
+            if let Some(difference) = answer.compare(|| &output[..], comparison)? {
+                return Ok(Some(describe_difference(case, answer, difference)));
             }
         }
     }
@@ -124,10 +124,58 @@ fn text_disagreement(
     answer: DataFile,
     output: &[u8],
 ) -> Result<Option<String>, Abort> {
-    let Some(difference) = answer.compare(|| output, case.rules.comparison)? else {
+    // An answer that `extract` does not match is reported with the others of its kind.
+    if answer.extract_fault(case)?.is_some() {
         return Ok(None);
+    }
+    let difference = match answer.compare_stdout(|| output, case)? {
+        None => return Ok(None),
+        Some(OutputDifference::Whole(difference)) => difference,
+        Some(OutputDifference::Selected(selected)) => Difference {
+            in_expected: selected.in_whole_answer,
+            ..selected.difference
+        },
     };
+    Ok(Some(describe_difference(case, answer, difference)))
+}
+
+/// Whether the reference's output for `case` shows if it prints prompts under `ends`.
+pub fn can_reveal_prompts(case: &Case) -> bool {
+    let rules = &case.rules;
+    rules.comparison.layout == Layout::Ends
+        && !case.hidden
+        && case.has_answer
+        && !rules.ignores_stdout
+        && rules.call.is_none()
+}
+
+/// Fails if the reference's `output` passes a sample only because `ends` skips its prompts. They
+/// would be part of every answer that it gives, and a right submission would then fail.
+pub fn require_no_prompts(case: &Case, answer: DataFile, output: &[u8]) -> Result<(), Abort> {
+    let whole = Comparison {
+        layout: Layout::Tokens,
+        ..case.rules.comparison
+    };
+    if answer.compare(|| output, whole)?.is_some()
+        && answer.compare_stdout(|| output, case)?.is_none()
+    {
+        return Err(Abort::Fault(format!(
+            "the reference prints a prompt or a label before the answer to {}, and compare = \"ends\" would require that of every submission; make the reference print only the answer, or use `extract`",
+            case.name
+        )));
+    }
+    Ok(())
+}
+
+fn describe_difference(case: &Case, answer: DataFile, difference: Difference) -> String {
     let description = match difference.mismatch {
+        Mismatch::NoCapture
+        | Mismatch::Token {
+            expected: None,
+            output: None,
+        } => "`extract` matches nothing that the reference prints".into(),
+        Mismatch::MissingCapture => "`extract` finds fewer values in the reference's output".into(),
+        Mismatch::ExtraCapture => "`extract` finds more values in the reference's output".into(),
         Mismatch::Token { expected, output } => format!(
             "the sample has {}, the reference prints {}",
             expected.as_deref().unwrap_or("nothing"),
@@ -136,8 +184,8 @@ fn text_disagreement(
         Mismatch::Layout | Mismatch::Bytes => "spaces or line breaks differ".into(),
     };
     let path = answer.path.display();
-    Ok(Some(match answer.bytes {
+    match answer.bytes {
         Some(_) => format!("{path}, in {}: {description}", case.name),
         None => format!("{path}:{}: {description}", difference.in_expected.line),
-    }))
+    }
 }

@@ -1,19 +1,19 @@
 //! Translates the flags of the format's default output validator into a [`Comparison`].
 
-use crate::model::{Comparison, Layout};
+use crate::model::{Comparison, Layout, LetterCase};
 
 /// Parses flags such as `float_tolerance 1e-6`. The error says which flag is wrong.
 pub fn from_flags(flags: &[String]) -> Result<Comparison, String> {
     let mut comparison = Comparison {
         layout: Layout::Tokens,
         is_verbatim: true,
-        ignores_case: true,
+        letter_case: LetterCase::IgnoredInAscii,
         ..Comparison::default()
     };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         match flag.as_str() {
-            "case_sensitive" => comparison.ignores_case = false,
+            "case_sensitive" => comparison.letter_case = LetterCase::Significant,
             "space_change_sensitive" => comparison.layout = Layout::Exact,
             "float_absolute_tolerance" => {
                 comparison.absolute_tolerance = Some(parse_tolerance(flag, flags.next())?)

@@ -11,7 +11,9 @@ use super::case_table::ExitKey;
 use super::scoring::{GroupTables, Points, ScoringRule};
 use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};
-use crate::model::{Comparison, GeneratorCall, Layout, Limits, Protocol, Rules};
+use crate::model::{
+    Comparison, GeneratorCall, Layout, LetterCase, Limits, Pattern, Protocol, Rules,
+};
 
 pub const MANIFEST: &str = "problem.toml";
 
@@ -49,7 +51,9 @@ struct Keys {
     points: Option<Points>,
     exit: Option<Spanned<ExitKey>>,
     raw_input: bool,
-    compare: Layout,
+    compare: Option<Spanned<Layout>>,
+    extract: Option<Spanned<String>>,
+    ignore_case: Option<Spanned<bool>>,
     float_tolerance: Option<Spanned<Tolerance>>,
     checker: Option<Protocol>,
     interactor: Option<Spanned<Protocol>>,
@@ -102,6 +106,8 @@ const TOP_LEVEL_KEYS: &[&str] = &[
     "exit",
     "raw_input",
     "compare",
+    "extract",
+    "ignore_case",
     "float_tolerance",
     "checker",
     "interactor",
@@ -123,6 +129,7 @@ pub fn read(folder: &Path) -> Result<Manifest> {
     let file = TomlFile::read(&folder.join(MANIFEST))?;
     let keys: Keys = file.parse()?;
     check_judging_keys(&keys, &file)?;
+    check_prompt_keys(&keys, &file)?;
     for name in keys.scores.keys() {
         if TOP_LEVEL_KEYS.contains(&name.get_ref().as_str()) {
             let cause = format!("`{name}` would name a solution here; move it above [scores]");
@@ -131,7 +138,10 @@ pub fn read(folder: &Path) -> Result<Manifest> {
     }
     Ok(Manifest {
         limits: keys.limits(),
-        rules: keys.rules(),
+        rules: Rules {
+            extract: keys.pattern(&file)?,
+            ..keys.rules()
+        },
         points: keys.points.map(|Points(points)| points),
         checker: keys.checker,
         interactor: keys.interactor.map(Spanned::into_inner),
@@ -160,6 +170,7 @@ impl Keys {
     fn rules(&self) -> Rules {
         Rules {
             comparison: self.comparison(),
+            is_configurable: true,
             raw_input: self.raw_input,
             exit: self
                 .exit
@@ -170,13 +181,46 @@ impl Keys {
         }
     }
 
+    fn layout(&self) -> Layout {
+        self.compare
+            .as_ref()
+            .map(|layout| *layout.get_ref())
+            .unwrap_or_default()
+    }
+
+    fn ignores_case(&self) -> bool {
+        self.ignore_case.as_ref().is_some_and(|key| *key.get_ref())
+    }
+
+    fn pattern(&self, file: &TomlFile) -> Result<Option<Pattern>> {
+        let Some(text) = &self.extract else {
+            return Ok(None);
+        };
+        let error_here = |cause: &str| file.error_at(text.span().start, cause);
+        if text.get_ref().is_empty() {
+            return Err(error_here(
+                "the pattern is empty; write one, or remove `extract`",
+            ));
+        }
+        let pattern = Pattern::new(text.get_ref(), self.ignores_case()).map_err(|cause| {
+            error_here(&format!(
+                "this pattern cannot be used: {cause}; fix it, and put \\ before a symbol that stands for itself"
+            ))
+        })?;
+        Ok(Some(pattern))
+    }
+
     fn comparison(&self) -> Comparison {
         let tolerance = self.float_tolerance.as_ref().map(Spanned::get_ref);
         let tolerance = tolerance.map(|&Tolerance(tolerance)| tolerance);
         Comparison {
-            layout: self.compare,
-            is_verbatim: self.compare == Layout::Exact,
-            ignores_case: false,
+            layout: self.layout(),
+            is_verbatim: self.layout() == Layout::Exact,
+            letter_case: if self.ignores_case() {
+                LetterCase::Ignored
+            } else {
+                LetterCase::Significant
+            },
             absolute_tolerance: tolerance,
             relative_tolerance: tolerance,
         }
@@ -186,7 +230,7 @@ impl Keys {
 /// Refuses settings for judging an output that conflict or are not supported.
 fn check_judging_keys(keys: &Keys, file: &TomlFile) -> Result<()> {
     if let Some(tolerance) = &keys.float_tolerance
-        && keys.compare == Layout::Exact
+        && keys.layout() == Layout::Exact
     {
         let cause = "a tolerance cannot go with compare = \"exact\"; remove one of them";
         return Err(file.error_at(tolerance.span().start, cause));
@@ -210,6 +254,38 @@ fn check_judging_keys(keys: &Keys, file: &TomlFile) -> Result<()> {
     {
         let cause = "a checker or an interactor decides alone; remove the tolerance";
         return Err(file.error_at(tolerance.span().start, cause));
+    }
+    Ok(())
+}
+
+/// Refuses `ends`, `extract` and `ignore_case` beside a setting that leaves them no meaning.
+fn check_prompt_keys(keys: &Keys, file: &TomlFile) -> Result<()> {
+    let refuse_conflict = |setting: &str, offset: usize| {
+        let cause = if keys.checker.is_some() || keys.interactor.is_some() {
+            format!("a checker or an interactor decides alone; remove {setting}")
+        } else if keys.layout() == Layout::Exact {
+            format!("{setting} cannot go with compare = \"exact\"; remove one of them")
+        } else {
+            return Ok(());
+        };
+        Err(file.error_at(offset, &cause))
+    };
+    if let Some(compare) = &keys.compare
+        && keys.layout() == Layout::Ends
+    {
+        refuse_conflict("compare = \"ends\"", compare.span().start)?;
+    }
+    if let Some(ignore_case) = &keys.ignore_case
+        && keys.ignores_case()
+    {
+        refuse_conflict("`ignore_case`", ignore_case.span().start)?;
+    }
+    if let Some(extract) = &keys.extract {
+        refuse_conflict("`extract`", extract.span().start)?;
+        if keys.layout() == Layout::Ends {
+            let cause = "`extract` cannot go with compare = \"ends\"; remove one of them";
+            return Err(file.error_at(extract.span().start, cause));
+        }
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use super::markdown;
 use crate::files::natural_order;
 use crate::model::{ProblemReport, Report, Skipped, SubmissionReport, Verdict};
 use crate::report::gradebook::{Gradebook, NotFinal, Row};
+use crate::report::prompts;
 use crate::report::redact::Audience;
 
 const MAX_HARD_CASES: usize = 8;
@@ -116,6 +117,8 @@ struct Run<'a> {
     skipped: &'a [Skipped],
     warnings: &'a [String],
     errors: &'a [String],
+    /// For each problem where prompts fail submissions, the setting that would accept them.
+    prompt_advice: Vec<String>,
     unfinished: usize,
     is_shard: bool,
     confined: bool,
@@ -193,6 +196,7 @@ impl<'a> Run<'a> {
             skipped: &report.skipped,
             warnings: &report.warnings,
             errors: &report.errors,
+            prompt_advice: prompts::advice(report),
             unfinished: report.unfinished,
             is_shard: report.is_shard(),
             confined: report.protection.confined,

@@ -2,14 +2,20 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::model::{SubmissionReport, Verdict};
+use crate::model::{Report, SubmissionReport, Verdict};
+use crate::report::prompts;
 use crate::report::text::{DIM, YELLOW, painted, sanitize};
 
 /// A case is suspect only if this many authors got it wrong. Fewer could well all be mistaken.
 const MIN_AUTHORS_TO_SUSPECT_CASE: usize = 3;
 
-pub fn render(submissions: &[SubmissionReport]) -> String {
-    hidden_data_hint(submissions) + &suspect_case_hints(submissions)
+pub fn render(report: &Report) -> String {
+    let submissions = &report.submissions;
+    let mut text = hidden_data_hint(submissions) + &suspect_case_hints(submissions);
+    for advice in prompts::advice(report) {
+        text += &(painted(YELLOW, sanitize(&advice)) + "\n");
+    }
+    text
 }
 
 /// Mentions `--reveal` if a failure could not be shown, and `--explain` unless it was used.
@@ -54,6 +60,10 @@ fn suspect_case_hints(submissions: &[SubmissionReport]) -> String {
             };
             match case.verdict {
                 Verdict::Accepted => {
+                    passed.insert(id);
+                }
+                // The run gave the case's own answer, behind a prompt.
+                _ if case.accepted_with.is_some() => {
                     passed.insert(id);
                 }
                 Verdict::WrongAnswer | Verdict::PresentationError => {

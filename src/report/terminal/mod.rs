@@ -39,7 +39,7 @@ pub fn render(report: &Report) -> String {
         }
     }
     sections.extend(submissions.iter().map(counterexample::accepted_but_wrong));
-    sections.push(hints::render(submissions));
+    sections.push(hints::render(report));
     sections.push(summary::judge_errors(report));
     sections.push(summary::skipped_files(&report.skipped));
     if !submissions.is_empty() {

@@ -93,6 +93,7 @@ function noticesView() {
       RUN.skipped.map((file) => `${file.path}: ${file.reason}`),
     ),
     listNotice("warning", pluralize(RUN.warnings.length, "warning"), RUN.warnings),
+    RUN.prompt_advice.map((advice) => notice("warning", advice)),
     INDEX.revealed && notice("warning", "This page may show the data of hidden cases."),
     !RUN.confined && notice("warning", "The programs ran without confinement."),
   );

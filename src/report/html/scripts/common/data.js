@@ -39,6 +39,7 @@
  * @property {{path: string, reason: string}[]} skipped
  * @property {string[]} warnings
  * @property {string[]} errors
+ * @property {string[]} prompt_advice
  * @property {number} unfinished
  * @property {boolean} is_shard
  * @property {boolean} confined
