@@ -36,8 +36,12 @@ pub fn compare(
 
 /// Whether the text that `ends` would skip can be a prompt or a label. More numbers cannot.
 pub fn skips_prompt(answer: &[u8], output: &[u8]) -> bool {
-    output[..ending_start(answer, output)]
-        .chars()
+    has_prompt_characters(&output[..ending_start(answer, output)])
+}
+
+/// Whether `text` has a letter, or a character that ends a label.
+pub fn has_prompt_characters(text: &[u8]) -> bool {
+    text.chars()
         .any(|character| character.is_alphabetic() || LABEL_ENDS.contains(&character))
 }
 

@@ -256,6 +256,7 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
             limits,
             kill_factor: NEAR_MISS_FACTOR,
             visibility: Visibility::SamplesOnly,
+            replays_samples: false,
         }
     }
 }

@@ -24,7 +24,7 @@ pub use problem_kind::{CheckerSpec, DEFAULT_CHECKER_LIMITS, ProblemKind, Protoco
 pub use report::{
     CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, FileExcerpt, GroupReport,
     Position, ProblemReport, Protection, Report, SCHEMA, Setting, Skipped, SourceText, Statement,
-    SubmissionReport,
+    SubmissionReport, TerminalText,
 };
 pub use scoring::{CasePoints, Credit, Group, GroupVerdict, Part, Scoring, Total};
 pub use shard::{Shard, ShardPosition};

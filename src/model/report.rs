@@ -310,6 +310,9 @@ pub struct Detail {
     /// The start of the output, where there is no diff to show it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
+    /// The run as it looked in a terminal, with the input in its place among the prompts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terminal: Option<Vec<TerminalText>>,
     /// The end of an interactive run. `> ` marks the submission's lines, and `< ` the interactor's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialogue: Option<Excerpt>,
@@ -317,6 +320,13 @@ pub struct Detail {
     pub checker_message: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
+}
+
+/// A line that was typed in a terminal, or what the program printed between two such lines.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TerminalText {
+    pub text: String,
+    pub typed: bool,
 }
 
 /// The start of a file in a program's working folder.

@@ -9,9 +9,9 @@
 //!
 //! # Adding a back end
 //!
-//! The only back end is `linux::LinuxBackend`. Once it has started, `Sandbox` calls just four of
-//! its methods: `run`, `converse`, `cancel` and `protection`. A second back end belongs in a folder
-//! beside `linux/`. Those four methods then become a trait, and [`Sandbox::new`] chooses the
+//! The only back end is `linux::LinuxBackend`. Once it has started, `Sandbox` calls just five of
+//! its methods: `run`, `converse`, `replay`, `cancel` and `protection`. A second back end belongs in a
+//! folder beside `linux/`. Those five methods then become a trait, and [`Sandbox::new`] chooses the
 //! implementation, never falling back silently to weaker confinement. A back end for another
 //! operating system must also supply the items that are re-exported from `linux` below.
 

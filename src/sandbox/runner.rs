@@ -14,7 +14,7 @@ use super::dialogue::{Dialogue, Exchange};
 use super::job::{Job, Run, RunAttempt, RunError};
 use super::linux::{Input, LinuxBackend, PreparedHost};
 use super::{private_paths, work_folder};
-use crate::model::Protection;
+use crate::model::{Protection, TerminalText};
 
 /// How many times a job is tried before an I/O error is reported.
 const MAX_ATTEMPTS: u32 = 4;
@@ -88,6 +88,22 @@ impl Sandbox {
     ) -> Result<Exchange, RunError> {
         self.schedule(scheduling, || {
             self.backend.converse(dialogue).map(RunAttempt::Finished)
+        })
+    }
+
+    /// Repeats a run of `job` in a terminal, and returns what was printed and typed, in order.
+    ///
+    /// `input` must be a few short lines without control characters. Returns `None` unless the
+    /// program prints exactly `output` again. A host without terminals gives `None` too.
+    pub fn replay(
+        &self,
+        job: &Job,
+        input: &str,
+        output: &[u8],
+    ) -> Result<Option<Vec<TerminalText>>, RunError> {
+        self.schedule(Scheduling::Shared, || {
+            let screen = self.backend.replay(job, input, output);
+            Ok(RunAttempt::Finished(screen.unwrap_or_default()))
         })
     }
 

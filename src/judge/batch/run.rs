@@ -212,6 +212,7 @@ impl Batch<'_> {
             limits: program.limits(prepared.limits, prepared.problem.has_allowances),
             kill_factor: self.options.kill_factor,
             visibility: self.options.visibility,
+            replays_samples: true,
         };
         let steps_sent = AtomicU64::new(0);
         let send_step = || {

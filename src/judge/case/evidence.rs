@@ -9,16 +9,17 @@ use bstr::ByteSlice;
 use super::checkers::CheckerResult;
 use super::data::{CaseData, DataFile, OutputDifference};
 use super::hint::{self, RunFacts};
+use super::result::CaseError;
 use super::verdict::{self, Judgement};
-use crate::check::{Difference, SelectedDifference, excerpt};
+use crate::check::{Difference, SelectedDifference, ends, excerpt};
 use crate::files::text;
 use crate::language::SourceInfo;
 use crate::language::crash::Trace;
 use crate::model::{
-    Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, FileExcerpt, Layout, Verdict,
-    Visibility,
+    Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, FileExcerpt, Layout, TerminalText,
+    Verdict, Visibility,
 };
-use crate::sandbox::{Measurement, Output};
+use crate::sandbox::{Input, Job, Measurement, Output, Sandbox};
 
 // The number of lines that a report keeps of each text.
 const INPUT_LINES: usize = 15;
@@ -29,6 +30,10 @@ const TRANSCRIPT_LINES: usize = 20;
 
 /// The number of a case's provided files that a report shows.
 const MAX_FILES: usize = 4;
+
+// A run is repeated in a terminal only if its input and its output are each this small.
+const MAX_REPLAYED_BYTES: usize = 2 << 10;
+const MAX_REPLAYED_LINES: usize = 20;
 
 /// What is known about one run. The runner fills it in as it learns more, and then calls
 /// [`Evidence::explain`].
@@ -48,6 +53,7 @@ pub struct Evidence<'a> {
     wrong_output: bool,
     /// What the program and the interactor said to each other.
     pub transcript: Vec<u8>,
+    terminal: Option<Vec<TerminalText>>,
     diff: Option<Diff>,
     /// What `diff` compares, if that is not standard output.
     diff_of: Option<String>,
@@ -74,6 +80,7 @@ impl<'a> Evidence<'a> {
             right_answer: false,
             wrong_output: false,
             transcript: Vec::new(),
+            terminal: None,
             diff: None,
             diff_of: None,
             checker_message: None,
@@ -204,6 +211,43 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// Repeats a run whose output is wrong and may hold prompts, to see where the input belongs in
+    /// that output. The verdict is already decided, so nothing that happens here can change it.
+    pub fn replay_in_terminal(
+        &mut self,
+        sandbox: &Sandbox,
+        job: &Job,
+        stdin: &Input,
+    ) -> Result<(), CaseError> {
+        let Some(output) = self.output.filter(|_| self.wrong_output) else {
+            return Ok(());
+        };
+        let (Some(input), Some(output)) = (
+            read_if_replayable(stdin.reader()),
+            read_if_replayable(output.reader()),
+        ) else {
+            return Ok(());
+        };
+        let count_words = |text: &[u8]| text.fields().count();
+        let has_extra_text = self.case.rules.allows_prompts()
+            || self.data.answer.read_text().is_ok_and(|answer| {
+                ends::has_prompt_characters(&output)
+                    && (count_words(&output) > count_words(&answer)
+                        || ends::skips_prompt(&answer, &output))
+            });
+        let Some(input) = as_typed_lines(&input).filter(|_| has_extra_text) else {
+            return Ok(());
+        };
+        // If all of the input comes before the output, the input and the output tell as much.
+        let has_prompt = |screen: &Vec<TerminalText>| {
+            screen
+                .windows(2)
+                .any(|pair| !pair[0].typed && pair[1].typed)
+        };
+        self.terminal = sandbox.replay(job, input, &output)?.filter(has_prompt);
+        Ok(())
+    }
+
     /// Adds a hint to the report of a failure, and the case's data if that may be shown.
     pub fn explain(self, report: &mut CaseReport) -> Result<()> {
         if matches!(report.verdict, Verdict::Accepted | Verdict::JudgeError) {
@@ -263,6 +307,7 @@ impl<'a> Evidence<'a> {
         // A diff already shows the output, unless only a part of the output was compared.
         let is_partly_compared = self.wrong_output && self.case.rules.allows_prompts();
         let output = match self.output {
+            Some(_) if self.terminal.is_some() => None,
             Some(output) if diff.is_none() || is_partly_compared => {
                 non_empty(excerpt::first_lines(output.reader(), OUTPUT_LINES)?)
             }
@@ -277,6 +322,7 @@ impl<'a> Evidence<'a> {
             diff_of: self.diff_of.filter(|_| diff.is_some()),
             input: excerpt::first_lines(stdin.reader(), INPUT_LINES)?,
             output,
+            terminal: self.terminal,
             dialogue: non_empty(excerpt::last_lines(&self.transcript, TRANSCRIPT_LINES)?),
             checker_message: non_empty(excerpt::first_lines(
                 checker_message.trim(),
@@ -309,4 +355,22 @@ fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     let size = text.take(hint::MAX_BYTES).read_to_end(&mut bytes)?;
     Ok((size < hint::MAX_BYTES as usize).then_some(bytes))
+}
+
+/// The whole of `text`, unless it is empty or too long for a run in a terminal.
+fn read_if_replayable(text: impl Read) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    text.take(MAX_REPLAYED_BYTES as u64)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    let is_small = (1..MAX_REPLAYED_BYTES).contains(&bytes.len())
+        && bytes.lines().count() <= MAX_REPLAYED_LINES;
+    is_small.then_some(bytes)
+}
+
+/// The input as text, if a terminal would pass it to the program unchanged.
+fn as_typed_lines(input: &[u8]) -> Option<&str> {
+    let is_obeyed = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    let text = input.to_str().ok()?;
+    (text.ends_with('\n') && !text.contains(is_obeyed)).then_some(text)
 }

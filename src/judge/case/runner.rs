@@ -26,6 +26,8 @@ pub struct CaseRunner<'a> {
     /// The program is killed at this multiple of its time limit.
     pub kill_factor: f64,
     pub visibility: Visibility,
+    /// Whether a failed sample may be run again, to show it as it looks in a terminal.
+    pub replays_samples: bool,
 }
 
 impl CaseRunner<'_> {
@@ -97,6 +99,10 @@ impl CaseRunner<'_> {
         result.cacheable &= !needs_rerun(measured, self.limits);
         if result.report.verdict == Verdict::WrongAnswer {
             result.report.accepted_with = self.accepting_setting(case, data, &run)?;
+            if self.replays_samples && !case.hidden && case.rules.call.is_none() {
+                let job = self.program.job(options);
+                evidence.replay_in_terminal(self.checkers.judge.sandbox, &job, &stdin)?;
+            }
         }
         evidence.explain(&mut result.report)?;
         Ok(result)

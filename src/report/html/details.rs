@@ -9,7 +9,7 @@ use super::diff::SideBySide;
 use super::index::{Index, round_to_tenths};
 use crate::model::{
     CaseReport, Credit, Detail, Excerpt, FileExcerpt, GroupReport, SourceText, SubmissionReport,
-    Verdict,
+    TerminalText, Verdict,
 };
 use crate::report::text::command_line;
 
@@ -73,6 +73,7 @@ struct Evidence<'a> {
     diff_of: Option<&'a str>,
     diff: Option<SideBySide<'a>>,
     output: Option<&'a Excerpt>,
+    terminal: Option<&'a [TerminalText]>,
     dialogue: Option<&'a Excerpt>,
     checker_message: Option<&'a Excerpt>,
     stderr: Option<&'a Excerpt>,
@@ -157,6 +158,7 @@ impl<'a> Evidence<'a> {
             diff_of: detail.diff_of.as_deref(),
             diff: detail.diff.as_ref().map(SideBySide::new),
             output: detail.output.as_ref(),
+            terminal: detail.terminal.as_deref(),
             dialogue: detail.dialogue.as_ref(),
             checker_message: detail.checker_message.as_ref(),
             stderr: detail.stderr.as_ref(),

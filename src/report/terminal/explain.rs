@@ -1,7 +1,7 @@
 //! Explains a submission's failure in about one screen of text.
 
 use super::diff;
-use crate::model::{CaseReport, Detail, Excerpt, GroupReport, SubmissionReport};
+use crate::model::{CaseReport, Detail, Excerpt, GroupReport, SubmissionReport, TerminalText};
 use crate::report::text::{
     BOLD, DIM, GREEN, RED, command_line, format_score_out_of, painted, pluralize, sanitize,
     verdict_style,
@@ -107,6 +107,12 @@ fn quote_inputs(detail: &Detail) -> String {
 /// Quotes everything that was recorded of a run except its input.
 pub(super) fn quote_outputs(detail: &Detail) -> String {
     let mut text = String::new();
+    if let Some(screen) = &detail.terminal {
+        text += &quote(
+            "in a terminal (typed input is in ‹ ›)",
+            screen_lines(screen),
+        );
+    }
     if let Some(output) = &detail.output {
         text += &quote("output", head_lines(output));
     }
@@ -138,6 +144,21 @@ pub(super) fn quote_outputs(detail: &Detail) -> String {
         text += &quote("stderr", tail_lines(stderr));
     }
     text
+}
+
+/// The lines of a terminal. Input is bracketed, because a report may be read without its colours.
+fn screen_lines(screen: &[TerminalText]) -> Vec<String> {
+    let mut text = String::new();
+    for piece in screen {
+        if piece.typed {
+            let line = sanitize(piece.text.trim_end_matches('\n'));
+            text += &(painted(BOLD, format!("‹{line}›")) + "\n");
+        } else {
+            let lines: Vec<_> = piece.text.split('\n').map(sanitize).collect();
+            text += &lines.join("\n");
+        }
+    }
+    text.lines().map(String::from).collect()
 }
 
 /// The lines of an excerpt from the start or the middle of a text, with `…` where lines are

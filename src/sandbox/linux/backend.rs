@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow};
 use super::memfile::{Input, Output};
 use super::pool::LauncherPool;
 use super::protocol::{self, Streams};
-use super::{dialogue, host, landlock, system_paths};
-use crate::model::Protection;
+use super::{dialogue, host, landlock, system_paths, terminal};
+use crate::model::{Protection, TerminalText};
 use crate::sandbox::dialogue::{Dialogue, Exchange};
 use crate::sandbox::job::{ChildProcesses, Job, Run, RunAttempt};
 use crate::sandbox::private_paths;
@@ -99,6 +99,16 @@ impl LinuxBackend {
     /// Makes one attempt to run `dialogue`. After an I/O error, another attempt may succeed.
     pub fn converse(&self, dialogue: &Dialogue) -> io::Result<Exchange> {
         dialogue::run(&self.pool, dialogue)
+    }
+
+    /// Makes one attempt to repeat a run in a terminal.
+    pub fn replay(
+        &self,
+        job: &Job,
+        input: &str,
+        output: &[u8],
+    ) -> io::Result<Option<Vec<TerminalText>>> {
+        terminal::replay(&self.pool, job, input, output)
     }
 
     /// Kills every running program, and refuses to start any more.

@@ -29,6 +29,7 @@ mod pool;
 mod procfs;
 mod protocol;
 mod system_paths;
+mod terminal;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

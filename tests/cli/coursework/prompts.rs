@@ -215,3 +215,48 @@ fn only_the_teacher_learns_the_setting_that_would_accept_prompts() {
         .assert_verdict("ann", "AC", "")
         .assert_not_printed("failed only by");
 }
+
+#[test]
+fn a_failed_sample_is_shown_as_in_a_terminal_only_if_that_is_true() {
+    needs!("gcc");
+    needs!("python3");
+    let workspace = Workspace::new();
+    workspace.configure(ENDS);
+    workspace.write_case("sample/01", "1\n2\n", "3\n");
+    let c_source = r#"
+#include <stdio.h>
+int main(void) {
+    int a, b;
+    printf("A: "); scanf("%d", &a);
+    printf("B: "); scanf("%d", &b);
+    printf("Sum: %d\n", a - b);
+    return 0;
+}"#;
+    let python = "a = int(input('A: '))\nb = int(input('B: '))\nprint('Sum:', a - b)\n";
+    workspace.submit("c", "c", c_source);
+    workspace.submit("python", "py", python);
+    workspace.submit("late", "py", "input()\ninput()\nprint('A: B: Sum: -1')");
+    workspace.submit(
+        "varies",
+        "py",
+        format!("{python}import sys\nprint(sys.stdout.isatty())"),
+    );
+    let graded = workspace.grade("--all-cases --reveal");
+    graded.assert_printed("│ A: ‹1›\n  │ B: ‹2›\n  │ Sum: -1\n");
+    for (author, is_shown) in [
+        ("c", true),
+        ("python", true),
+        ("late", false),
+        ("varies", false),
+    ] {
+        let cases = &graded.submission_by(author)["cases"];
+        let screen = &cases[0]["detail"]["terminal"];
+        assert_eq!(cases[0]["verdict"], "WA");
+        assert_eq!(
+            screen.as_array().map(Vec::len),
+            is_shown.then_some(5),
+            "{author}: {screen}"
+        );
+        assert!(cases[1]["detail"]["terminal"].is_null());
+    }
+}

@@ -68,6 +68,7 @@
  * @property {string?} diff_of
  * @property {Diff?} diff
  * @property {Excerpt?} output
+ * @property {{text: string, typed: boolean}[]?} terminal
  * @property {Excerpt?} dialogue
  * @property {Excerpt?} checker_message
  * @property {Excerpt?} stderr

@@ -114,6 +114,18 @@ function inputViews({ input, arguments: commandLine, call, files }) {
 }
 
 /**
+ * The run as it looked in a terminal, if that was recorded.
+ * @param {Evidence} evidence
+ */
+function terminalView({ terminal }) {
+  if (!terminal) return null;
+  const label = "In a terminal";
+  const pieces = terminal.map(({ text, typed }) => (typed ? element("kbd", "", text) : text));
+  const caption = element("figcaption", "", label, element("span", "soft", "typed input is underlined"));
+  return element("figure", "panel", caption, scroller("", label, element("pre", "", pieces)));
+}
+
+/**
  * @param {Evidence} evidence
  * @param {Excerpt?} [expected] The expected output, which is shown only if there is no diff.
  */
@@ -123,8 +135,9 @@ function evidenceView(evidence, expected = null) {
     "div",
     "evidence",
     inputViews(evidence),
+    terminalView(evidence),
     diff
-      ? diffView(diff, diff_of)
+      ? [expected ? null : excerptView("Output", output), diffView(diff, diff_of)]
       : [excerptView("Expected", expected), excerptView("Output", output)],
     excerptView("Dialogue (> submission, < interactor)", dialogue, "end"),
     excerptView("Checker", checker_message),
