@@ -5,6 +5,7 @@ use std::io;
 use bstr::ByteSlice;
 
 use super::compare::compare_tokens;
+use super::excerpt::position_in_characters;
 use super::lexer::is_space;
 use super::selection::{SelectedDifference, in_whole_text, position_at};
 use crate::model::Comparison;
@@ -24,6 +25,7 @@ pub fn compare(
         return Ok(None);
     };
     let in_whole_output = in_whole_text(difference.in_output, position_at(&output, start));
+    let in_whole_output = position_in_characters(&output[..], in_whole_output)?;
     output.drain(..start);
     Ok(Some(SelectedDifference {
         in_whole_answer: difference.in_expected,

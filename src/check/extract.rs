@@ -1,9 +1,11 @@
 //! `extract`: only what a pattern captures in the answer and in the output is compared.
 
+use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
 
 use super::compare::{Difference, Mismatch, compare_tokens};
+use super::excerpt::position_in_characters;
 use super::lexer::is_space;
 use super::selection::{SelectedDifference, in_whole_text, position_at};
 use crate::model::{Comparison, Pattern, Position};
@@ -15,7 +17,7 @@ const CAPTURES_BEFORE_DIFFERENCE: usize = 1000;
 
 /// Whether an output can be compared with `answer`: the pattern matches it, or it is empty.
 pub fn fits_answer(pattern: &Pattern, answer: &[u8]) -> bool {
-    is_blank(answer) || captures(pattern, answer).next().is_some()
+    is_blank(answer) || captures(pattern, &as_characters(answer)).next().is_some()
 }
 
 /// Compares the captures one by one, and returns `None` if they agree in number and order. The
@@ -26,6 +28,8 @@ pub fn compare(
     output: &[u8],
     rule: Comparison,
 ) -> io::Result<Option<SelectedDifference>> {
+    let answer = &*as_characters(answer);
+    let output = &*as_characters(output);
     let mut expected_captures = captures(pattern, answer);
     let mut output_captures = captures(pattern, output);
     let mut index = 0;
@@ -58,7 +62,10 @@ pub fn compare(
         let output_start = position_at(output, output_range.start);
         return Ok(Some(SelectedDifference {
             in_whole_answer: in_whole_text(difference.in_expected, answer_start),
-            in_whole_output: in_whole_text(difference.in_output, output_start),
+            in_whole_output: position_in_characters(
+                output,
+                in_whole_text(difference.in_output, output_start),
+            )?,
             difference: Difference {
                 in_expected: in_whole_text(difference.in_expected, expected_list.focus),
                 in_output: in_whole_text(difference.in_output, output_list.focus),
@@ -131,6 +138,22 @@ fn captures<'a>(pattern: &'a Pattern, text: &'a [u8]) -> impl Iterator<Item = Ra
         }
         ranges
     })
+}
+
+/// Gives each byte that is not UTF-8 a private-use character of its own. Otherwise `.` would stop at
+/// such a byte, and the rest of a wrong value would go unseen.
+fn as_characters(text: &[u8]) -> Cow<'_, [u8]> {
+    const PRIVATE_USE_START: u32 = 0xE000;
+    if str::from_utf8(text).is_ok() {
+        return Cow::Borrowed(text);
+    }
+    let mut characters = String::new();
+    for chunk in text.utf8_chunks() {
+        characters += chunk.valid();
+        let stand_in = |&byte: &u8| char::from_u32(PRIVATE_USE_START + u32::from(byte));
+        characters.extend(chunk.invalid().iter().filter_map(stand_in));
+    }
+    Cow::Owned(characters.into_bytes())
 }
 
 fn is_blank(text: &[u8]) -> bool {

@@ -13,7 +13,7 @@ pub struct SelectedDifference {
     pub output: Vec<u8>,
     /// Where the difference is in the whole answer.
     pub in_whole_answer: Position,
-    /// Where the difference is in the whole output.
+    /// Where the difference is in the whole output. Its column counts characters.
     pub in_whole_output: Position,
 }
 

@@ -20,7 +20,6 @@ impl Pattern {
     /// wrong with it.
     pub fn new(text: &str, ignores_case: bool) -> Result<Self, String> {
         let syntax = syntax::Config::new()
-            .utf8(false)
             .multi_line(true)
             .case_insensitive(ignores_case);
         match Regex::builder().syntax(syntax).build(text) {

@@ -76,11 +76,12 @@ impl FailingInput {
             }
         };
         let expected = match &detail.diff {
-            Some(diff) => {
+            // A diff of selected parts stands for neither the answer nor the output.
+            Some(diff) if detail.diff_of.is_none() => {
                 detail.output = Some(diff.output.clone());
                 diff.expected.clone()
             }
-            None => excerpt::first_lines(&answer[..], ANSWER_LINES)?,
+            _ => excerpt::first_lines(&answer[..], ANSWER_LINES)?,
         };
         Ok(Counterexample {
             seed,

@@ -160,16 +160,8 @@ impl<'a> DataFile<'a> {
         Ok((!fits).then(|| unmatched_answer_message(case)))
     }
 
-    /// Whether `output` has a prompt or a label before the place where this answer belongs.
-    pub fn is_preceded_by_prompt(self, output: impl Read) -> Result<bool> {
-        Ok(ends::skips_prompt(
-            &self.read_text()?,
-            &with_unix_lines(output)?,
-        ))
-    }
-
     /// The whole file, with lines that end in LF.
-    pub fn read_text(self) -> Result<Vec<u8>> {
+    fn read_text(self) -> Result<Vec<u8>> {
         let text = self.open(Comparison::default()).and_then(with_unix_lines);
         text.map_err(|error| self.read_error(&error))
     }

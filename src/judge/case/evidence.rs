@@ -105,16 +105,12 @@ impl<'a> Evidence<'a> {
                 || output.reader(),
                 self.case.rules.comparison,
             ),
-            OutputDifference::Selected(selected) => self.record_selection(&selected, output),
+            OutputDifference::Selected(selected) => self.record_selection(&selected),
         }
     }
 
     /// Keeps the diff of what `ends` or `extract` selected. The reason points into the whole output.
-    fn record_selection(
-        &mut self,
-        selected: &SelectedDifference,
-        output: &Output,
-    ) -> Result<Judgement> {
+    fn record_selection(&mut self, selected: &SelectedDifference) -> Result<Judgement> {
         let difference = &selected.difference;
         if !self.is_shown {
             return Ok(verdict::wrong_output(difference, None));
@@ -133,8 +129,10 @@ impl<'a> Evidence<'a> {
             None => "ending",
         };
         self.diff_of = Some(subject.into());
-        let position = excerpt::position_in_characters(output.reader(), selected.in_whole_output)?;
-        Ok(verdict::wrong_output(difference, Some(position)))
+        Ok(verdict::wrong_output(
+            difference,
+            Some(selected.in_whole_output),
+        ))
     }
 
     /// Compares standard error or a file with `answer`, and keeps the diff under `name`. Returns the
@@ -211,6 +209,21 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// Whether the output is wrong, and has a prompt or a label before the answer's place. A long
+    /// output is not looked at.
+    pub fn has_prompt_before_answer(&self) -> Result<bool> {
+        let Some(output) = self.output.filter(|_| self.wrong_output) else {
+            return Ok(false);
+        };
+        let Some(output) =
+            read_if_short(output.reader())?.filter(|output| ends::has_prompt_characters(output))
+        else {
+            return Ok(false);
+        };
+        let answer = read_if_short(self.data.answer.open(self.case.rules.comparison)?)?;
+        Ok(answer.is_some_and(|answer| ends::skips_prompt(&answer, &output)))
+    }
+
     /// Repeats a run whose output is wrong and may hold prompts, to see where the input belongs in
     /// that output. The verdict is already decided, so nothing that happens here can change it.
     pub fn replay_in_terminal(
@@ -228,13 +241,7 @@ impl<'a> Evidence<'a> {
         ) else {
             return Ok(());
         };
-        let count_words = |text: &[u8]| text.fields().count();
-        let has_extra_text = self.case.rules.allows_prompts()
-            || self.data.answer.read_text().is_ok_and(|answer| {
-                ends::has_prompt_characters(&output)
-                    && (count_words(&output) > count_words(&answer)
-                        || ends::skips_prompt(&answer, &output))
-            });
+        let has_extra_text = self.case.rules.allows_prompts() || self.has_prompt_before_answer()?;
         let Some(input) = as_typed_lines(&input).filter(|_| has_extra_text) else {
             return Ok(());
         };

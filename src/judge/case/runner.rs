@@ -98,7 +98,9 @@ impl CaseRunner<'_> {
         let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !needs_rerun(measured, self.limits);
         if result.report.verdict == Verdict::WrongAnswer {
-            result.report.accepted_with = self.accepting_setting(case, data, &run)?;
+            if evidence.has_prompt_before_answer()? {
+                result.report.accepted_with = self.accepting_setting(case, data, &run)?;
+            }
             if self.replays_samples && !case.hidden && case.rules.call.is_none() {
                 let job = self.program.job(options);
                 evidence.replay_in_terminal(self.checkers.judge.sandbox, &job, &stdin)?;
@@ -121,7 +123,7 @@ impl CaseRunner<'_> {
             && rules.call.is_none()
             && !rules.allows_prompts()
             && rules.comparison.layout != Layout::Exact;
-        if !may_allow_prompts || !data.answer.is_preceded_by_prompt(run.stdout.reader())? {
+        if !may_allow_prompts {
             return Ok(None);
         }
         // The run is judged again as a whole, since its exit code or its files may be wrong too.

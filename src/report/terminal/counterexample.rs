@@ -55,7 +55,7 @@ fn quote_briefly(example: &Counterexample) -> String {
     }
     let mut text = quote("input", input);
     let mut detail = example.detail.clone();
-    if detail.diff.is_some() {
+    if detail.diff.is_some() && detail.diff_of.is_none() {
         // The diff already shows both the expected output and the actual one.
         detail.output = None;
     } else if detail.dialogue.is_none() {

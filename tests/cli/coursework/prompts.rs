@@ -76,6 +76,18 @@ fn captures_must_agree_in_number_and_order() {
 }
 
 #[test]
+fn a_capture_does_not_stop_at_a_byte_that_is_not_utf8() {
+    needs!("python3");
+    assert_outputs(
+        "extract = 'Name: (.*)'\n",
+        &[
+            ("Name: Jos\n", b"\xe9? Name: Jos\n", "AC"),
+            ("Name: Jos\n", b"Name: Jos\xe9\n", "WA"),
+        ],
+    );
+}
+
+#[test]
 fn tolerance_and_ignore_case_work_with_each_mode() {
     needs!("python3");
     for mode in ["", ENDS, "extract = 'été (\\S+) (\\S+)'\n"] {

@@ -137,7 +137,7 @@ function evidenceView(evidence, expected = null) {
     inputViews(evidence),
     terminalView(evidence),
     diff
-      ? [expected ? null : excerptView("Output", output), diffView(diff, diff_of)]
+      ? [diff_of ? excerptView("Output", output) : null, diffView(diff, diff_of)]
       : [excerptView("Expected", expected), excerptView("Output", output)],
     excerptView("Dialogue (> submission, < interactor)", dialogue, "end"),
     excerptView("Checker", checker_message),
