@@ -272,3 +272,34 @@ int main(void) {
         assert!(cases[1]["detail"]["terminal"].is_null());
     }
 }
+
+mod pages {
+    use super::*;
+    use crate::support::browser::Browser;
+
+    #[track_caller]
+    fn assert_shows(browser: &Browser, selector: &str, text: &str) {
+        let shows = format!("document.querySelector({selector:?})?.innerText.includes({text:?})");
+        browser.await_value(&shows, true.into());
+    }
+
+    #[test]
+    fn the_pages_show_the_terminal_and_the_advice() {
+        needs!("python3");
+        let browser = match Browser::start() {
+            Ok(browser) => browser,
+            Err(cause) => {
+                check_available(&cause, false);
+                return;
+            }
+        };
+        let workspace = Workspace::new();
+        workspace.submit("ann", "py", PROMPTING.replace("Enter", "<b>Enter"));
+        workspace.run("grade --html class.html --feedback pages");
+        browser.open(&workspace.path("class.html"));
+        assert_shows(&browser, ".notices", "1 submission to sum failed only by");
+        browser.open(&workspace.path("pages/ann.html"));
+        assert_shows(&browser, "main", "<b>Enter two: 1 2");
+        assert_shows(&browser, "kbd", "1 2");
+    }
+}
