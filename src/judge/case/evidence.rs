@@ -7,18 +7,19 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::checkers::CheckerResult;
-use super::data::{CaseData, DataFile};
+use super::data::{CaseData, DataFile, OutputDifference};
 use super::hint::{self, RunFacts};
+use super::result::CaseError;
 use super::verdict::{self, Judgement};
-use crate::check::{Difference, excerpt};
+use crate::check::{Difference, SelectedDifference, ends, excerpt};
 use crate::files::text;
 use crate::language::SourceInfo;
 use crate::language::crash::Trace;
 use crate::model::{
-    Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, FileExcerpt, Layout, Verdict,
-    Visibility,
+    Case, CaseReport, Comparison, Credit, Detail, Diff, Excerpt, FileExcerpt, Layout, TerminalText,
+    Verdict, Visibility,
 };
-use crate::sandbox::{Measurement, Output};
+use crate::sandbox::{Input, Job, Measurement, Output, Sandbox};
 
 // The number of lines that a report keeps of each text.
 const INPUT_LINES: usize = 15;
@@ -29,6 +30,10 @@ const TRANSCRIPT_LINES: usize = 20;
 
 /// The number of a case's provided files that a report shows.
 const MAX_FILES: usize = 4;
+
+// A run is repeated in a terminal only if its input and its output are each this small.
+const MAX_REPLAYED_BYTES: usize = 2 << 10;
+const MAX_REPLAYED_LINES: usize = 20;
 
 /// What is known about one run. The runner fills it in as it learns more, and then calls
 /// [`Evidence::explain`].
@@ -48,6 +53,7 @@ pub struct Evidence<'a> {
     wrong_output: bool,
     /// What the program and the interactor said to each other.
     pub transcript: Vec<u8>,
+    terminal: Option<Vec<TerminalText>>,
     diff: Option<Diff>,
     /// What `diff` compares, if that is not standard output.
     diff_of: Option<String>,
@@ -74,6 +80,7 @@ impl<'a> Evidence<'a> {
             right_answer: false,
             wrong_output: false,
             transcript: Vec::new(),
+            terminal: None,
             diff: None,
             diff_of: None,
             checker_message: None,
@@ -86,17 +93,46 @@ impl<'a> Evidence<'a> {
     }
 
     /// Keeps the diff from the built-in comparison, and returns the judgement on the output.
-    pub fn record_comparison(&mut self, difference: Option<Difference>) -> Result<Judgement> {
+    pub fn record_comparison(&mut self, difference: Option<OutputDifference>) -> Result<Judgement> {
         let (Some(difference), Some(output)) = (difference, self.output) else {
             return Ok(Judgement::new(Verdict::Accepted, ""));
         };
         self.wrong_output = true;
-        self.record_difference(
-            &difference,
-            self.data.answer,
-            || output.reader(),
-            self.case.rules.comparison,
-        )
+        match difference {
+            OutputDifference::Whole(difference) => self.record_difference(
+                &difference,
+                self.data.answer,
+                || output.reader(),
+                self.case.rules.comparison,
+            ),
+            OutputDifference::Selected(selected) => self.record_selection(&selected),
+        }
+    }
+
+    /// Keeps the diff of what `ends` or `extract` selected. The reason points into the whole output.
+    fn record_selection(&mut self, selected: &SelectedDifference) -> Result<Judgement> {
+        let difference = &selected.difference;
+        if !self.is_shown {
+            return Ok(verdict::wrong_output(difference, None));
+        }
+        self.diff = Some(Diff {
+            expected: excerpt::around(&selected.expected[..], difference.in_expected)?,
+            output: excerpt::around(&selected.output[..], difference.in_output)?,
+            first_difference: excerpt::position_in_characters(
+                &selected.output[..],
+                difference.in_output,
+            )?,
+            exact: false,
+        });
+        let subject = match self.case.rules.extract {
+            Some(_) => "extracted values",
+            None => "ending",
+        };
+        self.diff_of = Some(subject.into());
+        Ok(verdict::wrong_output(
+            difference,
+            Some(selected.in_whole_output),
+        ))
     }
 
     /// Compares standard error or a file with `answer`, and keeps the diff under `name`. Returns the
@@ -108,7 +144,7 @@ impl<'a> Evidence<'a> {
         answer: DataFile,
         open_output: impl Fn() -> Text,
     ) -> Result<Option<Judgement>> {
-        let comparison = self.case.rules.comparison;
+        let comparison = self.case.rules.comparison.for_other_outputs();
         let Some(difference) = answer.compare(&open_output, comparison)? else {
             return Ok(None);
         };
@@ -173,6 +209,52 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// Whether the output is wrong, and has a prompt or a label before the answer's place. A long
+    /// output is not looked at.
+    pub fn has_prompt_before_answer(&self) -> Result<bool> {
+        let Some(output) = self.output.filter(|_| self.wrong_output) else {
+            return Ok(false);
+        };
+        let Some(output) =
+            read_if_short(output.reader())?.filter(|output| ends::has_prompt_characters(output))
+        else {
+            return Ok(false);
+        };
+        let answer = read_if_short(self.data.answer.open(self.case.rules.comparison)?)?;
+        Ok(answer.is_some_and(|answer| ends::skips_prompt(&answer, &output)))
+    }
+
+    /// Repeats a run whose output is wrong and may hold prompts, to see where the input belongs in
+    /// that output. The verdict is already decided, so nothing that happens here can change it.
+    pub fn replay_in_terminal(
+        &mut self,
+        sandbox: &Sandbox,
+        job: &Job,
+        stdin: &Input,
+    ) -> Result<(), CaseError> {
+        let Some(output) = self.output.filter(|_| self.wrong_output) else {
+            return Ok(());
+        };
+        let (Some(input), Some(output)) = (
+            read_if_replayable(stdin.reader()),
+            read_if_replayable(output.reader()),
+        ) else {
+            return Ok(());
+        };
+        let has_extra_text = self.case.rules.allows_prompts() || self.has_prompt_before_answer()?;
+        let Some(input) = as_typed_lines(&input).filter(|_| has_extra_text) else {
+            return Ok(());
+        };
+        // If all of the input comes before the output, the input and the output tell as much.
+        let has_prompt = |screen: &Vec<TerminalText>| {
+            screen
+                .windows(2)
+                .any(|pair| !pair[0].typed && pair[1].typed)
+        };
+        self.terminal = sandbox.replay(job, input, &output)?.filter(has_prompt);
+        Ok(())
+    }
+
     /// Adds a hint to the report of a failure, and the case's data if that may be shown.
     pub fn explain(self, report: &mut CaseReport) -> Result<()> {
         if matches!(report.verdict, Verdict::Accepted | Verdict::JudgeError) {
@@ -211,6 +293,7 @@ impl<'a> Evidence<'a> {
         // Where a checker decides, the stored answer is only one of many, so it gives no hint.
         if verdict == Verdict::WrongAnswer
             && !self.right_answer
+            && !self.case.rules.allows_prompts()
             && self.checker_message.is_none()
             && let Some(output) = output
             && let Some(answer) = read_if_short(self.data.answer.open(self.case.rules.comparison)?)?
@@ -228,9 +311,11 @@ impl<'a> Evidence<'a> {
             .filter(|_| is_about_output)
             .unwrap_or_default();
         let stdin = self.data.input.to_stdin(&self.case.rules)?;
-        // A diff already shows the output.
+        // A diff already shows the output, unless only a part of the output was compared.
+        let is_partly_compared = self.wrong_output && self.case.rules.allows_prompts();
         let output = match self.output {
-            Some(output) if diff.is_none() => {
+            Some(_) if self.terminal.is_some() => None,
+            Some(output) if diff.is_none() || is_partly_compared => {
                 non_empty(excerpt::first_lines(output.reader(), OUTPUT_LINES)?)
             }
             _ => None,
@@ -241,9 +326,10 @@ impl<'a> Evidence<'a> {
             arguments: rules.program_arguments.clone(),
             call: rules.call.as_ref().map(|call| call.expression.clone()),
             files: provided_file_excerpts(self.case)?,
-            diff_of: self.diff_of,
+            diff_of: self.diff_of.filter(|_| diff.is_some()),
             input: excerpt::first_lines(stdin.reader(), INPUT_LINES)?,
             output,
+            terminal: self.terminal,
             dialogue: non_empty(excerpt::last_lines(&self.transcript, TRANSCRIPT_LINES)?),
             checker_message: non_empty(excerpt::first_lines(
                 checker_message.trim(),
@@ -276,4 +362,22 @@ fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     let size = text.take(hint::MAX_BYTES).read_to_end(&mut bytes)?;
     Ok((size < hint::MAX_BYTES as usize).then_some(bytes))
+}
+
+/// The whole of `text`, unless it is empty or too long for a run in a terminal.
+fn read_if_replayable(text: impl Read) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    text.take(MAX_REPLAYED_BYTES as u64)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    let is_small = (1..MAX_REPLAYED_BYTES).contains(&bytes.len())
+        && bytes.lines().count() <= MAX_REPLAYED_LINES;
+    is_small.then_some(bytes)
+}
+
+/// The input as text, if a terminal would pass it to the program unchanged.
+fn as_typed_lines(input: &[u8]) -> Option<&str> {
+    let is_obeyed = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    let text = input.to_str().ok()?;
+    (text.ends_with('\n') && !text.contains(is_obeyed)).then_some(text)
 }

@@ -39,6 +39,7 @@
  * @property {{path: string, reason: string}[]} skipped
  * @property {string[]} warnings
  * @property {string[]} errors
+ * @property {string[]} prompt_advice
  * @property {number} unfinished
  * @property {boolean} is_shard
  * @property {boolean} confined
@@ -67,6 +68,7 @@
  * @property {string?} diff_of
  * @property {Diff?} diff
  * @property {Excerpt?} output
+ * @property {{text: string, typed: boolean}[]?} terminal
  * @property {Excerpt?} dialogue
  * @property {Excerpt?} checker_message
  * @property {Excerpt?} stderr
