@@ -37,7 +37,7 @@ fn c_cpp_and_python_are_recognised_by_their_usual_extensions() {
     let workspace = Workspace::new();
     let cpp =
         "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }";
-    workspace.submit("c", "C", c_program(PRINT_SUM));
+    workspace.submit("c", "c", c_program(PRINT_SUM));
     workspace.submit("cpp", "CC", cpp);
     workspace.submit(
         "python",
