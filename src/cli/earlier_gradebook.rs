@@ -1,20 +1,24 @@
-//! Keeps a finished gradebook from being lost to a run that has no final totals.
+//! Keeps a finished gradebook from being lost to a run that is not complete.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use crate::model::Report;
 use crate::report::export::csv;
 
 /// Copies the gradebook at `path` to a free name, such as `grades.previous.csv`, and returns that
-/// name. There is no copy if the file is missing or empty, or has no totals either.
-pub fn keep_copy(path: &Path) -> io::Result<Option<PathBuf>> {
+/// name. No copy is made if there is nothing to lose: the file is missing, has no totals, or is just
+/// what `report` will write.
+pub fn keep_copy(path: &Path, report: &Report) -> io::Result<Option<PathBuf>> {
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         read => read?,
     };
-    if bytes.is_empty() || csv::has_no_totals(&bytes) {
+    let mut replacement = Vec::new();
+    csv::write(report, &mut replacement)?;
+    if bytes.is_empty() || bytes == replacement || csv::has_no_totals(&bytes) {
         return Ok(None);
     }
     // The copy is as private as the gradebook.

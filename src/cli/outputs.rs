@@ -14,7 +14,7 @@ use crate::report::github::Page;
 use crate::report::html::Feedback;
 use crate::report::terminal::dry_run::DryRun;
 use crate::report::text::{first_few, pluralize};
-use crate::report::{Destination, Gradebook, html, terminal};
+use crate::report::{Destination, html, terminal};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports (`-` is standard output, which then holds nothing else)")]
@@ -108,11 +108,11 @@ impl ReportFile {
                 console::warning(&format!("nothing was graded, so {shown} is left as it was"));
                 return Ok(());
             }
-            if *format == Format::Csv && !Gradebook::new(report).has_final_total() {
-                let copy = earlier_gradebook::keep_copy(path).with_context(|| format!("this run has no final totals, and {shown} is left as it was, because it could not be copied"))?;
+            if *format == Format::Csv && (report.is_partial() || !report.is_complete()) {
+                let copy = earlier_gradebook::keep_copy(path, report).with_context(|| format!("this run is not complete, and {shown} is left as it was, because it could not be copied"))?;
                 if let Some(copy) = copy {
                     console::warning(&format!(
-                        "this run has no final totals, so the earlier {shown} is kept as {}",
+                        "this run is not complete, so the earlier {shown} is kept as {}",
                         copy.display()
                     ));
                 }

@@ -120,6 +120,13 @@ impl Workspace {
                 ));
             }
         }
+        let misplaced = self.problems.join(CONFIG_FILE);
+        if misplaced.exists() {
+            warnings.push(format!(
+                "{} is not read; move it to the folder above",
+                display_name(misplaced)
+            ));
+        }
         warnings
     }
 

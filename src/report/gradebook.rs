@@ -95,10 +95,6 @@ impl<'a> Gradebook<'a> {
         }
         Self { problems, rows }
     }
-
-    pub fn has_final_total(&self) -> bool {
-        self.rows.iter().any(|row| row.total.is_ok())
-    }
 }
 
 impl<'a> Row<'a> {

@@ -21,5 +21,5 @@ mod skipped;
 pub mod text;
 
 pub use destination::Destination;
-pub use gradebook::Gradebook;
+
 pub use terminal::progress::Progress;

@@ -11,6 +11,7 @@ use crate::files::{is_near_miss, near_misses};
 use crate::problem::case_words::{is_note, looks_like_case};
 use crate::problem::listing::file_name;
 use crate::problem::unjudged;
+use crate::submission::is_archive;
 
 /// What people call a folder of cases, besides the two names that are read.
 const OTHER_CASE_FOLDERS: [&str; 6] =
@@ -74,6 +75,13 @@ pub fn outside_case_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> 
         if name == "solutions" || CASE_FOLDERS.contains(&&*name) {
             continue;
         }
+        if is_archive(path) && path.is_file() && is_named_after_cases(&name) {
+            warnings.push(format!(
+                "{} is not judged; unpack its cases into sample/ or hidden/",
+                path.display()
+            ));
+            continue;
+        }
         let files = unjudged::files_under(path);
         let Some(intended) = intended_case_folder(&name).filter(|_| path.is_dir()) else {
             strays
@@ -93,6 +101,16 @@ pub fn outside_case_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> 
         "cases belong in sample/ or hidden/",
     ));
     warnings
+}
+
+/// Whether an archive's name suggests cases, as `tests.zip` and `hidden.tar.gz` do.
+fn is_named_after_cases(name: &str) -> bool {
+    let lowercase = name.to_lowercase();
+    ["test", "case", "data", "input", "output"]
+        .iter()
+        .chain(&CASE_FOLDERS)
+        .chain(&OTHER_CASE_FOLDERS)
+        .any(|word| lowercase.contains(word))
 }
 
 /// The folder of cases that a folder called `name` was probably meant to be.

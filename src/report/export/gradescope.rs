@@ -29,6 +29,13 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
         // Once a problem's own programs have run, an error may quote them.
         output += "Part of the grading could not be done. Please tell your teacher.\n";
     }
+    if report
+        .submissions
+        .iter()
+        .any(|submission| submission.author_assumed)
+    {
+        output += "This upload may hold the work of several people, so the score is not final. Please tell your teacher.\n";
+    }
     if report.unfinished > 0 {
         output += "The grading was interrupted before its end.\n";
     }

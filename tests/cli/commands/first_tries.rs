@@ -107,7 +107,7 @@ fn many_skipped_files_are_counted_and_not_listed() {
 }
 
 #[test]
-fn a_misnamed_settings_file_is_reported() {
+fn misnamed_settings_and_packed_cases_are_reported() {
     let workspace = Workspace::new();
     workspace.submit("ann", "", SUM_SCRIPT);
     workspace.write("Grader.toml", "");
@@ -121,4 +121,11 @@ fn a_misnamed_settings_file_is_reported() {
         serde_json::json!(warnings)
     );
     workspace.run("verify").assert_printed(warnings[0]);
+
+    workspace.write("problems/grader.toml", "");
+    workspace.write("problems/sum/tests.zip", "");
+    workspace
+        .grade("")
+        .assert_printed("problems/grader.toml is not read")
+        .assert_printed("problems/sum/tests.zip is not judged; unpack its cases");
 }

@@ -57,6 +57,19 @@ fn a_gradebook_without_totals_keeps_a_copy_of_the_finished_one() {
 }
 
 #[test]
+fn one_mistyped_path_among_several_keeps_a_copy_too() {
+    let workspace = graded_class();
+    let finished = workspace.read("grades.csv");
+    for _ in 0..2 {
+        workspace
+            .run("grade submissions/ann submissions/bbo --csv grades.csv")
+            .assert_exit(2);
+        assert_eq!(workspace.read("grades.previous.csv"), finished);
+        assert!(!workspace.path("grades.previous-2.csv").exists());
+    }
+}
+
+#[test]
 fn feedback_names_the_pages_of_an_earlier_run() {
     let workspace = graded_class();
     workspace.write("pages/index.html", "<title>My notes</title>");
