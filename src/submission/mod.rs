@@ -7,6 +7,7 @@
 //! 3. `programs` groups each author's files into programs, by following imports.
 //! 4. `naming` reads from file and folder names which problem a program is for.
 //! 5. `selection` decides which programs are graded and which files are reported as skipped.
+//! 6. `doubts` says where an author is only an assumption.
 //!
 //! Each module below imports only those listed after it.
 
@@ -14,6 +15,8 @@ mod expected;
 mod search;
 mod single_program;
 mod texts;
+
+mod doubts;
 
 mod selection;
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::authors::{AuthorFiles, AuthorFinder, Layout, Pattern, RootKind};
+use super::authors::{AuthorFiles, AuthorFinder, Layout, Pattern, RootKind, resolve_people};
 use super::discovery::Discovery;
+use super::doubts::{Origins, report_doubts};
 use super::listing::{FileKind, FoundAs, FoundFile, Lister, ZipEncoding, normalize_name};
 use super::naming::ProblemNames;
 use super::path_identity::path_identity;
@@ -34,14 +35,24 @@ impl Search<'_> {
         let mut discovery = Discovery::default();
         let problems_folder = self.problems_folder.canonicalize().ok();
         let problems_folder = problems_folder.as_deref();
-        for mut group in self.files_by_author(paths, problems_folder, &mut discovery) {
+        // Where two paths overlap, the outer one decides the author, whichever was given first.
+        let mut paths = paths.to_vec();
+        paths.sort_by_cached_key(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+
+        let mut groups = self.files_by_author(&paths, problems_folder, &mut discovery);
+        let people = resolve_people(&mut groups);
+        let mut origins = Origins::default();
+        for mut group in groups {
             drop_unsafe_files(&mut group, problems_folder, &mut discovery);
             group
                 .files
                 .sort_by(|left, right| natural_order(&left.path, &right.path));
+            let earlier_count = discovery.submissions.len();
             select_submissions(&group, self.names, &mut discovery);
+            origins.add(&group, &discovery.submissions[earlier_count..]);
         }
         deduplicate_and_sort(&mut discovery);
+        report_doubts(&people, &origins, &paths, self.names, &mut discovery);
         discovery
     }
 

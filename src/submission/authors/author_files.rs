@@ -1,5 +1,8 @@
 //! One author's files, and what their location says about them.
 
+use std::path::Path;
+
+use super::identity::Identity;
 use crate::model::Author;
 use crate::submission::listing::FoundFile;
 
@@ -7,8 +10,14 @@ use crate::submission::listing::FoundFile;
 /// have several groups, such as one for each attempt.
 #[derive(Default)]
 pub struct AuthorFiles {
+    /// Who the path says handed the files in.
+    pub identity: Identity,
+    /// That person as reports show them. It is set once all the given paths have been searched.
     /// In a [`Layout::SharedFolder`], this is the author only of files that name no other.
     pub author: Author,
+    pub evidence: Evidence,
+    /// The folder or archive in which a course platform named the files.
+    pub download: Option<Box<Path>>,
     /// Whether a course platform marked any of the files as late.
     pub late: bool,
     /// Their `components` start below whatever named the author.
@@ -17,6 +26,20 @@ pub struct AuthorFiles {
     /// Whether the files fill a subfolder that was taken to be one person's among others.
     pub is_author_subfolder: bool,
     pub problem_hint: ProblemHint,
+}
+
+/// The reason to believe that a group's files are one person's, from the weakest to the strongest.
+#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// They lie loose in a folder that is named like a class's, such as `inbox`.
+    ClassFolder,
+    /// They lie in one folder, and nothing else is known.
+    OnlyFolder,
+    /// Their folder lies where people's folders do: beside others, or in `submissions`.
+    AmongAuthors,
+    /// A course platform or `--pattern` says so, or they are a repository among others.
+    #[default]
+    Stated,
 }
 
 /// How the files of a group came to be together.

@@ -1,11 +1,13 @@
 //! Finds authors from the layout of plain folders, such as `mina/12100.py` and `12100/mina.py`.
 
+use super::identity::Identity;
 use super::project_folders::{is_language_folder, is_project_folder};
 use super::tree::{FolderContents, strip_folders};
 use super::uploads::download_depth;
-use super::{AuthorFiles, AuthorFinder, Layout, ProblemHint};
-use crate::model::Author;
+use super::{AuthorFiles, AuthorFinder, Evidence, Layout, ProblemHint};
 use crate::submission::listing::{FileKind, FoundAs, FoundFile, without_archive_extension};
+use crate::submission::naming::vocabulary::FolderName;
+use crate::submission::naming::words;
 
 /// An id of at most this length, such as `2`, may be part of a name by chance.
 const MAX_SHORT_ID_LENGTH: usize = 2;
@@ -17,13 +19,45 @@ pub enum FolderLevel {
     Nested,
 }
 
+/// The author of the files that lie directly in a folder.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    name: &'a str,
+    evidence: Evidence,
+    /// Whether everything under the folder is known to be one student's upload.
+    is_one_upload: bool,
+}
+
+impl<'a> Owner<'a> {
+    /// `is_among_authors` says whether the folder lies where people's folders do.
+    pub fn new(name: &'a str, is_among_authors: bool) -> Self {
+        let evidence = match FolderName::of(name) {
+            FolderName::Class => Evidence::ClassFolder,
+            FolderName::Other if is_among_authors => Evidence::AmongAuthors,
+            _ => Evidence::OnlyFolder,
+        };
+        Self {
+            name,
+            evidence,
+            is_one_upload: false,
+        }
+    }
+
+    pub fn of_one_upload(name: &'a str) -> Self {
+        Self {
+            name,
+            evidence: Evidence::Stated,
+            is_one_upload: true,
+        }
+    }
+}
+
 impl AuthorFinder<'_> {
-    /// Divides one folder's `files` among their authors. `owner` is the author of those that lie
-    /// directly in the folder.
+    /// Divides one folder's `files` among their authors.
     pub(super) fn add_folder(
         &mut self,
         files: Vec<FoundFile>,
-        owner: &str,
+        owner: Owner,
         hint: &ProblemHint,
         level: FolderLevel,
     ) {
@@ -37,6 +71,12 @@ impl AuthorFinder<'_> {
             .iter()
             .any(|file| file.kind == FileKind::CargoManifest);
         let has_main_file = owner_files.iter().any(is_named_main);
+        let containers = self.find_containers(&subfolders, hint);
+        let folders_with_programs = subfolders
+            .values()
+            .filter(|files| files.iter().any(FoundFile::is_runnable));
+        let holds_authors =
+            owner.evidence == Evidence::ClassFolder || folders_with_programs.count() > 1;
 
         for (subfolder, files) in subfolders {
             let name = without_archive_extension(&subfolder);
@@ -44,9 +84,18 @@ impl AuthorFinder<'_> {
                 let hint = self.hint_inside(name, hint);
                 self.add_folder(
                     strip_folders(files, depth),
-                    name,
+                    Owner::new(name, false),
                     &hint,
                     FolderLevel::Nested,
+                );
+                continue;
+            }
+            if containers.contains(&subfolder) && !owner.is_one_upload {
+                self.add_folder(
+                    strip_folders(files, 1),
+                    Owner::new(name, false),
+                    hint,
+                    level,
                 );
                 continue;
             }
@@ -68,7 +117,15 @@ impl AuthorFinder<'_> {
                 };
                 self.add_folder(strip_folders(files, 1), owner, &hint, FolderLevel::Nested);
             } else {
-                self.add_author_subfolder(name, strip_folders(files, 1), hint);
+                let files = strip_folders(files, 1);
+                let author = Owner::new(name, holds_authors && !words::is_generic(name));
+                let is_repository = author.evidence == Evidence::AmongAuthors && has_git(&files);
+                let evidence = if owner.is_one_upload || is_repository {
+                    Evidence::Stated
+                } else {
+                    author.evidence
+                };
+                self.add_author_subfolder(name, evidence, files, hint);
             }
         }
 
@@ -80,7 +137,8 @@ impl AuthorFinder<'_> {
             Layout::OwnFolder
         };
         self.groups.push(AuthorFiles {
-            author: author_named(owner),
+            identity: Identity::named(owner.name),
+            evidence: owner.evidence,
             files: owner_files,
             layout,
             problem_hint: hint.clone(),
@@ -89,7 +147,13 @@ impl AuthorFinder<'_> {
     }
 
     /// Adds the `files` of a subfolder that is named after its author.
-    fn add_author_subfolder(&mut self, name: &str, files: Vec<FoundFile>, hint: &ProblemHint) {
+    fn add_author_subfolder(
+        &mut self,
+        name: &str,
+        evidence: Evidence,
+        files: Vec<FoundFile>,
+        hint: &ProblemHint,
+    ) {
         // The name may have the problem too, as `12100-mina` does. A short number means nothing.
         let problem_hint = if matches!(hint, ProblemHint::None)
             && let Some(id) = self.names.match_name(name, "").unique_id()
@@ -100,12 +164,13 @@ impl AuthorFinder<'_> {
             hint.clone()
         };
         self.groups.push(AuthorFiles {
-            author: author_named(name),
-            late: false,
+            identity: Identity::named(name),
+            evidence,
             files,
             layout: Layout::OwnFolder,
             is_author_subfolder: true,
             problem_hint,
+            ..AuthorFiles::default()
         });
     }
 
@@ -139,9 +204,9 @@ fn is_named_main(file: &FoundFile) -> bool {
     file.is_runnable() && file.stem().trim_matches('_').eq_ignore_ascii_case("main")
 }
 
-fn author_named(name: &str) -> Author {
-    Author {
-        name: name.into(),
-        id: None,
-    }
+/// Whether the folder in which the components of `files` start is the top of a Git repository.
+fn has_git(files: &[FoundFile]) -> bool {
+    files
+        .first()
+        .is_some_and(|file| file.ancestor(file.components.len()).join(".git").exists())
 }

@@ -2,22 +2,28 @@
 //!
 //! `root` reads what the given path itself says, and then hands over to one of the schemes:
 //! `pattern` for `--pattern`, `uploads` for a course platform's download, and `folders` for plain
-//! folders. Each platform's way of naming files is in `platforms`.
+//! folders. Each platform's way of naming files is in `platforms`. The schemes find identities,
+//! and `people` then decides which of those are one author.
 
+mod containers;
 mod folders;
 mod pattern;
 mod root;
 mod uploads;
 
+mod people;
 mod platforms;
 
 mod author_files;
+mod identity;
 mod project_folders;
 mod tree;
 
-pub use author_files::{AuthorFiles, Layout, ProblemHint};
+pub use author_files::{AuthorFiles, Evidence, Layout, ProblemHint};
+pub use identity::Id;
 pub use pattern::Pattern;
-pub use project_folders::is_other_judge_folder;
+pub use people::{Person, resolve_people};
+pub use project_folders::{is_judge_folder, is_other_judge_folder};
 pub use root::RootKind;
 
 use super::naming::ProblemNames;

@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use regex_lite::Regex;
 
+use super::identity::{Id, Identity};
 use super::{AuthorFiles, Layout, ProblemHint};
 use crate::files::unknown_name_message;
-use crate::model::Author;
 use crate::submission::discovery::Discovery;
 use crate::submission::listing::{FoundAs, FoundFile, normalize_name, without_archive_extension};
 
@@ -23,9 +23,9 @@ pub struct Pattern {
 }
 
 /// What a pattern found in one path.
-struct PatternMatch {
-    author: Author,
-    problem: Option<String>,
+pub struct PatternMatch {
+    pub identity: Identity,
+    pub problem: Option<String>,
     /// The last component that the pattern describes, without the author and the id.
     remainder: String,
 }
@@ -108,9 +108,9 @@ impl Pattern {
                 // The author and the id were the file's whole name, but every file needs one.
                 file.components.push("main".into());
             }
-            let key = (matched.author.clone(), matched.problem.clone());
+            let key = (matched.identity.clone(), matched.problem.clone());
             let group = groups.entry(key).or_insert_with(|| AuthorFiles {
-                author: matched.author,
+                identity: matched.identity,
                 layout: Layout::Collected,
                 problem_hint: match matched.problem {
                     Some(name) if !hint.is_forced() => ProblemHint::Forced(name),
@@ -124,7 +124,7 @@ impl Pattern {
     }
 
     /// Matches the start of a path. The pattern may leave out a file's or an archive's extension.
-    fn match_path(&self, components: &[String]) -> Option<PatternMatch> {
+    pub(in crate::submission) fn match_path(&self, components: &[String]) -> Option<PatternMatch> {
         let described = components.get(..self.depth)?;
         let path = described.join("/");
         let last_name = described.last()?;
@@ -152,9 +152,9 @@ impl Pattern {
             .map(|(_, character)| character)
             .collect();
         Some(PatternMatch {
-            author: Author {
+            identity: Identity {
                 name: author.as_str().into(),
-                id: id.map(|id| id.as_str().into()),
+                id: id.map(|id| Id::Pattern(id.as_str().into())),
             },
             problem: captures
                 .name("problem")

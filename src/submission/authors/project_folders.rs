@@ -46,6 +46,7 @@ pub fn is_language_folder(name: &str, files: &[FoundFile]) -> bool {
             .all(|file| is_judge_folder(&file.components[1]))
 }
 
-fn is_judge_folder(name: &str) -> bool {
+/// Whether BaekjoonHub keeps the solutions for some judge in this folder.
+pub fn is_judge_folder(name: &str) -> bool {
     name == BAEKJOON_FOLDER || is_other_judge_folder(name)
 }

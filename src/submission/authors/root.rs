@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folders::{FolderLevel, has_main};
+use super::folders::{FolderLevel, Owner, has_main};
 use super::platforms::is_upload;
 use super::project_folders::is_project_folder;
 use super::tree::{FolderEntry, entries_at_depth, strip_folders};
@@ -15,6 +15,8 @@ use crate::submission::path_identity::path_identity;
 
 /// How many of the last components of a root's path may name the author or the problem.
 const MAX_ROOT_NAMES: usize = 3;
+/// The folder in which Gradescope puts one student's upload.
+const GRADESCOPE_UPLOAD: &str = "submission";
 
 /// What a root is. The root of a file that the user gave is its folder.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,10 +74,16 @@ impl AuthorFinder<'_> {
         }
         // The folder `mina/12100` is Mina's. But the author of a file that the user gave is its
         // folder, whatever that is called.
-        let owner = folder_names
+        let mut names = folder_names
             .into_iter()
-            .find(|name| has_file_arguments || !self.is_problem_name(name))
-            .unwrap_or_default();
+            .skip_while(|name| !has_file_arguments && self.is_problem_name(name));
+        let name = names.next().unwrap_or_default();
+        let owner = if name == GRADESCOPE_UPLOAD && is_in_autograder(root) {
+            Owner::of_one_upload(name)
+        } else {
+            let is_among_authors = name == GRADESCOPE_UPLOAD || names.next() == Some("submissions");
+            Owner::new(name, is_among_authors)
+        };
         self.add_folder(files, owner, &hint, FolderLevel::Root);
     }
 
@@ -136,6 +144,13 @@ impl AuthorFinder<'_> {
             !mentions_problem(name) && !is_project_folder(name) && !words::is_generic(name);
         is_person.then_some(name)
     }
+}
+
+/// Whether `root` lies beside what Gradescope's autograder has beside an upload.
+fn is_in_autograder(root: &Path) -> bool {
+    ["submission_metadata.json", "results"]
+        .iter()
+        .any(|name| root.join("..").join(name).exists())
 }
 
 /// Returns the root's own name, followed by the names of the nearest folders above it.

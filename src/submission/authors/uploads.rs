@@ -1,12 +1,13 @@
 //! Finds authors in a download from a course platform, whose file names identify the students.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::platforms::{Upload, recognize_uploads};
-use super::tree::entries_at_depth;
+use super::tree::{FolderEntry, entries_at_depth};
 use super::{AuthorFiles, AuthorFinder, Layout, ProblemHint};
 use crate::language::CARGO_MANIFEST;
 use crate::submission::listing::{FileKind, FoundFile};
+use crate::submission::path_identity::path_identity;
 
 impl AuthorFinder<'_> {
     /// Makes a group for each student's attempt among the `files` that a platform named, and
@@ -22,6 +23,11 @@ impl AuthorFinder<'_> {
             self.is_problem_name(name)
         });
 
+        let download = files.first().filter(|_| !uploads.is_empty()).map(|file| {
+            let entry = path_identity(file.ancestor(file.components.len() - 1));
+            entry.parent().unwrap_or(&entry).into()
+        });
+
         let mut groups = BTreeMap::new();
         let mut other_files = Vec::new();
         for mut file in files {
@@ -32,9 +38,10 @@ impl AuthorFinder<'_> {
             restore_original_name(&mut file, upload);
             file.timestamps.insert(0, upload.sequence);
             let group = groups
-                .entry((&upload.author, upload.attempt))
+                .entry((&upload.identity, upload.attempt))
                 .or_insert_with(|| AuthorFiles {
-                    author: upload.author.clone(),
+                    identity: upload.identity.clone(),
+                    download: download.clone(),
                     layout: Layout::Collected,
                     problem_hint: self.hint_inside(&upload.assignment, hint),
                     ..AuthorFiles::default()
@@ -82,4 +89,23 @@ pub fn download_depth(files: &[FoundFile]) -> Option<usize> {
         }
         depth += 1;
     }
+}
+
+/// Whether some folder under the subfolder that holds `files` is a download of several students'
+/// work. One student's folder may well hold their own upload under the platform's name for it.
+pub fn holds_download(files: &[FoundFile]) -> bool {
+    let mut folders = HashMap::<&[String], BTreeMap<&str, FolderEntry>>::new();
+    for file in files {
+        for (depth, name) in file.components.iter().enumerate().skip(2) {
+            let entries = folders.entry(&file.components[..depth]).or_default();
+            entries.insert(name, FolderEntry { name, file });
+        }
+    }
+    let min_authors = 2;
+    folders.into_values().any(|entries| {
+        let entries: Vec<_> = entries.into_values().collect();
+        let uploads = recognize_uploads(&entries, min_authors, |_| false);
+        let authors: BTreeSet<_> = uploads.values().map(|upload| &upload.identity).collect();
+        authors.len() >= min_authors && uploads.len() * 2 > entries.len()
+    })
 }

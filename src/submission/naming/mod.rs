@@ -1,15 +1,17 @@
 //! Reads from the names of a file and its folders which problem it is for. It never guesses.
 //!
 //! This file indexes the known problems. `name_match` recognises the ways to write a problem in one
-//! name, and `path_match` combines the names along a path.
+//! name, and `path_match` combines the names along a path. `vocabulary` knows which words may
+//! be a person's name instead.
 
 mod name_match;
 mod path_match;
+pub mod vocabulary;
 pub mod words;
 
 use std::collections::HashMap;
 
-use words::comparison_key;
+use words::{Word, comparison_key};
 
 /// The ids and titles of the known problems. Several problems can share a key in any index.
 #[derive(Default)]
@@ -47,6 +49,30 @@ impl ProblemNames {
             ids.push(id.into());
         }
         self.titles_by_id.insert(id.into(), title_keys);
+    }
+
+    /// Removes the id and the titles of the problem `id` from `words`. Returns where the first of
+    /// them stood, if there was any.
+    pub(super) fn remove_problem(&self, words: &mut Vec<Word>, id: &str) -> Option<usize> {
+        let id_key = comparison_key(id);
+        let titles = self.titles_by_id.get(id).map_or(&[][..], Vec::as_slice);
+        let is_problem = |run: &[Word]| {
+            let key = words::concat(run);
+            key.trim_start_matches('0') == id_key.trim_start_matches('0') || titles.contains(&key)
+        };
+        words.truncate(name_match::MAX_WORDS);
+        let mut first_position = None;
+        let mut start = 0;
+        while start < words.len() {
+            match (start + 1..=words.len()).rfind(|&end| is_problem(&words[start..end])) {
+                Some(end) => {
+                    words.drain(start..end);
+                    first_position.get_or_insert(start);
+                }
+                None => start += 1,
+            }
+        }
+        first_position
     }
 
     /// Whether `name` contains a title of the known problem `id`.

@@ -6,7 +6,7 @@ use super::ProblemNames;
 use super::words::{self, Word, comparison_key};
 
 /// No title has more words than this, and the limit bounds the search in a name of any length.
-const MAX_WORDS: usize = 40;
+pub(super) const MAX_WORDS: usize = 40;
 
 /// The problems that one name refers to.
 #[derive(Debug, Default)]

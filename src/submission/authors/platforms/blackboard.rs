@@ -1,26 +1,31 @@
 //! Parses Blackboard's names, such as `HW_mpark_attempt_2026-03-01-10-00-00_Main.java`: the
-//! assignment, the user name, the time and the file's own name.
+//! assignment, the user name, the time and the file's own name. The word `attempt` is in the
+//! course's language, such as `poging` in Dutch.
 //!
 //! Each attempt also has a receipt, `HW_mpark_attempt_2026-03-01-10-00-00.txt`, which gives the
 //! student's full name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use regex_lite::Regex;
 
-use super::{Upload, Uploads, constant_regex, student};
+use super::{Upload, Uploads, constant_regex};
 use crate::files::content;
-use crate::model::Author;
+use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
 use crate::submission::listing::{FoundFile, normalize_name};
 
 /// How much of a receipt is read to find its first line.
 const MAX_RECEIPT_BYTES: u64 = 1024;
+const ENGLISH_WORD: &str = "attempt";
 
 static UPLOAD_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    constant_regex(r"^(?<prefix>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$")
+    constant_regex(concat!(
+        r"^(?<prefix>.+?)_(?<word>[^_\d]+)_",
+        r"(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$",
+    ))
 });
 /// A receipt's first line, such as `Name: Mina Park (mpark)`.
 static RECEIPT_LINE: LazyLock<Regex> =
@@ -31,14 +36,22 @@ struct ParsedEntry<'a> {
     entry: FolderEntry<'a>,
     /// The assignment and the user name, joined by `_`. Either can contain `_` too.
     prefix: &'a str,
+    /// The word for an attempt.
+    word: &'a str,
     /// The digits of the attempt's date and time, as one number.
     time: i64,
     /// `None` for a receipt.
     original_name: Option<&'a str>,
 }
 
-pub fn recognize(entries: &[FolderEntry]) -> Uploads {
-    let parsed_entries: Vec<_> = entries.iter().copied().filter_map(parse).collect();
+pub fn recognize(entries: &[FolderEntry], is_problem_name: impl Fn(&str) -> bool) -> Uploads {
+    let mut parsed_entries: Vec<_> = entries.iter().copied().filter_map(parse).collect();
+    // A translation is the same in every name. A word that varies may be the student's name.
+    let mut words: HashSet<_> = parsed_entries.iter().map(|parsed| parsed.word).collect();
+    words.remove(ENGLISH_WORD);
+    parsed_entries.retain(|parsed| {
+        parsed.word == ENGLISH_WORD || (words.len() == 1 && parsed.has_user_name(&is_problem_name))
+    });
     let students_by_prefix: HashMap<_, _> = parsed_entries
         .iter()
         .filter(|parsed| parsed.original_name.is_none())
@@ -55,19 +68,26 @@ pub fn recognize(entries: &[FolderEntry]) -> Uploads {
 }
 
 impl ParsedEntry<'_> {
+    /// Whether the prefix has an assignment, and then something that can be a user name.
+    fn has_user_name(&self, is_problem_name: impl Fn(&str) -> bool) -> bool {
+        self.prefix
+            .rsplit_once('_')
+            .is_some_and(|(_, name)| !is_problem_name(name))
+    }
+
     /// The user name comes from the receipt, if that agrees with the prefix. Otherwise it is what
     /// follows the `common_assignment` or, without one, the prefix's last `_`.
     fn to_upload(
         &self,
-        receipt_student: Option<&Author>,
+        receipt_student: Option<&Identity>,
         common_assignment: Option<&str>,
     ) -> Upload {
         let prefix = self.prefix;
-        let (author, user_name) = if let Some(author) = receipt_student
-            && let Some(user_name) = author.id.as_deref()
+        let (identity, user_name) = if let Some(identity) = receipt_student
+            && let Some(user_name) = identity.id.as_ref().map(Id::as_str)
             && prefix.ends_with(user_name)
         {
-            (author.clone(), user_name)
+            (identity.clone(), user_name)
         } else {
             let user_name = match common_assignment {
                 Some(assignment) => &prefix[assignment.len()..],
@@ -76,7 +96,7 @@ impl ParsedEntry<'_> {
             (student(user_name, user_name), user_name)
         };
         Upload {
-            author,
+            identity,
             late: false,
             original_name: self.original_name.unwrap_or_default().into(),
             attempt: self.time,
@@ -91,6 +111,7 @@ fn parse(entry: FolderEntry<'_>) -> Option<ParsedEntry<'_>> {
     Some(ParsedEntry {
         entry,
         prefix: captures.name("prefix")?.as_str(),
+        word: captures.name("word")?.as_str(),
         time: captures["time"].replace('-', "").parse().unwrap_or(0),
         original_name: captures.name("file").map(|file| file.as_str()),
     })
@@ -106,7 +127,7 @@ fn common_assignment<'a>(entries: &[ParsedEntry<'a>]) -> Option<&'a str> {
         .find(|start| entries.iter().all(|entry| entry.prefix.starts_with(start)))
 }
 
-fn student_in_receipt(receipt: &FoundFile) -> Option<Author> {
+fn student_in_receipt(receipt: &FoundFile) -> Option<Identity> {
     // Links have not been checked yet, so this one could lead to any file.
     if receipt.is_link {
         return None;
@@ -115,4 +136,8 @@ fn student_in_receipt(receipt: &FoundFile) -> Option<Author> {
     let first_line = normalize_name(&*text.lines().next()?.to_str_lossy());
     let captures = RECEIPT_LINE.captures(&first_line)?;
     Some(student(&captures["name"], &captures["user"]))
+}
+
+fn student(name: &str, user_name: &str) -> Identity {
+    Identity::with_id(name, Id::Blackboard(user_name.into()))
 }

@@ -1,25 +1,37 @@
 //! Parses Canvas's names, such as `parkmina_LATE_31_905_Main-1.java`: the student, a mark if the
 //! upload was late, the student's id, the attachment number and the file's own name.
+//!
+//! Under anonymous grading a name is like `LATE_anon_aB3xZ_905_Main.java` instead.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Upload, Uploads, constant_regex, student};
+use super::{Upload, Uploads, constant_regex};
+use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
 use crate::submission::naming::words;
+
+/// A smaller attachment number after a name of digits is more likely part of a date or a time.
+const MIN_CONVINCING_ATTACHMENT: i64 = 100;
 
 /// A text entry or a link is saved as an HTML `page`, which has no attachment number.
 static UPLOAD_NAME: LazyLock<Regex> = LazyLock::new(|| {
     constant_regex(concat!(
-        r"^(?<student>[^_]+|\D+?)(?<late>_LATE|_late)?_(?<id>\d+)_",
+        r"^(?:(?<anonymous_late>LATE_|late_)?anon_(?<anonymous_id>[A-Za-z0-9]{5})",
+        r"|(?<student>[^_]+|\D+?)(?<late>_LATE|_late)?_(?<id>\d+))_",
         r"(?:(?<attachment>[1-9]\d*)_(?<file>.+)|(?<page>(?:text|link)\.html))$",
     ))
 });
-/// The `-1` that Canvas adds to a file that is handed in again, and the extension after it.
-static RESUBMISSION_SUFFIX: LazyLock<Regex> =
-    LazyLock::new(|| constant_regex(r"-\d\d?(?<extension>\.[^.]+)?$"));
+/// What Canvas adds to a file that is handed in again, and the extensions after it. That is a
+/// number such as `-1` at first, and a UUID from the eighth time on.
+static RESUBMISSION_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+    constant_regex(concat!(
+        r"-(?:\d\d?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})",
+        r"(?<extension>(?:\.[A-Za-z][A-Za-z0-9]*)*\.[^.]+)?$",
+    ))
+});
 
 /// An ordinary name can fit Canvas's form by chance. So nothing is recognised unless most of the
 /// `entries` fit it, and they come from at least `min_authors` students.
@@ -32,31 +44,54 @@ pub fn recognize(
         .iter()
         .filter_map(|entry| Some((entry.name.to_owned(), parse(entry.name, &is_problem_name)?)))
         .collect();
-    let authors: HashSet<_> = uploads.values().map(|upload| &upload.author.name).collect();
-    // Canvas squeezes a name into one word, so a name with `_` is believed only among usual ones.
-    let has_usual_name = authors.iter().any(|name| !name.contains('_'));
+    let has_usual_name = uploads
+        .values()
+        .any(|upload| is_usual(upload, &is_problem_name));
     let most_entries_fit = uploads.len() * 2 > entries.len();
-    if has_usual_name && most_entries_fit && authors.len() >= min_authors {
+    let mut names_by_id = HashMap::<_, HashSet<_>>::new();
+    for Upload { identity, .. } in uploads.values() {
+        let id = identity.id.as_ref().map(Id::as_str);
+        names_by_id.entry(id).or_default().insert(&identity.name);
+    }
+    // In `ann_2026_1_sum.py` beside `bob_2026_1_sum.py`, the number is no student's id.
+    let shared_id_count = names_by_id.values().filter(|names| names.len() > 1).count();
+    let are_ids_personal = shared_id_count * 2 < names_by_id.len();
+    if has_usual_name && most_entries_fit && are_ids_personal && names_by_id.len() >= min_authors {
         uploads
     } else {
         Uploads::new()
     }
 }
 
+/// Whether the student's name is convincing by itself. Others are believed only beside such a one.
+fn is_usual(upload: &Upload, is_problem_name: impl Fn(&str) -> bool) -> bool {
+    let Identity { name, id } = &upload.identity;
+    if name.contains(char::is_alphabetic) {
+        // Canvas squeezes a name into one word.
+        !name.contains('_') || matches!(id, Some(Id::CanvasAnonymous(_)))
+    } else {
+        upload.sequence >= MIN_CONVINCING_ATTACHMENT && !is_problem_name(name)
+    }
+}
+
 fn parse(name: &str, is_problem_name: impl Fn(&str) -> bool) -> Option<Upload> {
     let captures = UPLOAD_NAME.captures(name)?;
-    let student_name = &captures["student"];
-    // `BOJ_12100_2048_Easy.java` fits the form, but does not start with a student's name.
-    if words::is_generic(student_name) || !student_name.contains(char::is_alphabetic) {
-        return None;
-    }
+    let identity = match captures.name("anonymous_id").map(|id| id.as_str()) {
+        Some(id) => Identity::with_id(&format!("anon_{id}"), Id::CanvasAnonymous(id.into())),
+        // `BOJ_12100_2048_Easy.java` fits the form, but does not start with a student's name.
+        None if words::is_generic(&captures["student"]) => return None,
+        None => Identity::with_id(&captures["student"], Id::Canvas(captures["id"].into())),
+    };
     let file_name = captures.name("file").or(captures.name("page"))?.as_str();
     let attachment_number = captures
         .name("attachment")
         .and_then(|number| number.as_str().parse().ok());
     Some(Upload {
-        author: student(student_name, &captures["id"]),
-        late: captures.name("late").is_some(),
+        identity,
+        late: captures
+            .name("late")
+            .or(captures.name("anonymous_late"))
+            .is_some(),
         original_name: without_resubmission_suffix(file_name, is_problem_name),
         sequence: attachment_number.unwrap_or(0),
         ..Upload::default()

@@ -5,17 +5,17 @@ mod blackboard;
 mod canvas;
 mod moodle;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use regex_lite::Regex;
 
+use super::identity::Identity;
 use super::tree::FolderEntry;
-use crate::model::Author;
 
 /// What a platform's name for a file or folder says.
 #[derive(Clone, Default)]
 pub struct Upload {
-    pub author: Author,
+    pub identity: Identity,
     pub late: bool,
     /// The name that the student gave the file. It is empty for a folder of uploads, and for the
     /// platform's own receipt.
@@ -41,10 +41,9 @@ pub fn recognize_uploads(
     min_canvas_authors: usize,
     is_problem_name: impl Fn(&str) -> bool,
 ) -> Uploads {
-    let mut uploads = canvas::recognize(entries, min_canvas_authors, is_problem_name);
+    let mut uploads = canvas::recognize(entries, min_canvas_authors, &is_problem_name);
     uploads.extend(moodle::recognize(entries));
-    uploads.extend(blackboard::recognize(entries));
-    add_ids_to_duplicate_names(&mut uploads);
+    uploads.extend(blackboard::recognize(entries, &is_problem_name));
     uploads
 }
 
@@ -52,36 +51,6 @@ pub fn recognize_uploads(
 pub fn is_upload(entry: FolderEntry) -> bool {
     let min_canvas_authors = 1;
     !recognize_uploads(&[entry], min_canvas_authors, |_| false).is_empty()
-}
-
-/// Distinguishes students who share a name by appending their ids. This works only within one
-/// download, because Moodle gives a student a new id for each assignment.
-fn add_ids_to_duplicate_names(uploads: &mut Uploads) {
-    let mut authors: Vec<_> = uploads
-        .values()
-        .map(|upload| upload.author.clone())
-        .collect();
-    authors.sort();
-    authors.dedup();
-    let duplicate_names: HashSet<_> = authors
-        .windows(2)
-        .filter(|pair| pair[0].name == pair[1].name)
-        .map(|pair| &pair[0].name)
-        .collect();
-    for Upload { author, .. } in uploads.values_mut() {
-        if duplicate_names.contains(&author.name)
-            && let Some(id) = &author.id
-        {
-            author.name += &format!(" ({id})");
-        }
-    }
-}
-
-fn student(name: &str, id: &str) -> Author {
-    Author {
-        name: name.into(),
-        id: Some(id.into()),
-    }
 }
 
 fn constant_regex(pattern: &str) -> Regex {

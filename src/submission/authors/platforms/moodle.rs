@@ -1,15 +1,19 @@
 //! Parses Moodle's names: a folder `Mina Park_31_assignsubmission_file`, or a file with the
 //! student's own name for it appended.
+//!
+//! A group's folder has the group's name and id instead. That of the students who are in no group,
+//! `Default group_assignsubmission_file`, has no id.
 
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Upload, Uploads, constant_regex, student};
+use super::{Upload, Uploads, constant_regex};
+use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
 
 static UPLOAD_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    constant_regex(r"^(?<student>.+?)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
+    constant_regex(r"^(?<student>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
 });
 
 pub fn recognize(entries: &[FolderEntry]) -> Uploads {
@@ -22,7 +26,10 @@ pub fn recognize(entries: &[FolderEntry]) -> Uploads {
 fn parse(name: &str) -> Option<Upload> {
     let captures = UPLOAD_NAME.captures(name)?;
     Some(Upload {
-        author: student(&captures["student"], &captures["id"]),
+        identity: Identity {
+            name: captures["student"].into(),
+            id: captures.name("id").map(|id| Id::Moodle(id.as_str().into())),
+        },
         original_name: captures
             .name("file")
             .map_or("", |file| file.as_str())
