@@ -105,11 +105,14 @@ fn temporary_source(language: &str, probe_source: &str) -> std::io::Result<Sourc
         path: "probe".into(),
         language: language.to_owned(),
         standard: None,
+        flags: Vec::new(),
+        restrictions: Default::default(),
         files: vec![SourceFile {
             path: "probe".into(),
             name: "probe".into(),
             content: Content::Unpacked(Arc::new(file), 0..probe_source.len() as u64),
             compiled: true,
+            provided: false,
         }],
     })
 }

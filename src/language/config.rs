@@ -66,6 +66,22 @@ impl Languages {
         recipes.find(|recipe| recipe.extensions.contains(&extension))
     }
 
+    /// The language that a teacher means by `name`, such as `C++` or `python3`. The error suggests
+    /// a known name.
+    pub fn by_common_name(&self, name: &str) -> Result<&Recipe, String> {
+        let lower_case = name.to_lowercase();
+        let usual_name = match lower_case.as_str() {
+            "python3" | "python 3" => "python",
+            "node" | "nodejs" | "node.js" => "javascript",
+            "golang" => "go",
+            other => other,
+        };
+        let mut recipes = self.recipes.values();
+        (self.recipes.get(name).or(self.recipes.get(usual_name)))
+            .or_else(|| recipes.find(|recipe| recipe.extensions.contains(&lower_case)))
+            .ok_or_else(|| unknown_name_message("language", name, &self.source_languages()))
+    }
+
     /// The names of the languages that have source files, which leaves out executables.
     pub fn source_languages(&self) -> Vec<&str> {
         self.recipes

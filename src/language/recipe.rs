@@ -72,8 +72,13 @@ impl Recipe {
         }
     }
 
-    /// Whether C is built by a standard before C99.
-    pub(super) fn builds_c89(&self) -> bool {
+    /// Whether the build makes a program, and does not only check a script's syntax.
+    pub fn is_compiled(&self) -> bool {
+        !self.build.is_empty() && !matches!(self.syntax, Some(Syntax::Python | Syntax::JavaScript))
+    }
+
+    /// Whether C is built by a standard before C99, when a problem adds `flags`.
+    pub(super) fn builds_c89(&self, flags: &[String]) -> bool {
         const C89_NAMES: [&str; 6] = [
             "c89",
             "c90",
@@ -87,7 +92,12 @@ impl Recipe {
             Some(name) => C89_NAMES.contains(&name.replace("{standard}", standard).as_str()),
             None => flag == "-ansi",
         };
-        self.name != "cpp" && self.build.iter().any(is_c89)
+        let last_choice = self
+            .build
+            .iter()
+            .chain(flags)
+            .rfind(|flag| names_standard(flag));
+        self.name != "cpp" && last_choice.is_some_and(is_c89)
     }
 
     /// What the user can do about a toolchain that is missing or broken.
@@ -107,6 +117,12 @@ impl Recipe {
             self.remedy()
         ))
     }
+}
+
+/// Whether a compiler's `flag` chooses the language's standard.
+pub(super) fn names_standard(flag: &str) -> bool {
+    let name = flag.split('=').next().unwrap_or(flag);
+    ["-std", "--std", "-ansi", "--ansi", "--edition"].contains(&name)
 }
 
 /// The time and memory that a language gets beyond a problem's limits. Each limit is multiplied by

@@ -1,5 +1,6 @@
 //! Plain data that the other modules pass to one another. Nothing here reads a file or runs a program.
 
+mod assignment;
 mod attempt;
 mod case;
 mod problem;
@@ -12,6 +13,7 @@ mod submission;
 mod verdict;
 mod visibility;
 
+pub use assignment::{Assignment, Restrictions};
 pub use attempt::{AttemptPolicy, AttemptRank};
 pub use case::{Case, ExpectedExit, FunctionCall, NamedFile, Rules};
 pub use problem::{

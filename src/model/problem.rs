@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Case, DEFAULT_CHECKER_LIMITS, FULL_SCORE, ProblemKind, Scoring, Solution, Source, SourceFile,
+    Assignment, Case, DEFAULT_CHECKER_LIMITS, FULL_SCORE, ProblemKind, Scoring, Solution, Source,
+    SourceFile,
 };
 
 pub const MIB: u64 = 1 << 20;
@@ -48,6 +49,7 @@ pub struct Problem {
     /// Files that are added to every submission, by language. The key `None` covers every
     /// language that has no entry of its own.
     pub included: BTreeMap<Option<String>, Vec<SourceFile>>,
+    pub assignment: Assignment,
     /// Expected outputs that have no input.
     pub orphans: Vec<PathBuf>,
     pub warnings: Vec<String>,
@@ -92,6 +94,7 @@ impl Default for Problem {
             spec: None,
             solutions: Vec::new(),
             included: BTreeMap::new(),
+            assignment: Assignment::default(),
             orphans: Vec::new(),
             warnings: Vec::new(),
             solution_faults: Vec::new(),

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::Restrictions;
+
 /// The files of one program.
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -16,6 +18,9 @@ pub struct Source {
     pub language: String,
     /// The language standard to try first, such as `gnu++23`.
     pub standard: Option<String>,
+    /// The flags that the problem adds to the build.
+    pub flags: Vec<String>,
+    pub restrictions: Restrictions,
     /// The program's files. The first is its entry point.
     pub files: Vec<SourceFile>,
 }
@@ -29,6 +34,8 @@ pub struct SourceFile {
     pub content: Content,
     /// Whether the file is named on the compiler's command line. Otherwise another file imports it.
     pub compiled: bool,
+    /// Whether the problem added the file, and the author did not write it.
+    pub provided: bool,
 }
 
 /// Where a file's bytes are.

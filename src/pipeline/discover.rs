@@ -1,13 +1,16 @@
 //! Finds the submissions in the given paths. This file tells `submission/` which problems there are
 //! and what they are called, and `submission/` does the searching.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::workspace::{NO_PROBLEMS_FOLDER, Workspace};
-use crate::problem::Catalog;
+use crate::language::Languages;
+use crate::problem::{Catalog, calls_functions};
 use crate::submission::{Discovery, Pattern, ProblemNames, Search, ZipEncoding};
 
 /// Where to look for submissions, and what the user has said about them.
@@ -55,7 +58,18 @@ pub fn discover(
     } else {
         read_titles(&ids, catalog)
     };
+    // A problem is loaded here only if a file without a `main` may be meant for it.
+    let loaded = RefCell::new(HashMap::new());
+    let takes_functions = |id: &str, file_name: &str| {
+        let mut loaded = loaded.borrow_mut();
+        let load = || FunctionProblem::load(id, catalog, &workspace.languages);
+        let problem = loaded.entry(id.to_owned()).or_insert_with(load);
+        problem
+            .as_ref()
+            .is_some_and(|problem| !problem.provides(file_name))
+    };
     let search = Search {
+        takes_functions: &takes_functions,
         languages: &workspace.languages,
         names: &problem_names(&ids, &titles),
         problem: problem.as_deref(),
@@ -85,6 +99,30 @@ pub fn discover(
         ));
     }
     Ok(found)
+}
+
+/// A problem whose driver or cases call a submission's functions.
+struct FunctionProblem {
+    provided_names: Vec<String>,
+}
+
+impl FunctionProblem {
+    /// Returns `None` for any other problem. One that is broken is reported when it is graded.
+    fn load(id: &str, catalog: &Catalog, languages: &Languages) -> Option<Self> {
+        if !catalog.path_of(id).ok()?.is_dir() {
+            return None;
+        }
+        let problem = catalog.load(id, languages).ok()?;
+        let provided = problem.included.values().flatten();
+        calls_functions(&problem, languages).then(|| Self {
+            provided_names: provided.map(|file| file.name.clone()).collect(),
+        })
+    }
+
+    /// An author's copy of a provided file is no submission.
+    fn provides(&self, file_name: &str) -> bool {
+        self.provided_names.iter().any(|name| name == file_name)
+    }
 }
 
 /// The titles and aliases of each problem, in the order of `ids`.

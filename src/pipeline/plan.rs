@@ -10,7 +10,7 @@ use super::request::{GradeRequest, SearchScope};
 use super::workspace::Workspace;
 use crate::judge::{Abort, CaseSelection, GradeItem, GradeResult};
 use crate::model::{Problem, Shard, Skipped, SourceText, Visibility};
-use crate::problem::{Catalog, add_included};
+use crate::problem::{Catalog, apply_assignment};
 use crate::shard;
 use crate::submission::{self, Discovery, Expectations};
 
@@ -97,7 +97,7 @@ pub fn plan(
     let sources = items.par_iter().map(read_sources).collect();
     for GradeItem { submission, .. } in &mut items {
         if let Ok(problem) = &problems[&submission.problem] {
-            add_included(problem, &mut submission.source, &workspace.languages);
+            apply_assignment(problem, &mut submission.source, &workspace.languages);
         }
     }
     Ok(GradePlan {

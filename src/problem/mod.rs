@@ -28,7 +28,7 @@ mod unjudged;
 mod yaml;
 
 pub use catalog::Catalog;
-pub use included::add_included;
+pub use included::{apply_assignment, calls_functions};
 pub use input_spec::leftover_spec_message;
 pub use nesting::is_workspace;
 pub use statement::{statements, title};

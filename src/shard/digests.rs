@@ -70,7 +70,7 @@ pub fn problem_digest(problem: &Problem) -> Result<String> {
         cases,
         checkers,
         programs,
-        included,
+        (included, &problem.assignment),
         problem.spec.as_deref().map(hash_file),
         &problem.seeded_calls,
         problem.limits,

@@ -18,6 +18,8 @@ pub struct Search<'a> {
     pub languages: &'a Languages,
     /// The ids and titles of the known problems.
     pub names: &'a ProblemNames,
+    /// Whether the problem of this id takes a file of this name as a submission without a `main`.
+    pub takes_functions: &'a dyn Fn(&str, &str) -> bool,
     /// The problem that every submission is for, whatever its name.
     pub problem: Option<&'a str>,
     /// The `--pattern`, which replaces the built-in ways of finding authors.
@@ -40,7 +42,7 @@ impl Search<'_> {
             group
                 .files
                 .sort_by(|left, right| natural_order(&left.path, &right.path));
-            selection.add(&group, self.names, &mut discovery);
+            selection.add(&group, self.names, self.takes_functions, &mut discovery);
         }
         selection.finish(&mut discovery);
         deduplicate_and_sort(&mut discovery);

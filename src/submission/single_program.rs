@@ -23,14 +23,15 @@ pub fn load_program(
         Some(entry) => file.name() == entry || entry.rsplit('.').next() == Some(file.stem()),
         None => words::is_generic(file.stem()),
     };
-    let programs = group_into_programs(&files, |file| FileRole {
+    let role_of = |file: &FoundFile| FileRole {
         rank: if is_entry(file) {
             EntryRank::Main
         } else {
             EntryRank::Ordinary
         },
         is_named_after_author: false,
-    });
+    };
+    let programs = group_into_programs(&files, role_of, |_used, _user| false);
     // Prefer a source to an executable, then a program with a `main`, then the expected entry file.
     let best = programs.into_iter().min_by_key(|program| {
         let entry_file = program.entry_file(&files);

@@ -14,7 +14,7 @@ use crate::files::display_name;
 use crate::judge::{Abort, BuildOutcome, JudgeContext, PreparedProblem, Regenerate};
 use crate::model::{Problem, Source, Submission, Visibility};
 use crate::pipeline::{self, SubmissionQuery, Workspace};
-use crate::problem::{Catalog, add_included};
+use crate::problem::{Catalog, apply_assignment};
 use crate::report::{Progress, terminal};
 use crate::stress::{CounterexampleWriter, SearchEvent, Searcher};
 
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let catalog = workspace.catalog()?;
     let mut submission = find_submission(arguments, &workspace, &catalog)?;
     let problem = catalog.load(&submission.problem, &workspace.languages)?;
-    add_included(&problem, &mut submission.source, &workspace.languages);
+    apply_assignment(&problem, &mut submission.source, &workspace.languages);
     if let Some(missing) = Searcher::missing_requirement(&problem) {
         bail!(missing);
     }

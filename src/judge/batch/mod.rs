@@ -1,5 +1,6 @@
 //! Grades a list of submissions in parallel. The results do not depend on the number of jobs.
 
+mod driver_check;
 mod plan;
 pub mod result;
 mod run;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::driver_check::DriverChecks;
 use super::plan::{self, Planned, Task};
 use super::result::{GradeItem, GradeResult};
 use super::{BatchEvent, BatchOptions, PreparedProblems, step_count};
@@ -17,7 +18,7 @@ use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
 use crate::judge::score::{self, Assessment};
 use crate::language::{BuildError, Program, SourceInfo};
-use crate::model::{Excerpt, FULL_SCORE, Problem, Source, SourceFile, Submission, Verdict};
+use crate::model::{Excerpt, FULL_SCORE, Problem, Source, Submission, Verdict};
 
 /// Grades `items`, and returns their results in the same order. A submission that an interrupt
 /// left unfinished has `None`.
@@ -34,6 +35,7 @@ pub fn grade(
         problems,
         options,
         on_event,
+        driver_checks: DriverChecks::new(problems),
         results: items.iter().map(|_| OnceLock::new()).collect(),
     };
     let inspected: Vec<_> = items
@@ -71,6 +73,7 @@ struct Batch<'a> {
     problems: &'a PreparedProblems<'a>,
     options: BatchOptions,
     on_event: &'a (dyn Fn(BatchEvent) + Sync),
+    driver_checks: DriverChecks<'a>,
     /// A slot for the result of each item.
     results: Vec<OnceLock<GradeResult>>,
 }
@@ -141,12 +144,28 @@ impl Batch<'_> {
                 |(duplicates, checker_build)| match (checker_build, &program) {
                     (Ok(()), Ok(program)) => self.run_cases(duplicates, program),
                     (Err(error), _) | (_, Err(error)) => {
+                        let fault = self.driver_fault(duplicates.members[0], error);
+                        let error = fault.as_ref().unwrap_or(error);
                         for member in &duplicates.members {
                             self.finish_unbuilt(member.index, Some(member.source_info), error);
                         }
                     }
                 },
             );
+    }
+
+    /// The problem's fault, if that is what made the build of `planned` end in `error`.
+    fn driver_fault(&self, planned: Planned, error: &BuildError) -> Option<BuildError> {
+        let BuildError::Rejected { .. } = error else {
+            return None;
+        };
+        let Submission {
+            problem: id,
+            source,
+            ..
+        } = planned.submission;
+        self.driver_checks
+            .fault(self.judge.builder, id, planned.prepared.problem, source)
     }
 
     /// With the cache off, every submission is really run, so each is a group by itself.
@@ -305,14 +324,7 @@ fn check_source_size(source: &Source, problem: &Problem) -> Result<(), BuildErro
     let Some(limit) = problem.max_source_bytes else {
         return Ok(());
     };
-    let is_included = |file: &SourceFile| {
-        problem
-            .included
-            .values()
-            .flatten()
-            .any(|included| included.path == file.path)
-    };
-    let own_files = source.files.iter().filter(|file| !is_included(file));
+    let own_files = source.files.iter().filter(|file| !file.provided);
     let size: u64 = own_files
         .flat_map(|file| content::size(&file.content))
         .sum();

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use super::assignment::{messages, restrictions};
 use super::bundle::Bundle;
 use super::program::Program;
 use super::recipe_runner::RecipeRunner;
@@ -72,10 +73,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Reads and summarises `source` without building it.
+    /// Reads and summarises `source` without building it. A source that breaks its problem's
+    /// restrictions is rejected.
     pub fn inspect(&self, source: &Source) -> Result<SourceInfo, BuildError> {
         let runner = &self.runners[source.language.as_str()];
+        restrictions::check_language(source)?;
         let bundle = Bundle::read(source, runner.recipe)?;
+        restrictions::check_names(source, &bundle, runner.recipe)?;
         let build_key = runner.build_key(&bundle)?;
         // The settings hold floats, which have no `Hash`, so their text is hashed.
         let settings = format!("{:?}", (runner.recipe, runner.time_factor));
@@ -103,6 +107,7 @@ impl<'a> Builder<'a> {
             {
                 return runner
                     .build(&bundle, source_info)
+                    .map_err(|error| messages::explain(error, &bundle, runner.recipe.syntax))
                     .map_err(|error| with_advice(error, &bundle, source_info));
             }
         }

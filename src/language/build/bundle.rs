@@ -7,11 +7,12 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use super::assignment::provided_files;
 use super::include_paths::Headers;
 use super::{cargo, encoding, file_names};
 use crate::files::{content, display_name, text, truncate};
 use crate::language::error::BuildError;
-use crate::language::recipe::Recipe;
+use crate::language::recipe::{Recipe, names_standard};
 use crate::language::syntax::{JavaFile, Syntax};
 use crate::model::{MIB, Source};
 
@@ -28,7 +29,7 @@ pub const PROGRAM_FILE: &str = "built-program";
 
 /// Everything about a source that its build depends on. Two sources that differ only in the name of
 /// their main file give equal bundles, because that file is renamed.
-#[derive(Default, Hash)]
+#[derive(Clone, Default, Hash)]
 pub struct Bundle {
     /// The files in the source's order, so the program starts in the first.
     pub files: Vec<BundleFile>,
@@ -37,22 +38,26 @@ pub struct Bundle {
     pub main_class: String,
     /// The standard that the project or the problem asks for, which is tried before the recipe's.
     pub standard: Option<String>,
+    /// The flags that the problem adds to each step.
+    pub flags: Vec<String>,
     /// A remark to add to the reason if the build fails, because it may explain the failure.
     pub advice: Option<String>,
 }
 
 /// One file of a bundle.
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct BundleFile {
     /// The path within the build folder.
     pub name: String,
     pub content: Vec<u8>,
     /// Whether the compiler is given this file's name. Otherwise another file includes it.
     pub is_compiled: bool,
+    /// Whether the file is the problem's, and not the author's.
+    pub is_provided: bool,
 }
 
 /// One run of the recipe's build command.
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct Step {
     pub sources: Vec<String>,
     pub output: String,
@@ -71,9 +76,31 @@ impl Step {
 
 impl Bundle {
     pub fn read(source: &Source, recipe: &Recipe) -> Result<Self, BuildError> {
+        if source.files.iter().all(|file| file.provided) {
+            return Err(BuildError::rejected(
+                "it has the name of a file that the problem provides, which replaces it; rename it",
+            ));
+        }
         let mut bundle = Self::new(read_within_limits(source, recipe)?, recipe)?;
         bundle.standard = bundle.standard.or(source.standard.clone());
+        bundle.flags.clone_from(&source.flags);
+        if let Some(syntax) = recipe.syntax {
+            provided_files::give_way_to_driver(&mut bundle, syntax);
+        }
+        if recipe.syntax == Some(Syntax::C) {
+            provided_files::forward_headers(&mut bundle);
+        }
         Ok(bundle)
+    }
+
+    /// Whether the program starts in a file that the problem provides.
+    pub fn has_driver(&self) -> bool {
+        self.files[0].is_provided
+    }
+
+    /// Whether the problem's flags choose the standard, so that no other may be tried.
+    pub fn has_fixed_standard(&self) -> bool {
+        self.flags.iter().any(|flag| names_standard(flag))
     }
 
     /// Bundles `files`, which still have their author's names and bytes.
@@ -268,6 +295,7 @@ fn read_within_limits(source: &Source, recipe: &Recipe) -> Result<Vec<BundleFile
             name: file.name.clone(),
             content: content.map_err(unreadable)?,
             is_compiled: file.compiled,
+            is_provided: file.provided,
         });
     }
     Ok(files)

@@ -9,7 +9,8 @@ use super::bundle::{Bundle, Step};
 use super::program::{PlaceholderValues, Program};
 use crate::language::diagnostics;
 use crate::language::error::BuildError;
-use crate::language::recipe::Recipe;
+use crate::language::recipe::{Recipe, names_standard};
+use crate::language::syntax::Syntax;
 use crate::model::{Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{Bound, ChildProcesses, Input, Job, Measurement, RunError, Sandbox};
@@ -105,6 +106,22 @@ impl CompileFailure {
         self.exceeded_limit.is_none() && !suggests_host_trouble
     }
 
+    /// The exceeded limit, or else the start of the message, on one line.
+    pub fn summary(&self) -> String {
+        self.limit_reason().unwrap_or_else(|| {
+            let message = self.message.to_str_lossy();
+            message.lines().take(3).collect::<Vec<_>>().join(" ")
+        })
+    }
+
+    /// Drops the closing lines of a link with `-flto`, which name only the compiler's own parts.
+    pub fn up_to_linker_summary(mut self) -> Self {
+        if let Some(start) = self.message.find("\nlto1:") {
+            self.message.truncate(start);
+        }
+        self
+    }
+
     /// The reason to report if the compiler exceeded a limit.
     pub fn limit_reason(&self) -> Option<String> {
         let limit = self.exceeded_limit.as_ref()?;
@@ -158,7 +175,16 @@ impl Compiler<'_> {
 
     fn command(&self, step: &Step, options: &CompileOptions) -> Vec<OsString> {
         let mut command = Vec::new();
+        let mut flags = self.bundle.flags.iter().map(OsString::from);
         for word in &self.recipe.build {
+            // rustc refuses a second edition.
+            if self.bundle.has_fixed_standard() && names_standard(word) && word.contains('=') {
+                continue;
+            }
+            // Go takes whatever follows a source for another source.
+            if self.recipe.syntax == Some(Syntax::Go) && word.contains("{source}") {
+                command.extend(&mut flags);
+            }
             // A word with `{source}` is repeated for each source, and any other appears once.
             let repeats = if word.contains("{source}") {
                 step.sources.len()
@@ -175,6 +201,7 @@ impl Compiler<'_> {
                 command.push(self.program.expand_placeholders(word, &values));
             }
         }
+        command.extend(flags);
         command.extend(step.extra_arguments.iter().map(OsString::from));
         if options.is_static {
             command.extend(self.recipe.static_flags.iter().map(OsString::from));

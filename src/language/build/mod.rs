@@ -4,6 +4,7 @@
 //! `RecipeRunner` of its language, which restores the build from the cache or runs the `Compiler`.
 //! The result is a [`Program`].
 
+mod assignment;
 mod builder;
 mod bundle;
 mod cache_entry;

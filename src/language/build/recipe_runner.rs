@@ -1,14 +1,14 @@
 //! Builds the sources of one language. It decides how a source is compiled, or whether the cache
 //! already has the result, and whether a failure is the author's fault or the host's.
 
+use std::collections::HashSet;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use bstr::ByteSlice;
-
+use super::assignment::{messages, provided_files};
 use super::bundle::{Bundle, BundleFile, PROGRAM_FILE, Step};
 use super::cache_entry::{self, CachedBuild};
 use super::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
@@ -18,6 +18,7 @@ use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key};
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
+use crate::language::syntax::Syntax;
 use crate::model::Limits;
 use crate::sandbox::Sandbox;
 
@@ -37,6 +38,8 @@ pub struct RecipeRunner<'a> {
     /// Whether the recipe's static flags work. They are assumed to until this is set.
     links_statically: OnceLock<bool>,
     precompiled_header: OnceLock<Option<Program>>,
+    /// The keys of the flags and provided files that are known to be sound.
+    sound_problem_parts: Mutex<HashSet<Key>>,
 }
 
 impl<'a> RecipeRunner<'a> {
@@ -59,6 +62,7 @@ impl<'a> RecipeRunner<'a> {
             toolchain_check: OnceLock::new(),
             links_statically: OnceLock::new(),
             precompiled_header: OnceLock::new(),
+            sound_problem_parts: Mutex::default(),
         }
     }
 
@@ -87,15 +91,96 @@ impl<'a> RecipeRunner<'a> {
             let outcome = self.compile_with_retries(compiler, header)?;
 
             // Before the author is blamed, the toolchain must prove that it works.
-            let program_is_missing = self.recipe.run[0] == "{program}"
-                && !compiler.program.folder.join(PROGRAM_FILE).is_file();
-            if !outcome.is_built() || program_is_missing {
+            if !outcome.is_built() || self.lacks_output(compiler.program) {
                 self.toolchain_check
                     .get_or_init(|| self.check_toolchain())
                     .clone()?;
+                self.check_problem_parts(bundle)?;
+            } else if let Some(mismatch) = self.type_mismatch(bundle)? {
+                return Ok(CompileOutcome::Failed(mismatch));
             }
             Ok(outcome)
         })
+    }
+
+    fn lacks_output(&self, program: &Program) -> bool {
+        self.recipe.run[0] == "{program}" && !program.folder.join(PROGRAM_FILE).is_file()
+    }
+
+    /// Fails if the problem's flags or provided files would let no source build.
+    fn check_problem_parts(&self, bundle: &Bundle) -> Result<(), BuildError> {
+        let provided = match self.recipe.syntax {
+            Some(Syntax::C) => provided_files::compiled_alone(bundle),
+            _ => None,
+        };
+        let key = Key::of(&(&bundle.flags, &provided));
+        let sound_parts = || {
+            self.sound_problem_parts
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if sound_parts().contains(&key) {
+            return Ok(());
+        }
+        if !bundle.flags.is_empty() {
+            self.check_flags(&bundle.flags)?;
+        }
+        if let Some(provided) = provided {
+            let program = self.unbuilt_program(&provided)?;
+            if self
+                .compile_with_retries(&self.compiler(&program, &provided), None)?
+                .is_compile_error()
+            {
+                return Err(messages::broken_provided_files());
+            }
+        }
+        sound_parts().insert(key);
+        Ok(())
+    }
+
+    /// Fails if the recipe's probe does not build with a problem's `flags`.
+    fn check_flags(&self, flags: &[String]) -> Result<(), BuildError> {
+        let Some(mut bundle) = self.probe_bundle()? else {
+            return Ok(());
+        };
+        bundle.flags = flags.to_vec();
+        let program = self.unbuilt_program(&bundle)?;
+        let details = match self
+            .compiler(&program, &bundle)
+            .compile(&self.default_options())?
+        {
+            CompileOutcome::Failed(failure) => failure.summary(),
+            CompileOutcome::Built if self.lacks_output(&program) => "no program is written".into(),
+            CompileOutcome::Built => return Ok(()),
+        };
+        Err(BuildError::Fault(format!(
+            "even a tiny {} program does not build with the flags `{}` ({details}); fix `flags` in problem.toml",
+            self.recipe.name,
+            flags.join(" ")
+        )))
+    }
+
+    /// The error of a C or C++ function whose types are not those that the driver calls it with.
+    fn type_mismatch(&self, bundle: &Bundle) -> Result<Option<CompileFailure>, BuildError> {
+        let is_linked = bundle.steps.iter().any(|step| step.sources.len() > 1);
+        if self.recipe.syntax != Some(Syntax::C) || !bundle.has_driver() || !is_linked {
+            return Ok(None);
+        }
+        let checked = provided_files::with_type_check(bundle);
+        let program = self.unbuilt_program(&checked)?;
+        Ok(
+            match self
+                .compiler(&program, &checked)
+                .compile(&self.default_options())?
+            {
+                CompileOutcome::Failed(failure)
+                    if provided_files::reports_type_mismatch(&failure.message) =>
+                {
+                    Some(failure.up_to_linker_summary())
+                }
+                _ => None,
+            },
+        )
     }
 
     /// The build that holds the recipe's precompiled header, which the first call makes. Returns
@@ -220,7 +305,7 @@ impl<'a> RecipeRunner<'a> {
                     .get_or_init(|| self.probe_links_statically());
             }
         }
-        if outcome.is_compile_error() {
+        if outcome.is_compile_error() && !compiler.bundle.has_fixed_standard() {
             for other_standard in &standards[1..] {
                 if compiler
                     .compile(&CompileOptions::plain(other_standard))?
@@ -244,10 +329,7 @@ impl<'a> RecipeRunner<'a> {
         let CompileOutcome::Failed(failure) = self.compile_probe(&self.default_options())? else {
             return Ok(());
         };
-        let details = failure.limit_reason().unwrap_or_else(|| {
-            let message = failure.message.to_str_lossy();
-            message.lines().take(3).collect::<Vec<_>>().join(" ")
-        });
+        let details = failure.summary();
         let cause = format!("even a tiny program does not build ({details})");
         Err(self.recipe.toolchain_fault(&cause))
     }
@@ -272,17 +354,24 @@ impl<'a> RecipeRunner<'a> {
 
     /// Compiles the recipe's probe, without the cache. A recipe that has no probe passes.
     fn compile_probe(&self, options: &CompileOptions) -> Result<CompileOutcome, BuildError> {
-        let Some(probe) = &self.recipe.probe else {
+        let Some(bundle) = self.probe_bundle()? else {
             return Ok(CompileOutcome::Built);
+        };
+        let program = self.unbuilt_program(&bundle)?;
+        self.compiler(&program, &bundle).compile(options)
+    }
+
+    fn probe_bundle(&self) -> Result<Option<Bundle>, BuildError> {
+        let Some(probe) = &self.recipe.probe else {
+            return Ok(None);
         };
         let file = BundleFile {
             name: "probe".into(),
             content: probe.clone().into(),
             is_compiled: true,
+            is_provided: false,
         };
-        let bundle = Bundle::new(vec![file], self.recipe)?;
-        let program = self.unbuilt_program(&bundle)?;
-        self.compiler(&program, &bundle).compile(options)
+        Bundle::new(vec![file], self.recipe).map(Some)
     }
 
     /// The plain command with the recipe's first standard.
@@ -343,11 +432,13 @@ fn header_bundle(recipe: &Recipe) -> Option<Bundle> {
         name: INPUT_NAME.into(),
         content: format!("#include <{header}>\n").into(),
         is_compiled: true,
+        is_provided: false,
     };
     let forwarding_header = BundleFile {
         name: header.clone(),
         content: format!("#include_next <{header}>\n").into(),
         is_compiled: false,
+        is_provided: false,
     };
     let step = Step {
         sources: vec![INPUT_NAME.into()],

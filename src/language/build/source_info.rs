@@ -67,10 +67,12 @@ impl SourceInfo {
             let text = main_file.content.to_str_lossy();
             pitfalls = Pitfalls::of(&text, syntax);
             pitfalls.undefined_exit_code.take_if(|undefined| {
-                undefined.cause == UndefinedBy::MissingReturn && !recipe.builds_c89()
+                undefined.cause == UndefinedBy::MissingReturn && !recipe.builds_c89(&bundle.flags)
             });
-            // In a source with several files, the header could be one of the author's own.
+            // In a source with several files, the header could be one of the author's own. The
+            // header is precompiled without a problem's flags, which may change what it means.
             if files.len() == 1
+                && bundle.flags.is_empty()
                 && let Some(header) = &recipe.precompile
             {
                 wants_header = first_header(&text) == Some(header);

@@ -1,5 +1,7 @@
 //! Learns what it can about a source file from its tokens, without compiling it.
 
+mod forbidden;
+
 mod outline;
 
 mod dialect;
@@ -8,6 +10,7 @@ mod java;
 mod main_class;
 mod pitfalls;
 mod preamble;
+mod unused_main;
 
 mod lexer;
 
@@ -16,10 +19,12 @@ mod family;
 pub use dialect::Dialect;
 pub use exit_code::{UndefinedBy, UndefinedExitCode};
 pub use family::Syntax;
+pub(super) use forbidden::first_forbidden_use;
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub use pitfalls::{FileMention, Pitfalls};
 pub(super) use preamble::{first_header, includes, is_es_module, with_forward_slashes};
+pub(super) use unused_main::rename_main;
 
 #[cfg(test)]
 mod tests {
@@ -30,26 +35,28 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(Config {
-            cases: 1000,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        })]
+           #![proptest_config(Config {
+               cases: 1000,
+               rng_seed: RngSeed::Fixed(1),
+               failure_persistence: None,
+               ..Config::default()
+           })]
 
-        #[test]
-        fn any_text_can_be_read_and_lines_stay_inside_it(
-            source in r##"(class |import |from |void main\(|#include |#if 0|#else|R"|r#|"""|"a.txt"|[가a.;${}()<>"'`\\/*#\r\n ]){0,30}"##,
-        ) {
-            for include in includes(source.as_bytes()) {
-                prop_assert!(include.path_range.end <= source.len());
-            }
-            for syntax in [C, Go, Java, JavaScript, Kotlin, Python, Rust] {
-                Outline::of(&source, syntax);
-                let input_file = Pitfalls::of(&source, syntax).input_file;
-                let line = input_file.map_or(0, |file| file.line);
-                prop_assert!(line as usize <= source.lines().count());
-            }
-        }
-    }
+           #[test]
+           fn any_text_can_be_read_and_lines_stay_inside_it(
+               source in r##"(class |import |from |void main\(|#include |#if 0|#else|R"|r#|"""|"a.txt"|[가a.;${}()<>"'`\\/*#\r\n ]){0,30}"##,
+           ) {
+               for include in includes(source.as_bytes()) {
+                   prop_assert!(include.path_range.end <= source.len());
+               }
+               for syntax in [C, Go, Java, JavaScript, Kotlin, Python, Rust] {
+                   Outline::of(&source, syntax);
+                   first_forbidden_use(&[&source], syntax, &["a".into()]);
+    rename_main(source.as_bytes(), syntax, "_");
+                   let input_file = Pitfalls::of(&source, syntax).input_file;
+                   let line = input_file.map_or(0, |file| file.line);
+                   prop_assert!(line as usize <= source.lines().count());
+               }
+           }
+       }
 }

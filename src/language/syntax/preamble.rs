@@ -14,9 +14,8 @@ pub struct Include {
     pub is_quoted: bool,
 }
 
-/// The includes of a C or C++ source, in order. The source may be in any encoding.
-pub fn includes(source: &[u8]) -> Vec<Include> {
-    // Each byte beyond ASCII becomes one letter, so that offsets stay as they are.
+/// `source` with one letter for each byte beyond ASCII, so that offsets stay as they are.
+pub fn ascii_text(source: &[u8]) -> String {
     let as_ascii = |&byte: &u8| {
         if byte.is_ascii() {
             char::from(byte)
@@ -24,7 +23,12 @@ pub fn includes(source: &[u8]) -> Vec<Include> {
             'x'
         }
     };
-    let text: String = source.iter().map(as_ascii).collect();
+    source.iter().map(as_ascii).collect()
+}
+
+/// The includes of a C or C++ source, in order. The source may be in any encoding.
+pub fn includes(source: &[u8]) -> Vec<Include> {
+    let text = ascii_text(source);
     let mut includes = Vec::new();
     for window in located_tokens(&text, Syntax::C).windows(3) {
         if let [

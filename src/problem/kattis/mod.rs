@@ -20,7 +20,7 @@ use serde_json::Value;
 pub use self::package::{DOMJUDGE_FILE, MANIFEST};
 
 use self::package::{Package, Version};
-use super::included::add_included;
+use super::included::apply_assignment;
 use super::programs::ProgramLoader;
 use super::yaml::{self, YamlMap};
 use crate::files::text;
@@ -88,7 +88,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     problem.solution_faults = faults;
     for solution in &mut solutions {
         if let Ok(source) = &mut solution.source {
-            add_included(&problem, source, languages);
+            apply_assignment(&problem, source, languages);
         }
     }
     problem.solutions = solutions;

@@ -112,9 +112,10 @@ impl FoundCases {
             );
         }
         let solutions = folder.join("solutions");
-        files
-            .others
-            .retain(|path| !path.starts_with(&solutions) && !path.ends_with("a.out"));
+        let include = folder.join(super::include::INCLUDE_FOLDER);
+        files.others.retain(|path| {
+            !path.starts_with(&solutions) && !path.starts_with(&include) && !path.ends_with("a.out")
+        });
         files.pair_the_rest(folder)?;
         files
             .others

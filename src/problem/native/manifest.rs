@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::assignment::AssignmentKeys;
 use super::case_table::ExitKey;
 use super::scoring::{GroupTables, Points, ScoringRule};
 use crate::files::is_junk_file;
@@ -27,6 +28,7 @@ pub struct Manifest {
     /// not checked here, because a faulty one must not stop grading.
     pub scores: BTreeMap<Spanned<String>, toml::Value>,
     pub limits: Limits,
+    pub assignment: AssignmentKeys,
     /// The rules that every case starts from.
     pub rules: Rules,
     /// The value of `points`, if it is given.
@@ -47,6 +49,9 @@ struct Keys {
     memory_limit: Option<Mebibytes>,
     output_limit: Option<Mebibytes>,
     points: Option<Points>,
+    languages: Option<Spanned<Words>>,
+    flags: Option<Spanned<toml::Value>>,
+    forbid: Option<Spanned<Words>>,
     exit: Option<Spanned<ExitKey>>,
     raw_input: bool,
     compare: Layout,
@@ -99,6 +104,9 @@ const TOP_LEVEL_KEYS: &[&str] = &[
     "memory_limit",
     "output_limit",
     "points",
+    "languages",
+    "flags",
+    "forbid",
     "exit",
     "raw_input",
     "compare",
@@ -133,6 +141,11 @@ pub fn read(folder: &Path) -> Result<Manifest> {
         limits: keys.limits(),
         rules: keys.rules(),
         points: keys.points.map(|Points(points)| points),
+        assignment: AssignmentKeys {
+            languages: keys.languages,
+            flags: keys.flags,
+            forbid: keys.forbid,
+        },
         checker: keys.checker,
         interactor: keys.interactor.map(Spanned::into_inner),
         scoring: keys.scoring,

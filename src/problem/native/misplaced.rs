@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::case_table::CASE_TABLE;
 use super::cases::CASE_FOLDERS;
+use super::include::INCLUDE_FOLDER;
 use super::manifest::MANIFEST;
 use crate::files::{is_near_miss, near_misses};
 use crate::problem::case_words::{is_note, looks_like_case};
@@ -78,7 +79,7 @@ pub fn outside_case_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> 
     let mut strays = Vec::new();
     for path in entries {
         let name = file_name(path);
-        if name == "solutions" || CASE_FOLDERS.contains(&&*name) {
+        if name == "solutions" || name == INCLUDE_FOLDER || CASE_FOLDERS.contains(&&*name) {
             continue;
         }
         let files = unjudged::files_under(path);

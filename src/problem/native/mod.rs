@@ -1,8 +1,10 @@
 //! Loads the grader's own folder layout, and folders of plain pairs of input and answer files.
 
+mod assignment;
 mod case_names;
 mod case_table;
 mod cases;
+mod include;
 mod manifest;
 mod misplaced;
 mod pairing;
@@ -23,6 +25,7 @@ use self::case_table::CaseContext;
 use self::cases::FoundCases;
 use self::manifest::Manifest;
 use self::roles::RoleFinder;
+use super::included::{add_flags_and_files, apply_assignment};
 use super::listing::{self, file_name};
 use super::programs::ProgramLoader;
 use super::unjudged;
@@ -116,7 +119,9 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     if is_native {
         warnings.extend(solutions::misplaced_folder_warnings(&entries));
     }
-    Ok(Problem {
+    let included = include::read(folder, languages, &mut warnings)?;
+    let assignment = manifest.assignment.check(&manifest.file, languages)?;
+    let problem = Problem {
         folder: folder.to_owned(),
         is_native,
         limits: manifest.limits,
@@ -138,8 +143,35 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         warnings,
         solution_faults,
         tool_faults,
+        included,
+        assignment,
         ..Problem::default()
-    })
+    };
+    Ok(with_assignment_applied(problem, languages))
+}
+
+/// Has the reference and the known solutions built as submissions are. The reference is also one of
+/// the known solutions, and is free of the problem's restrictions there too.
+fn with_assignment_applied(mut problem: Problem, languages: &Languages) -> Problem {
+    let mut reference = problem.reference.take();
+    if let Some(reference) = &mut reference {
+        add_flags_and_files(&problem, reference, languages);
+    }
+    let mut solutions = mem::take(&mut problem.solutions);
+    for source in solutions
+        .iter_mut()
+        .flat_map(|solution| &mut solution.source)
+    {
+        match &reference {
+            Some(reference) if reference.path == source.path => source.clone_from(reference),
+            _ => apply_assignment(&problem, source, languages),
+        }
+    }
+    Problem {
+        reference,
+        solutions,
+        ..problem
+    }
 }
 
 /// Loads the generator, which must exist if the manifest has a `[generate]` table.

@@ -16,10 +16,12 @@ use crate::submission::listing::{FoundAs, FoundFile};
 /// the same files, so without this limit the work could grow quadratically.
 const MAX_HELPER_USES: usize = 200 * MAX_FILES;
 
-/// Groups one author's `files`, which must be sorted by path, into programs.
+/// Groups one author's `files`, which must be sorted by path, into programs. `stands_alone` says
+/// whether its first file stays a program even though one that starts in its second file uses it.
 pub fn group_into_programs(
     files: &[FoundFile],
     role_of: impl Fn(&FoundFile) -> FileRole,
+    stands_alone: impl Fn(&FoundFile, &FoundFile) -> bool,
 ) -> Vec<Program> {
     let graph = ImportGraph::new(files);
     let roles: Vec<_> = files.iter().map(role_of).collect();
@@ -42,7 +44,9 @@ pub fn group_into_programs(
         let used_files = &program.members[1..];
         uses_left = uses_left.saturating_sub(used_files.len());
         for used in used_files {
-            if grouping.is_only_helper(used.index, &program) {
+            if grouping.is_only_helper(used.index, &program)
+                && !stands_alone(&files[used.index], &files[entry])
+            {
                 helpers.insert(used.index);
             }
         }

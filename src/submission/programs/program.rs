@@ -56,12 +56,15 @@ impl Program {
                 name: file.components[common_depth..].join("/"),
                 content,
                 compiled: member.compiled,
+                provided: false,
             }));
         }
         Source {
             path: path.to_owned(),
             language: self.language(files).to_owned(),
             standard: None,
+            flags: Vec::new(),
+            restrictions: Default::default(),
             files: source_files,
         }
     }

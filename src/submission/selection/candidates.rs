@@ -7,6 +7,7 @@ use std::path::Path;
 use super::problem::{FileProblem, NoProblem};
 use super::roles::is_auxiliary;
 use super::{AuthorAndProblem, HandedIn, Selector};
+use crate::language::syntax::Syntax;
 use crate::model::Submission;
 use crate::submission::authors::Layout;
 use crate::submission::discovery::Discovery;
@@ -48,16 +49,61 @@ impl<'a> Selector<'a> {
     /// Groups the files into programs, and grades, skips or ignores each.
     pub(super) fn select_programs(&mut self, discovery: &mut Discovery) {
         let files = &self.group.files;
-        let mut candidates: Vec<_> = group_into_programs(files, |file| self.role_of(file))
-            .into_iter()
-            .map(|program| self.candidate(program))
-            .collect();
+        let stands_alone = |used: &FoundFile, user: &FoundFile| {
+            self.is_for_other_problem(used, user) || self.is_tried_out_by(used, user)
+        };
+        let is_trial = |program: &Program| {
+            let mut used = program.members[1..].iter();
+            used.any(|used| self.is_tried_out_by(&files[used.index], program.entry_file(files)))
+        };
+        let mut candidates: Vec<_> =
+            group_into_programs(files, |file| self.role_of(file), stands_alone)
+                .into_iter()
+                .filter(|program| !is_trial(program))
+                .map(|program| self.candidate(program))
+                .collect();
         // The likeliest go first, so that the others can see whether their problem is covered.
         candidates.sort_by_key(|candidate| candidate.kind);
         let solution_counts = count_solutions_by_folder(&candidates);
         for candidate in &candidates {
             self.select(candidate, &solution_counts, discovery);
         }
+    }
+
+    /// Whether `file` is a source for a problem that calls its functions, and so needs no `main`.
+    fn needs_no_main(&self, file: &FoundFile) -> bool {
+        file.is_runnable()
+            && self
+                .problem_of(file)
+                .is_ok_and(|problem| (self.takes_functions)(problem.id, file.name()))
+    }
+
+    fn problem_id_of(&self, file: &FoundFile) -> Option<&'a str> {
+        self.problem_of(file).ok().map(|problem| problem.id)
+    }
+
+    /// Whether `used` holds the functions for another problem than that of its `user`.
+    fn is_for_other_problem(&self, used: &FoundFile, user: &FoundFile) -> bool {
+        self.problem_id_of(used) != self.problem_id_of(user) && self.needs_no_main(used)
+    }
+
+    /// Whether the script `user` only tries out the functions in `used`, which is the one of the
+    /// two that is named as a solution. A compiled program stays whole, as its `main` gives way.
+    fn is_tried_out_by(&self, used: &FoundFile, user: &FoundFile) -> bool {
+        let is_named_as_solution = |file: &FoundFile| {
+            file.stem().eq_ignore_ascii_case("solution")
+                || self
+                    .names
+                    .match_name(file.stem(), &self.group.author.name)
+                    .has_ids()
+        };
+        matches!(used.syntax(), Some(Syntax::Python | Syntax::JavaScript))
+            && used.found_as != FoundAs::Sibling
+            && !is_auxiliary(used)
+            && is_named_as_solution(used)
+            && !is_named_as_solution(user)
+            && self.problem_id_of(used) == self.problem_id_of(user)
+            && self.needs_no_main(used)
     }
 
     fn candidate(&self, program: Program) -> Candidate<'a> {
@@ -79,7 +125,7 @@ impl<'a> Selector<'a> {
             }
         } else if is_executable {
             CandidateKind::Executable
-        } else if program.has_main {
+        } else if program.has_main || self.needs_no_main(entry_file) {
             CandidateKind::Solution
         } else {
             CandidateKind::WithoutMain

@@ -36,13 +36,20 @@ pub struct Selection {
 
 impl Selection {
     /// Adds the submissions and the skipped files of one `group` to `discovery`.
-    pub fn add(&mut self, group: &AuthorFiles, names: &ProblemNames, discovery: &mut Discovery) {
+    pub fn add(
+        &mut self,
+        group: &AuthorFiles,
+        names: &ProblemNames,
+        takes_functions: &dyn Fn(&str, &str) -> bool,
+        discovery: &mut Discovery,
+    ) {
         let count_records =
             |discovery: &Discovery| discovery.submissions.len() + discovery.skipped.len();
         let records_before = count_records(discovery);
         let mut selector = Selector {
             group,
             names,
+            takes_functions,
             selection: self,
             handed_in: HashMap::new(),
             unnamed_sources: Vec::new(),
@@ -83,6 +90,8 @@ impl Selection {
 struct Selector<'a> {
     group: &'a AuthorFiles,
     names: &'a ProblemNames,
+    /// Whether the problem of this id takes a file of this name as a submission without a `main`.
+    takes_functions: &'a dyn Fn(&str, &str) -> bool,
     selection: &'a mut Selection,
     /// Who has handed in something for which problem, and what.
     handed_in: HashMap<AuthorAndProblem<'a>, HandedIn>,

@@ -1,0 +1,5 @@
+//! The parts of a build that only a problem's own rules and provided files bring in.
+
+pub mod messages;
+pub mod provided_files;
+pub mod restrictions;

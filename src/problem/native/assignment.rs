@@ -1,0 +1,137 @@
+//! Reads the keys `languages`, `flags` and `forbid` of `problem.toml`.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use crate::files::toml::{TomlFile, Words};
+use crate::language::Languages;
+use crate::model::{Assignment, Restrictions};
+
+/// The languages that plain `flags` are for, if the problem lists no `languages`.
+const DEFAULT_FLAG_LANGUAGES: [&str; 2] = ["c", "cpp"];
+
+/// The three keys as they are written. They can be checked only once the languages are known.
+pub struct AssignmentKeys {
+    pub languages: Option<Spanned<Words>>,
+    pub flags: Option<Spanned<Value>>,
+    pub forbid: Option<Spanned<Words>>,
+}
+
+impl AssignmentKeys {
+    pub fn check(&self, file: &TomlFile, known: &Languages) -> Result<Assignment> {
+        let languages = read_key(&self.languages, file, |words| read_languages(words, known))?;
+        let flags = read_key(&self.flags, file, |value| {
+            read_flags(value, &languages, known)
+        })?;
+        let forbidden_names = read_key(&self.forbid, file, read_forbidden_names)?;
+        Ok(Assignment {
+            restrictions: Restrictions {
+                languages,
+                forbidden_names,
+            },
+            flags,
+        })
+    }
+}
+
+/// Reads a key if it is given, and puts its line into the error.
+fn read_key<Written, Checked: Default>(
+    key: &Option<Spanned<Written>>,
+    file: &TomlFile,
+    read: impl FnOnce(&Written) -> Result<Checked, String>,
+) -> Result<Checked> {
+    match key {
+        Some(key) => read(key.get_ref()).map_err(|cause| file.error_at(key.span().start, &cause)),
+        None => Ok(Checked::default()),
+    }
+}
+
+/// The names in a list, or in one string that may have commas between them.
+fn names(words: &Words) -> impl Iterator<Item = &str> {
+    let parts = words.0.iter().flat_map(|word| word.split(','));
+    parts.map(str::trim).filter(|name| !name.is_empty())
+}
+
+fn read_languages(words: &Words, known: &Languages) -> Result<Vec<String>, String> {
+    let mut languages = Vec::new();
+    for name in names(words) {
+        let language = known.by_common_name(name)?.name.clone();
+        if !languages.contains(&language) {
+            languages.push(language);
+        }
+    }
+    if languages.is_empty() {
+        return Err("no language would be accepted; name one, or remove `languages`".into());
+    }
+    Ok(languages)
+}
+
+fn read_flags(
+    value: &Value,
+    accepted: &[String],
+    known: &Languages,
+) -> Result<BTreeMap<String, Vec<String>>, String> {
+    let mut flags = BTreeMap::new();
+    if let Value::Table(table) = value {
+        for (name, value) in table {
+            let recipe = known.by_common_name(name)?;
+            if !recipe.is_compiled() {
+                return Err(format!("{name} is not compiled; remove its flags"));
+            }
+            if flags
+                .insert(recipe.name.clone(), flag_words(value)?)
+                .is_some()
+            {
+                return Err(format!("{} has flags twice; keep one entry", recipe.name));
+            }
+        }
+        return Ok(flags);
+    }
+
+    let words = flag_words(value)?;
+    let languages = match accepted {
+        [] => &DEFAULT_FLAG_LANGUAGES.map(String::from),
+        _ => accepted,
+    };
+    for language in languages {
+        if known.by_common_name(language)?.is_compiled() {
+            flags.insert(language.clone(), words.clone());
+        }
+    }
+    if flags.is_empty() && !words.is_empty() {
+        return Err("none of this problem's `languages` is compiled; remove `flags`".into());
+    }
+    Ok(flags)
+}
+
+fn flag_words(value: &Value) -> Result<Vec<String>, String> {
+    let Words(words) =
+        Words::deserialize(value.clone()).map_err(|error| error.message().to_owned())?;
+    if words
+        .iter()
+        .any(|word| word.is_empty() || word.contains('\0'))
+    {
+        return Err("a flag is empty or has a null character; remove it".into());
+    }
+    Ok(words)
+}
+
+fn read_forbidden_names(words: &Words) -> Result<Vec<String>, String> {
+    let is_in_name = |character: char| character.is_alphanumeric() || "_$.:/+".contains(character);
+    let read_name = |name: &str| {
+        let is_name = name.chars().all(is_in_name)
+            && name.contains(char::is_alphabetic)
+            && !name.ends_with(['.', ':']);
+        if is_name {
+            Ok(name.to_owned())
+        } else {
+            Err(format!(
+                "`{name}` is not a name; write one such as \"sorted\", \"Arrays.sort\" or \"string.h\""
+            ))
+        }
+    };
+    names(words).map(read_name).collect()
+}
