@@ -13,6 +13,9 @@ use crate::model::{Assignment, Restrictions};
 /// The languages that plain `flags` are for, if the problem lists no `languages`.
 const DEFAULT_FLAG_LANGUAGES: [&str; 2] = ["c", "cpp"];
 
+/// With one of these flags a compiler succeeds, and writes something that cannot be run.
+const FLAGS_WITHOUT_PROGRAM: [&str; 6] = ["-c", "-S", "-E", "-M", "-r", "-shared"];
+
 /// The three keys as they are written. They can be checked only once the languages are known.
 pub struct AssignmentKeys {
     pub languages: Option<Spanned<Words>>,
@@ -115,6 +118,10 @@ fn flag_words(value: &Value) -> Result<Vec<String>, String> {
         .any(|word| word.is_empty() || word.contains('\0'))
     {
         return Err("a flag is empty or has a null character; remove it".into());
+    }
+    let prevents_program = |word: &&String| FLAGS_WITHOUT_PROGRAM.contains(&word.as_str());
+    if let Some(flag) = words.iter().find(prevents_program) {
+        return Err(format!("with `{flag}` no program is built; remove it"));
     }
     Ok(words)
 }

@@ -73,6 +73,7 @@ fn a_mistaken_key_is_the_problems_fault() {
             "languages = ['pyhton']",
             "problem.toml:1: unknown language `pyhton`; did you mean `python`?",
         ),
+        ("flags = '-Wall -c'", "with `-c` no program is built"),
         ("languages = []", "no language would be accepted"),
         ("flags = { python = '-O' }", "python is not compiled"),
         (
@@ -107,7 +108,7 @@ fn flags_win_over_the_recipe_and_are_in_the_caches_key() {
     grade("{ c = ['-std=c99', '-O0', '-Wall', '-Werror'] }")
         .assert_verdict("warned", "CE", "does not compile")
         .assert_verdict("c99", "AC", "");
-    for misspelt in ["'-Wal'", "'-lnowhere'", "'-c'"] {
+    for misspelt in ["'-Wal'", "'-lnowhere'", "'-fsyntax-only'"] {
         grade(misspelt).assert_verdict("warned", "JE", "fix `flags` in problem.toml");
     }
 }
