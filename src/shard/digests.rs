@@ -77,6 +77,7 @@ pub fn problem_digest(problem: &Problem) -> Result<String> {
         programs,
         sets_time_limit,
         included,
+        &problem.assignment,
         problem.spec.as_deref().map(hash_file),
         &problem.seeded_calls,
         problem.limits,

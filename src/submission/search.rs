@@ -19,6 +19,8 @@ pub struct Search<'a> {
     pub languages: &'a Languages,
     /// The ids and titles of the known problems.
     pub names: &'a ProblemNames,
+    /// Whether the problem of this id takes a file of this name as a submission without a `main`.
+    pub takes_functions: &'a dyn Fn(&str, &str) -> bool,
     /// The problem that every submission is for, whatever its name.
     pub problem: Option<&'a str>,
     /// The `--pattern`, which replaces the built-in ways of finding authors.
@@ -49,7 +51,7 @@ impl Search<'_> {
                 .files
                 .sort_by(|left, right| natural_order(&left.path, &right.path));
             let earlier_count = discovery.submissions.len();
-            selection.add(&group, self.names, &mut discovery);
+            selection.add(&group, self.names, self.takes_functions, &mut discovery);
             origins.add(&group, &discovery.submissions[earlier_count..]);
         }
         selection.finish(&mut discovery);

@@ -1,7 +1,6 @@
 //! Problem formats, checkers, interactors and scoring.
 
 mod blame;
-mod case_tables;
 mod checkers;
 mod formats;
 mod kattis;
