@@ -286,6 +286,7 @@ impl<'a> Evidence<'a> {
                 .is_none()
                 .then_some(self.measured.exit),
             stderr: &self.measured.stderr_end,
+            may_use_files: self.case.goes_beyond_streams(),
         };
         if let Some(hint) = hint::from_source(&self.source_info.pitfalls, &facts) {
             return Ok(Some(hint));

@@ -22,6 +22,8 @@ pub struct RunFacts<'a> {
     /// How the program ended, unless the grader stopped it.
     pub exit: Option<Exit>,
     pub stderr: &'a [u8],
+    /// Whether the case is about arguments, files or a call, so that opening a file is no mistake.
+    pub may_use_files: bool,
 }
 
 /// A hint about a pitfall in the source, if the run shows that pitfall's effect.
@@ -30,6 +32,7 @@ pub struct RunFacts<'a> {
 /// `#ifndef ONLINE_JUDGE`.
 pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
     if let Some(FileMention { name, line }) = &pitfalls.input_file
+        && !run.may_use_files
         && (run.left_input_unread && !pitfalls.opens_stdin || run.stderr.contains_str(name))
     {
         return Some(format!(
@@ -42,9 +45,11 @@ pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
         return Some(hint);
     }
     match run.verdict {
-        Verdict::WrongAnswer if run.printed_nothing => pitfalls.output_file_line.map(|line| {
-            format!("line {line} opens an output file: print to standard output instead")
-        }),
+        Verdict::WrongAnswer if run.printed_nothing && !run.may_use_files => {
+            pitfalls.output_file_line.map(|line| {
+                format!("line {line} opens an output file: print to standard output instead")
+            })
+        }
         Verdict::RuntimeError if run.right_answer => pitfalls
             .pause_line
             .map(|line| format!("line {line} calls system(\"pause\"), which only Windows has")),

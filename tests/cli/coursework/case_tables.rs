@@ -114,7 +114,8 @@ fn each_thing_that_a_case_checks_can_fail() {
         .assert_printed("WA on sample/missing-file (reports a file that is not there)")
         .assert_printed("arguments\n  │ alpha.in nope.txt")
         .assert_printed("file alpha.in\n  │ first letter")
-        .assert_printed("out.txt: - expected + output");
+        .assert_printed("out.txt: - expected + output")
+        .assert_not_printed("opens an output file");
     assert_eq!(graded.json()["warnings"], serde_json::json!([]));
     assert_eq!(graded.json()["problems"][0]["cases"], 1);
 }
