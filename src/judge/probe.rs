@@ -110,6 +110,7 @@ fn temporary_source(language: &str, probe_source: &str) -> std::io::Result<Sourc
             name: "probe".into(),
             content: Content::Unpacked(Arc::new(file), 0..probe_source.len() as u64),
             compiled: true,
+            provided: false,
         }],
     })
 }

@@ -7,6 +7,8 @@ pub mod crash;
 
 mod build;
 
+pub mod call;
+
 pub mod syntax;
 
 mod config;

@@ -29,6 +29,8 @@ pub struct SourceFile {
     pub content: Content,
     /// Whether the file is named on the compiler's command line. Otherwise another file imports it.
     pub compiled: bool,
+    /// Whether the problem added the file, and the author did not write it.
+    pub provided: bool,
 }
 
 /// Where a file's bytes are.

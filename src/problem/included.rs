@@ -22,6 +22,7 @@ pub fn add_included(problem: &Problem, source: &mut Source, languages: &Language
             .is_some_and(|recipe| recipe.syntax == syntax);
         let file = SourceFile {
             compiled: is_source,
+            provided: true,
             ..file.clone()
         };
         if is_source && is_driver(&file, syntax) {

@@ -111,6 +111,7 @@ pub fn uncompiled_file(path: &Path, name: String) -> SourceFile {
         name,
         content: Content::File(path.to_owned()),
         compiled: false,
+        provided: false,
     }
 }
 

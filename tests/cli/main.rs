@@ -8,6 +8,7 @@
 mod support;
 
 mod commands;
+mod coursework;
 mod judging;
 mod problems;
 mod published;

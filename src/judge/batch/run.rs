@@ -11,6 +11,7 @@ use super::{BatchEvent, BatchOptions, PreparedProblems, step_count};
 use crate::cache::Key;
 use crate::files::content;
 use crate::judge::case::cache::ResultCache;
+use crate::judge::case::call::require_callable;
 use crate::judge::case::runner::CaseRunner;
 use crate::judge::context::JudgeContext;
 use crate::judge::prepare::PreparedProblem;
@@ -93,6 +94,12 @@ impl Batch<'_> {
         }
         let prepared = self.problems[&*submission.problem].map_err(Clone::clone)?;
         check_source_size(&submission.source, prepared.problem)?;
+        let language = &submission.source.language;
+        require_callable(
+            prepared.problem,
+            language,
+            self.judge.builder.recipe(language).syntax,
+        )?;
         Ok((prepared, self.judge.builder.inspect(&submission.source)?))
     }
 

@@ -188,6 +188,10 @@ impl<'a> Evidence<'a> {
     }
 
     fn hint(&self, verdict: Verdict) -> io::Result<Option<String>> {
+        // The hints are about reading input and printing an answer, which a call need not do.
+        if self.case.rules.call.is_some() {
+            return Ok(None);
+        }
         let output = match self.output {
             Some(output) => read_if_short(output.reader())?,
             None => None,

@@ -4,6 +4,7 @@
 //! for the verdict, and has `evidence.rs` explain a failure.
 
 pub mod cache;
+pub mod call;
 pub mod checker_dir;
 pub mod checkers;
 pub mod data;

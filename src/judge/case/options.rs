@@ -1,11 +1,17 @@
 //! Turns a test case into the options for one run. Submissions and the reference are run alike.
 
-use crate::language::RunOptions;
+use crate::language::call::{CallRequest, OUTCOME_FILE};
+use crate::language::{RunOptions, SourceInfo};
 use crate::model::{Case, Limits};
 use crate::sandbox::JobFiles;
 
-/// The options that give a program the arguments and files of `case`. No expected value is in them.
-pub fn for_case(case: &Case, limits: Limits) -> RunOptions {
+/// The options that give a program the arguments, files and call of `case`. No expected value is in them.
+pub fn for_case(case: &Case, source_info: &SourceInfo, limits: Limits) -> RunOptions {
+    let call = case.rules.call.as_ref().map(|call| CallRequest {
+        expression: call.expression.clone(),
+        has_setup: source_info.has_setup,
+        is_dry_run: false,
+    });
     RunOptions {
         arguments: case.rules.program_arguments.clone(),
         files: JobFiles {
@@ -14,8 +20,10 @@ pub fn for_case(case: &Case, limits: Limits) -> RunOptions {
                 .expected_files
                 .iter()
                 .map(|file| file.name.clone())
+                .chain(call.is_some().then(|| OUTCOME_FILE.into()))
                 .collect(),
         },
+        call,
         ..RunOptions::with_limits(limits)
     }
 }

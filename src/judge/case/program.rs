@@ -3,11 +3,14 @@
 
 use std::sync::OnceLock;
 
+use super::call::{self, CallJudge};
 use super::{options, verdict};
+use crate::check::value::Value;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
+use crate::language::call::Outcome;
 use crate::language::{BuildError, Program, RunOptions, SourceInfo, diagnostics};
-use crate::model::{Case, Limits, Source, Visibility};
+use crate::model::{Case, FunctionCall, Limits, Source, Visibility};
 use crate::sandbox::{Input, Measurement, Output, Run, RunError};
 
 /// A reference, generator, validator, checker or interactor.
@@ -72,8 +75,15 @@ impl<'a> ProblemProgram<'a> {
 
     /// Runs the program on `case` as a submission would be run. A crash or a wrong exit code is a fault.
     pub fn run_case(&self, case: &Case, limits: Limits, stdin: &Input) -> Result<Run, Abort> {
-        let options = options::for_case(case, self.built()?.limits(limits, true));
+        let options =
+            options::for_case(case, &self.source_info, self.built()?.limits(limits, true));
         let run = self.run(&options, stdin, &case.name)?;
+        if let Some(call) = &case.rules.call {
+            return match self.call_failure(case, call, &run, options.limits)? {
+                Some(reason) => Err(self.fault(&case.name, &reason)),
+                None => Ok(run),
+            };
+        }
         let expected = case.rules.exit;
         if !verdict::is_deliberate_exit(&run.measured, options.limits, expected)
             && let Some(reason) = self.failure_reason(&run.measured, &options)?
@@ -89,6 +99,38 @@ impl<'a> ProblemProgram<'a> {
             Some(wrong_exit) => Err(self.fault(&case.name, &wrong_exit.reason)),
             None => Ok(run),
         }
+    }
+
+    /// The reason why this program's call gives no answer to `case`, if it gives none.
+    fn call_failure(
+        &self,
+        case: &Case,
+        call: &FunctionCall,
+        run: &Run,
+        limits: Limits,
+    ) -> Result<Option<String>, Abort> {
+        if let Some(exceeded) = verdict::exceeded_limit(&run.measured, limits) {
+            return Ok(Some(exceeded.reason));
+        }
+        let program = self.built()?;
+        let judge = CallJudge {
+            case,
+            call,
+            program,
+            is_shown: Visibility::SamplesOnly.shows(case),
+        };
+        let outcome = call::outcome(run)?;
+        if let Some(fault) = judge.fault(&outcome) {
+            return Err(Abort::Fault(fault));
+        }
+        let crash = verdict::run_failure(program, &self.source_info, &run.measured, limits, false);
+        Ok(match (judge.wrong_ending(&outcome, crash), &outcome) {
+            (Some(failure), _) => Some(failure.reason),
+            (None, Outcome::Returned(text)) => Value::parse(text)
+                .err()
+                .map(|error| format!("what it returns cannot be compared: {error}")),
+            (None, _) => None,
+        })
     }
 
     /// The reason why a run of this program counts as failed, if it does.

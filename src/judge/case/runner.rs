@@ -1,7 +1,9 @@
 //! Runs one program on one test case, and records the result.
 
+use std::io::Read;
 use std::time::Duration;
 
+use super::call::{self, CallJudge};
 use super::checkers::{Checker, Checkers};
 use super::data::CaseData;
 use super::evidence::Evidence;
@@ -10,9 +12,10 @@ use super::result::{CaseError, CaseResult};
 use super::verdict::{self, Judgement};
 use super::{options, side_effects};
 use crate::judge::error::Abort;
+use crate::language::call::Outcome;
 use crate::language::crash::refusal_during;
 use crate::language::{Program, RunOptions, SourceInfo};
-use crate::model::{Case, CaseReport, Limits, ProblemKind, Verdict, Visibility};
+use crate::model::{Case, CaseReport, FunctionCall, Limits, ProblemKind, Verdict, Visibility};
 use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Measurement, Run, RunError};
 
@@ -33,7 +36,7 @@ impl CaseRunner<'_> {
     pub fn run(&self, case: &Case, data: CaseData) -> Option<CaseResult> {
         let options = RunOptions {
             kill_factor: self.kill_factor,
-            ..options::for_case(case, self.limits)
+            ..options::for_case(case, self.source_info, self.limits)
         };
         let result = match &self.checkers.kind {
             ProblemKind::Compare | ProblemKind::Checked(_) => {
@@ -91,7 +94,10 @@ impl CaseRunner<'_> {
 
         let judgement = match verdict::exceeded_limit(measured, self.limits) {
             Some(exceeded) => exceeded,
-            None => self.judge_finished_run(case, data, &run, &mut evidence)?,
+            None => match &case.rules.call {
+                Some(call) => self.judge_call(case, call, data, &run, &mut evidence)?,
+                None => self.judge_finished_run(case, data, &run, &mut evidence)?,
+            },
         };
         let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !needs_rerun(measured, self.limits);
@@ -141,6 +147,67 @@ impl CaseRunner<'_> {
             return Ok(on_output);
         }
         Ok(side_effects::first_failure(case, data, run, evidence)?.unwrap_or(on_output))
+    }
+
+    /// Judges a call that stayed within its limits. How it ended outranks its value, which outranks
+    /// the files that it wrote.
+    fn judge_call(
+        &self,
+        case: &Case,
+        call: &FunctionCall,
+        data: CaseData,
+        run: &Run,
+        evidence: &mut Evidence,
+    ) -> Result<Judgement, CaseError> {
+        let judge = CallJudge {
+            case,
+            call,
+            program: self.program,
+            is_shown: evidence.is_shown(),
+        };
+        let outcome = call::outcome(run)?;
+        // A submission could blame the problem falsely, so the fault must also occur without it.
+        if judge.fault(&outcome).is_some()
+            && let Some(fault) = judge.fault(&self.dry_run(case, data)?)
+        {
+            return Err(Abort::Fault(fault).into());
+        }
+        if let Some(failure) = judge.wrong_ending(&outcome, self.run_failure(&run.measured, false))
+        {
+            return Ok(failure);
+        }
+        let on_value = match &outcome {
+            Outcome::Returned(text) if self.checkers.kind.uses_builtin_comparison() => {
+                let has_printed = run
+                    .stdout
+                    .reader()
+                    .read(&mut [0])
+                    .is_ok_and(|count| count > 0);
+                judge.judge_value(text, data.answer, has_printed)?
+            }
+            Outcome::Returned(text) => {
+                let line = format!("{text}\n");
+                evidence.record_checker_result(self.checkers.check(case, data, line.as_bytes())?)
+            }
+            _ => Judgement::new(Verdict::Accepted, ""),
+        };
+        if on_value.verdict != Verdict::Accepted {
+            return Ok(on_value);
+        }
+        Ok(side_effects::first_failure(case, data, run, evidence)?.unwrap_or(on_value))
+    }
+
+    /// Runs the harness on the case's call, without loading the submission.
+    fn dry_run(&self, case: &Case, data: CaseData) -> Result<Outcome, CaseError> {
+        let mut options = options::for_case(case, self.source_info, self.limits);
+        if let Some(request) = &mut options.call {
+            request.is_dry_run = true;
+        }
+        let stdin = data.input.to_stdin(&case.rules)?;
+        let run = self
+            .program
+            .run(self.checkers.judge.sandbox, &options, &stdin)?;
+        Ok(call::outcome(&run)?)
     }
 
     fn run_with_interactor(

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::generators::GENEROUS_LIMITS;
 use crate::check::Mismatch;
+use crate::judge::case::call;
 use crate::judge::case::checkers::{Checker, Checkers};
 use crate::judge::case::data::{CaseData, CasePaths, DataFile};
 use crate::judge::case::interact::InteractiveRun;
@@ -23,7 +24,7 @@ pub fn limits(problem: &Problem) -> Limits {
     }
 }
 
-/// Runs the reference on `case`, and returns its standard output and then each file that it must write.
+/// Runs the reference on `case`, and returns its answer and then each file that it must write.
 pub fn outputs(
     reference: &ProblemProgram,
     case: &Case,
@@ -37,6 +38,10 @@ pub fn outputs(
             return Err(reference.fault(&case.name, "it does not write every file of `creates`"));
         };
         outputs.push(file);
+    }
+    if case.rules.call.is_some() {
+        // The answer is not standard output, but the harness's file, which was collected last.
+        outputs.swap_remove(0);
     }
     Ok(outputs)
 }
@@ -96,7 +101,12 @@ pub fn disagreement(
             }
         }
     }
-    if generated.answer == case.answer || !case.has_answer {
+    let must_raise = case
+        .rules
+        .call
+        .as_ref()
+        .is_some_and(|call| call.raises.is_some());
+    if generated.answer == case.answer || !case.has_answer || must_raise {
         return Ok(None);
     }
     let output = fs::read(&generated.answer).map_err(Abort::work_folder)?;
@@ -115,6 +125,9 @@ pub fn disagreement(
                 "{path}: the checker does not accept its output"
             ))),
         };
+    }
+    if case.rules.call.is_some() {
+        return call::disagreement(case, answer, DataFile::on_disk(&generated.answer));
     }
     text_disagreement(case, answer, &output)
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 use object::Endianness;
@@ -14,6 +14,7 @@ use object::read::elf::FileHeader;
 use super::bundle::{Bundle, PROGRAM_FILE};
 use super::toolchain::Toolchain;
 use crate::files::content;
+use crate::language::call::{CallRequest, ES_MODULE_EXPORT, Harness};
 use crate::language::recipe::Allowance;
 use crate::model::{Content, Limits, MIB};
 use crate::sandbox::rerun;
@@ -56,6 +57,10 @@ pub struct Program {
     pub(super) main_class: String,
     /// Whether the program may read [`USAGE_FILES`]. Allowing them costs time on each run.
     pub(super) reads_own_usage: bool,
+    /// The harness that can call the program's functions, if its language has one.
+    pub(super) harness: Option<Harness>,
+    /// The first call adds the harness to the build folder. The error is a message for the user.
+    pub(super) harness_installed: OnceLock<Result<(), String>>,
 }
 
 /// The settings for one run of a program.
@@ -70,6 +75,8 @@ pub struct RunOptions {
     /// A working folder to use in place of an empty scratch folder.
     pub folder: Option<PathBuf>,
     pub files: JobFiles,
+    /// The call to evaluate, in place of starting the program.
+    pub call: Option<CallRequest>,
 }
 
 impl RunOptions {
@@ -82,6 +89,7 @@ impl RunOptions {
             readable: None,
             folder: None,
             files: JobFiles::default(),
+            call: None,
         }
     }
 }
@@ -110,6 +118,9 @@ impl Program {
         options: &RunOptions,
         input: &Input,
     ) -> Result<Run, RunError> {
+        if options.call.is_some() {
+            self.install_harness().map_err(RunError::Host)?;
+        }
         let run = rerun::run(sandbox, &self.job(options), options.limits, input)?;
         Ok(Run {
             measured: self.strip_build_folder_from_stderr(run.measured),
@@ -117,10 +128,40 @@ impl Program {
         })
     }
 
+    pub fn harness(&self) -> Option<Harness> {
+        self.harness
+    }
+
+    /// The text of the file that the program starts in.
+    pub fn main_source(&self) -> String {
+        let bytes = fs::read(self.folder.join(&self.main_file)).unwrap_or_default();
+        let text = bytes.to_str_lossy();
+        text.trim_end_matches(ES_MODULE_EXPORT).to_owned()
+    }
+
+    fn install_harness(&self) -> Result<(), String> {
+        let names_source = self.command.iter().any(|word| word.contains("{source}"));
+        let Some(harness) = self.harness.filter(|_| names_source) else {
+            return Err(
+                "a `call` needs Python or JavaScript, with {source} in the recipe's `run`".into(),
+            );
+        };
+        let install = || {
+            let installed = harness.install(&self.folder, &self.main_file);
+            installed.map_err(|error| sandbox::work_folder_error_message(&error))
+        };
+        self.harness_installed.get_or_init(install).clone()
+    }
+
     /// The sandbox job for one run.
     pub fn job(&self, options: &RunOptions) -> Job {
+        let harness = self.harness.filter(|_| options.call.is_some());
+        let call_arguments = options
+            .call
+            .iter()
+            .flat_map(|call| call.arguments(&self.main_file));
         let values = PlaceholderValues {
-            source: &self.main_file,
+            source: harness.map_or(&self.main_file, |harness| harness.file_name()),
             output: PROGRAM_FILE,
             standard: None,
             memory_limit: options.limits.memory,
@@ -129,6 +170,7 @@ impl Program {
             .command
             .iter()
             .map(|word| self.expand_placeholders(word, &values))
+            .chain(call_arguments.map(OsString::from))
             .chain(options.arguments.iter().map(OsString::from));
         let max_file_bytes = match options.folder {
             // A folder that the caller provides may hold a whole output already.

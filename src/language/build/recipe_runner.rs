@@ -16,6 +16,7 @@ use super::program::Program;
 use super::source_info::SourceInfo;
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key};
+use crate::language::call::Harness;
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::model::Limits;
@@ -300,6 +301,8 @@ impl<'a> RecipeRunner<'a> {
             folder: self.sandbox.new_folder().map_err(BuildError::work_folder)?,
             main_file: bundle.files[0].name.clone(),
             main_class: bundle.main_class.clone(),
+            harness: Harness::for_syntax(self.recipe.syntax),
+            harness_installed: OnceLock::new(),
             reads_own_usage: super::program::mentions_own_usage(bundle),
         };
         bundle.write_to(&program.folder)?;

@@ -9,6 +9,7 @@ use super::bundle::Bundle;
 use crate::cache::Key;
 use crate::check::excerpt;
 use crate::files::display_name;
+use crate::language::call::SETUP_FILE;
 use crate::language::recipe::Recipe;
 use crate::language::syntax::{Pitfalls, UndefinedBy, first_header};
 use crate::model::{Excerpt, Source};
@@ -28,6 +29,8 @@ pub struct SourceInfo {
     pub pitfalls: Pitfalls,
     /// Whether the source starts with the header that its recipe precompiles.
     pub wants_header: bool,
+    /// Whether the problem added set-up code for calls.
+    pub has_setup: bool,
 }
 
 /// One file of a source. Both of its names are without folders.
@@ -76,9 +79,14 @@ impl SourceInfo {
                 wants_header = first_header(&text) == Some(header);
             }
         }
+        let has_setup = source
+            .files
+            .iter()
+            .any(|file| file.provided && file.name == SETUP_FILE);
         Self {
             build_key,
-            run_key: Key::of(&(build_key, run_conditions, &files)),
+            run_key: Key::of(&(build_key, run_conditions, &files, has_setup)),
+            has_setup,
             files,
             pitfalls,
             wants_header,

@@ -4,6 +4,7 @@ mod outline;
 
 mod dialect;
 mod exit_code;
+mod functions;
 mod java;
 mod main_class;
 mod pitfalls;
@@ -16,6 +17,7 @@ mod family;
 pub use dialect::Dialect;
 pub use exit_code::{UndefinedBy, UndefinedExitCode};
 pub use family::Syntax;
+pub use functions::{called_names, defined_names};
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub use pitfalls::{FileMention, Pitfalls};

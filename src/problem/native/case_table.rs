@@ -8,6 +8,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
+use crate::check::value;
 use crate::files::is_junk_file;
 use crate::files::toml::{TomlFile, number_in};
 use crate::model::{Case, ExpectedExit, FunctionCall, NamedFile};
@@ -16,6 +17,8 @@ pub const CASE_TABLE: &str = "cases.toml";
 
 /// The sandbox keeps only the first 8 KiB of standard error.
 const MAX_STDERR_BYTES: usize = 4 << 10;
+/// A call is passed as one argument, which Linux limits to 128 KiB.
+const MAX_CALL_BYTES: usize = 100 << 10;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,7 +46,7 @@ struct CaseKeys {
     creates: BTreeMap<String, String>,
     weight: Option<Weight>,
     call: Option<String>,
-    returns: Option<String>,
+    returns: Option<Spanned<String>>,
     raises: Option<String>,
 }
 
@@ -80,7 +83,9 @@ impl CaseTable {
         for case in table.cases() {
             case.check_keys()
                 .and_then(|()| case.check_files())
+                .and_then(|()| case.check_call())
                 .map_err(|cause| case.error(&cause))?;
+            case.check_returns()?;
         }
         Ok(table)
     }
@@ -150,7 +155,7 @@ impl TableCase<'_> {
 
         // A call that must raise an exception has no value to compare.
         let no_value = keys.raises.as_ref().map(|_| String::new());
-        let inline_answer = keys.stdout.clone().or(keys.returns.clone()).or(no_value);
+        let inline_answer = keys.stdout.clone().or(self.returns()).or(no_value);
         if inline_answer.is_some() && case.has_answer {
             return Err(format!(
                 "this case has its result both here and in {}; remove one",
@@ -186,7 +191,7 @@ impl TableCase<'_> {
             "`returns` and `raises` need a `call`; add one, or use `stdout` for what a program prints"
         } else if keys.returns.is_some() && keys.raises.is_some() {
             "a call either returns or raises; remove one of the two keys"
-        } else if is_blank(&keys.call) || is_blank(&keys.returns) || is_blank(&keys.raises) {
+        } else if is_blank(&keys.call) || is_blank(&self.returns()) || is_blank(&keys.raises) {
             "`call`, `returns` and `raises` cannot be empty; for an empty string, write returns = \"''\""
         } else if keys.call.is_some() && has_program_keys {
             "a `call` is judged by `returns` or `raises`; remove `args`, `stdout`, `stderr` and `exit`"
@@ -203,6 +208,47 @@ impl TableCase<'_> {
             return Ok(());
         };
         Err(cause.into())
+    }
+
+    fn returns(self) -> Option<String> {
+        self.keys.returns.clone().map(Spanned::into_inner)
+    }
+
+    fn check_call(self) -> Result<(), String> {
+        let call = self.keys.call.as_deref().unwrap_or_default();
+        if call.len() > MAX_CALL_BYTES {
+            return Err(format!(
+                "`call` is longer than {} KiB, the limit; compute its data, or read it from one of `files`",
+                MAX_CALL_BYTES >> 10
+            ));
+        }
+        if call.contains('\0') {
+            return Err("`call` holds a null character; write the call in single quotes, so that TOML leaves its escapes alone".into());
+        }
+        let is_name = |name: &str| {
+            !name.is_empty()
+                && name
+                    .chars()
+                    .all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
+        };
+        match &self.keys.raises {
+            Some(name) if !name.trim().split('.').all(is_name) => {
+                Err("`raises` takes only the name of one class, such as \"ValueError\"".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_returns(self) -> Result<()> {
+        if let Some(returns) = &self.keys.returns
+            && let Err(error) = value::Value::parse(returns.get_ref())
+        {
+            let cause = format!(
+                "`returns` cannot be read: {error}; write a literal such as \"[9, 7]\", and a string with quotes of its own, as in \"'text'\""
+            );
+            return Err(self.table.file.error_at(returns.span().start, &cause));
+        }
+        Ok(())
     }
 
     fn check_files(self) -> Result<(), String> {

@@ -56,6 +56,7 @@ impl Program {
                 name: file.components[common_depth..].join("/"),
                 content,
                 compiled: member.compiled,
+                provided: false,
             }));
         }
         Source {

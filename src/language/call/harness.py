@@ -1,0 +1,171 @@
+"""Loads a submission as a module, evaluates one call, and writes what came of it to a file.
+
+`mod.rs` describes the arguments, and `outcome.rs` the file. This script starts for every case, so
+it imports only modules that Python has already loaded.
+"""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import CodeType
+    from typing import Any, NoReturn
+
+CALL_FILE = "<call>"
+# A call may spell these as JavaScript does.
+ALIASES = {"true": True, "false": False, "null": None}
+BUILD_FOLDER = os.path.dirname(__file__)
+OUTCOME_PATH = os.path.abspath(sys.argv[1])
+MAX_DEPTH, MAX_BYTES = int(sys.argv[2]), int(sys.argv[3])
+EXPRESSION, SETUP_FILE, MAIN_FILE = sys.argv[4:7]
+
+
+class Writer:
+    """Writes a value as `repr` would, by its real type and without calling any of its methods."""
+
+    def __init__(self) -> None:
+        self.room = MAX_BYTES
+        self.enclosing: set[int] = set()
+
+    def text(self, value: "Any") -> str:
+        kind = type(value)
+        if issubclass(kind, (list, tuple, dict, set, frozenset)):
+            if id(value) in self.enclosing or len(self.enclosing) >= MAX_DEPTH:
+                return "..."
+            self.enclosing.add(id(value))
+            text = self.container(value, kind)
+            self.enclosing.remove(id(value))
+            return text
+        text = scalar(value, kind)
+        self.room -= len(text)
+        return text
+
+    def container(self, value: "Any", kind: type) -> str:
+        if issubclass(kind, list):
+            return "[" + ", ".join(self.items(list.__iter__(value))) + "]"
+        if issubclass(kind, tuple):
+            items = self.items(tuple.__iter__(value))
+            return "(" + ", ".join(items) + (",)" if len(items) == 1 else ")")
+        if issubclass(kind, dict):
+            texts = self.items(part for entry in dict.items(value) for part in entry)
+            entries = (": ".join(texts[at : at + 2]) for at in range(0, len(texts), 2))
+            return "{" + ", ".join(entries) + "}"
+        base: Any = set if issubclass(kind, set) else frozenset
+        items = sorted(self.items(base.__iter__(value)), key=lambda text: (len(text), text))
+        if base is frozenset:
+            return "frozenset({" + ", ".join(items) + "})" if items else "frozenset()"
+        return "{" + ", ".join(items) + "}" if items else "set()"
+
+    def items(self, values: "Iterable[Any]") -> "list[str]":
+        texts = []
+        for value in values:
+            if self.room < 0:
+                texts.append("...")
+                break
+            self.room -= 2
+            texts.append(self.text(value))
+        return texts
+
+
+def scalar(value: "Any", kind: type) -> str:
+    if value is None or kind is bool:
+        return repr(value)
+    for base in (int, str, float, bytes):
+        if issubclass(kind, base):
+            return base.__repr__(value)
+    return f"<{kind.__name__} object>"
+
+
+def finish(outcome: str, error: "BaseException | None" = None) -> "NoReturn":
+    with open(OUTCOME_PATH, "wb") as file:
+        file.write(outcome[: MAX_BYTES + 1].encode(errors="replace") + b"\n")
+    if error is not None:
+        show(error)
+    sys.exit(0 if error is None else 1)
+
+
+def show(error: BaseException) -> None:
+    """Prints a traceback without this script's frames. The call's stays if it is the only one."""
+    trace = error.__traceback__
+    while trace and trace.tb_next and trace.tb_frame.f_code.co_filename in (__file__, CALL_FILE):
+        trace = trace.tb_next
+    sys.stderr = sys.__stderr__
+    sys.__excepthook__(type(error), error.with_traceback(trace), trace)
+
+
+def load(file_name: str, names: "dict[str, Any]") -> "dict[str, Any]":
+    """Runs a file as a module that starts with `names`, and returns the module's names."""
+    path = os.path.join(BUILD_FOLDER, file_name)
+    module = type(sys)(os.path.splitext(os.path.basename(path))[0])
+    module.__file__ = path
+    vars(module).update((name, value) for name, value in names.items() if name[:2] != "__")
+    sys.modules[module.__name__] = module
+    with open(path, "rb") as file:
+        code = compile(file.read(), path, "exec")
+    exec(code, vars(module))
+    return vars(module)
+
+
+def missing_name(error: BaseException) -> "str | None":
+    """The name that is not defined, if it is the call itself that uses one."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    if type(error) is NameError and trace and trace.tb_frame.f_code.co_filename == CALL_FILE:
+        return str(error).split("'")[1]
+    return None
+
+
+def names_in(code: "CodeType") -> "list[str]":
+    nested = [constant for constant in code.co_consts if isinstance(constant, type(code))]
+    return [*code.co_names, *(name for inner in nested for name in names_in(inner))]
+
+
+def evaluate(call: "CodeType", names: "dict[str, Any]") -> "NoReturn":
+    try:
+        value = eval(call, {**ALIASES, **names}, names)
+    except BaseException as error:
+        name = missing_name(error)
+        if name:
+            finish(f"!missing {name}")
+        finish("!raised " + " ".join(kind.__name__ for kind in type(error).__mro__), error)
+    # Where the task is to write `max`, the built-in one must not stand in for it.
+    used = names_in(call)
+    if used and "__import__" not in used and not any(name in names for name in used):
+        finish(f"!missing {used[0]}")
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * MAX_DEPTH))
+    finish(Writer().text(value))
+
+
+def main() -> None:
+    try:
+        call = compile(EXPRESSION, CALL_FILE, "eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        finish("!bad-call")
+    # The submission's files are not on the path yet, so they cannot break the set-up code.
+    sys.path[:] = [folder for folder in sys.path if folder != os.path.realpath(BUILD_FOLDER)]
+    sys.path.append(BUILD_FOLDER)
+    try:
+        names = load(SETUP_FILE, {}) if SETUP_FILE else {}
+    except BaseException:
+        finish("!bad-setup")
+    if not MAIN_FILE:
+        return
+    sys.argv[:] = [os.path.join(BUILD_FOLDER, MAIN_FILE)]
+    sys.path.insert(0, os.path.dirname(sys.argv[0]))
+    try:
+        names = load(MAIN_FILE, names)
+    except SystemExit as error:
+        finish("!exited-on-load", error)
+    except EOFError as error:
+        finish("!read-on-load", error)
+    except BaseException as error:
+        finish("!failed-on-load", error)
+    evaluate(call, names)
+
+
+main()

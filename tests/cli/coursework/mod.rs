@@ -1,0 +1,3 @@
+//! Problems that are more than a pair of streams.
+
+mod functions;
