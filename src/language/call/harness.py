@@ -4,6 +4,9 @@
 it imports only modules that Python has already loaded.
 """
 
+# Running a submission and catching all that it raises is the job of this script.
+# ruff: noqa: S102, BLE001
+
 import os
 import sys
 
