@@ -2,6 +2,8 @@
 //! streams, but `ends` and `extract` hold both in memory. A problem's own checker is called and
 //! understood through its protocol.
 
+pub mod value;
+
 mod compare;
 pub mod ends;
 pub mod excerpt;

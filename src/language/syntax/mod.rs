@@ -6,6 +6,7 @@ mod outline;
 
 mod dialect;
 mod exit_code;
+mod functions;
 mod java;
 mod main_class;
 mod pitfalls;
@@ -20,6 +21,7 @@ pub use dialect::Dialect;
 pub use exit_code::{UndefinedBy, UndefinedExitCode};
 pub use family::Syntax;
 pub(super) use forbidden::first_forbidden_use;
+pub use functions::{called_names, defined_names};
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub use pitfalls::{FileMention, Pitfalls};

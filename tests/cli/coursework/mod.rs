@@ -2,4 +2,5 @@
 
 mod assignment_rules;
 mod case_tables;
+mod functions;
 mod prompts;
