@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::check::tolerance::numbers_match;
-use crate::model::Comparison;
+use crate::model::{Comparison, LetterCase};
 
 /// Under a tolerance, the items of a set up to this size are tried against one another in any order.
 const MAX_SEARCHED_ITEMS: usize = 200;
@@ -21,7 +21,7 @@ fn normalize(value: &mut Value, rule: Comparison) {
     }
     match value {
         Value::Set(items) | Value::Dict(items) | Value::Map(items) => items.sort_unstable(),
-        Value::Text(units) if rule.ignores_case => {
+        Value::Text(units) if rule.letter_case != LetterCase::Significant => {
             if let Ok(text) = String::from_utf16(units) {
                 *units = caseless::default_case_fold_str(&text)
                     .encode_utf16()
@@ -121,7 +121,7 @@ mod tests {
     fn a_tolerance_and_ignored_case_reach_into_containers() {
         let rule = Comparison {
             absolute_tolerance: Some(1e-6),
-            ignores_case: true,
+            letter_case: LetterCase::Ignored,
             ..Comparison::default()
         };
         assert!(same(
