@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::assignment::AssignmentKeys;
-use super::case_table::ExitKey;
+use super::case_values::ExitKey;
 use super::scoring::{GroupTables, Points, ScoringRule};
 use crate::files::is_junk_file;
 use crate::files::toml::{Mebibytes, Seconds, TomlFile, Words, number_in};

@@ -3,6 +3,7 @@
 mod assignment;
 mod case_names;
 mod case_table;
+mod case_values;
 mod cases;
 mod include;
 mod manifest;
@@ -30,7 +31,10 @@ use super::listing::{self, file_name};
 use super::programs::ProgramLoader;
 use super::unjudged;
 use crate::language::Languages;
-use crate::model::{Case, FULL_SCORE, GeneratorCall, Problem, ProblemKind, Source, Validator};
+use crate::language::call::Harness;
+use crate::model::{
+    Assignment, Case, FULL_SCORE, GeneratorCall, Problem, ProblemKind, Source, Validator,
+};
 
 /// What to do about a file among the cases that belongs to none.
 const NAMING_ADVICE: &str = "name the files of a case NAME.in and NAME.out";
@@ -121,6 +125,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     }
     let included = include::read(folder, languages, &mut warnings)?;
     let assignment = manifest.assignment.check(&manifest.file, languages)?;
+    require_callable_language(folder, &found.cases, &assignment, languages)?;
     let problem = Problem {
         folder: folder.to_owned(),
         is_native,
@@ -172,6 +177,27 @@ fn with_assignment_applied(mut problem: Problem, languages: &Languages) -> Probl
         solutions,
         ..problem
     }
+}
+
+/// Fails if the cases call functions, and `languages` allows none that can be called. Every
+/// submission would otherwise get CE for a fault of the problem's.
+fn require_callable_language(
+    folder: &Path,
+    cases: &[Case],
+    assignment: &Assignment,
+    languages: &Languages,
+) -> Result<()> {
+    let allowed = &assignment.restrictions.languages;
+    let is_callable =
+        |language: &String| Harness::for_syntax(languages.syntax_of(language)).is_some();
+    ensure!(
+        allowed.is_empty()
+            || allowed.iter().any(is_callable)
+            || cases.iter().all(|case| case.rules.call.is_none()),
+        "the cases of {} have a `call`, which needs Python or JavaScript; add one of them to `languages`, or provide a driver in include/",
+        folder.display()
+    );
+    Ok(())
 }
 
 /// Loads the generator, which must exist if the manifest has a `[generate]` table.

@@ -95,6 +95,10 @@ fn saving_the_source_its_header_or_its_problem_grades_again() {
     save(&workspace, "problems/sum/sample/01.out", "4\n");
     watcher.assert_next_round_prints("WA on hidden/01");
 
+    // A file among the cases counts whatever it is called.
+    save(&workspace, "problems/sum/hidden/notes.dat", "");
+    watcher.assert_next_round_prints("WA on hidden/01");
+
     // Watching survives a broken configuration, and a file that is missing for a while.
     save(&workspace, "grader.toml", "[");
     watcher.assert_next_round_prints("error: grader.toml");

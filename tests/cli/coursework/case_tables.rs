@@ -366,4 +366,15 @@ fn a_faulty_case_is_a_judge_error_that_names_its_line() {
         workspace.submit("ann", "", SUM_SCRIPT);
         workspace.grade("").assert_exit(2).assert_printed(message);
     }
+
+    let workspace = with_cases(
+        "hidden",
+        "[[case]]\nname = \"a\"\ncall = \"f()\"\nreturns = \"1\"",
+    );
+    workspace.remove("problems/sum/hidden/data");
+    workspace.configure("languages = [\"c\"]");
+    workspace.submit("ann", "", SUM_SCRIPT);
+    workspace
+        .grade("")
+        .assert_verdict("ann", "JE", "needs Python or JavaScript");
 }

@@ -28,6 +28,10 @@ const MIN_POLL_INTERVAL: Duration = Duration::from_millis(100);
 const SUBMISSION_EXTENSIONS: [&str; 6] = ["zip", "tar", "gz", "tgz", "h", "hpp"];
 const PROBLEM_EXTENSIONS: [&str; 8] = ["in", "out", "ans", "a", "spec", "toml", "yaml", "md"];
 
+/// In these folders of a problem every file is watched, since a case's files can have any name.
+const DATA_FOLDERS: [&str; 4] = ["sample", "hidden", "include", "data"];
+const ANY_EXTENSION: &str = "*";
+
 /// Calls `grade` once, and then after each change, until a signal comes.
 ///
 /// An error in the first round is a mistake in the command, and ends it. A later error is only
@@ -96,7 +100,11 @@ impl Watcher {
                 .extensions()
                 .chain(SUBMISSION_EXTENSIONS)
                 .chain(PROBLEM_EXTENSIONS);
-            self.add(catalog.path_of(id)?, extensions);
+            let folder = catalog.path_of(id)?;
+            self.add(folder, extensions);
+            for name in DATA_FOLDERS {
+                self.add(&folder.join(name), [ANY_EXTENSION]);
+            }
         }
         for file in submissions
             .iter()
@@ -149,7 +157,11 @@ fn stamps_under(root: &Path, extensions: &BTreeSet<String>) -> Vec<(PathBuf, Fil
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry))
         .flatten()
-        .filter(|entry| entry.depth() == 0 || extensions.contains(&extension(entry.path())))
+        .filter(|entry| {
+            entry.depth() == 0
+                || extensions.contains(ANY_EXTENSION)
+                || extensions.contains(&extension(entry.path()))
+        })
         .filter_map(|entry| {
             let metadata = entry.path().metadata().ok()?;
             metadata

@@ -1,14 +1,16 @@
 //! Builds the sources of one language. It decides how a source is compiled, or whether the cache
 //! already has the result, and whether a failure is the author's fault or the host's.
 
+mod probes;
+mod problem_checks;
+
 use std::collections::HashSet;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::assignment::{messages, provided_files};
 use super::bundle::{Bundle, BundleFile, PROGRAM_FILE, Step};
 use super::cache_entry::{self, CachedBuild};
 use super::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
@@ -19,7 +21,6 @@ use crate::cache::{Cache, Key};
 use crate::language::call::Harness;
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
-use crate::language::syntax::Syntax;
 use crate::model::Limits;
 use crate::sandbox::Sandbox;
 
@@ -106,82 +107,6 @@ impl<'a> RecipeRunner<'a> {
 
     fn lacks_output(&self, program: &Program) -> bool {
         self.recipe.run[0] == "{program}" && !program.folder.join(PROGRAM_FILE).is_file()
-    }
-
-    /// Fails if the problem's flags or provided files would let no source build.
-    fn check_problem_parts(&self, bundle: &Bundle) -> Result<(), BuildError> {
-        let provided = match self.recipe.syntax {
-            Some(Syntax::C) => provided_files::compiled_alone(bundle),
-            _ => None,
-        };
-        let key = Key::of(&(&bundle.flags, &provided));
-        let sound_parts = || {
-            self.sound_problem_parts
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        if sound_parts().contains(&key) {
-            return Ok(());
-        }
-        if !bundle.flags.is_empty() {
-            self.check_flags(&bundle.flags)?;
-        }
-        if let Some(provided) = provided {
-            let program = self.unbuilt_program(&provided)?;
-            if self
-                .compile_with_retries(&self.compiler(&program, &provided), None)?
-                .is_compile_error()
-            {
-                return Err(messages::broken_provided_files());
-            }
-        }
-        sound_parts().insert(key);
-        Ok(())
-    }
-
-    /// Fails if the recipe's probe does not build with a problem's `flags`.
-    fn check_flags(&self, flags: &[String]) -> Result<(), BuildError> {
-        let Some(mut bundle) = self.probe_bundle()? else {
-            return Ok(());
-        };
-        bundle.flags = flags.to_vec();
-        let program = self.unbuilt_program(&bundle)?;
-        let details = match self
-            .compiler(&program, &bundle)
-            .compile(&self.default_options())?
-        {
-            CompileOutcome::Failed(failure) => failure.summary(),
-            CompileOutcome::Built if self.lacks_output(&program) => "no program is written".into(),
-            CompileOutcome::Built => return Ok(()),
-        };
-        Err(BuildError::Fault(format!(
-            "even a tiny {} program does not build with the flags `{}` ({details}); fix `flags` in problem.toml",
-            self.recipe.name,
-            flags.join(" ")
-        )))
-    }
-
-    /// The error of a C or C++ function whose types are not those that the driver calls it with.
-    fn type_mismatch(&self, bundle: &Bundle) -> Result<Option<CompileFailure>, BuildError> {
-        let is_linked = bundle.steps.iter().any(|step| step.sources.len() > 1);
-        if self.recipe.syntax != Some(Syntax::C) || !bundle.has_driver() || !is_linked {
-            return Ok(None);
-        }
-        let checked = provided_files::with_type_check(bundle);
-        let program = self.unbuilt_program(&checked)?;
-        Ok(
-            match self
-                .compiler(&program, &checked)
-                .compile(&self.default_options())?
-            {
-                CompileOutcome::Failed(failure)
-                    if provided_files::reports_type_mismatch(&failure.message) =>
-                {
-                    Some(failure.up_to_linker_summary())
-                }
-                _ => None,
-            },
-        )
     }
 
     /// The build that holds the recipe's precompiled header, which the first call makes. Returns
@@ -317,62 +242,6 @@ impl<'a> RecipeRunner<'a> {
             }
         }
         Ok(outcome)
-    }
-
-    /// Fails if the recipe or its toolchain cannot build even a correct source.
-    fn check_toolchain(&self) -> Result<(), BuildError> {
-        let names_program =
-            |command: &[String]| command.iter().any(|word| word.contains("{program}"));
-        if names_program(&self.recipe.run) && !names_program(&self.recipe.build) {
-            let cause = "`build` does not write the {program} that `run` starts";
-            return Err(self.recipe.toolchain_fault(cause));
-        }
-        let CompileOutcome::Failed(failure) = self.compile_probe(&self.default_options())? else {
-            return Ok(());
-        };
-        let details = failure.summary();
-        let cause = format!("even a tiny program does not build ({details})");
-        Err(self.recipe.toolchain_fault(&cause))
-    }
-
-    /// Whether the compiler has a standard that a problem or a project asks for.
-    fn knows_standard(&self, standard: &str) -> bool {
-        let standards = self.recipe.standards_to_try(None);
-        standards.contains(&standard)
-            || !self
-                .compile_probe(&CompileOptions::plain(standard))
-                .is_ok_and(|outcome| outcome.is_compile_error())
-    }
-
-    fn probe_links_statically(&self) -> bool {
-        let options = CompileOptions {
-            is_static: true,
-            ..self.default_options()
-        };
-        self.compile_probe(&options)
-            .is_ok_and(|outcome| outcome.is_built())
-    }
-
-    /// Compiles the recipe's probe, without the cache. A recipe that has no probe passes.
-    fn compile_probe(&self, options: &CompileOptions) -> Result<CompileOutcome, BuildError> {
-        let Some(bundle) = self.probe_bundle()? else {
-            return Ok(CompileOutcome::Built);
-        };
-        let program = self.unbuilt_program(&bundle)?;
-        self.compiler(&program, &bundle).compile(options)
-    }
-
-    fn probe_bundle(&self) -> Result<Option<Bundle>, BuildError> {
-        let Some(probe) = &self.recipe.probe else {
-            return Ok(None);
-        };
-        let file = BundleFile {
-            name: "probe".into(),
-            content: probe.clone().into(),
-            is_compiled: true,
-            is_provided: false,
-        };
-        Bundle::new(vec![file], self.recipe).map(Some)
     }
 
     /// The plain command with the recipe's first standard.
