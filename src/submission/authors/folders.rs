@@ -2,10 +2,10 @@
 
 use super::identity::Identity;
 use super::project_folders::{is_language_folder, is_project_folder};
-use super::tree::{FolderContents, strip_folders};
+use super::tree::{FolderContents, bare_name, strip_folders};
 use super::uploads::download_depth;
 use super::{AuthorFiles, AuthorFinder, Evidence, Layout, ProblemHint};
-use crate::submission::listing::{FileKind, FoundAs, FoundFile, without_archive_extension};
+use crate::submission::listing::{FileKind, FoundAs, FoundFile};
 use crate::submission::naming::vocabulary::FolderName;
 use crate::submission::naming::words;
 
@@ -72,6 +72,9 @@ impl AuthorFinder<'_> {
             .any(|file| file.kind == FileKind::CargoManifest);
         let has_main_file = owner_files.iter().any(is_named_main);
         let containers = self.find_containers(&subfolders, hint);
+        let is_one_persons = level == FolderLevel::Root
+            && containers.is_empty()
+            && self.divide_one_persons_work(&subfolders, owner.evidence, hint);
         let folders_with_programs = subfolders
             .values()
             .filter(|files| files.iter().any(FoundFile::is_runnable));
@@ -79,7 +82,7 @@ impl AuthorFinder<'_> {
             owner.evidence == Evidence::ClassFolder || folders_with_programs.count() > 1;
 
         for (subfolder, files) in subfolders {
-            let name = without_archive_extension(&subfolder);
+            let name = bare_name(&subfolder, &files);
             if let Some(depth) = download_depth(&files) {
                 let hint = self.hint_inside(name, hint);
                 self.add_folder(
@@ -100,7 +103,8 @@ impl AuthorFinder<'_> {
                 continue;
             }
             // Beside a `main` file, a folder without a program holds that file's modules.
-            let is_part_of_owners_project = is_cargo_project
+            let is_part_of_owners_project = is_one_persons
+                || is_cargo_project
                 || is_project_folder(name)
                 || is_language_folder(name, &files)
                 || (has_main_file && !files.iter().any(has_main));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::folders::{FolderLevel, Owner, has_main};
 use super::platforms::is_upload;
 use super::project_folders::is_project_folder;
-use super::tree::{FolderEntry, entries_at_depth, strip_folders};
+use super::tree::{FolderEntry, bare_name, entries_at_depth, strip_folders};
 use super::{AuthorFinder, ProblemHint};
 use crate::submission::discovery::Discovery;
 use crate::submission::listing::{FoundAs, FoundFile, normalize_name, without_archive_extension};
@@ -62,10 +62,12 @@ impl AuthorFinder<'_> {
             }
         }
 
-        let folder_names: Vec<_> = root_names
+        let mut folder_names: Vec<_> = root_names
             .iter()
-            .map(|name| without_archive_extension(name))
+            .map(|name| bare_name(name, &files))
             .collect();
+        // An archive and the folder of the same name that it wraps count as one.
+        folder_names.dedup();
         let hint = self.root_hint(&folder_names);
         if let Some(pattern) = self.pattern {
             self.groups

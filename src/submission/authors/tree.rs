@@ -2,7 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::submission::listing::FoundFile;
+use crate::submission::listing::{FoundFile, without_archive_extension};
+
+/// The extensions that show an archive to be named after a source file.
+const SOURCE_EXTENSIONS: [&str; 10] = [
+    "c", "cc", "cpp", "cxx", "go", "java", "js", "kt", "py", "rs",
+];
 
 /// A file, subfolder or archive in a folder.
 #[derive(Clone, Copy)]
@@ -52,4 +57,21 @@ pub fn strip_folders(mut files: Vec<FoundFile>, count: usize) -> Vec<FoundFile> 
         file.components.drain(..count);
     }
     files
+}
+
+/// Returns the `name` of the folder or archive that holds `files`, without an archive's extension.
+/// An archive of one source, such as `fay.py.gz`, loses that source's extension too.
+pub fn bare_name<'a>(name: &'a str, files: &[FoundFile]) -> &'a str {
+    let unpacked_name = without_archive_extension(name);
+    let mut programs = files.iter().filter(|file| file.is_runnable());
+    match unpacked_name.rsplit_once('.') {
+        Some((stem, extension))
+            if unpacked_name != name
+                && SOURCE_EXTENSIONS.contains(&extension)
+                && programs.all(|file| file.name() == unpacked_name) =>
+        {
+            stem
+        }
+        _ => unpacked_name,
+    }
 }

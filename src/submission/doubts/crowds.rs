@@ -16,10 +16,10 @@ use crate::submission::authors::{AuthorFiles, Evidence};
 use crate::submission::naming::ProblemNames;
 use crate::submission::path_identity::path_identity;
 
-/// One person rarely has this many differently named programs for one problem.
+/// A folder among other people's rarely has this many differently named programs for one problem.
 const MANY_NAMES: usize = 5;
-/// One person rarely has this many numbered programs for one problem.
-const MANY_COUNTERS: usize = 10;
+/// Up to this many numbered programs for one problem are taken for one person's attempts.
+const MAX_NUMBERED_ATTEMPTS: usize = 3;
 
 /// How each program came by its author, by the path of its entry file. Programs whose author is
 /// certain are left out.
@@ -30,15 +30,6 @@ struct Origin {
     evidence: Evidence,
     /// The part of the path that may tell people apart, without extensions.
     path: Vec<String>,
-}
-
-/// How much an author's programs look like several people's.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Suspicion {
-    None,
-    /// The folder is taken for a class's only if most others look the same.
-    Weak,
-    Strong,
 }
 
 impl Origins {
@@ -88,34 +79,34 @@ pub fn find(
         own.extend(origins.of(submission).map(|_| submission));
     }
     let is_only_author = by_author.len() == 1;
-    let suspicions: BTreeMap<&str, Suspicion> = by_author
+    let rivals_by_author: BTreeMap<&str, Vec<&Submission>> = by_author
         .iter()
-        .map(|(&author, own)| (author, suspicion_of(own, origins, is_only_author, names)))
+        .filter_map(|(&author, own)| {
+            Some((author, find_rivals(own, origins, is_only_author, names)?))
+        })
         .collect();
-    let suspected_count = suspicions
-        .values()
-        .filter(|&&suspicion| suspicion > Suspicion::None)
-        .count();
-    let threshold = if suspected_count * 2 > suspicions.len() {
-        Suspicion::Weak
-    } else {
-        Suspicion::Strong
-    };
-    by_author.retain(|author, _| suspicions[author] >= threshold);
 
-    let files: Vec<_> = by_author
-        .values()
-        .next()?
+    let rivals = rivals_by_author.values().next()?;
+    let files: Vec<_> = rivals
         .iter()
         .map(|submission| display_name(&submission.source.files[0].path))
         .collect();
-    let authors: Vec<String> = by_author.keys().map(ToString::to_string).collect();
-    let doubted: Vec<_> = by_author.into_values().flatten().collect();
-    let remedy = match suggest_pattern(&doubted, paths, names) {
+    let authors: Vec<String> = rivals_by_author.keys().map(ToString::to_string).collect();
+    let doubted: Vec<_> = rivals_by_author
+        .keys()
+        .flat_map(|author| by_author[author].iter().copied())
+        .collect();
+    // A pattern applies to the whole run, so it would drop the people who are already placed.
+    let pattern = if doubted.len() == submissions.len() {
+        suggest_pattern(&doubted, paths, names)
+    } else {
+        None
+    };
+    let remedy = match pattern {
         Some(pattern) => format!("add --pattern '{}'", pattern.replace('\'', r"'\''")),
-        None => "give the folder that has a subfolder for each, or say with --pattern where a \
-                 path has the {author}"
-            .into(),
+        None => {
+            "give each person a folder, and put those directly in the one that you grade".into()
+        }
     };
     let subject = match &authors[..] {
         [author] => format!("`{author}` was taken for one author, and gets"),
@@ -127,29 +118,28 @@ pub fn find(
     Some(Doubt {
         message: format!(
             "{subject} no total, because {} may be different people's work. If they are, \
-             {remedy}. If they are one person's, keep them in submissions/NAME/ and number them, \
-             as in {}_v2",
+             {remedy}. If they are one person's, put them side by side as {problem}_v1, \
+             {problem}_v2 and so on",
             examples(&files),
-            doubted[0].problem
+            problem = rivals[0].problem
         ),
         assumed_authors: authors,
     })
 }
 
-/// Judges the `submissions` of one author, all of which have an origin.
-fn suspicion_of(
-    submissions: &[&Submission],
+/// Returns the programs for the first problem that several people seem to have handed in. The
+/// `submissions` are one author's, and all have an origin.
+fn find_rivals<'a>(
+    submissions: &[&'a Submission],
     origins: &Origins,
     is_only_author: bool,
     names: &ProblemNames,
-) -> Suspicion {
+) -> Option<Vec<&'a Submission>> {
     let own_origins: Vec<_> = submissions
         .iter()
         .filter_map(|submission| origins.of(submission))
         .collect();
-    let Some(evidence) = own_origins.iter().map(|origin| origin.evidence).min() else {
-        return Suspicion::None;
-    };
+    let evidence = own_origins.iter().map(|origin| origin.evidence).min()?;
     let first_path = &own_origins[0].path;
     let shared_folder_count = (0..first_path.len() - 1)
         .take_while(|&index| {
@@ -172,47 +162,31 @@ fn suspicion_of(
             .or_default()
             .push(label);
     }
-    // In a class's folder, `ann_sum` and `bob_add` are two people's too.
-    if evidence == Evidence::ClassFolder
-        && count_distinct(by_problem.values().flatten(), |label| &label.leading_words) > 1
-    {
-        return Suspicion::Strong;
-    }
-    let suspicions = by_problem.into_values().map(|mut labels| {
+    let problem = by_problem.into_iter().find_map(|(problem, mut labels)| {
         remove_common_words(&mut labels);
-        suspicion_within_problem(&labels, evidence)
-    });
-    suspicions.max().unwrap_or(Suspicion::None)
+        is_crowd(&labels, evidence).then_some(problem)
+    })?;
+    let mut rivals = submissions.to_vec();
+    rivals.retain(|submission| submission.problem == problem);
+    Some(rivals)
 }
 
-fn suspicion_within_problem(labels: &[Label], evidence: Evidence) -> Suspicion {
+/// Whether the `labels` of one author's programs for one problem look like several people's.
+fn is_crowd(labels: &[Label], evidence: Evidence) -> bool {
     let name_count = count_distinct(labels, |label| &label.words);
     let has_two_leading_names = count_distinct(labels, |label| &label.leading_words) > 1;
-    let counter_count = count_distinct(labels, |label| &label.counters);
-    let has_unnamed = labels.iter().any(|label| label.words.is_empty());
-    let is_crowd = match evidence {
-        Evidence::ClassFolder => {
-            let has_unnumbered = labels.iter().any(|label| label.counters.is_empty());
-            name_count > 0 || counter_count + usize::from(has_unnumbered) > 1
-        }
-        // A plain `sum` beside a few others such as `sum_mitm` is one person's first attempt.
-        Evidence::OnlyFolder => {
-            has_two_leading_names
-                || name_count >= if has_unnamed { MANY_NAMES } else { 2 }
-                || counter_count >= MANY_COUNTERS
-        }
+    let has_unnumbered = labels.iter().any(|label| label.counters.is_empty());
+    let number_count =
+        count_distinct(labels, |label| &label.counters) + usize::from(has_unnumbered);
+    match evidence {
+        Evidence::ClassFolder => name_count > 0 || number_count > 1,
+        Evidence::OnlyFolder => name_count > 1 || number_count > MAX_NUMBERED_ATTEMPTS,
         Evidence::AmongAuthors => {
             let naming_problem = labels.iter().filter(|label| label.names_problem);
-            count_distinct(naming_problem, |label| &label.words) >= MANY_NAMES
+            has_two_leading_names
+                || count_distinct(naming_problem, |label| &label.words) >= MANY_NAMES
         }
         Evidence::Stated => false,
-    };
-    if is_crowd {
-        Suspicion::Strong
-    } else if has_two_leading_names {
-        Suspicion::Weak
-    } else {
-        Suspicion::None
     }
 }
 

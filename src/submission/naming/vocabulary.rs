@@ -22,7 +22,7 @@ const ASSIGNMENT_WORDS: &[&str] = &[
     "exercises", "ex", "sheet", "pset", "ps", "quiz", "exam", "midterm", "round", "unit", "chapter",
     "lesson", "spring", "summer", "fall", "autumn", "winter", "term", "semester", "cs", "cse",
     "comp", "late", "ontime", "all", "batch", "download", "downloads", "archive", "extracted",
-    "unzipped", "주차", "과제", "실습",
+    "unzipped", "extension", "extensions", "resubmissions", "regrade", "makeup", "주차", "과제", "실습",
 ];
 /// Words with which one person tells their attempts, methods and folders apart.
 #[rustfmt::skip]
@@ -33,7 +33,7 @@ const VARIANT_WORDS: &[&str] = &[
     "refactored", "alt", "alternative", "alternatives", "other", "another", "attempt", "attempts",
     "try", "version", "versions", "ver", "tmp", "temp", "wip", "debug", "test", "tests", "scratch",
     "practice", "review", "my", "mine", "the", "with", "without", "no", "using", "by", "of", "and",
-    "재풀이", "복습", "수정", "최종", "복사본",
+    "laptop", "desktop", "home", "school", "easy", "medium", "hard", "재풀이", "복습", "수정", "최종", "복사본",
     // Results.
     "right", "correct", "good", "ok", "best", "better", "wrong", "bad", "bug", "buggy", "broken",
     "fail", "failed", "crash", "working", "ac", "wa", "tle", "mle", "re", "ce", "accepted",
@@ -47,7 +47,8 @@ const VARIANT_WORDS: &[&str] = &[
     "deque", "heap", "tree", "segtree", "segment", "fenwick", "trie", "graph", "dijkstra", "hash",
     "map", "set", "dict", "list", "array", "vector", "string", "prefix", "two", "pointers", "math",
     "formula", "builtin", "functional", "oop", "oneliner", "one", "liner", "golf", "stl", "numpy",
-    "io", "scanner", "buffered", "int", "float",
+    "io", "scanner", "buffered", "int", "float", "mitm", "kadane", "kruskal", "floyd", "kmp", "fft",
+    "dsu", "sieve", "knapsack", "sliding", "window", "divide", "conquer", "matrix",
     // Languages and the parts of a project.
     "py", "python", "pypy", "cpp", "cxx", "java", "js", "javascript", "node", "rs", "rust", "kt",
     "kotlin", "golang", "src", "lib", "build", "project", "part", "work", "util", "utils", "helper",

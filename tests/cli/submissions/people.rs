@@ -303,7 +303,6 @@ fn a_class_that_cannot_be_placed_gets_a_pattern_that_works() {
 #[test]
 fn other_signs_of_a_class_are_reported_too() {
     for (files, arguments) in [
-        (["inbox/ann_sum.py", "inbox/bob_add.py"], "inbox"),
         (["mail/ann_2026_1_sum.py", "mail/bob_2026_1_sum.py"], "mail"),
         (["inbox/sum.py", "inbox/sum (1).py"], "inbox"),
         (["mail/student1_sum.py", "mail/student2_sum.py"], "mail"),
@@ -328,8 +327,8 @@ fn one_persons_attempts_raise_no_doubt() {
         "submissions/mina/sum.py",
         "submissions/mina/sum_v2.py",
         "submissions/mina/sum (1).py",
-        "submissions/mina/sum_mitm.py",
-        "submissions/mina/sum_kadane.py",
+        "submissions/mina/sum_zigzag.py",
+        "submissions/mina/sum_spiral.py",
         "submissions/mina/brute_force_sum.py",
     ];
     for (files, arguments) in [
@@ -343,7 +342,11 @@ fn one_persons_attempts_raise_no_doubt() {
         (&["mina/sum_slow.py", "mina/fast_sum.py"], "mina"),
         (&["c/mina/old/sum.py", "c/mina/try2/sum.py"], "c"),
         (
-            &["c/mina/foo/sum.py", "c/mina/bar/sum.py", "c/wei/sum.py"],
+            &[
+                "c/mina/laptop/sum.py",
+                "c/mina/desktop/sum.py",
+                "c/wei/sum.py",
+            ],
             "c",
         ),
         (
@@ -366,4 +369,121 @@ fn one_persons_attempts_raise_no_doubt() {
         assert!(!authors(&workspace, arguments).is_empty());
         assert_eq!(warnings(&workspace, arguments), [""; 0], "{files:?}");
     }
+}
+
+/// A workspace with a program at each path that `template` gives when its `@` is one of `names`.
+fn workspace_from(templates: &[(&str, &str)]) -> Workspace {
+    let paths: Vec<_> = templates
+        .iter()
+        .flat_map(|(template, names)| names.split(',').map(|name| template.replace('@', name)))
+        .collect();
+    workspace_with(&paths.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_class_is_doubted_whatever_lies_beside_it() {
+    let placed = ("in/@/sum.py", "eve,fay,gus");
+    for (templates, subject) in [
+        (&[("in/sum@.py", ",_ann,_bob")][..], "`in` was"),
+        (&[("in/0@_sum.py", "1,2,3,4")], "`in` was"),
+        (&[("in/sum@.py", ", (1), (2), (3)")], "`in` was"),
+        (&[placed, ("in/red/@/sum.py", "ann,bob")], "`red` was"),
+        (&[placed, ("in/red/@_sum.py", "ann,bob")], "`red` was"),
+        (&[placed, ("in/late/sum_@.py", "cy,dee")], "`late` was"),
+        (
+            &[placed, ("in/@/sum.py", "red/ann,red/bob,blue/cy,blue/dee")],
+            "blue and red were",
+        ),
+    ] {
+        let warnings = warnings(&workspace_from(templates), "in").concat();
+        assert!(warnings.contains(subject), "{templates:?}: {warnings}");
+        // No pattern fits these, or it would drop the people who are placed.
+        assert!(warnings.contains("give each person a folder"), "{warnings}");
+    }
+}
+
+#[test]
+fn a_folder_of_people_is_placed_beside_others() {
+    let week = ("in/hw1/@/sum.py", "ann,bob");
+    for templates in [
+        &[week, ("in/recursion/@/sum.py", "ann,bob")][..],
+        &[week, ("in/graphs/@/add.py", "ann")],
+        &[week, ("in/hw2/@.py", "ann/sum,bob/add")],
+        &[("in/@/sum.py", "ann,extension/ann,extension/bob")],
+    ] {
+        let workspace = workspace_from(templates);
+        assert_eq!(authors(&workspace, "in"), ["ann", "bob"], "{templates:?}");
+        assert_eq!(warnings(&workspace, "in"), [""; 0], "{templates:?}");
+    }
+    for names in ["ann,bob", "01,02"] {
+        let workspace = workspace_from(&[("submissions/red/@/sum.py", names)]);
+        assert_eq!(authors(&workspace, "submissions/red").join(","), names);
+    }
+}
+
+#[test]
+fn one_persons_folders_stay_one_author() {
+    let topics = "addition/sum,largest/add";
+    let weeks = "week1/sum,week2/add";
+    let ann = "submissions/ann";
+    for (template, names, arguments, author) in [
+        ("ann/hw1/@.py", topics, "ann", "ann"),
+        ("submissions/hw1.zip/hw1/@.py", topics, "", "hw1"),
+        ("me/chapter1/@.py", topics, "me", "me"),
+        ("me/@.py", weeks, "me", "me"),
+        ("me/sum@.py", ", (1), (2)", "me", "me"),
+        ("submissions/@.py", "tiny_sum,huge_add", "", "submissions"),
+        ("submissions/ann/@.py", weeks, ann, "ann"),
+        ("submissions/ann/@.py", topics, ann, "ann"),
+        ("submissions/ann/@/sum.py", "week1,week2,old", ann, "ann"),
+        (
+            "submissions/ann/@/main.py",
+            "old,new",
+            "submissions/ann --problem sum",
+            "ann",
+        ),
+    ] {
+        let workspace = workspace_from(&[(template, names)]);
+        assert_eq!(
+            authors(&workspace, arguments),
+            [author],
+            "{template} {names}"
+        );
+        assert_eq!(
+            warnings(&workspace, arguments),
+            [""; 0],
+            "{template} {names}"
+        );
+    }
+    let files = ["ann/hw1/sum.py", "bob/hw1/sum.py"];
+    assert_people(&files, "ann bob", &["ann sum", "bob sum"], "");
+}
+
+#[test]
+fn the_advice_for_one_persons_programs_ends_the_doubt() {
+    assert_people(
+        &[
+            "submissions/ann/attic/sum.py",
+            "submissions/ann/cellar/sum.py",
+        ],
+        "submissions",
+        &["ann sum", "ann sum"],
+        "side by side as sum_v1, sum_v2",
+    );
+    for folder in ["submissions", "submissions/ann", "me"] {
+        let workspace = workspace_from(&[(&format!("{folder}/sum_v@.py"), "1,2,3,4,5")]);
+        assert_eq!(warnings(&workspace, folder), [""; 0], "{folder}");
+    }
+}
+
+#[test]
+fn a_compressed_source_is_not_named_with_its_extension() {
+    let workspace = workspace_with(&[
+        "in/fay.py.gz",
+        "in/gus.py.zip/gus.py",
+        "in/ann.c.zip/sum.py",
+    ]);
+    let json = workspace.grade("--dry-run in --problem sum").json();
+    assert_eq!(json["skipped"][0]["author"], "fay");
+    assert_eq!(authors(&workspace, "in --problem sum"), ["ann.c", "gus"]);
 }
