@@ -14,6 +14,13 @@ use crate::model::Comparison;
 /// and `1.42` do not end in `42`.
 const LABEL_ENDS: [char; 8] = [':', '=', '>', '?', '$', '：', '＝', '？'];
 
+/// Whether `answer` has a word that ends as a prompt or a label does, such as `Width:`.
+pub fn has_label(answer: &str) -> bool {
+    answer
+        .split_whitespace()
+        .any(|word| word.ends_with(LABEL_ENDS) && word.contains(char::is_alphabetic))
+}
+
 /// Compares the end of `output` with `answer`, and returns `None` if it is right.
 pub fn compare(
     answer: Vec<u8>,

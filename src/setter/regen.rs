@@ -1,5 +1,6 @@
 //! Regenerates a problem's generated inputs and its expected outputs.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -120,6 +121,7 @@ pub(super) fn compare_with_stored(prepared: &PreparedProblem) -> Result<RegenPla
             changes.extend(needed_change(case, &stored.path, &regenerated.path)?);
         }
     }
+    require_one_content_for_each_file(prepared, &changes)?;
     // The output of a random generator would be stale again at once, however often it is rewritten.
     prepared.require_deterministic_generators(&stale_inputs)?;
     Ok(RegenPlan {
@@ -128,6 +130,45 @@ pub(super) fn compare_with_stored(prepared: &PreparedProblem) -> Result<RegenPla
         orphans: problem.orphans.clone(),
         has_reference: problem.reference.is_some(),
     })
+}
+
+/// Fails if a change would spoil a file that a case needs as it is. `creates` can name any file,
+/// even one that is another case's input or answer.
+fn require_one_content_for_each_file(
+    prepared: &PreparedProblem,
+    changes: &[Change],
+) -> Result<(), Abort> {
+    let changes_by_path: HashMap<_, _> = changes
+        .iter()
+        .map(|change| (&change.path, change))
+        .collect();
+    for (case, regenerated) in prepared.problem.cases.iter().zip(prepared.case_paths()) {
+        let mut needed_contents = vec![
+            (&case.input, &regenerated.input),
+            (&case.answer, &regenerated.answer),
+        ];
+        needed_contents.extend(
+            case.provided_files
+                .iter()
+                .map(|file| (&file.path, &file.path)),
+        );
+        let expected_files = case.expected_files.iter().zip(&regenerated.expected_files);
+        needed_contents
+            .extend(expected_files.map(|(stored, regenerated)| (&stored.path, &regenerated.path)));
+        for (path, content) in needed_contents {
+            if let Some(change) = changes_by_path.get(path)
+                && change.regenerated != *content
+                && !same_text(case, content, &change.regenerated).unwrap_or(false)
+            {
+                return Err(Abort::Fault(format!(
+                    "{} needs {} to hold something other than the reference writes there; give each file of `creates` a path of its own",
+                    case.name,
+                    path.display()
+                )));
+            }
+        }
+    }
+    Ok(())
 }
 
 impl RegenPlan {

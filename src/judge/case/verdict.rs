@@ -116,7 +116,7 @@ pub fn is_deliberate_exit(measured: &Measurement, limits: Limits, expected: Expe
     expected != ExpectedExit::SUCCESS
         && matches!(measured.exit, Exit::Code(1..))
         && exceeded_limit(measured, limits).is_none()
-        && !crash::reports_uncaught_error(measured)
+        && !crash::mentions_uncaught_error(measured)
 }
 
 /// The judgement on a run that did not crash, if its exit code is not the expected one.

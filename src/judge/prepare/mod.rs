@@ -6,13 +6,16 @@ pub mod generators;
 pub mod reference;
 pub mod validate;
 
+use std::io::Read;
+
 use self::case_files::{CaseFileBuilder, Regenerate};
 use super::case::cache::PreparedCase;
 use super::case::checkers::Checkers;
-use super::case::data::CasePaths;
+use super::case::data::{CasePaths, read_all};
 use super::context::JudgeContext;
 use super::error::Abort;
-use crate::model::{Case, Limits, Problem};
+use crate::check;
+use crate::model::{Case, Layout, Limits, Problem};
 
 /// A problem with all that judging needs: an input and an answer for every case, and its checkers.
 pub struct PreparedProblem<'a> {
@@ -56,6 +59,11 @@ impl<'a> PreparedProblem<'a> {
             }
             cases.push(PreparedCase::new(case, paths));
         }
+        warnings.extend(
+            cases
+                .first()
+                .and_then(|first| prompt_in_answer_warning(problem, first)),
+        );
         Ok(Self {
             problem,
             limits: problem.limits,
@@ -89,6 +97,21 @@ impl<'a> PreparedProblem<'a> {
     pub fn case_paths(&self) -> impl Iterator<Item = &CasePaths> {
         self.cases.iter().map(|prepared| &prepared.paths)
     }
+}
+
+/// Under `compare = "ends"`, a submission must print the whole answer. If that was written by a
+/// reference with prompts, only submissions with the same wording would pass.
+fn prompt_in_answer_warning(problem: &Problem, prepared: &PreparedCase) -> Option<String> {
+    const BYTES_EXAMINED: u64 = 4 << 10;
+    let rules = &prepared.case.rules;
+    if rules.comparison.layout != Layout::Ends || rules.call.is_some() {
+        return None;
+    }
+    let answer = prepared.data().answer.open(rules.comparison).ok()?;
+    let start = read_all(answer.take(BYTES_EXAMINED)).ok()?;
+    check::ends::has_label(&String::from_utf8_lossy(&start)).then(|| format!(
+"the answer to {} of {} seems to hold a prompt or a label, which under compare = \"ends\" every submission must print too; have the reference print only the answer, or use `extract`",
+prepared.case.name, problem.folder.display()))
 }
 
 fn stale_answer_warning(case: &Case) -> String {

@@ -4,7 +4,10 @@
 //! `RecipeRunner` of its language, which restores the build from the cache or runs the `Compiler`.
 //! The result is a [`Program`].
 
+mod recipe_runner;
+
 mod assignment;
+
 mod builder;
 mod bundle;
 mod cache_entry;
@@ -16,7 +19,6 @@ mod fingerprint;
 mod include_paths;
 mod path_patterns;
 mod program;
-mod recipe_runner;
 mod source_info;
 mod toolchain;
 

@@ -15,7 +15,7 @@ use crate::sandbox::Measurement;
 
 use messages::signal_meaning;
 use refusals::Refused;
-pub use trace::{Trace, prints_stack_traces, reports_uncaught_error};
+pub use trace::{Trace, mentions_uncaught_error, prints_stack_traces, reports_uncaught_error};
 
 /// Why a program crashed. Two runs that crashed in the same way have equal causes.
 #[derive(Debug, Clone, PartialEq)]

@@ -234,6 +234,17 @@ pub fn reports_uncaught_error(measured: &Measurement) -> bool {
     })
 }
 
+/// Like [`reports_uncaught_error`], but the report may begin in the middle of a line, as it does
+/// after a message of the program's own that has no line end. That suits a submission. It does not
+/// suit a checker, which may quote such a report from a submission's output.
+pub fn mentions_uncaught_error(measured: &Measurement) -> bool {
+    let stderr = &measured.stderr_end;
+    stderr.contains_str("panicked at")
+        || UNCAUGHT_ERROR_MARKERS
+            .iter()
+            .any(|marker| stderr.contains_str(marker))
+}
+
 /// The offset of the first line that begins with one of the [`REPORT_HEADERS`].
 fn first_report_start(stderr: &[u8]) -> Option<usize> {
     let later_line_starts = stderr.find_iter("\n").map(|newline| newline + 1);

@@ -72,7 +72,7 @@ pub struct CaseContext {
 }
 
 impl CaseTable {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, problem_folder: &Path) -> Result<Self> {
         let file = TomlFile::read(path)?;
         let Keys { case: cases } = file.parse()?;
         let table = Self {
@@ -83,6 +83,7 @@ impl CaseTable {
         for case in table.cases() {
             case.check_keys()
                 .and_then(|()| case.check_files())
+                .and_then(|()| case.check_files_are_inside(problem_folder))
                 .and_then(|()| case.check_call())
                 .map_err(|cause| case.error(&cause))?;
             case.check_returns()?;
@@ -279,6 +280,11 @@ impl TableCase<'_> {
         }
         // `regen` writes the files of `creates`, so a problem must not be able to aim them elsewhere.
         for path in self.keys.creates.values() {
+            if Path::new(path).ends_with(CASE_TABLE) {
+                return Err(format!(
+                    "`creates` names {CASE_TABLE}, which is never rewritten; write a path such as want/out.txt"
+                ));
+            }
             if !Path::new(path)
                 .components()
                 .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
@@ -286,6 +292,30 @@ impl TableCase<'_> {
             {
                 return Err(format!(
                     "`creates` names {path}, which is not under this file's folder; write a path such as want/out.txt"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a path that leads out of the problem, by `..` or through a link. A problem from
+    /// elsewhere could otherwise hand any of the teacher's files to a program, or have `regen` write one.
+    fn check_files_are_inside(self, problem_folder: &Path) -> Result<(), String> {
+        // The folder of cases may itself be a link to another disk.
+        let table_folder = self.table.path.with_file_name(".");
+        let roots = Vec::from_iter(
+            [problem_folder, &table_folder]
+                .into_iter()
+                .flat_map(Path::canonicalize),
+        );
+        for path in self.data_files() {
+            let real = path
+                .ancestors()
+                .find_map(|ancestor| ancestor.canonicalize().ok());
+            if !real.is_some_and(|real| roots.iter().any(|root| real.starts_with(root))) {
+                return Err(format!(
+                    "{} is outside the problem's folder; copy it in",
+                    path.display()
                 ));
             }
         }

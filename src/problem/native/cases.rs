@@ -56,7 +56,7 @@ impl FoundCases {
             let files =
                 FolderFiles::list(&problem_folder.join(folder_name), case_names::by_extension)?;
             for path in &files.tables {
-                found.tables.push(CaseTable::read(path)?);
+                found.tables.push(CaseTable::read(path, problem_folder)?);
             }
             listings.push((folder_name, files));
         }

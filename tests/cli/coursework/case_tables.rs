@@ -245,6 +245,51 @@ fn regen_writes_the_answers_and_files_but_never_the_table() {
 }
 
 #[test]
+fn regen_never_spoils_a_file_that_a_case_needs() {
+    needs!("gcc");
+    let case = |name: &str, arguments: &str, target: &str| {
+        format!(
+            "[[case]]\nname = \"{name}\"\nargs = \"{arguments}\"\nfiles = [\"data/alpha.in\"]\ncreates = {{ \"out.txt\" = \"{target}\" }}\n"
+        )
+    };
+    let twice = "alpha.in alpha.in";
+    for table in [
+        case("a", twice, "data/alpha.in"),
+        case("a", "alpha.in", "want/copy.out") + &case("b", twice, "want/copy.out"),
+    ] {
+        let workspace = with_cases("hidden", &table);
+        workspace.write("problems/sum/reference.c", CAT);
+        workspace
+            .run("regen")
+            .assert_exit(2)
+            .assert_printed("a path of its own");
+        for name in ["data/alpha.in", "want/copy.out"] {
+            assert_eq!(
+                workspace.read(&format!("problems/sum/hidden/{name}")),
+                "first letter\n"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_prompt_in_an_answer_that_must_end_the_output_is_pointed_out() {
+    needs!();
+    let workspace = Workspace::new();
+    workspace.configure("compare = \"ends\"");
+    workspace.submit("ann", "", SUM_SCRIPT);
+    workspace
+        .grade("")
+        .assert_not_printed("seems to hold a prompt");
+    workspace.write_case("sample/01", "1 2\n", "Numbers: 3\n");
+    for command in ["grade", "verify"] {
+        workspace
+            .run(command)
+            .assert_printed("seems to hold a prompt");
+    }
+}
+
+#[test]
 fn a_changed_file_changes_the_cached_result_and_the_shards_digest() {
     needs!("gcc");
     let workspace = with_cases("hidden", MISSING_FILE);
@@ -306,6 +351,12 @@ fn any_exit_code_may_be_allowed_but_never_a_crash() {
         "py",
         &[
             ("three", answers("exit(3)"), "AC", ""),
+            (
+                "mutters",
+                answers("import sys; sys.stderr.write('oops '); 1 / 0"),
+                "RE",
+                "division by zero",
+            ),
             ("throws", answers("1 / 0"), "RE", "division by zero"),
         ],
     );
@@ -353,6 +404,14 @@ fn a_faulty_case_is_a_judge_error_that_names_its_line() {
         (
             "creates = { x = \"want/none\" }",
             "add a reference and run `grader regen`",
+        ),
+        (
+            "creates = { x = \"cases.toml\" }",
+            "which is never rewritten",
+        ),
+        (
+            "exit = 1\nfiles = [\"../../../submissions/ann/sum\"]",
+            "is outside the problem's folder",
         ),
         ("returns = \"1\"", "need a `call`"),
         (
