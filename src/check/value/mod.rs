@@ -73,6 +73,16 @@ impl Value {
         self.items_mut().iter_mut().for_each(Self::adapt_to_python);
     }
 
+    /// Turns `undefined` into `null`.
+    pub fn replace_undefined(&mut self) {
+        if matches!(self, Self::Undefined) {
+            *self = Self::Null;
+        }
+        self.items_mut()
+            .iter_mut()
+            .for_each(Self::replace_undefined);
+    }
+
     fn items_mut(&mut self) -> &mut [Self] {
         match self {
             Self::List(items)

@@ -12,7 +12,7 @@ use crate::files::{display_name, text, truncate};
 use crate::judge::error::Abort;
 use crate::language::call::{Harness, Outcome};
 use crate::language::syntax::Syntax;
-use crate::language::syntax::{called_names, defined_names};
+use crate::language::syntax::{called_names, defined_names, plain_names};
 use crate::language::{BuildError, Program};
 use crate::model::{Case, FunctionCall, Problem, Verdict};
 use crate::sandbox::{CollectedFile, Run};
@@ -186,7 +186,17 @@ impl CallJudge<'_> {
             _ => expected.value.adapt_to_python(),
         }
         let rule = self.case.rules.comparison;
-        if Value::parse(returned).is_ok_and(|value| value::matches(expected.value, value, rule)) {
+        // Python's `None` stands for `undefined` too. An answer that says `null` means only that.
+        let allows_undefined = returned.contains("undefined")
+            && plain_names(&expected.text, Syntax::Python).contains(&"None");
+        let is_right = Value::parse(returned).is_ok_and(|mut value| {
+            if allows_undefined {
+                value.replace_undefined();
+                expected.value.replace_undefined();
+            }
+            value::matches(expected.value, value, rule)
+        });
+        if is_right {
             return Ok(Judgement::new(Verdict::Accepted, ""));
         }
         let mut judgement = self.wrong_answer(|| {

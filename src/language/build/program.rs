@@ -14,7 +14,7 @@ use object::read::elf::FileHeader;
 use super::bundle::{Bundle, PROGRAM_FILE};
 use super::toolchain::Toolchain;
 use crate::files::content;
-use crate::language::call::{CallRequest, ES_MODULE_EXPORT, Harness};
+use crate::language::call::{CallRequest, ES_MODULE_EXPORT, Harness, Modules};
 use crate::language::recipe::Allowance;
 use crate::model::{Content, Limits, MIB};
 use crate::sandbox::rerun;
@@ -59,6 +59,8 @@ pub struct Program {
     pub(super) reads_own_usage: bool,
     /// The harness that can call the program's functions, if its language has one.
     pub(super) harness: Option<Harness>,
+    /// The files that the harness could load.
+    pub(super) modules: Modules,
     /// The first call adds the harness to the build folder. The error is a message for the user.
     pub(super) harness_installed: OnceLock<Result<(), String>>,
 }
@@ -147,7 +149,7 @@ impl Program {
             );
         };
         let install = || {
-            let installed = harness.install(&self.folder, &self.main_file);
+            let installed = harness.install(&self.folder, &self.modules);
             installed.map_err(|error| sandbox::work_folder_error_message(&error))
         };
         self.harness_installed.get_or_init(install).clone()
@@ -159,7 +161,13 @@ impl Program {
         let call_arguments = options
             .call
             .iter()
-            .flat_map(|call| call.arguments(&self.main_file));
+            .zip(harness)
+            .flat_map(|(call, harness)| {
+                let file =
+                    self.modules
+                        .file_for_call(&call.expression, harness.syntax(), &self.folder);
+                call.arguments(file)
+            });
         let values = PlaceholderValues {
             source: harness.map_or(&self.main_file, |harness| harness.file_name()),
             output: PROGRAM_FILE,

@@ -16,6 +16,16 @@ const outcomePath = path.resolve(outcomeName);
 const exit = process.exit.bind(process);
 const quote = JSON.stringify;
 
+const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
+const words = [...new Set(expression.match(WORD))];
+// The built-ins that the call uses, as they are before the submission is loaded.
+const builtIns = new Map(
+  words
+    .filter((name) => Object.hasOwn(globalThis, name) && isVariable(name))
+    .map((name) => [name, globalThis[name]])
+    .filter(([, value]) => Object(value) === value),
+);
+
 let room = Number(maxBytes);
 const enclosing = new Set();
 
@@ -116,14 +126,56 @@ async function load(file) {
 /** The exports and aliases that the call mentions, by name. */
 function namesForCall(exported) {
   const names = {};
-  for (const name of expression.match(/[\p{ID_Start}$_][\p{ID_Continue}$]*/gu) ?? []) {
+  for (const name of words) {
     if (Object.hasOwn(ALIASES, name)) names[name] = ALIASES[name];
     for (const holder of exported) {
       if (typeof holder === "function" && holder.name === name) names[name] = holder;
       else if (Object.prototype.propertyIsEnumerable.call(holder ?? {}, name)) names[name] = holder[name];
     }
   }
-  return Object.entries(names).filter(([name]) => compiles(`"use strict"; let ${name};`));
+  return new Map(Object.entries(names).filter(([name]) => canBeDeclared(name)));
+}
+
+function canBeDeclared(name) {
+  return compiles(`"use strict"; let ${name};`);
+}
+
+/** Whether the call uses `name` as a variable. A string or a property could be a reserved word. */
+function isVariable(name) {
+  const changed = expression.replace(WORD, (word) => (word === name ? "enum" : word));
+  return canBeDeclared(name) && !compiles(`async () => (${changed}\n)`);
+}
+
+function isCalled(name) {
+  return new RegExp(`(?<![\\w$.])${name}\\s*\\(`).test(expression);
+}
+
+/**
+ * Returns the names to pass to the call, and the built-in that stands in for the submission's
+ * function if the call uses nothing that the submission defines.
+ */
+function scopeForCall({ exported, evaluate }) {
+  const names = namesForCall(exported);
+  const valueOf = (name) => {
+    try {
+      return names.has(name) ? names.get(name) : evaluate(name);
+    } catch {
+      return undefined;
+    }
+  };
+  // A leftover such as `let String = "a"` must not hide a built-in that the call calls.
+  const called = [...builtIns.keys()].filter(isCalled);
+  for (const name of called) {
+    if (typeof valueOf(name) !== "function") names.set(name, builtIns.get(name));
+  }
+  const isOwn = (name) =>
+    !Object.hasOwn(ALIASES, name) &&
+    !["NaN", "Infinity"].includes(name) &&
+    canBeDeclared(name) &&
+    ![undefined, builtIns.get(name)].includes(valueOf(name)) &&
+    isVariable(name);
+  const [builtIn] = [...called, ...builtIns.keys()];
+  return { names, standIn: builtIn && !words.some(isOwn) ? builtIn : undefined };
 }
 
 function compiles(code) {
@@ -164,17 +216,18 @@ async function main() {
 
   let value;
   process.exit = () => finish("!exited");
+  let scope;
   try {
-    const names = namesForCall(submission.exported);
-    const parameters = names.map(([name]) => name).join(", ");
+    scope = scopeForCall(submission);
+    const parameters = [...scope.names.keys()].join(", ");
     const code = `async (${parameters}) => (${expression}\n)\n//# sourceURL=${CALL_FILE}`;
-    value = await submission.evaluate(code)(...names.map(([, named]) => named));
+    value = await submission.evaluate(code)(...scope.names.values());
   } catch (error) {
-    const name = missingName(error);
+    const name = missingName(error) ?? scope?.standIn;
     if (name) finish(`!missing ${name}`);
     fail(`!raised ${classNames(error)}`, error);
   }
-  finish(literal(value));
+  finish(scope.standIn ? `!missing ${scope.standIn}` : literal(value));
 }
 
 main();

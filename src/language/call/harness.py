@@ -1,12 +1,14 @@
 """Loads a submission as a module, evaluates one call, and writes what came of it to a file.
 
 `mod.rs` describes the arguments, and `outcome.rs` the file. This script starts for every case, so
-it imports only modules that Python has already loaded.
+it imports only modules that are built into Python or already loaded.
 """
 
 # Running a submission and catching all that it raises is the job of this script.
 # ruff: noqa: S102, BLE001
 
+import _ast
+import builtins
 import os
 import sys
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 CALL_FILE = "<call>"
 # A call may spell these as JavaScript does.
 ALIASES = {"true": True, "false": False, "null": None}
+BUILT_INS = dict(vars(builtins))
 BUILD_FOLDER = os.path.dirname(__file__)
 OUTCOME_PATH = os.path.abspath(sys.argv[1])
 MAX_DEPTH, MAX_BYTES = int(sys.argv[2]), int(sys.argv[3])
@@ -126,18 +129,65 @@ def names_in(code: "CodeType") -> "list[str]":
     return [*code.co_names, *(name for inner in nested for name in names_in(inner))]
 
 
-def evaluate(call: "CodeType", names: "dict[str, Any]") -> "NoReturn":
+class Scope(dict):  # type: ignore[type-arg]
+    """The names that a call sees. It follows the changes that the call makes to the module."""
+
+    def __init__(self, call: "CodeType", module: "dict[str, Any]") -> None:
+        self.module = module
+        # The global variables that the call uses, and those of them that it calls.
+        self.used: list[str] = []
+        self.called: list[str] = []
+        global_names = set(names_in(call)) - set(ALIASES)
+        nodes: list[Any] = [compile(EXPRESSION, CALL_FILE, "eval", _ast.PyCF_ONLY_AST)]
+        while nodes:
+            node = nodes.pop()
+            if isinstance(node, list):
+                nodes.extend(reversed(node))
+            elif isinstance(node, _ast.Name) and node.id in global_names:
+                self.used.append(node.id)
+            elif isinstance(node, _ast.AST):
+                nodes.append([getattr(node, field, None) for field in node._fields])
+                if isinstance(node, _ast.Call) and getattr(node.func, "id", "") in global_names:
+                    self.called.append(vars(node.func)["id"])
+        # A leftover such as `list = [1, 2]` must not hide a built-in that the call calls.
+        for name in self.called:
+            if name in BUILT_INS and name in module and not callable(module[name]):
+                self[name] = BUILT_INS[name]
+
+    def __missing__(self, name: str) -> "Any":
+        return self.module[name]
+
+    def stand_in(self, provided: "dict[str, Any]") -> "str | None":
+        """The name that stands in for the submission's, if the call uses none of those."""
+        candidates = [name for name in self.called if name not in provided]
+
+        def is_own(name: str) -> bool:
+            if name in self or name not in self.module:
+                return False
+            if name not in provided:
+                return True
+            # A copy of the set-up data does not make `max(DATA)` the author's work.
+            value = self.module[name]
+            return value is not provided[name] and (callable(value) or not candidates)
+
+        if not self.used or "__import__" in self.used or any(map(is_own, self.used)):
+            return None
+        return (candidates or self.used)[0]
+
+
+def evaluate(call: "CodeType", names: "dict[str, Any]", provided: "dict[str, Any]") -> "NoReturn":
+    scope = Scope(call, names)
+    # Where the task is to write `max`, the built-in one must not stand in for it.
+    stand_in = scope.stand_in(provided)
     try:
-        value = eval(call, {**ALIASES, **names}, names)
+        value = eval(call, {**ALIASES, **names, **scope}, scope)
     except BaseException as error:
-        name = missing_name(error)
+        name = missing_name(error) or stand_in
         if name:
             finish(f"!missing {name}")
         finish("!raised " + " ".join(kind.__name__ for kind in type(error).__mro__), error)
-    # Where the task is to write `max`, the built-in one must not stand in for it.
-    used = names_in(call)
-    if used and "__import__" not in used and not any(name in names for name in used):
-        finish(f"!missing {used[0]}")
+    if stand_in:
+        finish(f"!missing {stand_in}")
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * MAX_DEPTH))
@@ -153,7 +203,7 @@ def main() -> None:
     sys.path[:] = [folder for folder in sys.path if folder != os.path.realpath(BUILD_FOLDER)]
     sys.path.append(BUILD_FOLDER)
     try:
-        names = load(SETUP_FILE, {}) if SETUP_FILE else {}
+        provided = load(SETUP_FILE, {}) if SETUP_FILE else {}
     except BaseException:
         finish("!bad-setup")
     if not MAIN_FILE:
@@ -161,14 +211,14 @@ def main() -> None:
     sys.argv[:] = [os.path.join(BUILD_FOLDER, MAIN_FILE)]
     sys.path.insert(0, os.path.dirname(sys.argv[0]))
     try:
-        names = load(MAIN_FILE, names)
+        names = load(MAIN_FILE, provided)
     except SystemExit as error:
         finish("!exited-on-load", error)
     except EOFError as error:
         finish("!read-on-load", error)
     except BaseException as error:
         finish("!failed-on-load", error)
-    evaluate(call, names)
+    evaluate(call, names, provided)
 
 
 main()

@@ -3,6 +3,7 @@
 //! A harness is started in place of the program's main file. It is told nothing of what is expected,
 //! and it leaves standard output to the submission.
 
+mod modules;
 mod outcome;
 
 use std::fs;
@@ -12,6 +13,7 @@ use std::path::Path;
 use super::syntax::Syntax;
 use crate::check::value::{MAX_BYTES, MAX_DEPTH};
 
+pub use modules::Modules;
 pub use outcome::Outcome;
 
 /// The file in the working folder to which a harness writes its [`Outcome`].
@@ -66,20 +68,24 @@ impl Harness {
     }
 
     /// Adds the harness to a build folder. This must be done only once.
-    pub(super) fn install(self, folder: &Path, main_file: &str) -> io::Result<()> {
+    pub(super) fn install(self, folder: &Path, modules: &Modules) -> io::Result<()> {
         let script = match self {
             Self::Python => include_str!("harness.py"),
             Self::JavaScript => include_str!("harness.cjs"),
         };
         fs::write(folder.join(self.file_name()), script)?;
-        if main_file.ends_with(".mjs") {
+        for name in modules
+            .file_names()
+            .iter()
+            .filter(|name| name.ends_with(".mjs"))
+        {
             // The file is replaced in one step, because a case without a call may be reading it.
-            let main_path = folder.join(main_file);
+            let path = folder.join(name);
             let staged = folder.join(".grader-staged");
-            let mut source = fs::read(&main_path)?;
+            let mut source = fs::read(&path)?;
             source.extend(ES_MODULE_EXPORT.as_bytes());
             fs::write(&staged, source)?;
-            fs::rename(staged, main_path)?;
+            fs::rename(staged, path)?;
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ pub use dialect::Dialect;
 pub use exit_code::{UndefinedBy, UndefinedExitCode};
 pub use family::Syntax;
 pub(super) use forbidden::first_forbidden_use;
-pub use functions::{called_names, defined_names};
+pub use functions::{called_names, defined_names, imports_all_names, plain_names};
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub use pitfalls::{FileMention, Pitfalls};

@@ -203,3 +203,167 @@ fn faults_go_to_the_problem_and_other_languages_to_the_author() {
     );
     workspace.grade("").assert_printed("cases.toml:5");
 }
+
+fn with_call(call: &str, ending: &str) -> Workspace {
+    with_cases(
+        "sample",
+        &format!("[[case]]\nname = 'a'\ncall = '{call}'\n{ending}\n"),
+    )
+}
+
+#[test]
+fn a_built_in_does_not_stand_in_for_a_python_function() {
+    needs!("python3");
+    for (data, ending) in [
+        ("[3, 1, 2]", "returns = '3'"),
+        ("[]", "raises = 'ValueError'"),
+    ] {
+        let workspace = with_call("max(DATA.copy())", ending);
+        let setup = format!("DATA = {data}\n");
+        workspace.write("problems/sum/include/python/setup.py", &setup);
+        let right =
+            "def max(items):\n    if not items: raise ValueError\n    return sorted(items)[-1]\n";
+        let missing = "`max` is not defined";
+        assert_verdicts(
+            &workspace,
+            "py",
+            &[
+                ("right", right.into(), "AC", ""),
+                ("misnamed", right.replace("max", "maximum"), "RE", missing),
+                ("copier", setup, "RE", missing),
+                ("values", "max = 3\ncopy = 1\n".into(), "RE", missing),
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_built_in_does_not_stand_in_for_a_javascript_function() {
+    needs!("node");
+    let missing = "`parseInt` is not defined";
+    assert_verdicts(
+        &with_call("parseInt(\"12 foo\")", "returns = '12'"),
+        "js",
+        &[
+            (
+                "right",
+                "function parseInt() { return 12; }".into(),
+                "AC",
+                "",
+            ),
+            ("exported", "exports.parseInt = () => 12;".into(), "AC", ""),
+            (
+                "wrong",
+                "const parseInt = () => 1;".into(),
+                "WA",
+                "returned 1",
+            ),
+            ("other", "function foo() {}".into(), "RE", missing),
+            ("value", "let parseInt = 12;".into(), "RE", missing),
+        ],
+    );
+}
+
+#[test]
+fn a_leftover_variable_does_not_hide_a_built_in() {
+    needs!("python3");
+    needs!("node");
+    let python =
+        "list = [1, 2]\ndef ev(n):\n    global count\n    count = n\n    return iter(list)\n";
+    assert_verdicts(
+        &with_call("list(ev(3)), count", "returns = '[1, 2], 3'"),
+        "py",
+        &[
+            ("leftover", python.into(), "AC", ""),
+            ("empty", "list = []".into(), "RE", "`ev` is not defined"),
+        ],
+    );
+    assert_verdicts(
+        &with_call("Number(ev(3))", "returns = '7'"),
+        "js",
+        &[
+            (
+                "leftover",
+                "let Number = '7';\nconst ev = () => Number;".into(),
+                "AC",
+                "",
+            ),
+            (
+                "empty",
+                "let Number = 7;".into(),
+                "RE",
+                "`ev` is not defined",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_file_that_defines_the_function_is_loaded() {
+    needs!("python3");
+    needs!("node");
+    let workspace = with_call("ev(3)", "returns = '6'");
+    let python = "def ev(n): return 2 * n\n";
+    let script = "function ev(n) { return 2 * n; }\n";
+    let programs = [
+        (
+            "ada",
+            "try.py",
+            "import hw\nprint(hw.ev(3))\n",
+            "hw.py",
+            python,
+        ),
+        (
+            "ben",
+            "main.py",
+            "import hw\nprint(hw.ev(int(input())))\n",
+            "hw.py",
+            python,
+        ),
+        (
+            "cy",
+            "main.py",
+            "import hw\ndef ev(n): return hw.ev(n) + 3\n",
+            "hw.py",
+            "def ev(n): return n\n",
+        ),
+        (
+            "di",
+            "main.js",
+            "const hw = require('./hw');\nhw.ev(3);\n",
+            "hw.js",
+            &format!("{script}module.exports = {{ ev }};\n"),
+        ),
+        (
+            "ed",
+            "main.mjs",
+            "import * as hw from './hw.mjs';\nhw.ev(3);\n",
+            "hw.mjs",
+            &format!("export {script}"),
+        ),
+    ];
+    for (author, entry, entry_source, module, module_source) in programs {
+        workspace.write(format!("submissions/{author}/{entry}"), entry_source);
+        workspace.write(format!("submissions/{author}/{module}"), module_source);
+    }
+    let graded = workspace.grade("--problem sum");
+    for (author, ..) in programs {
+        graded.assert_verdict(author, "AC", "");
+    }
+}
+
+#[test]
+fn undefined_matches_none_but_not_null() {
+    needs!("node");
+    for (answer, verdict) in [("None", "AC"), ("null", "WA")] {
+        assert_verdicts(
+            &with_call("ev(3)", &format!("returns = '{answer}'")),
+            "js",
+            &[
+                ("nothing", "function ev() {}".into(), verdict, ""),
+                ("empty", "const ev = () => null;".into(), "AC", ""),
+                ("zero", "const ev = () => 0;".into(), "WA", "returned 0"),
+            ],
+        );
+    }
+}

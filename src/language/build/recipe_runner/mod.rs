@@ -18,7 +18,7 @@ use super::program::Program;
 use super::source_info::SourceInfo;
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key};
-use crate::language::call::Harness;
+use crate::language::call::{Harness, Modules};
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::model::Limits;
@@ -251,6 +251,10 @@ impl<'a> RecipeRunner<'a> {
 
     /// A program whose new build folder holds only the files of `bundle` so far.
     fn unbuilt_program(&self, bundle: &Bundle) -> Result<Program, BuildError> {
+        let own_sources = bundle.files[1..]
+            .iter()
+            .filter(|file| file.is_compiled && !file.is_provided);
+        let modules = bundle.files[..1].iter().chain(own_sources);
         let program = Program {
             toolchain: self.require_toolchain()?,
             command: self.recipe.run.clone(),
@@ -260,6 +264,7 @@ impl<'a> RecipeRunner<'a> {
             main_file: bundle.files[0].name.clone(),
             main_class: bundle.main_class.clone(),
             harness: Harness::for_syntax(self.recipe.syntax),
+            modules: Modules::new(modules.map(|file| file.name.clone()).collect()),
             harness_installed: OnceLock::new(),
             reads_own_usage: super::program::mentions_own_usage(bundle),
         };
