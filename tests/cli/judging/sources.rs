@@ -191,27 +191,40 @@ fn the_latest_standards_are_tried_and_never_give_the_message() {
 
 #[test]
 fn a_warning_under_strict_flags_is_the_students_but_a_bad_flag_is_not() {
-    needs!("gcc", "g++", "rustc");
+    needs!("gcc", "g++");
     let workspace = Workspace::new();
     let strict = "-Wall -Wextra -Werror -pedantic {source} -o {program}";
     let config = format!(
         "[languages.c]\nbuild = 'gcc -std=c89 {strict}'
-        [languages.cpp]\nbuild = 'g++ -std=c++98 {strict}'
-        [languages.rust]\nbuild = 'rustc -D warnings -D missing_docs {{source}} -o {{program}}'"
+        [languages.cpp]\nbuild = 'g++ -std=c++98 {strict}'"
     );
     workspace.write("grader.toml", &config);
     let unused = "int main(void) { int unused; return 0; }\n";
     workspace.submit("c", "c", unused);
     workspace.submit("cpp", "cpp", unused);
-    workspace.submit("rust", "rs", "//! Sum.\nfn main() { let unused = 0; }");
     let graded = workspace.grade("");
-    for author in ["c", "cpp", "rust"] {
+    for author in ["c", "cpp"] {
         graded.assert_verdict(author, "CE", "does not compile");
     }
     workspace.write("grader.toml", config.replace("-Wextra", "-Wmisspelt"));
     workspace
         .grade("submissions/c")
         .assert_verdict("c", "JE", "-Wmisspelt");
+}
+
+#[test]
+fn a_denied_rust_warning_is_the_students() {
+    needs!("gcc", "rustc");
+    let workspace = Workspace::new();
+    let build = "rustc -D warnings -D missing_docs {source} -o {program}";
+    workspace.write(
+        "grader.toml",
+        format!("[languages.rust]\nbuild = '{build}'"),
+    );
+    workspace.submit("rust", "rs", "//! Sum.\nfn main() { let unused = 0; }");
+    workspace
+        .grade("")
+        .assert_verdict("rust", "CE", "does not compile");
 }
 
 #[test]
