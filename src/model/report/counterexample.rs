@@ -1,0 +1,20 @@
+//! What a report records of a counterexample.
+
+use serde::{Deserialize, Serialize};
+
+use super::detail::{Detail, Excerpt};
+use crate::model::Verdict;
+
+/// A generated input that a submission fails on. It is never the input of a hidden case, so it may
+/// always be shown.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub seed: u32,
+    pub verdict: Verdict,
+    pub reason: String,
+    /// Part of the reference's output: the lines of the diff, or else its start.
+    pub expected: Excerpt,
+    /// The input, and the same part of the submission's output.
+    #[serde(flatten)]
+    pub detail: Detail,
+}

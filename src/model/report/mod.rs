@@ -1,0 +1,147 @@
+//! The record of one grading. Every report renders it, and its fields are the JSON format.
+
+mod submission;
+
+mod counterexample;
+
+mod detail;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::counterexample::Counterexample;
+pub use self::detail::{Detail, Diff, Excerpt, FileExcerpt, Position, TerminalText};
+pub use self::submission::{
+    CaseReport, FULL_SCORE, GroupReport, Setting, SourceText, SubmissionReport,
+};
+use super::Shard;
+
+/// The version of the JSON format.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub schema: u32,
+    /// The shard that this report covers, if the run was split.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Whether the report may hold the data of hidden cases.
+    #[serde(default)]
+    pub revealed: bool,
+    /// The problems that had submissions, in order. A broken problem is left out.
+    #[serde(default)]
+    pub problems: Vec<ProblemReport>,
+    pub submissions: Vec<SubmissionReport>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+    /// Faults that kept part of the job from being done. One that gave a JE is not repeated here.
+    pub errors: Vec<String>,
+    pub protection: Protection,
+    /// The number of submissions that an interrupt left without a verdict.
+    pub unfinished: usize,
+    pub elapsed_ms: f64,
+}
+
+impl Report {
+    /// Whether all of the job was done.
+    pub fn is_complete(&self) -> bool {
+        let has_fault = self
+            .submissions
+            .iter()
+            .any(|submission| submission.first_judge_error().is_some());
+        self.errors.is_empty() && self.unfinished == 0 && !has_fault
+    }
+
+    /// Whether other shards hold the rest of the run.
+    pub fn is_shard(&self) -> bool {
+        self.shard.as_ref().is_some_and(|shard| shard.count > 1)
+    }
+
+    /// Whether some of the run's submissions may be missing.
+    pub fn is_partial(&self) -> bool {
+        self.is_shard() || self.unfinished > 0
+    }
+
+    /// The paths of the submissions that have a JE, grouped by its reason. One broken problem can
+    /// fail a whole class, and should be reported once.
+    pub fn judge_errors(&self) -> BTreeMap<&str, Vec<&str>> {
+        let mut affected = BTreeMap::<_, Vec<_>>::new();
+        for submission in &self.submissions {
+            if let Some(reason) = submission.first_judge_error() {
+                affected.entry(reason).or_default().push(&*submission.path);
+            }
+        }
+        affected
+    }
+
+    pub fn skipped_by_author(&self) -> BTreeMap<&str, Vec<&Skipped>> {
+        let mut by_author = BTreeMap::<_, Vec<_>>::new();
+        for file in &self.skipped {
+            if let Some(author) = &file.author {
+                by_author.entry(&**author).or_default().push(file);
+            }
+        }
+        by_author
+    }
+
+    /// Whether no file was skipped, and every submission got a verdict that was expected of it.
+    pub fn is_as_expected(&self) -> bool {
+        self.skipped.is_empty()
+            && self
+                .submissions
+                .iter()
+                .all(SubmissionReport::is_as_expected)
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ProblemReport {
+    pub id: String,
+    /// The title is empty if the problem has none.
+    pub title: String,
+    /// The statement in each language, with the default one first.
+    pub statements: Vec<Statement>,
+    /// The limit as stated or inferred, before any allowance or `--time-factor`.
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    /// The highest score, or `None` if the problem sets no bound.
+    pub max_score: Option<f64>,
+    pub lower_is_better: bool,
+    /// The number of test cases.
+    pub cases: usize,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Statement {
+    /// A language code such as `ko`. It is empty for the default statement.
+    pub language: String,
+    pub markdown: String,
+}
+
+/// A file that may be someone's work, and was not graded.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: String,
+    /// The file's author, if the path shows who that is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author_id: Option<String>,
+}
+
+impl Skipped {
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+/// How the programs of a run were confined.
+#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize)]
+pub struct Protection {
+    pub confined: bool,
+    /// The Landlock version in use.
+    pub landlock: Option<u32>,
+    pub seccomp: bool,
+}
