@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use super::case::cache::PreparedCase;
 use super::case::data::{CaseData, DataFile, read_all};
 use super::case::program::ProblemProgram;
 use super::case::result::CaseResult;
@@ -13,6 +14,8 @@ use super::error::Abort;
 use super::prepare::generators::Generators;
 use super::prepare::validate::{RunnableValidator, SkippedValidator, Validators};
 use super::prepare::{PreparedProblem, reference};
+use super::schedule::in_order;
+use crate::cache::Key;
 use crate::check::excerpt;
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{
@@ -123,6 +126,17 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
             })
     }
 
+    /// The answer of each of the problem's cases for which `is_wanted` is true and that has one.
+    pub fn stored_answers(&self, is_wanted: impl Fn(&Case) -> bool) -> Vec<Vec<u8>> {
+        let read = |prepared: &PreparedCase| {
+            let answer = prepared.data().answer;
+            read_all(answer.open(prepared.case.rules.comparison).ok()?).ok()
+        };
+        let cases = self.prepared.cases.iter();
+        let wanted = cases.filter(|prepared| is_wanted(prepared.case));
+        wanted.filter_map(read).collect()
+    }
+
     /// Runs one of the problem's generators, and returns the input as a program would read it.
     pub fn generate(&self, call: &GeneratorCall) -> Result<Vec<u8>, Abort> {
         let name = format!("the arguments {}", call.arguments.join(" "));
@@ -173,16 +187,51 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
         answer.map_err(|abort| with_input_quoted(abort, input))
     }
 
-    /// Builds a submission. Meanwhile the problem's own programs are built, and the reference is
-    /// tested on the samples.
-    pub fn build_submission(&'a self, source: &Source) -> Result<BuildOutcome<'a>, Abort> {
-        let (outcome, reference_test) =
-            rayon::join(|| self.build(source), || self.test_reference());
-        reference_test?;
-        outcome
+    /// A digest of everything in the problem that can change what the oracle says, or `None` if a
+    /// case cannot be read. It stays the same once computed: see [`Self::are_cases_unchanged`].
+    pub fn cache_key(&self) -> Option<Key> {
+        let PreparedProblem { problem, .. } = self.prepared;
+        let cases: Option<Vec<_>> = (self.prepared.cases.iter())
+            .map(|prepared| Some((&prepared.case.name, prepared.case.hidden, prepared.key()?)))
+            .collect();
+        let validators: Vec<_> = (self.validators.iter())
+            .map(|runnable| {
+                let validator = runnable.validator;
+                (runnable.program.source_info.run_key, validator.valid_exits)
+            })
+            .collect();
+        let generator_calls: Vec<_> = (problem.seeded_calls.iter())
+            .map(|call| {
+                let generator = self.generators.program(call).ok();
+                let run_key = generator.map(|program| program.source_info.run_key);
+                (run_key, &call.arguments)
+            })
+            .collect();
+        Some(Key::of(&(
+            cases?,
+            self.reference.source_info.run_key,
+            reference::limits(problem),
+            validators,
+            &self.case.validator_arguments,
+            generator_calls,
+            self.prepared.checkers.cache_key(),
+            self.prepared.limits,
+            problem.has_allowances,
+        )))
     }
 
-    fn build(&'a self, source: &Source) -> Result<BuildOutcome<'a>, Abort> {
+    /// Whether the files of the cases still hold what [`Self::cache_key`] digested.
+    pub fn are_cases_unchanged(&self) -> bool {
+        self.prepared.cases.iter().all(PreparedCase::is_unchanged)
+    }
+
+    /// A digest of all that decides how a submission runs, or `None` if it cannot be built.
+    pub fn submission_key(&self, source: &Source) -> Option<Key> {
+        let source_info = self.prepared.judge.builder.inspect(source).ok()?;
+        Some(source_info.run_key)
+    }
+
+    pub fn build_submission(&'a self, source: &Source) -> Result<BuildOutcome<'a>, Abort> {
         let builder = self.prepared.judge.builder;
         let source_info = match builder.inspect(source) {
             Ok(source_info) => source_info,
@@ -198,7 +247,8 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
         }
     }
 
-    fn test_reference(&self) -> Result<(), Abort> {
+    /// Builds the problem's own programs, and fails unless the reference passes the samples.
+    pub fn test_reference(&self) -> Result<(), Abort> {
         // Everything is built here, so that no thread builds it later while the others wait.
         self.prepared.checkers.build()?;
         for validator in &self.validators {
@@ -262,20 +312,46 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
 }
 
 impl BuiltSubmission<'_> {
+    /// The [`Oracle::submission_key`] of the source that was built.
+    pub fn key(&self) -> Key {
+        self.source_info.run_key
+    }
+
+    /// The first of the problem's cases that the submission fails. A JE is returned as an error.
+    pub fn first_failed_case(&self) -> Result<Option<CaseResult>, Abort> {
+        let cases = &self.oracle.prepared.cases;
+        let runner = self.runner();
+        let run = |index: usize| {
+            let result = runner.run(cases[index].case, cases[index].data());
+            let result = result.ok_or(Abort::Cancelled)?;
+            match result.report.verdict {
+                Verdict::Accepted => Ok(None),
+                Verdict::JudgeError => Err(Abort::Fault(result.report.reason)),
+                _ => Ok(Some(result)),
+            }
+        };
+        let mut results = in_order(cases.len(), run, |result| !matches!(result, Ok(None)));
+        results.pop().unwrap_or(Ok(None))
+    }
+
     /// Judges the submission on a generated input. A JE is returned as an error.
     pub fn run(&self, input: &[u8], answer: &[u8]) -> Result<CaseResult, Abort> {
-        let Oracle { prepared, case, .. } = self.oracle;
-        let limits = self
-            .program
-            .limits(prepared.limits, prepared.problem.has_allowances);
-        let runner = self.oracle.runner(&self.program, &self.source_info, limits);
-        let result = runner
-            .run(case, generated_data(input, answer))
+        let result = self
+            .runner()
+            .run(&self.oracle.case, generated_data(input, answer))
             .ok_or(Abort::Cancelled)?;
         if result.report.verdict == Verdict::JudgeError {
             return Err(with_input_quoted(Abort::Fault(result.report.reason), input));
         }
         Ok(result)
+    }
+
+    fn runner(&self) -> CaseRunner<'_> {
+        let prepared = self.oracle.prepared;
+        let limits = self
+            .program
+            .limits(prepared.limits, prepared.problem.has_allowances);
+        self.oracle.runner(&self.program, &self.source_info, limits)
     }
 }
 

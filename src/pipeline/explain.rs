@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::plan::{GradePlan, Graded};
 use super::request::{EventSink, GradeEvent, SearchScope, Stage};
 use crate::files::display_name;
-use crate::judge::{Abort, BuildOutcome, GradeResult, JudgeContext, PreparedProblem, Regenerate};
+use crate::judge::{Abort, GradeResult, JudgeContext, PreparedProblem, Regenerate};
 use crate::model::{Counterexample, Problem, Verdict, Visibility};
-use crate::stress::{SearchBudget, Searcher};
+use crate::stress::{FailedCase, SearchBudget, SearchError, Searcher, SharedExamples};
 
 /// What the search stage returns.
 #[derive(Default)]
@@ -101,6 +101,16 @@ fn is_in_scope(result: &GradeResult, scope: SearchScope) -> bool {
     }
 }
 
+/// The case that gave the verdict, or else the first that failed. Both are the same with and
+/// without `--all-cases`, unless groups accept the submission.
+fn failed_case(result: &GradeResult) -> Option<FailedCase> {
+    let assessment = &result.assessment;
+    let mut failed = (assessment.cases.iter())
+        .filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::JudgeError));
+    let deciding = (failed.clone()).find(|case| Some(&case.name) == assessment.case.as_ref());
+    deciding.or(failed.next()).map(FailedCase::of)
+}
+
 struct Search<'a> {
     judge: JudgeContext<'a>,
     graded: &'a [Graded<'a>],
@@ -130,26 +140,25 @@ impl Search<'_> {
         // A counterexample goes to its author, so it is never a hidden input, even under --reveal.
         let searcher = Searcher::new(&prepared, self.budget, Visibility::SamplesOnly)?;
         let mut paths_by_fault = BTreeMap::<_, Vec<_>>::new();
+        let mut shared = SharedExamples::default();
         for &index in indices {
-            let source = &self.graded[index].item.submission.source;
-            if let BuildOutcome::Built(submission) = searcher.oracle.build_submission(source)? {
-                match searcher.search(&submission, &|_| {}) {
-                    Ok(result) => {
-                        self.stage.summaries[index] = SearchSummary {
-                            inputs_tried: Some(result.tried),
-                            counterexample: result
-                                .found
-                                .map(|found| Box::new(found.counterexample)),
-                        };
-                    }
-                    // The search goes on, because the next submission may fail before it reaches
-                    // the input that caused this fault.
-                    Err(Abort::Fault(reason)) => paths_by_fault
-                        .entry(reason)
-                        .or_default()
-                        .push(display_name(&source.path)),
-                    Err(Abort::Cancelled) => return Err(Abort::Cancelled),
+            let Graded { item, result, .. } = &self.graded[index];
+            let source = &item.submission.source;
+            match shared.search(&searcher.subject(source), failed_case(result).as_ref()) {
+                Ok(result) => {
+                    self.stage.summaries[index] = SearchSummary {
+                        inputs_tried: Some(result.tried),
+                        counterexample: result.found.map(|found| Box::new(found.counterexample)),
+                    };
                 }
+                Err(SearchError::CompileError(_)) => {}
+                // The search goes on, because the next submission may fail before it reaches
+                // the input that caused this fault.
+                Err(SearchError::Abort(Abort::Fault(reason))) => paths_by_fault
+                    .entry(reason)
+                    .or_default()
+                    .push(display_name(&source.path)),
+                Err(SearchError::Setup(abort) | SearchError::Abort(abort)) => return Err(abort),
             }
             self.send_submission_done();
         }

@@ -1,19 +1,30 @@
 //! Finds an input that a submission fails on, and shrinks it. Never prints.
+//!
+//! `searcher` is the way in: it answers from `cache`, or else builds the submission and has `search`
+//! look for a failure and `minimize` make it small. Both run programs through `trial`.
 
+mod cache;
 mod generate;
-mod hidden_inputs;
 mod input_source;
+mod minimize;
 mod result;
 mod save;
 mod search;
+mod searcher;
+mod secrecy;
+mod sharing;
 mod shrink;
+mod trial;
 
 #[cfg(test)]
 mod test_specs;
 #[cfg(test)]
 mod tests;
 
-pub use result::SearchResult;
+pub use result::{Found, Origin, SearchResult};
 pub use save::{CounterexampleWriter, SaveOutcome};
-pub use search::{SearchBudget, SearchEvent, Searcher};
+pub use search::FailedCase;
+pub use searcher::{SearchError, Searcher};
+pub use sharing::SharedExamples;
 pub use shrink::ShrinkOutcome;
+pub use trial::{SearchBudget, SearchEvent};

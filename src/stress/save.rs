@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::hidden_inputs::input_key;
 use super::result::Found;
+use super::secrecy::input_key;
 use crate::files::atomic::StagedFile;
 use crate::judge::{Abort, Oracle};
 use crate::model::{Part, Problem};

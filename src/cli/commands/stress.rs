@@ -11,12 +11,12 @@ use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, signals};
 use crate::files::display_name;
-use crate::judge::{Abort, BuildOutcome, JudgeContext, PreparedProblem, Regenerate};
+use crate::judge::{Abort, JudgeContext, PreparedProblem, Regenerate};
 use crate::model::{Problem, Source, Submission, Visibility};
 use crate::pipeline::{self, SubmissionQuery, Workspace};
 use crate::problem::{Catalog, apply_assignment};
 use crate::report::{Progress, terminal};
-use crate::stress::{CounterexampleWriter, SearchEvent, Searcher};
+use crate::stress::{CounterexampleWriter, SearchError, SearchEvent, Searcher};
 
 /// Find a small input that a submission fails on
 #[derive(Args)]
@@ -148,29 +148,28 @@ fn search(
     let prepared =
         PreparedProblem::new(judge, problem, Regenerate::Nothing)?.with_inferred_time_limit()?;
     let searcher = Searcher::new(&prepared, budget, visibility)?;
+    let subject = searcher.subject(source);
+    let result = subject.first_failed_case().and_then(|failed_case| {
+        subject.search(failed_case.as_ref(), &|event| match event {
+            SearchEvent::InputTried => progress.step(),
+            SearchEvent::Shrinking { bytes } => {
+                progress.start_phase("Shrinking", &format!("{bytes} bytes"))
+            }
+        })
+    });
     // The progress bar must be gone before anything is printed.
-    let end_progress = |progress: Progress| {
-        drop(progress);
-        for warning in &searcher.oracle.warnings {
-            console::warning(warning);
-        }
-    };
-    let submission = match searcher.oracle.build_submission(source)? {
-        BuildOutcome::Built(submission) => submission,
-        BuildOutcome::CompileError(error) => {
-            end_progress(progress);
+    drop(progress);
+    for warning in &searcher.oracle.warnings {
+        console::warning(warning);
+    }
+    let result = match result {
+        Ok(result) => result,
+        Err(SearchError::CompileError(error)) => {
             console::print(&terminal::stress::compile_error(&path, &error))?;
             return Ok(CommandStatus::Incomplete);
         }
+        Err(SearchError::Setup(abort) | SearchError::Abort(abort)) => return Err(abort),
     };
-    let result = searcher.search(&submission, &|event| match event {
-        SearchEvent::InputTried => progress.step(),
-        SearchEvent::Shrinking { bytes } => {
-            progress.start_phase("Shrinking", &format!("{bytes} bytes"))
-        }
-    });
-    end_progress(progress);
-    let result = result?;
 
     // The files are written first, so that they do not wait for whoever reads the terminal.
     let mut saves = Vec::new();

@@ -104,6 +104,17 @@ impl<'a> PreparedCase<'a> {
         }
     }
 
+    /// A digest of the case's files and rules, or `None` if a file cannot be read.
+    pub fn key(&self) -> Option<Key> {
+        Some(self.digest()?.key)
+    }
+
+    /// Whether the case's files still hold what [`Self::key`] digested.
+    pub fn is_unchanged(&self) -> bool {
+        self.digest()
+            .is_some_and(|digest| self.is_unchanged_since(digest))
+    }
+
     /// The files that the program is given, and then those that it must write.
     fn other_files(&self) -> impl Iterator<Item = &NamedFile> {
         self.case

@@ -23,7 +23,7 @@ pub struct PreparedProblem<'a> {
     /// The problem's limits. [`Self::with_inferred_time_limit`] sets the time if the problem does not.
     pub limits: Limits,
     pub warnings: Vec<String>,
-    pub(super) judge: JudgeContext<'a>,
+    pub judge: JudgeContext<'a>,
     pub(super) checkers: Checkers<'a>,
     pub(super) cases: Vec<PreparedCase<'a>>,
 }

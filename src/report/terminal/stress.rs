@@ -6,7 +6,7 @@ use crate::files::display_name;
 use crate::judge::CompileError;
 use crate::model::Verdict;
 use crate::report::text::{BOLD, DIM, GREEN, RED, painted, pluralize, sanitize, verdict_style};
-use crate::stress::{SaveOutcome, SearchBudget, SearchResult, ShrinkOutcome};
+use crate::stress::{Found, Origin, SaveOutcome, SearchBudget, SearchResult, ShrinkOutcome};
 
 /// Shows the result of searching for an input that the submission at `path` fails.
 pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String {
@@ -22,27 +22,33 @@ pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String
     }
     text += &quote_outputs(&example.detail);
 
-    let sizes = format!(
-        "from {} to {}",
-        found.original_size,
-        pluralize(found.input.len(), "byte")
-    );
+    let mut footer = history(found, search.tried);
+    if example.detail.input.truncated {
+        footer += " --out DIR writes all of it.";
+    }
+    text + &painted(DIM, footer) + "\n"
+}
+
+/// Says where a counterexample came from, and how far it was shrunk.
+fn history(found: &Found, tried: u32) -> String {
+    let seed = found.counterexample.seed;
+    let (start, original_size) = match &found.origin {
+        Origin::Generated { bytes } => (format!("Input {tried} of seed {seed}"), Some(*bytes)),
+        Origin::ShownCase { name, bytes } => (format!("Case {}", sanitize(name)), Some(*bytes)),
+        Origin::HiddenCase => ("A hidden case".into(), None),
+        Origin::OtherSubmission => ("Another submission's counterexample".into(), None),
+    };
+    let from = original_size.map_or(String::new(), |bytes| format!("from {bytes} "));
+    let sizes = format!("{from}to {}", pluralize(found.input.len(), "byte"));
     let shrinking = match found.shrunk {
-        ShrinkOutcome::Complete if found.original_size == found.input.len() => {
+        ShrinkOutcome::Complete if original_size == Some(found.input.len()) => {
             "could be no shorter".into()
         }
         ShrinkOutcome::Complete => format!("was shrunk {sizes}"),
         ShrinkOutcome::Partial => format!("was shrunk {sizes}, and might go further"),
         ShrinkOutcome::Skipped => "was not shrunk, for want of an input.spec or a validator".into(),
     };
-    let mut footer = format!(
-        "Input {} of seed {} failed, and {shrinking}.",
-        search.tried, example.seed
-    );
-    if example.detail.input.truncated {
-        footer += " --out DIR writes all of it.";
-    }
-    text + &painted(DIM, footer) + "\n"
+    format!("{start} failed, and {shrinking}.")
 }
 
 /// Describes a search that has no counterexample to show.

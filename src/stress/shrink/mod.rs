@@ -19,6 +19,8 @@ mod words;
 use std::collections::HashSet;
 use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
+
 use crate::cache::Key;
 use crate::judge::{Abort, in_order};
 
@@ -50,7 +52,7 @@ pub trait Shrinkable: Sized + Send + Sync {
 }
 
 /// How far the shrinking went.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum ShrinkOutcome {
     /// No single edit simplifies the input further.
     Complete,

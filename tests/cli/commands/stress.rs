@@ -75,10 +75,8 @@ fn crashes_and_timeouts_are_shrunk_and_keep_their_verdict() {
 fn a_crash_is_not_shrunk_into_a_wrong_answer() {
     needs!("gcc");
     let workspace = with_spec();
-    let body = r#"if (a > 100000) abort(); printf("%d\n", a > 20000 ? 0 : a + b);"#;
-    let stays_a_crash =
-        |seed| stress(&workspace, body, &format!("--seed {seed}")).input == "100001 0\n";
-    assert!((1..=4).any(stays_a_crash));
+    let body = r#"if (a > 44443) abort(); printf("%d\n", a > 20000 ? 0 : a + b);"#;
+    assert_eq!(stress(&workspace, body, "").input, "44444 0\n");
 }
 
 #[test]
@@ -190,7 +188,7 @@ fn a_counterexample_equals_a_hidden_case_only_under_reveal() {
     assert!(["500 2\n", "501 1\n"].contains(&&*input), "{input}");
     assert_eq!(
         stress(&workspace, UNCAUGHT_BUG, "--reveal").input,
-        "500 1\n"
+        "500  1\n"
     );
 
     let only_zeros = format!("if (!a && !b) return 1; {PRINT_SUM}");

@@ -1,0 +1,194 @@
+//! Answers questions about the submissions to one problem, from the cache where it can. Nothing is
+//! built or run until an answer is not cached.
+
+use std::hash::Hash;
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::cache::SearchCache;
+use super::input_source::InputSource;
+use super::result::{Found, GeneratedCase, Origin, SearchResult, Symptom};
+use super::search::{FailedCase, search};
+use super::shrink::ShrinkOutcome;
+use super::trial::{SearchBudget, SearchEvent, Setup, Trial};
+use crate::cache::Key;
+use crate::judge::{Abort, BuildOutcome, BuiltSubmission, CompileError, Oracle, PreparedProblem};
+use crate::model::{Problem, Source, Visibility};
+
+/// Why a search has no result.
+pub enum SearchError {
+    CompileError(CompileError),
+    /// No submission to this problem can be searched.
+    Setup(Abort),
+    Abort(Abort),
+}
+
+impl From<Abort> for SearchError {
+    fn from(abort: Abort) -> Self {
+        Self::Abort(abort)
+    }
+}
+
+/// Searches for counterexamples to any number of submissions to one problem.
+pub struct Searcher<'a> {
+    problem: &'a Problem,
+    pub oracle: Oracle<'a>,
+    budget: SearchBudget,
+    visibility: Visibility,
+    cache: SearchCache<'a>,
+    setup: OnceLock<Result<Setup, Abort>>,
+}
+
+impl<'a> Searcher<'a> {
+    /// What must be added to the problem before it can be searched, if anything.
+    pub fn missing_requirement(problem: &Problem) -> Option<String> {
+        Oracle::unsupported(problem)
+            .or_else(|| InputSource::missing_requirement(problem))
+            .or_else(|| Oracle::missing_requirement(problem))
+    }
+
+    /// `visibility` says whether a counterexample may give a hidden case away.
+    pub fn new(
+        prepared: &'a PreparedProblem<'a>,
+        budget: SearchBudget,
+        visibility: Visibility,
+    ) -> Result<Self, Abort> {
+        let problem = prepared.problem;
+        if let Some(missing) = Self::missing_requirement(problem) {
+            return Err(Abort::Fault(missing));
+        }
+        let oracle = Oracle::new(prepared)?;
+        Ok(Self {
+            problem,
+            cache: SearchCache::open(prepared.judge.cache, problem, &oracle, budget, visibility),
+            oracle,
+            budget,
+            visibility,
+            setup: OnceLock::new(),
+        })
+    }
+
+    pub fn subject(&'a self, source: &'a Source) -> Subject<'a> {
+        Subject {
+            searcher: self,
+            source,
+            key: self.oracle.submission_key(source),
+            built: OnceLock::new(),
+        }
+    }
+
+    fn setup(&self) -> Result<&Setup, SearchError> {
+        let new = || Setup::new(self.problem, &self.oracle, self.visibility);
+        let setup = self.setup.get_or_init(new).as_ref();
+        setup.map_err(|abort| SearchError::Setup(abort.clone()))
+    }
+}
+
+/// A submission that is being searched. One problem's subjects must be asked one at a time.
+pub struct Subject<'a> {
+    searcher: &'a Searcher<'a>,
+    source: &'a Source,
+    key: Option<Key>,
+    built: OnceLock<Box<BuiltSubmission<'a>>>,
+}
+
+/// What can be asked about a submission. It is part of the answer's key in the cache.
+#[derive(Hash)]
+enum Question<'a> {
+    FirstFailedCase,
+    Search(Option<&'a FailedCase>),
+    SymptomOnCase(&'a str),
+    FailureOnInput(&'a [u8]),
+}
+
+impl<'a> Subject<'a> {
+    /// The first of the problem's cases that the submission fails, for one that was not graded.
+    pub fn first_failed_case(&self) -> Result<Option<FailedCase>, SearchError> {
+        self.ask(Question::FirstFailedCase, &|_| {}, |trial| {
+            let failure = trial.submission.first_failed_case()?;
+            let failure = failure.inspect(|result| trial.rely_on(result));
+            Ok(failure.map(|result| FailedCase::of(&result.report)))
+        })
+    }
+
+    pub fn search(
+        &self,
+        failed_case: Option<&FailedCase>,
+        on_event: &(dyn Fn(SearchEvent) + Sync),
+    ) -> Result<SearchResult, SearchError> {
+        self.ask(Question::Search(failed_case), on_event, |trial| {
+            search(trial, failed_case)
+        })
+    }
+
+    /// How the submission fails on the input of the case called `name`, and whether that is a crash.
+    pub(super) fn symptom_on_case(
+        &self,
+        name: &str,
+    ) -> Result<Option<(Symptom, bool)>, SearchError> {
+        self.ask(Question::SymptomOnCase(name), &|_| {}, |trial| {
+            let failure = trial.failure_on_case(name)?;
+            let failure = failure.inspect(|failure| trial.rely_on(&failure.result));
+            Ok(failure.map(|failure| (failure.symptom(), failure.result.crash.is_some())))
+        })
+    }
+
+    /// Tries the submission on another's counterexample. Returns `None` if it passes.
+    pub(super) fn failure_on(&self, other: &Found) -> Result<Option<Found>, SearchError> {
+        self.ask(Question::FailureOnInput(&other.input), &|_| {}, |trial| {
+            let failure = trial.failure_on(Arc::new(GeneratedCase {
+                input: other.input.clone(),
+                answer: other.answer.clone(),
+            }))?;
+            failure
+                .map(|failure| {
+                    trial.found(failure, Origin::OtherSubmission, ShrinkOutcome::Partial)
+                })
+                .transpose()
+        })
+    }
+
+    /// Returns the cached answer to `question`, or else calls `work` and stores what that returns.
+    fn ask<Answer: Serialize + DeserializeOwned>(
+        &self,
+        question: Question,
+        on_event: &(dyn Fn(SearchEvent) + Sync),
+        work: impl FnOnce(&Trial) -> Result<Answer, Abort>,
+    ) -> Result<Answer, SearchError> {
+        let Searcher { cache, oracle, .. } = self.searcher;
+        let key = self.key.and_then(|key| cache.key(key, &question));
+        if let Some(answer) = key.and_then(|key| cache.find(key)) {
+            return Ok(answer);
+        }
+        let (submission, setup) = rayon::join(|| self.built(), || self.searcher.setup());
+        let trial = Trial {
+            problem: self.searcher.problem,
+            oracle,
+            setup: setup?,
+            budget: self.searcher.budget,
+            submission: submission?,
+            on_event,
+            is_cacheable: true.into(),
+        };
+        let answer = work(&trial)?;
+        // The key is that of what was built, since the source may have been edited since the look-up.
+        if let Some(key) = cache.key(trial.submission.key(), &question)
+            && trial.is_cacheable.into_inner()
+        {
+            cache.store(key, &answer, oracle);
+        }
+        Ok(answer)
+    }
+
+    fn built(&self) -> Result<&BuiltSubmission<'a>, SearchError> {
+        if let Some(built) = self.built.get() {
+            return Ok(built);
+        }
+        match self.searcher.oracle.build_submission(self.source)? {
+            BuildOutcome::Built(built) => Ok(self.built.get_or_init(|| built)),
+            BuildOutcome::CompileError(error) => Err(SearchError::CompileError(error)),
+        }
+    }
+}
