@@ -44,17 +44,21 @@ function contentsRow(problem, index) {
 function problemSection(problem, index) {
   const shownAttempt = countedAttempt(problem);
   if (!shownAttempt) return null;
-  const others = (ATTEMPTS_BY_PROBLEM.get(problem) ?? []).filter(
-    (attempt) => attempt !== shownAttempt,
-  );
+  const attempts = attemptsLike(shownAttempt);
+  const others = attempts.filter((attempt) => attempt !== shownAttempt);
   return element(
     "section",
     { class: "card problem-section", id: `problem-${index}` },
     element("h2", "", problemName(problem)),
+    others.length > 0 &&
+      element(
+        "p",
+        "attempts",
+        element("strong", "", attemptLabel(shownAttempt)),
+        element("span", "soft", describeAttempts(attempts)),
+      ),
     submissionView(shownAttempt),
-    others.map((attempt) =>
-      collapsible(["Another attempt ", badge(attempt.verdict)], () => submissionView(attempt)),
-    ),
+    others.map((attempt) => collapsible(attemptLabel(attempt), () => submissionView(attempt))),
     problem.statements.length > 0 && collapsible("Statement", () => statementView(problem)),
   );
 }

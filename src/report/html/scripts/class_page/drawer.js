@@ -3,19 +3,24 @@
 class Drawer {
   /** @type {Submission | undefined} */
   shown;
+  /** @type {Submission | undefined} Where the list has the shown submission, or else its author's. */
+  #place;
   /** @type {Record<string, Submission | undefined>} The adjacent submissions, by shortcut key. */
   #neighbours = {};
 
-  /** @param {() => void} onDismiss */
-  constructor(onDismiss) {
-    this.onDismiss = onDismiss;
+  /**
+   * @param {(submission: Submission) => void} onStep Is called to go on to another submission.
+   * @param {() => void} onDismiss Is called once the reader has closed the panel.
+   */
+  constructor(onStep, onDismiss) {
+    this.onStep = onStep;
     this.element = element("dialog", { class: "drawer", "aria-labelledby": "drawer-title" });
     this.element.addEventListener("close", () => this.shown && !this.element.open && onDismiss());
     // An event on the backdrop has the dialog as its target. This listens for "mousedown", because
     // "click" also fires when a text selection is dragged out of the panel.
     this.element.addEventListener(
       "mousedown",
-      ({ target }) => target === this.element && onDismiss(),
+      ({ target }) => target === this.element && this.dismiss(),
     );
     this.element.addEventListener("keydown", ({ key, altKey, ctrlKey, metaKey }) => {
       if (!altKey && !ctrlKey && !metaKey) this.#navigateTo(this.#neighbours[key]);
@@ -28,14 +33,13 @@ class Drawer {
    */
   show(submission, order) {
     const problem = problemOf(submission);
-    const attempts = (SUBMISSIONS_BY_AUTHOR.get(submission.author) ?? []).filter(
-      (attempt) => attempt.problem === problem.id,
-    );
+    const attempts = attemptsLike(submission);
     // If the table does not list this attempt, the position of the author's listed attempt is used.
     const position = order.includes(submission)
       ? order.indexOf(submission)
       : order.findIndex((listed) => attempts.includes(listed));
     this.shown = submission;
+    this.#place = order[position];
     this.#neighbours = position < 0 ? {} : { p: order[position - 1], n: order[position + 1] };
 
     /** @type {(symbol: string, label: string, key: string, click: () => void, disabled?: boolean) => HTMLElement} */
@@ -63,7 +67,7 @@ class Drawer {
       element("h2", { id: "drawer-title" }, submission.author, " ", element("small", "", link)),
       button("←", "Previous submission", "p", () => this.#navigateTo(previous), !previous),
       button("→", "Next submission", "n", () => this.#navigateTo(next), !next),
-      button("✕", "Close", "Escape", this.onDismiss),
+      button("✕", "Close", "Escape", () => this.dismiss()),
     );
     const holeWarning =
       "It passes every case and fails the generated input below, so the cases have a hole. Its verdict stands.";
@@ -85,9 +89,17 @@ class Drawer {
     else body.focus();
   }
 
-  hide() {
-    this.shown = undefined;
+  /** Closes the panel on the reader's behalf. */
+  dismiss() {
     this.element.close();
+  }
+
+  /** Closes the panel, and returns the place in its list that it had reached. */
+  hide() {
+    const place = this.#place;
+    this.shown = this.#place = undefined;
+    this.element.close();
+    return place;
   }
 
   /** @param {Submission[]} attempts */
@@ -97,27 +109,18 @@ class Drawer {
         click: () => this.#navigateTo(attempt),
         "aria-pressed": String(attempt === this.shown),
       };
-      return element(
-        "button",
-        attributes,
-        badge(attempt.verdict),
-        INDEX.scored && ` ${formatNumber(attempt.score)}`,
-        attempt.counted && tag("counts"),
-      );
+      return element("button", attributes, attemptLabel(attempt));
     });
     return element(
       "div",
       { class: "choice", role: "group", "aria-label": "Attempts" },
-      element("span", "soft", "Attempts"),
+      element("span", "soft", describeAttempts(attempts)),
       buttons,
     );
   }
 
-  /**
-   * Replaces the history entry, so that Back closes the panel however many submissions were seen.
-   * @param {Submission | undefined} submission
-   */
+  /** @param {Submission | undefined} submission */
   #navigateTo(submission) {
-    if (submission) location.replace(`#submission/${submission.number}`);
+    if (submission) this.onStep(submission);
   }
 }

@@ -1,6 +1,15 @@
 // The search field and the filter menu above a table.
 
-/** @typedef {{label: string, test: (submission: Submission) => boolean, verdict?: Verdict}} Filter */
+/**
+ * @typedef {object} Filter
+ * @property {string} id The filter's name in the page's address.
+ * @property {string} label
+ * @property {(submission: Submission) => boolean} test
+ */
+/** @typedef {{search: string, filter: string, countedOnly: boolean}} Criteria `filter` is an id. */
+
+/** @type {Filter} */
+const NO_FILTER = { id: "", label: "No filter", test: () => true };
 
 /**
  * The filters that match at least one of these submissions.
@@ -10,14 +19,15 @@ function filtersFor(submissions) {
   const hasExpectations = submissions.some((submission) => submission.expected);
   /** @type {Filter[]} */
   const filters = [
-    { label: "Not accepted", test: ({ verdict }) => verdict !== "AC" },
+    { id: "failed", label: "Not accepted", test: ({ verdict }) => verdict !== "AC" },
     ...VERDICT_CODES.map(verdictFilter),
     {
+      id: "unexpected",
       label: "Not as expected",
       test: ({ verdict, expected }) => hasExpectations && !(expected ?? ["AC"]).includes(verdict),
     },
-    { label: "Late", test: (submission) => submission.late },
-    { label: "Shows a hole in the cases", test: (submission) => submission.shows_hole },
+    { id: "late", label: "Late", test: (submission) => submission.late },
+    { id: "hole", label: "Shows a hole in the cases", test: (submission) => submission.shows_hole },
   ];
   return filters.filter(({ test }) => submissions.some(test));
 }
@@ -28,7 +38,7 @@ function filtersFor(submissions) {
  */
 function verdictFilter(verdict) {
   const label = `${verdict} · ${VERDICT_NAMES[verdict]}`;
-  return { label, verdict, test: (submission) => submission.verdict === verdict };
+  return { id: verdict, label, test: (submission) => submission.verdict === verdict };
 }
 
 /**
@@ -43,41 +53,70 @@ function normalizeForSearch(text) {
     .toLowerCase();
 }
 
-/** A search field, a menu of filters, and the count of the rows that match. */
+/** The controls that narrow a table down, and the count of the rows that match. */
 class Toolbar {
+  /** Is called when the reader changes a control. */
+  onChange = () => {};
+  #countedOnly = element("input", { type: "checkbox", change: () => this.onChange() });
   #count = element("output", "soft");
+  /** Stands in for the controls on paper, where a part must not pass for the whole class. */
+  printedCriteria = element("p", "printed-criteria");
 
   /**
    * @param {string} label The search field's placeholder.
    * @param {Filter[]} filters
-   * @param {() => void} onChange
+   * @param {Submission[]} submissions Every attempt that the table can show.
    */
-  constructor(label, filters, onChange) {
-    /** @type {Filter[]} */
-    this.filters = [{ label: "Every verdict", test: () => true }, ...filters];
+  constructor(label, filters, submissions) {
+    this.filters = [NO_FILTER, ...filters];
     this.search = element("input", {
       type: "search",
       placeholder: label,
       "aria-label": label,
       "aria-keyshortcuts": "/",
-      input: onChange,
+      input: () => this.onChange(),
     });
-    const options = this.filters.map((filter) => element("option", "", filter.label));
     this.select = element(
       "select",
-      { "aria-label": "Filter by verdict", change: onChange },
-      options,
+      { "aria-label": "Filter", change: () => this.onChange() },
+      this.filters.map((filter) => element("option", { value: filter.id }, filter.label)),
     );
-    this.element = element("div", "toolbar", this.search, this.select, this.#count);
+    this.hasOtherAttempts = submissions.some((submission) => !submission.counted);
+    const countedOnly = element("label", "", this.#countedOnly, "Only attempts that count");
+    this.element = element(
+      "div",
+      "toolbar",
+      this.search,
+      this.select,
+      this.hasOtherAttempts && countedOnly,
+      this.#count,
+    );
   }
 
-  get hasFilter() {
-    return this.select.selectedIndex > 0;
+  get filter() {
+    return this.filters[this.select.selectedIndex];
   }
 
-  /** The test of the selected filter. */
+  /** @returns {Criteria} */
+  get criteria() {
+    const countedOnly = this.#countedOnly.checked;
+    return { search: this.search.value, filter: this.filter.id, countedOnly };
+  }
+
+  set criteria({ search, filter, countedOnly }) {
+    this.search.value = search;
+    this.select.selectedIndex = Math.max(
+      0,
+      this.filters.findIndex(({ id }) => id === filter),
+    );
+    this.#countedOnly.checked = countedOnly && this.hasOtherAttempts;
+  }
+
+  /** @returns {(submission: Submission) => boolean} A test of all the criteria but the search. */
   get test() {
-    return this.filters[this.select.selectedIndex].test;
+    const { test } = this.filter;
+    const countedOnly = this.#countedOnly.checked;
+    return (submission) => (submission.counted || !countedOnly) && test(submission);
   }
 
   /** @returns {(text: string) => boolean} A test of whether a text has every word searched for. */
@@ -93,5 +132,16 @@ class Toolbar {
    */
   showCount(shown, total, noun) {
     setChildren(this.#count, shown < total && `${shown} of `, pluralize(total, noun));
+    const { search, filter, countedOnly } = this.criteria;
+    const criteria = joinPresent(
+      [
+        filter && this.filter.label,
+        countedOnly && "only attempts that count",
+        search.trim() && `search for “${search.trim()}”`,
+      ],
+      "; ",
+    );
+    const line = `Filtered to ${shown} of ${pluralize(total, noun)}: ${criteria}`;
+    setChildren(this.printedCriteria, criteria && line);
   }
 }

@@ -28,13 +28,19 @@ function submissionList(submissions, filters, layout) {
     isWide &&
       labelledColumn("Problem", {
         key: (submission) => submission.problem,
-        cell: (submission) => problemName(problemOf(submission)),
+        cell(submission) {
+          const problem = problemOf(submission);
+          if (!hasTitle(problem)) return problemName(problem);
+          return [problem.id, element("span", "problem-title", ` · ${problem.title}`)];
+        },
       }),
     labelledColumn("Verdict", {
+      classes: "verdict",
       key: (submission) => VERDICT_CODES.indexOf(submission.verdict),
       cell: (submission) => [
         badge(submission.verdict),
         ...submissionTags(submission),
+        attemptName(submission) && tag(attemptName(submission)),
         !submission.counted && tag("not counted"),
       ],
     }),
@@ -60,30 +66,18 @@ function submissionList(submissions, filters, layout) {
   const toolbar = new Toolbar(
     isWide ? "Find an author, problem or language" : "Find an author",
     filters,
-    update,
+    submissions,
   );
   /** @param {Submission} submission */
   const searchText = (submission) =>
     `${submission.author} ${submission.author_id ?? ""} ${isWide ? `${problemName(problemOf(submission))} ${submission.language}` : ""}`;
 
-  function update() {
-    const { matcher, test } = toolbar;
-    table.show(
-      submissions.filter((submission) => test(submission) && matcher(searchText(submission))),
-    );
-    toolbar.showCount(table.rows.length, submissions.length, "submission");
-  }
-  update();
   table.element.classList.add("list");
-  return {
-    element: element("section", "card", toolbar.element, table.element),
-    order: () => table.rows,
-    /** @param {Filter} filter One of the filters that the list was created with. */
-    applyFilter(filter) {
-      toolbar.select.selectedIndex = toolbar.filters.indexOf(filter);
-      toolbar.search.value = "";
-      update();
-      toolbar.select.focus();
-    },
-  };
+  return new Listing(toolbar, table, {
+    noun: "submission",
+    rows: submissions,
+    searchText,
+    passesFilter: (submission) => toolbar.test(submission),
+    submissionsOf: (submission) => [submission],
+  });
 }

@@ -4,9 +4,6 @@ const RUN = /** @type {Run} */ (INDEX.run);
 /** The attempts that count: one for each author and problem. */
 const COUNTED = INDEX.submissions.filter((submission) => submission.counted);
 const COUNTED_BY_PROBLEM = groupBy(COUNTED, problemOf);
-const SUBMISSIONS_BY_AUTHOR = groupBy(INDEX.submissions, (submission) => submission.author);
-
-/** @typedef {{element: HTMLElement, order: () => Submission[]}} View `order` lists the submissions as its table does. */
 
 /** @param {Submission[]} submissions */
 function countAccepted(submissions) {
@@ -50,15 +47,12 @@ function noticesView() {
         ),
       ),
     );
-  /** @type {(submissions: Submission[]) => Child[]} */
-  const links = (submissions) =>
-    submissions.map((submission) =>
-      element(
-        "a",
-        { href: `#submission/${submission.number}` },
-        `${submission.author}, ${submission.problem}`,
-      ),
-    );
+  /** @type {(kind: "error" | "warning", summary: string, list: HTMLElement) => Child} */
+  const linksNotice = (kind, summary, list) =>
+    list.childElementCount > 0 &&
+    notice(kind, element("details", "", element("summary", "", summary), list));
+  const late = INDEX.submissions.filter((submission) => submission.late);
+  const lateAuthorCount = new Set(late.map((submission) => submission.author)).size;
   const judgeErrors = INDEX.submissions.filter((submission) => submission.verdict === "JE");
   const holes = INDEX.submissions.filter((submission) => submission.shows_hole);
   return element(
@@ -70,10 +64,10 @@ function noticesView() {
         "error",
         `An interrupt left ${pluralize(RUN.unfinished, "submission")} without a verdict.`,
       ),
-    listNotice(
+    linksNotice(
       "error",
       `${pluralize(judgeErrors.length, "submission")} could not be judged, through no fault of the author`,
-      links(judgeErrors),
+      linkList("unjudged", judgeErrors),
     ),
     RUN.is_shard &&
       notice(
@@ -82,10 +76,15 @@ function noticesView() {
         element("code", "", "grader merge"),
         ".",
       ),
-    listNotice(
+    linksNotice(
       "warning",
       `The cases have a hole: a generated input fails ${pluralize(holes.length, "accepted submission")}`,
-      links(holes),
+      linkList("holes", holes),
+    ),
+    linksNotice(
+      "warning",
+      `${pluralize(lateAuthorCount, "author")} handed in late (${pluralize(late.length, "submission")})`,
+      linkList("late", late, ({ counted }) => !counted && tag("not counted")),
     ),
     listNotice(
       "warning",

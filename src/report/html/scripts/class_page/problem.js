@@ -33,13 +33,14 @@ function problemView(problem) {
   const results = COUNTED_BY_PROBLEM.get(problem) ?? [];
   const submissions = INDEX.submissions.filter((submission) => submission.problem === problem.id);
   const hardCases = RUN.hard_cases[INDEX.problems.indexOf(problem)];
-  const generalFilters = filtersFor(submissions);
   /** @type {Filter[]} */
   const caseFilters = hardCases.map(({ name, failed }) => ({
+    id: `fails:${name}`,
     label: `Fails ${name}`,
     test: (submission) => failed.includes(submission.number),
   }));
-  const list = submissionList(submissions, [...generalFilters, ...caseFilters], "narrow");
+  const filters = [...filtersFor(submissions), ...caseFilters];
+  const listing = submissionList(submissions, filters, "narrow");
 
   const { time_limit_ms: time, memory_limit_kib: memory, cases, max_score: maxScore } = problem;
   const facts = [
@@ -50,10 +51,8 @@ function problemView(problem) {
     problem.lower_is_better && "a lower score is better",
   ];
   const charts = [
-    verdictChart(results, (verdict) =>
-      generalFilters.filter((filter) => filter.verdict === verdict).forEach(list.applyFilter),
-    ),
-    hardCaseChart(hardCases, (index) => list.applyFilter(caseFilters[index])),
+    verdictChart(results, (verdict) => listing.showCounted(verdictFilter(verdict).id)),
+    hardCaseChart(hardCases, (index) => listing.showCounted(caseFilters[index].id)),
     timeChart(results),
   ];
   const statement = element(
@@ -76,7 +75,7 @@ function problemView(problem) {
       ),
     ),
     element("div", "charts", charts),
-    element("div", "two-columns", statement, list.element),
+    element("div", "two-columns", statement, listing.element),
   );
-  return { element: view, order: list.order };
+  return { element: view, listing };
 }

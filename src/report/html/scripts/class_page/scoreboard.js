@@ -77,6 +77,28 @@ function bestFirst(problem, results) {
 }
 
 /**
+ * An author's attempts at a problem that pass the filter. With no filter, it is the one that counts.
+ * @param {Standing} standing
+ * @param {Problem} problem
+ * @param {Toolbar} toolbar
+ */
+function matchingAttempts({ attempts }, problem, { filter, test }) {
+  const [first] = attempts.get(problem) ?? [];
+  if (!first) return [];
+  return attemptsLike(first).filter(filter === NO_FILTER ? ({ counted }) => counted : test);
+}
+
+/**
+ * The link to an attempt that passes the filter but does not count, below the one that does.
+ * @param {Submission} attempt
+ */
+function otherAttemptLink(attempt) {
+  const link = submissionLink(attempt, attemptLabel(attempt));
+  link.className = "other-attempt";
+  return link;
+}
+
+/**
  * @param {Problem} problem
  * @param {Toolbar} toolbar
  * @returns {Column<Standing>}
@@ -120,7 +142,10 @@ function problemColumn(problem, toolbar) {
       );
       link.className = `cell ${verdict}${toolbar.test(result) ? "" : " faded"}`;
       link.title = `${standing.author.name}, ${problem.id}: ${VERDICT_NAMES[verdict]}${attemptCount > 1 ? `, ${attemptCount} attempts` : ""}`;
-      return link;
+      const others = matchingAttempts(standing, problem, toolbar).filter(
+        (attempt) => attempt !== result,
+      );
+      return [link, ...others.map(otherAttemptLink)];
     },
   };
 }
@@ -128,7 +153,7 @@ function problemColumn(problem, toolbar) {
 /** @returns {View} */
 function scoreboardView() {
   const rows = standings();
-  const toolbar = new Toolbar("Find an author", filtersFor(COUNTED), update);
+  const toolbar = new Toolbar("Find an author", filtersFor(INDEX.submissions), INDEX.submissions);
   /** @type {Column<Standing>} */
   const totalColumn = {
     heading: element("span", "label", INDEX.scored ? "Total" : "Solved"),
@@ -161,22 +186,15 @@ function scoreboardView() {
   const table = new Table("Scoreboard", columns, totalColumn);
   table.element.classList.add("scoreboard");
 
-  function update() {
-    const { matcher, test } = toolbar;
-    /** @param {Standing} standing */
-    const isShown = ({ author, results }) =>
-      matcher(`${author.name} ${author.id}`) && (results.some(test) || !toolbar.hasFilter);
-    table.show(rows.filter(isShown));
-    toolbar.showCount(table.rows.length, rows.length, "author");
-  }
-  update();
-  return {
-    element: element(
-      "div",
-      "view",
-      overviewView(),
-      element("section", "card", toolbar.element, table.element),
-    ),
-    order: () => table.rows.flatMap((standing) => standing.results).filter(toolbar.test),
-  };
+  /** @param {Standing} standing */
+  const submissionsOf = (standing) =>
+    INDEX.problems.flatMap((problem) => matchingAttempts(standing, problem, toolbar));
+  const listing = new Listing(toolbar, table, {
+    noun: "author",
+    rows,
+    searchText: ({ author }) => `${author.name} ${author.id}`,
+    passesFilter: (standing) => toolbar.filter === NO_FILTER || submissionsOf(standing).length > 0,
+    submissionsOf,
+  });
+  return { element: element("div", "view", overviewView(), listing.element), listing };
 }

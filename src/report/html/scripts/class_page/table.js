@@ -20,8 +20,9 @@ const compareNames = new Intl.Collator(undefined, { numeric: true }).compare;
 class Table {
   /** @type {Row[]} The rows, in the order in which they are shown. */
   rows = [];
-  /** @type {Row[]} The rows in their original order, which settles ties. */
-  #unsortedRows = [];
+  /** Is called when the reader changes the sorting, and must `show` the rows again. */
+  onSort = () => {};
+  #head = element("thead");
   #body = element("tbody");
   #emptyMessage = element("p", "empty", "Nothing matches.");
   /** @type {IntersectionObserver} Watches the last drawn row, as long as more rows remain. */
@@ -34,7 +35,7 @@ class Table {
    */
   constructor(label, columns, sortedBy) {
     this.columns = columns;
-    this.sortedBy = sortedBy;
+    this.sortedBy = this.firstSortedBy = sortedBy;
     this.isDescending = Boolean(sortedBy.isDescending);
     this.headings = columns.map((column) => {
       const { heading, key, classes } = column;
@@ -43,8 +44,8 @@ class Table {
         : heading;
       return element("th", { scope: "col", class: classes }, content);
     });
-    const head = element("thead", "", element("tr", "", this.headings));
-    const table = element("table", { class: "rows", "aria-label": label }, head, this.#body);
+    this.#head.append(element("tr", "", this.headings));
+    const table = element("table", { class: "rows", "aria-label": label }, this.#head, this.#body);
     this.element = element("div", "scroller sheet", table, this.#emptyMessage);
     this.#lastRowObserver = new IntersectionObserver(
       (entries) =>
@@ -56,7 +57,30 @@ class Table {
     this.#body.addEventListener("focusin", ({ target }) => this.#setTabStop(target));
   }
 
-  /** @param {Row[]} rows */
+  /** The sorted column's position and direction, such as "2-down", or "" if they are the first. */
+  get sorting() {
+    const { columns, sortedBy, isDescending } = this;
+    if (sortedBy === this.firstSortedBy && isDescending === Boolean(sortedBy.isDescending)) return "";
+    return `${columns.indexOf(sortedBy)}-${isDescending ? "down" : "up"}`;
+  }
+
+  set sorting(text) {
+    const [, position, direction] = /^(\d+)-(up|down)$/.exec(text) ?? [];
+    const column = this.columns[Number(position)];
+    this.sortedBy = column?.key ? column : this.firstSortedBy;
+    this.isDescending = column?.key ? direction === "down" : Boolean(this.sortedBy.isDescending);
+  }
+
+  /**
+   * Puts a line above the headings, which are printed on every page.
+   * @param {HTMLElement} line
+   */
+  addToPrintedHead(line) {
+    const cell = element("td", { colspan: this.columns.length }, line);
+    this.#head.prepend(element("tr", "print-only", cell));
+  }
+
+  /** @param {Row[]} rows Their order settles ties. */
   show(rows) {
     const sign = this.isDescending ? -1 : 1;
     const keyed = rows.map((row) => ({ row, key: this.sortedBy.key?.(row) ?? null }));
@@ -66,7 +90,6 @@ class Table {
         sign * (typeof left === "string" ? compareNames(left, String(right)) : left - Number(right))
       );
     });
-    this.#unsortedRows = rows;
     this.rows = keyed.map(({ row }) => row);
     this.headings.forEach((heading, index) => {
       if (this.columns[index] !== this.sortedBy) heading.removeAttribute("aria-sort");
@@ -79,12 +102,18 @@ class Table {
     this.#setTabStop(this.#body.querySelector("a"));
   }
 
+  /** @param {number} index The position of a row that must be on the page. */
+  drawThrough(index) {
+    const missingCount = index + 1 - this.#body.childElementCount;
+    if (missingCount > 0) this.#drawMoreRows(missingCount);
+  }
+
   /** @param {Column<Row>} column */
   #sortBy(column) {
     this.isDescending =
       column === this.sortedBy ? !this.isDescending : Boolean(column.isDescending);
     this.sortedBy = column;
-    this.show(this.#unsortedRows);
+    this.onSort();
   }
 
   /**
@@ -140,6 +169,11 @@ class Table {
   }
 }
 
+/** @param {Submission} submission */
+function submissionHref(submission) {
+  return `#submission/${submission.number}`;
+}
+
 /**
  * A link to a submission, for a cell of a `Table`. The table decides which link the Tab key
  * reaches.
@@ -147,5 +181,5 @@ class Table {
  * @param {...(Child | Child[])} children
  */
 function submissionLink(submission, ...children) {
-  return element("a", { href: `#submission/${submission.number}`, tabindex: -1 }, ...children);
+  return element("a", { href: submissionHref(submission), tabindex: -1 }, ...children);
 }

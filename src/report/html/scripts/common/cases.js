@@ -65,7 +65,9 @@ function casesView(submission, details, explainedCase) {
       : note.reason;
     return [row, element("tr", "case-note", element("td", { colspan: 4 }, explanation))];
   });
-  return plainTable("Cases", ["Case", "Verdict", "CPU time", "Memory"], rows);
+  const table = plainTable("Cases", ["Case", "Verdict", "CPU time", "Memory"], rows);
+  table.classList.add("usage");
+  return table;
 }
 
 /** @param {Group[]} groups */

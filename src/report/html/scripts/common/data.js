@@ -23,6 +23,7 @@
  * @property {Verdict} verdict
  * @property {Verdict[]} [expected]
  * @property {number} score
+ * @property {number} [attempt] The number among the author's attempts, in the order of handing in.
  * @property {boolean} counted
  * @property {boolean} late
  * @property {number?} cpu_ms
@@ -53,6 +54,7 @@
  * @property {boolean} revealed
  * @property {boolean} scored
  * @property {boolean} partial
+ * @property {"best" | "last"} [attempt_policy]
  * @property {AuthorTotal[]} authors
  * @property {Run} [run]
  * @property {Reader} [reader]

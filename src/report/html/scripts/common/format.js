@@ -39,6 +39,15 @@ function formatScore(score, maxScore) {
     : `${formatNumber(score)} / ${formatNumber(maxScore)}`;
 }
 
+/**
+ * Joins the parts that are neither empty nor missing.
+ * @param {(string | false | null | undefined)[]} parts
+ * @param {string} separator
+ */
+function joinPresent(parts, separator) {
+  return parts.filter(Boolean).join(separator);
+}
+
 /** @param {string} text */
 function capitalize(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

@@ -47,12 +47,10 @@ function statisticsView(submission, { cases, memory_limit_kib: memoryLimit }) {
   const { score, cpu_ms: time, memory_kib: memory, time_limit_ms: timeLimit } = submission;
   const { max_score: maxScore, cases: caseCount, lower_is_better } = problemOf(submission);
   const passed = cases.filter(([, verdict]) => verdict === "AC").length;
-  const scale = [
-    maxScore !== null && `of ${formatNumber(maxScore)}`,
-    lower_is_better && "lower is better",
-  ]
-    .filter(Boolean)
-    .join(", ");
+  const scale = joinPresent(
+    [maxScore !== null && `of ${formatNumber(maxScore)}`, lower_is_better && "lower is better"],
+    ", ",
+  );
   return element(
     "dl",
     "tiles",

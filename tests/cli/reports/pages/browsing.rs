@@ -1,96 +1,10 @@
-//! The HTML report and the feedback pages, used in a real browser.
+//! Finding a failure and its cause, and reading untrusted text safely.
 
 use serde_json::{Value, json};
 
-use super::html::graded_class;
-use crate::support::browser::Browser;
-use crate::support::{SUM_SCRIPT, Workspace, check_available};
-
-// WebDriver's codes for special keys.
-const TAB: &str = "\u{e004}";
-const ENTER: &str = "\u{e007}";
-const ESCAPE: &str = "\u{e00c}";
-const RIGHT: &str = "\u{e014}";
-const DOWN: &str = "\u{e015}";
-/// The CSS selector for the authors' names on the scoreboard.
-const AUTHORS: &str = "tbody .name";
-
-/// Starts a browser, or skips the test if this machine cannot.
-macro_rules! start_browser {
-    () => {{
-        needs!("gcc");
-        match Browser::start() {
-            Ok(browser) => browser,
-            Err(missing) => {
-                check_available(&missing, false);
-                return;
-            }
-        }
-    }};
-}
-
-impl Browser {
-    /// Asserts that the elements matching `selector` show exactly `texts`, ignoring differences in
-    /// white space.
-    #[track_caller]
-    fn assert_texts(&self, selector: &str, texts: &[&str]) {
-        let visible_text = r"element => element.innerText.replace(/\s+/g, ' ').trim()";
-        let all_texts = format!("[...document.querySelectorAll({selector:?})].map({visible_text})");
-        self.await_value(&all_texts, json!(texts));
-    }
-
-    /// Asserts that the first element matching `selector` contains `text`.
-    #[track_caller]
-    fn assert_contains(&self, selector: &str, text: &str) {
-        let visible_text = format!("document.querySelector({selector:?})?.innerText");
-        let text = json!(text);
-        self.await_value(
-            &format!("{visible_text}?.includes({text}) || {visible_text}"),
-            json!(true),
-        );
-    }
-
-    #[track_caller]
-    fn click(&self, selector: &str) {
-        self.await_value(
-            &format!("!!document.querySelector({selector:?})"),
-            json!(true),
-        );
-        let found = self.send(
-            "/element",
-            json!({"using": "css selector", "value": selector}),
-        );
-        let id = found.as_object().unwrap().values().next().unwrap();
-        self.send(
-            &format!("/element/{}/click", id.as_str().unwrap()),
-            json!({}),
-        );
-    }
-
-    fn press(&self, keys: &str) {
-        let strokes = keys.chars().flat_map(|key| {
-            ["keyDown", "keyUp"].map(|action| json!({"type": action, "value": key}))
-        });
-        let keyboard = json!({"type": "key", "id": "keys", "actions": strokes.collect::<Value>()});
-        self.send("/actions", json!({"actions": [keyboard]}));
-    }
-
-    /// Sends a command of the DevTools protocol's Emulation domain.
-    fn emulate(&self, command: &str, parameters: Value) {
-        let command = format!("Emulation.{command}");
-        self.send(
-            "/goog/cdp/execute",
-            json!({"cmd": command, "params": parameters}),
-        );
-    }
-
-    /// Asserts that the console is empty. Exceptions are logged there, and so is anything that the
-    /// page's content security policy blocked.
-    #[track_caller]
-    fn assert_console_empty(&self) {
-        assert_eq!(self.send("/se/log", json!({"type": "browser"})), json!([]));
-    }
-}
+use super::steps::*;
+use crate::reports::html::graded_class;
+use crate::support::{SUM_SCRIPT, Workspace};
 
 #[test]
 fn a_teacher_finds_a_failure_and_its_cause() {
@@ -218,8 +132,7 @@ fn markup_is_escaped_and_the_page_fits_a_phone_in_both_themes() {
     pages.sort();
     std::fs::rename(&pages[0], workspace.path("jonas.html")).unwrap();
 
-    let phone = json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": true});
-    browser.emulate("setDeviceMetricsOverride", phone);
+    browser.use_phone();
     let shown = format!("{MARKUP}<U+202E>␛");
     for (address, selector) in [
         ("r.html", "tbody"),
@@ -233,7 +146,7 @@ fn markup_is_escaped_and_the_page_fits_a_phone_in_both_themes() {
         browser.assert_contains(selector, &shown);
         browser.assert_texts("img, #page script", &[]);
         let overflows = "[document.documentElement, ...document.querySelectorAll('dialog .body')]
-            .some(element => element.scrollWidth > 360)";
+            .some(element => element.scrollWidth > 320)";
         assert_eq!(
             browser.evaluate(overflows),
             json!(false),
