@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::class::{canvas_class, write_pages};
-use super::steps::*;
 use crate::support::Workspace;
 use crate::support::browser::Browser;
 
