@@ -71,6 +71,16 @@ impl Problem {
             .as_ref()
             .is_some_and(|scoring| scoring.lower_is_better)
     }
+
+    /// Whether cases earn points of their own, and the problem has samples that earn none.
+    pub fn has_unscored_samples(&self) -> bool {
+        let has_samples = self.cases.iter().any(|case| !case.hidden);
+        self.scoring.as_ref().is_some_and(|scoring| {
+            let scored_cases = scoring.root.scored_cases();
+            let only_hidden_score = scored_cases.iter().all(|&index| self.cases[index].hidden);
+            has_samples && only_hidden_score && !scoring.is_pass_fail
+        })
+    }
 }
 
 impl Default for Problem {

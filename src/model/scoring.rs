@@ -129,6 +129,27 @@ impl Group {
         }
     }
 
+    /// The indices of the cases that can earn points for this group.
+    pub fn scored_cases(&self) -> Vec<usize> {
+        let uncounted_parts = match self.max_score {
+            Some(0.0) => self.parts.len(),
+            _ if self.takes_last => self.parts.len().saturating_sub(1),
+            _ => 0,
+        };
+        let mut indices = Vec::new();
+        for part in &self.parts[uncounted_parts..] {
+            match part {
+                Part::Case {
+                    points: CasePoints::AtMost(0.0),
+                    ..
+                } => {}
+                Part::Case { index, .. } => indices.push(*index),
+                Part::Group(group) => indices.extend(group.scored_cases()),
+            }
+        }
+        indices
+    }
+
     /// The names of all the groups inside this one, and then its own.
     pub fn names(&self) -> Vec<String> {
         let mut names = Vec::new();

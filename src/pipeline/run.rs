@@ -157,6 +157,7 @@ fn problem_report(id: &str, prepared: &PreparedProblem, plan: &GradePlan) -> Pro
         max_score: judge::max_score(loaded),
         lower_is_better: loaded.lower_is_better(),
         cases: loaded.cases.len(),
+        unscored_samples: loaded.has_unscored_samples(),
     }
 }
 

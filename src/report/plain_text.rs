@@ -52,6 +52,23 @@ pub fn scoreboard(report: &Report) -> String {
     strip_colours(&scoreboard::render(report))
 }
 
+/// What the class's page shows where no script runs: the scoreboard, late work and skipped files.
+pub fn class_results(report: &Report) -> String {
+    let mut text = scoreboard(report) + "\n";
+    for submission in report.submissions.iter().filter(|work| work.late) {
+        let SubmissionReport {
+            author, problem, ..
+        } = submission;
+        let note = if submission.counted {
+            ""
+        } else {
+            " (another attempt counts)"
+        };
+        text += &(sanitize(&format!("late: {author}, {problem}{note}")) + "\n");
+    }
+    text + &skipped_files(report)
+}
+
 /// The files that were skipped, summed up if there are many.
 pub fn skipped_files(report: &Report) -> String {
     strip_colours(&summary::skipped_lines(&skipped::summarize(

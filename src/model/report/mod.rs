@@ -110,6 +110,9 @@ pub struct ProblemReport {
     pub lower_is_better: bool,
     /// The number of test cases.
     pub cases: usize,
+    /// Whether cases earn points of their own, and the samples earn none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unscored_samples: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -82,6 +82,7 @@ pub struct Problem<'a> {
     cases: Option<usize>,
     max_score: Option<f64>,
     lower_is_better: bool,
+    unscored_samples: bool,
 }
 
 /// What the tables and charts show of one submission.
@@ -241,6 +242,7 @@ impl<'a> Problem<'a> {
             cases: Some(problem.cases),
             max_score: problem.max_score,
             lower_is_better: problem.lower_is_better,
+            unscored_samples: problem.unscored_samples,
         }
     }
 
@@ -255,6 +257,7 @@ impl<'a> Problem<'a> {
             cases: None,
             max_score: submission.max_score,
             lower_is_better: false,
+            unscored_samples: false,
         }
     }
 }

@@ -27,7 +27,7 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     let document = Document {
         title: "Grading report",
         script: &CLASS_PAGE_SCRIPT,
-        plain_text: &plain_text::scoreboard(report),
+        plain_text: &plain_text::class_results(report),
         index: Index::for_class(report, &problems),
     };
     document.write(writer)

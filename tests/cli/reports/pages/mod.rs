@@ -18,5 +18,6 @@ mod attempts;
 mod browsing;
 mod class;
 mod layout;
+mod marks;
 mod navigation;
 mod steps;

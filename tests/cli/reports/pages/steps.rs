@@ -27,10 +27,12 @@ impl Browser {
         self.await_value(&all_texts, json!(texts));
     }
 
-    /// Asserts that the first element matching `selector` contains `text`.
+    /// Asserts that the first element matching `selector` contains `text`, in which a space stands
+    /// for any white space.
     #[track_caller]
     pub fn assert_contains(&self, selector: &str, text: &str) {
-        let visible_text = format!("document.querySelector({selector:?})?.innerText");
+        let visible_text =
+            format!(r"document.querySelector({selector:?})?.innerText.replace(/\s+/g, ' ')");
         let text = json!(text);
         self.await_value(
             &format!("{visible_text}?.includes({text}) || {visible_text}"),
@@ -75,6 +77,10 @@ impl Browser {
     pub fn use_phone(&self) {
         let phone = json!({"width": 320, "height": 640, "deviceScaleFactor": 1, "mobile": true});
         self.emulate("setDeviceMetricsOverride", phone);
+    }
+
+    pub fn turn_scripts_off(&self) {
+        self.emulate("setScriptExecutionDisabled", json!({"value": true}));
     }
 
     /// Waits until the drawer has closed and the address has followed.

@@ -12,6 +12,7 @@
  * @property {number?} cases
  * @property {number?} max_score
  * @property {boolean} lower_is_better
+ * @property {boolean} unscored_samples
  */
 /**
  * @typedef {object} Submission

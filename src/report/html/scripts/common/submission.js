@@ -77,6 +77,17 @@ function statisticsView(submission, { cases, memory_limit_kib: memoryLimit }) {
 }
 
 /**
+ * Explains why the score is not the share of the cases that were passed.
+ * @param {Submission} submission
+ */
+function scoringNote(submission) {
+  const { verdict, cpu_ms } = submission;
+  const hasLostPoints = verdict !== "AC" && verdict !== "JE" && cpu_ms !== null;
+  const text = "Samples earn no points. The score is for the hidden cases.";
+  return hasLostPoints && problemOf(submission).unscored_samples && element("p", "soft scoring", text);
+}
+
+/**
  * @param {Case} failure
  * @param {Details} details
  */
@@ -135,6 +146,7 @@ function submissionView(submission) {
     "submission",
     verdictView(submission, details),
     statisticsView(submission, details),
+    scoringNote(submission),
     compiler_message && element("section", "part", excerptView("Compiler", compiler_message)),
     failure && failureView(failure, details),
     counterexample

@@ -1,0 +1,59 @@
+//! Marks, and how each came about.
+
+use serde_json::json;
+
+use super::class::{canvas_class, write_pages};
+
+#[test]
+fn without_scripts_the_page_shows_what_is_not_final_skipped_or_late() {
+    let browser = start_browser!();
+    let workspace = canvas_class();
+    workspace.write("submissions/s40_140_1000_notes.rar", "Rar!");
+    workspace.run("grade --json r.json").assert_exit(1);
+    workspace.edit_json("r.json", |report| {
+        report["submissions"][0]["verdict"] = json!("JE");
+    });
+    workspace
+        .run("merge r.json --html class.html")
+        .assert_exit(2);
+    browser.turn_scripts_off();
+    browser.open(&workspace.path("class.html"));
+    browser.assert_texts("#page", &[""]);
+    for line in [
+        "s10 JE not final: some work could not be judged",
+        "s11 CE 0 0",
+        "late: s30, sum",
+        "skipped submissions/s40_140_1000_notes.rar",
+    ] {
+        browser.assert_contains(".plain", line);
+    }
+}
+
+#[test]
+fn feedback_says_that_samples_earn_no_points_only_where_that_is_so() {
+    let browser = start_browser!();
+    let workspace = canvas_class();
+    write_pages(&workspace, "");
+    browser.open(&workspace.path("pages/s23.html"));
+    browser.assert_texts(
+        ".submission .tile:nth-child(-n+2)",
+        &["Score 66.67 of 100", "Cases passed 3 of 4"],
+    );
+    browser.assert_contains(".scoring", "Samples earn no points");
+
+    workspace.write_case("hidden/large/01", "5 6\n", "11\n");
+    for name in ["01", "02", "negative_numbers"] {
+        workspace.remove(&format!("problems/sum/hidden/{name}.in"));
+        workspace.remove(&format!("problems/sum/hidden/{name}.out"));
+    }
+    for (sample_points, notes) in [(0, 1), (10, 0)] {
+        workspace.configure(&format!(
+            "groups.sample.points = {sample_points}\ngroups.large.points = 90"
+        ));
+        write_pages(&workspace, "submissions/s23_123_999_sum");
+        browser.open(&workspace.path("pages/s23.html"));
+        browser.assert_contains(".submission .tile", &format!("Score {sample_points} of"));
+        browser.await_value("document.querySelectorAll('.scoring').length", json!(notes));
+    }
+    browser.assert_console_empty();
+}
