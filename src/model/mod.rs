@@ -24,9 +24,9 @@ pub use problem::{
 };
 pub use problem_kind::{CheckerSpec, DEFAULT_CHECKER_LIMITS, ProblemKind, Protocol};
 pub use report::{
-    CaseReport, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, FileExcerpt, GroupReport,
-    Position, ProblemReport, Protection, Report, SCHEMA, Setting, Skipped, SourceText, Statement,
-    SubmissionReport, TerminalText,
+    CaseReport, CompilerWarning, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, FileExcerpt,
+    GroupReport, Mistake, Position, ProblemReport, Protection, Report, SCHEMA, Setting, Skipped,
+    SourceText, Statement, SubmissionReport, TerminalText,
 };
 pub use scoring::{CasePoints, Credit, Group, GroupVerdict, Part, Scoring, Total};
 pub use shard::{Shard, ShardPosition};

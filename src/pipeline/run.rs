@@ -69,6 +69,7 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
         protection: judge.sandbox.protection(),
         elapsed_ms: request.started.elapsed().as_micros() as f64 / 1000.0,
     };
+    crate::shard::label_outputs(&mut report, |id| plan.problems[id].as_ref().ok());
     crate::shard::put_in_order(&mut report);
     report
 }

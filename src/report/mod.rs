@@ -16,6 +16,7 @@ pub mod terminal;
 mod destination;
 mod diff_lines;
 mod gradebook;
+mod mistakes;
 mod prompts;
 mod redact;
 mod skipped;

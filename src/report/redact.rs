@@ -8,6 +8,7 @@
 //! | How many inputs a search tried | shown | removed if accepted | removed |
 //! | The cause of a judge error | shown | removed | removed, with the other results |
 //! | The expected verdicts | shown | removed | not printed |
+//! | Which of its wrong outputs other authors gave too | shown | removed | not printed |
 //! | The setting that would accept its prompts | shown | not printed | not printed |
 
 use std::borrow::Cow;
@@ -68,6 +69,7 @@ fn redact_for_feedback(submission: &SubmissionReport) -> SubmissionReport {
     // The real reason for a judge error can quote the reference or a checker, or name the host's
     // folders.
     for case in &mut redacted.cases {
+        case.output_id = None;
         if case.verdict == Verdict::JudgeError {
             case.reason = FEEDBACK_JUDGE_ERROR.into();
             case.detail = None;
@@ -92,6 +94,9 @@ fn redact_for_gradescope(submission: &SubmissionReport, report: &Report) -> Subm
         for case in redacted.cases.iter_mut().filter(|case| case.hidden) {
             // Under `--reveal`, the reason quotes the answer and the output.
             case.reason = GRADESCOPE_HIDDEN_CASE.into();
+            if let Some(finding) = &mut case.sanitizer {
+                finding.message = None;
+            }
             case.detail = None;
         }
     }

@@ -90,6 +90,14 @@ pub fn problem_digest(problem: &Problem) -> Result<String> {
     ))
 }
 
+/// A digest of a problem's cases, and of the programs that generate any of them. Unlike
+/// [`problem_digest`], it is never written to a report.
+pub fn problem_secret(problem: &Problem) -> Result<String> {
+    let cases: Vec<_> = problem.cases.par_iter().map(case_identity).collect();
+    let programs = problem.reference.iter().chain(&problem.generators);
+    digest(&(cases, Vec::from_iter(programs.map(source_identity))))
+}
+
 fn case_identity(case: &Case) -> impl Serialize {
     (
         &case.name,

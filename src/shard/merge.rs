@@ -62,9 +62,10 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
     join(shards)
 }
 
-/// Sorts a report's problems and messages and removes repeats, so that the report does not depend
-/// on how its run was split.
+/// Sorts a report's problems and messages and removes repeats, and numbers its wrong outputs, so
+/// that the report does not depend on how its run was split.
 pub fn put_in_order(report: &mut Report) {
+    super::output_ids::number_outputs(report);
     let order =
         |left: &String, right: &String| natural_order(left, right).then_with(|| left.cmp(right));
     report

@@ -3,7 +3,8 @@
 use crate::files::display_name;
 use crate::judge::score::Assessment;
 use crate::model::{
-    Counterexample, Excerpt, Limits, SourceText, Submission, SubmissionReport, Verdict,
+    CompilerWarning, Counterexample, Excerpt, Limits, SourceText, Submission, SubmissionReport,
+    Verdict,
 };
 
 /// A submission to be graded.
@@ -17,6 +18,8 @@ pub struct GradeItem {
 pub struct GradeResult {
     pub assessment: Assessment,
     pub compiler_message: Option<Excerpt>,
+    /// The useful warnings of the compiler, if a case failed.
+    pub compiler_warnings: Vec<CompilerWarning>,
     /// The highest possible score, or `None` if the problem sets no bound.
     pub max_score: Option<f64>,
     /// The limits that the submission was held to, or `None` if its problem is broken.
@@ -57,6 +60,7 @@ impl GradeItem {
             time_limit_ms: result.limits.map(|limits| limits.time_ms()),
             memory_limit_kib: result.limits.map(|limits| limits.memory_kib()),
             compiler_message: result.compiler_message,
+            compiler_warnings: result.compiler_warnings,
             counted: additions.counted,
             sources: additions.sources,
             counterexample: additions.counterexample,

@@ -314,6 +314,7 @@ impl Batch<'_> {
         self.results[index].get_or_init(|| GradeResult {
             assessment,
             compiler_message,
+            compiler_warnings: Vec::new(),
             max_score: prepared.map_or(Some(FULL_SCORE), |prepared| {
                 score::max_score(prepared.problem)
             }),

@@ -161,6 +161,9 @@ struct Record {
     /// Whether the case's data could be shown. The report of a failure depends on that.
     shown: bool,
     report: CaseReport,
+    /// A report leaves this field of its own out when it is serialized.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_digest: Option<String>,
 }
 
 /// The cached results of one program on one problem.
@@ -191,6 +194,7 @@ impl<'a> ResultCache<'a> {
             hidden: prepared.case.hidden,
             description: prepared.case.description.clone(),
             cached: true,
+            output_digest: record.output_digest.clone(),
             ..record.report.clone()
         })
     }
@@ -205,6 +209,7 @@ impl<'a> ResultCache<'a> {
         let result = run()?;
         let record = Record {
             shown: self.visibility.shows(prepared.case),
+            output_digest: result.report.output_digest.clone(),
             report: result.report,
         };
         // If a file was edited during the run, the result may not belong to the digest.

@@ -1,7 +1,7 @@
 //! Runs one program on one test case, and decides its verdict.
 //!
 //! Start at `runner.rs`. It runs the program, has the output compared or checked, asks `verdict.rs`
-//! for the verdict, and has `evidence.rs` explain a failure.
+//! for the verdict, and has `evidence/` explain a failure.
 
 pub mod cache;
 pub mod call;
@@ -9,7 +9,6 @@ pub mod checker_dir;
 pub mod checkers;
 pub mod data;
 mod evidence;
-mod hint;
 pub mod interact;
 pub mod options;
 pub mod program;

@@ -208,6 +208,7 @@ impl CaseRunner<'_> {
             is_shown: evidence.is_shown(),
         };
         let outcome = call::outcome(run)?;
+        evidence.record_judged_text(format!("{outcome:?}").as_bytes())?;
         // A submission could blame the problem falsely, so the fault must also occur without it.
         if judge.fault(&outcome).is_some()
             && let Some(fault) = judge.fault(&self.dry_run(case, data)?)
@@ -337,6 +338,10 @@ fn case_result(case: &Case, measured: &Measurement, judgement: Judgement) -> Cas
             reason: judgement.reason,
             credit: judgement.credit,
             accepted_with: None,
+            cause: judgement.cause,
+            output_digest: None,
+            output_id: None,
+            sanitizer: None,
             detail: None,
         },
     }

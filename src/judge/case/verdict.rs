@@ -14,6 +14,8 @@ pub struct Judgement {
     /// The partial score that a checker gave, if any.
     pub credit: Option<Credit>,
     pub crash: Option<CrashCause>,
+    /// See [`CaseReport::cause`](crate::model::CaseReport::cause).
+    pub cause: Option<String>,
 }
 
 impl Judgement {
@@ -23,6 +25,14 @@ impl Judgement {
             reason: reason.into(),
             credit: None,
             crash: None,
+            cause: None,
+        }
+    }
+
+    fn with_cause(self, cause: &str) -> Self {
+        Self {
+            cause: Some(cause.into()),
+            ..self
         }
     }
 }
@@ -36,10 +46,12 @@ pub fn exceeded_limit(measured: &Measurement, limits: Limits) -> Option<Judgemen
     let seconds = to_three_places(limits.time.as_secs_f64());
     let memory = mebibytes(limits.memory);
     let (verdict, reason) = match measured.exceeded {
-        Some(Bound::Memory) if measured.stack > limits.memory / 4 => (
-            Verdict::MemoryLimitExceeded,
-            format!("stack overflow: the stack outgrew the {memory} MiB of memory"),
-        ),
+        Some(Bound::Memory) if measured.stack > limits.memory / 4 => {
+            let reason = format!("stack overflow: the stack outgrew the {memory} MiB of memory");
+            return Some(
+                Judgement::new(Verdict::MemoryLimitExceeded, reason).with_cause("stack overflow"),
+            );
+        }
         Some(Bound::Memory) => (
             Verdict::MemoryLimitExceeded,
             format!("used more than {memory} MiB of memory"),
@@ -57,10 +69,14 @@ pub fn exceeded_limit(measured: &Measurement, limits: Limits) -> Option<Judgemen
             Verdict::TimeLimitExceeded,
             format!("used more than {seconds} s of CPU time"),
         ),
-        Some(Bound::Cpu | Bound::Wall) => (
-            Verdict::TimeLimitExceeded,
-            "passed the wall-clock limit: it slept or was blocked, using little CPU time".into(),
-        ),
+        Some(Bound::Cpu | Bound::Wall) => {
+            let reason =
+                "passed the wall-clock limit: it slept or was blocked, using little CPU time";
+            return Some(
+                Judgement::new(Verdict::TimeLimitExceeded, reason)
+                    .with_cause("it slept or was blocked"),
+            );
+        }
         None => return None,
     };
     Some(Judgement::new(verdict, reason))
@@ -84,7 +100,7 @@ pub fn run_failure(
     }
     if exit == Exit::Signal(libc::SIGSEGV) && program.is_too_large_to_load() {
         let reason = "its global arrays are larger than all the memory there is";
-        return Some(Judgement::new(Verdict::MemoryLimitExceeded, reason));
+        return Some(Judgement::new(Verdict::MemoryLimitExceeded, reason).with_cause(reason));
     }
     let trace = Trace::new(source_info, measured);
     // Java and Python exit with 0 after an exception in a thread, and many programs do all their
@@ -105,6 +121,7 @@ pub fn run_failure(
         cause.to_string()
     };
     Some(Judgement {
+        cause: cause.without_location(),
         crash: Some(cause),
         ..Judgement::new(Verdict::RuntimeError, reason)
     })
@@ -144,7 +161,8 @@ pub fn wrong_output(difference: &Difference, position: Option<Position>) -> Judg
         Mismatch::Layout => Judgement::new(
             Verdict::PresentationError,
             format!("right values, but other spaces or line breaks{at_position}"),
-        ),
+        )
+        .with_cause("right values, but other spaces or line breaks"),
         Mismatch::Bytes => Judgement::new(
             Verdict::WrongAnswer,
             format!("white space differs{at_position}, and this problem compares that too"),

@@ -39,6 +39,20 @@ pub enum CrashCause {
     Signal(i32),
 }
 
+impl CrashCause {
+    /// The cause in the same words for every program that has it. A bare signal or exit code says
+    /// too little to count as a cause.
+    pub fn without_location(&self) -> Option<String> {
+        match self {
+            Self::Reported { meaning, .. } => Some((*meaning).to_owned()),
+            Self::Refused { refused, .. } | Self::AfterRefusal { refused, .. } => {
+                Some(refused.to_string())
+            }
+            Self::ExitCode(_) | Self::Signal(_) => None,
+        }
+    }
+}
+
 /// What the sandbox refused during a run, whether or not the program crashed.
 pub fn refusal_during(source_info: &SourceInfo, measured: &Measurement) -> Option<Refused> {
     refusals::noticed(measured.refusal, &source_info.files).map(Refused::Known)

@@ -1,4 +1,6 @@
-//! What a report records of the data of a failed run.
+//! What a report records of a failed run: its data, and what the compiler and its sanitizers said.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -74,4 +76,53 @@ pub struct Excerpt {
 pub struct Position {
     pub line: u64,
     pub column: u64,
+}
+
+/// A line in one of the author's own files.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceLine {
+    /// The file's name, if the program has more than one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub line: u64,
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.file {
+            Some(file) => write!(formatter, "line {} of {file}", self.line),
+            None => write!(formatter, "line {}", self.line),
+        }
+    }
+}
+
+/// A fault that the sanitizers found in a C or C++ program.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// One of the grader's own phrases, such as "wrote past the end of an array".
+    pub cause: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<SourceLine>,
+    /// The sanitizer's own words, which quote values. A hidden case has them only under `--reveal`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+/// Writes the cause and the line, which may be shown for any case.
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.location {
+            Some(location) => write!(formatter, "{} at {location}", self.cause),
+            None => formatter.write_str(&self.cause),
+        }
+    }
+}
+
+/// A compiler's warning about one of the author's own lines.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CompilerWarning {
+    pub location: SourceLine,
+    pub message: String,
+    /// The flag that turns the warning on, such as `-Wuninitialized`.
+    pub flag: String,
 }

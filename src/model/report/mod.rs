@@ -1,5 +1,7 @@
 //! The record of one grading. Every report renders it, and its fields are the JSON format.
 
+mod mistake;
+
 mod submission;
 
 mod counterexample;
@@ -11,7 +13,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::counterexample::Counterexample;
-pub use self::detail::{Detail, Diff, Excerpt, FileExcerpt, Position, TerminalText};
+pub use self::detail::{
+    CompilerWarning, Detail, Diff, Excerpt, FileExcerpt, Position, TerminalText,
+};
+pub use self::mistake::Mistake;
 pub use self::submission::{
     CaseReport, FULL_SCORE, GroupReport, Setting, SourceText, SubmissionReport,
 };

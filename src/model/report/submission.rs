@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::counterexample::Counterexample;
-use super::detail::{Detail, Excerpt};
+use super::detail::{CompilerWarning, Detail, Excerpt, Finding};
 use crate::model::{AttemptRank, Credit, Verdict};
 
 /// The score of an accepted submission, unless the problem says otherwise.
@@ -56,6 +56,9 @@ pub struct SubmissionReport {
     pub sources: Vec<SourceText>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler_message: Option<Excerpt>,
+    /// The compiler's warnings that may explain a failed case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compiler_warnings: Vec<CompilerWarning>,
     pub cases: Vec<CaseReport>,
     /// An input that the submission fails on, found by `--explain`. For an accepted submission it
     /// comes from `--stress`, and shows a gap in the test cases.
@@ -103,6 +106,11 @@ impl SubmissionReport {
     /// can be accepted and still fail a case.
     pub fn case_to_explain(&self) -> Option<&CaseReport> {
         self.deciding_case().or(self.failed_cases().next())
+    }
+
+    /// What the sanitizers found on the case to explain.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.case_to_explain()?.sanitizer.as_deref()
     }
 
     pub fn peak_cpu_ms(&self) -> Option<f64> {
@@ -176,6 +184,19 @@ pub struct CaseReport {
     /// The setting that would accept this run, if it fails only by its prompts or labels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted_with: Option<Setting>,
+    /// The crash or the familiar cause of a failure, in the same words for every program that has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// A digest of the output, for WA and PE. A short output can be guessed from its digest, and may copy
+    /// a hidden input, so no report holds this.
+    #[serde(skip)]
+    pub output_digest: Option<String>,
+    /// What a report holds instead: a label that is equal for equal wrong outputs on this case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_id: Option<String>,
+    /// The fault that the sanitizers found in a C or C++ program on this case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sanitizer: Option<Box<Finding>>,
     /// The data that explains a failure. A hidden case has it only under `--reveal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,

@@ -33,11 +33,9 @@ pub fn render(report: &Report) -> String {
     if !submissions.is_empty() {
         sections.push(results_table(submissions));
     }
-    for submission in submissions {
-        if needs_explanation(submission) {
-            sections.push(explain::render(submission) + &counterexample::search_result(submission));
-        }
-    }
+    sections.extend(explain::class::sections(submissions, |submission| {
+        explain::render(submission) + &counterexample::search_result(submission)
+    }));
     sections.extend(submissions.iter().map(counterexample::accepted_but_wrong));
     sections.push(hints::render(report));
     sections.push(summary::judge_errors(report));
@@ -50,15 +48,6 @@ pub fn render(report: &Report) -> String {
     }
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
-}
-
-/// Whether the submission failed a case or did not compile. Judge errors have their own section.
-fn needs_explanation(submission: &SubmissionReport) -> bool {
-    match submission.verdict {
-        Verdict::Accepted => submission.failed_cases().next().is_some(),
-        Verdict::JudgeError => false,
-        _ => true,
-    }
 }
 
 /// The table with a row for each submission.

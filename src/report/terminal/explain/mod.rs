@@ -1,5 +1,7 @@
 //! Explains a submission's failure in about one screen of text.
 
+pub(super) mod class;
+
 use super::diff;
 use crate::model::{CaseReport, Detail, Excerpt, GroupReport, SubmissionReport, TerminalText};
 use crate::report::text::{
@@ -14,6 +16,7 @@ const MAX_GROUPS: usize = 12;
 pub fn render(submission: &SubmissionReport) -> String {
     let case = submission.case_to_explain();
     let mut text = heading(submission, case);
+    text += &finding(submission);
     if let Some(message) = &submission.compiler_message {
         text += &quote("compiler", head_lines(message));
     }
@@ -21,6 +24,7 @@ pub fn render(submission: &SubmissionReport) -> String {
         text += &quote_inputs(detail);
         text += &quote_outputs(detail);
     }
+    text += &compiler_warnings(submission);
     text + &other_failures(submission, case) + &group_scores(&submission.groups)
 }
 
@@ -34,6 +38,40 @@ fn heading(submission: &SubmissionReport, case: Option<&CaseReport>) -> String {
         painted(verdict_style(verdict), verdict),
         sanitize(reason)
     )
+}
+
+/// What the sanitizers found, in plain words and then, if the case may be shown, in their own.
+fn finding(submission: &SubmissionReport) -> String {
+    let Some(finding) = submission.finding() else {
+        return String::new();
+    };
+    let plain_words = finding.to_string();
+    let mut text = String::new();
+    // Under `sanitize = true`, the finding is the reason, which the heading has.
+    if submission
+        .case_to_explain()
+        .is_some_and(|case| case.reason != plain_words)
+    {
+        text += &format!("  sanitizer: {}\n", painted(BOLD, sanitize(&plain_words)));
+    }
+    if let Some(message) = &finding.message {
+        text += &format!("  {} {}\n", painted(DIM, "│"), sanitize(message));
+    }
+    text
+}
+
+fn compiler_warnings(submission: &SubmissionReport) -> String {
+    if submission.compiler_warnings.is_empty() {
+        return String::new();
+    }
+    let lines = submission.compiler_warnings.iter().map(|warning| {
+        let text = sanitize(&format!("{}: {}", warning.location, warning.message));
+        format!(
+            "{text} {}",
+            painted(DIM, sanitize(&format!("[{}]", warning.flag)))
+        )
+    });
+    quote("compiler warnings", lines.collect())
 }
 
 /// The case's name, with its description if it has one.

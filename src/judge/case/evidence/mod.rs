@@ -1,14 +1,17 @@
 //! Collects what explains a failed case: the diff, a checker's message, a stack trace and a hint.
 //! Test data is recorded only for a case that the run's [`Visibility`] shows.
 
+mod digest;
+mod hint;
+
 use std::io::{self, Read};
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use self::hint::{Hint, RunFacts};
 use super::checkers::CheckerResult;
 use super::data::{CaseData, DataFile, OutputDifference};
-use super::hint::{self, RunFacts};
 use super::result::CaseError;
 use super::verdict::{self, Judgement};
 use crate::check::{Difference, SelectedDifference, ends, excerpt};
@@ -59,6 +62,8 @@ pub struct Evidence<'a> {
     diff_of: Option<String>,
     /// The message of the checker or interactor, if one of them judged the output.
     checker_message: Option<Vec<u8>>,
+    /// A digest of what was judged, if that is not the whole of standard output.
+    judged_digest: Option<String>,
 }
 
 impl<'a> Evidence<'a> {
@@ -84,12 +89,19 @@ impl<'a> Evidence<'a> {
             diff: None,
             diff_of: None,
             checker_message: None,
+            judged_digest: None,
         }
     }
 
     /// Whether the case's data may be recorded.
     pub fn is_shown(&self) -> bool {
         self.is_shown
+    }
+
+    /// Notes that the verdict is about `text`, such as a returned value, and not about standard output.
+    pub fn record_judged_text(&mut self, text: impl Read) -> Result<()> {
+        self.judged_digest = Some(digest::of_tokens(text)?);
+        Ok(())
     }
 
     /// Keeps the diff from the built-in comparison, and returns the judgement on the output.
@@ -111,6 +123,7 @@ impl<'a> Evidence<'a> {
 
     /// Keeps the diff of what `ends` or `extract` selected. The reason points into the whole output.
     fn record_selection(&mut self, selected: &SelectedDifference) -> Result<Judgement> {
+        self.record_judged_text(&selected.output[..])?;
         let difference = &selected.difference;
         if !self.is_shown {
             return Ok(verdict::wrong_output(difference, None));
@@ -148,6 +161,7 @@ impl<'a> Evidence<'a> {
         let Some(difference) = answer.compare(&open_output, comparison)? else {
             return Ok(None);
         };
+        self.record_judged_text(name.as_bytes().chain(&b" "[..]).chain(open_output()))?;
         let is_empty = open_output().read(&mut [0])? == 0;
         let mut judgement = self.record_difference(&difference, answer, open_output, comparison)?;
         judgement.reason = if is_empty {
@@ -261,7 +275,14 @@ impl<'a> Evidence<'a> {
             return Ok(());
         }
         if let Some(hint) = self.hint(report.verdict)? {
-            report.reason += &format!("; {hint}");
+            report.reason += &format!("; {}", hint.text);
+            report.cause = Some(hint.cause.into());
+        }
+        if matches!(
+            report.verdict,
+            Verdict::WrongAnswer | Verdict::PresentationError
+        ) {
+            report.output_digest = Some(self.wrong_output_digest()?);
         }
         if self.is_shown {
             report.detail = Some(Box::new(self.detail(report.verdict)?));
@@ -269,7 +290,21 @@ impl<'a> Evidence<'a> {
         Ok(())
     }
 
-    fn hint(&self, verdict: Verdict) -> io::Result<Option<String>> {
+    /// A digest of what was judged and of how the program ended. In a dialogue, the interactor's
+    /// message stands for the output.
+    fn wrong_output_digest(&self) -> io::Result<String> {
+        let judged = match (&self.judged_digest, self.output) {
+            (Some(digest), _) => digest.clone(),
+            (None, Some(output)) => digest::of_tokens(output.reader())?,
+            // How the program ends depends on when the interactor stops listening.
+            (None, None) => {
+                return digest::of_tokens(self.checker_message.as_deref().unwrap_or_default());
+            }
+        };
+        digest::of_tokens(format!("{judged} {:?}", self.measured.exit).as_bytes())
+    }
+
+    fn hint(&self, verdict: Verdict) -> io::Result<Option<Hint>> {
         // The hints are about reading input and printing an answer, which a call need not do.
         if self.case.rules.call.is_some() {
             return Ok(None);
@@ -303,7 +338,7 @@ impl<'a> Evidence<'a> {
             && let Some(output) = output
             && let Some(answer) = read_if_short(self.data.answer.open(self.case.rules.comparison)?)?
         {
-            return Ok(hint::from_output(&answer, &output).map(String::from));
+            return Ok(hint::from_output(&answer, &output));
         }
         Ok(None)
     }

@@ -11,6 +11,26 @@ use crate::sandbox::Exit;
 /// An answer or output of this size or more gets no hint.
 pub const MAX_BYTES: u64 = 1 << 20;
 
+const DEBUG_OUTPUT: &str = "it prints extra lines beside the right answer";
+
+/// A familiar cause of a failure.
+#[derive(Debug)]
+pub struct Hint {
+    /// The cause in the same words for every program that has it.
+    pub cause: &'static str,
+    /// The advice for this program's author, which may name a line.
+    pub text: String,
+}
+
+impl Hint {
+    fn new(cause: &'static str, text: impl Into<String>) -> Self {
+        Self {
+            cause,
+            text: text.into(),
+        }
+    }
+}
+
 /// What a failed run did.
 pub struct RunFacts<'a> {
     pub verdict: Verdict,
@@ -30,13 +50,14 @@ pub struct RunFacts<'a> {
 ///
 /// The source alone proves nothing, because the code may be switched off on a judge, as by
 /// `#ifndef ONLINE_JUDGE`.
-pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
+pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<Hint> {
     if let Some(FileMention { name, line }) = &pitfalls.input_file
         && !run.may_use_files
         && (run.left_input_unread && !pitfalls.opens_stdin || run.stderr.contains_str(name))
     {
-        return Some(format!(
-            "line {line} opens a local input file: read standard input instead"
+        return Some(Hint::new(
+            "it opens a local input file",
+            format!("line {line} opens a local input file: read standard input instead"),
         ));
     }
     if let Some(undefined) = &pitfalls.undefined_exit_code
@@ -47,21 +68,28 @@ pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<String> {
     match run.verdict {
         Verdict::WrongAnswer if run.printed_nothing && !run.may_use_files => {
             pitfalls.output_file_line.map(|line| {
-                format!("line {line} opens an output file: print to standard output instead")
+                Hint::new(
+                    "it writes its answer to a file",
+                    format!("line {line} opens an output file: print to standard output instead"),
+                )
             })
         }
-        Verdict::RuntimeError if run.right_answer => pitfalls
-            .pause_line
-            .map(|line| format!("line {line} calls system(\"pause\"), which only Windows has")),
-        Verdict::MemoryLimitExceeded if pitfalls.sets_recursion_limit => {
-            Some("it raises the recursion limit, so this may be a stack overflow".into())
-        }
+        Verdict::RuntimeError if run.right_answer => pitfalls.pause_line.map(|line| {
+            Hint::new(
+                "it calls system(\"pause\")",
+                format!("line {line} calls system(\"pause\"), which only Windows has"),
+            )
+        }),
+        Verdict::MemoryLimitExceeded if pitfalls.sets_recursion_limit => Some(Hint::new(
+            "it raises the recursion limit, and runs out of memory",
+            "it raises the recursion limit, so this may be a stack overflow",
+        )),
         _ => None,
     }
 }
 
 /// A hint for a run that failed by an exit code which its source does not give on purpose.
-fn from_exit_code(undefined: &UndefinedExitCode, run: &RunFacts) -> Option<String> {
+fn from_exit_code(undefined: &UndefinedExitCode, run: &RunFacts) -> Option<Hint> {
     let (Verdict::RuntimeError, Some(Exit::Code(code))) = (run.verdict, run.exit) else {
         return None;
     };
@@ -82,21 +110,25 @@ fn from_exit_code(undefined: &UndefinedExitCode, run: &RunFacts) -> Option<Strin
     } else {
         ""
     };
-    Some(format!(
-        "`main` at line {line} {mistake}: use `int main` and return 0{remark}"
+    Some(Hint::new(
+        "`main` does not return 0",
+        format!("`main` at line {line} {mistake}: use `int main` and return 0{remark}"),
     ))
 }
 
 /// A hint about an output that holds more than the answer: a prompt, extra lines or a label.
-pub fn from_output(expected: &[u8], output: &[u8]) -> Option<&'static str> {
+pub fn from_output(expected: &[u8], output: &[u8]) -> Option<Hint> {
     let expected = non_blank_lines(expected);
     let output = non_blank_lines(output);
     let (first_expected, first_output) = expected.first().zip(output.first())?;
     if is_prompt(first_output) && !is_prompt(first_expected) {
-        return Some("it prints a prompt: print only the answer");
+        return Some(Hint::new(
+            "it prints a prompt",
+            "it prints a prompt: print only the answer",
+        ));
     }
     if output.len() > expected.len() && is_subsequence(&expected, &output) {
-        return if output.ends_with(&expected) {
+        let text = if output.ends_with(&expected) {
             Some("the right answer comes last, after extra lines: remove the debug output")
         } else if output.starts_with(&expected) {
             Some("the right answer comes first, and then extra lines: remove the debug output")
@@ -106,10 +138,15 @@ pub fn from_output(expected: &[u8], output: &[u8]) -> Option<&'static str> {
             // One or two short lines turn up by chance in any debug output.
             None
         };
+        return text.map(|text| Hint::new(DEBUG_OUTPUT, text));
     }
     let before_answer = output.last()?.strip_suffix(*expected.last()?)?;
-    (is_label(before_answer) && output.len() >= expected.len())
-        .then_some("a label comes before the answer: print only the answer")
+    (is_label(before_answer) && output.len() >= expected.len()).then(|| {
+        Hint::new(
+            "a label comes before the answer",
+            "a label comes before the answer: print only the answer",
+        )
+    })
 }
 
 fn non_blank_lines(text: &[u8]) -> Vec<&[u8]> {
@@ -164,7 +201,7 @@ mod tests {
             assert!(
                 given
                     .zip(hint)
-                    .is_none_or(|(given, hint)| given.contains(hint)),
+                    .is_none_or(|(given, hint)| given.text.contains(hint)),
                 "{output}"
             );
         }
