@@ -36,7 +36,7 @@ impl FailedCase {
 /// What came of trying one generated input.
 enum Attempt {
     Passed,
-    Failed(FailingInput),
+    Failed(Box<FailingInput>),
     FailedOnHiddenInput,
     /// There was no valid input to try, for the reason given.
     Skipped(String),
@@ -134,7 +134,7 @@ fn try_generated_inputs(
                 Attempt::OutOfTime => result.ran_out_of_time = true,
                 Attempt::Failed(failure) => {
                     result.tried += 1;
-                    result.found = Some(minimize_generated(trial, failure)?);
+                    result.found = Some(minimize_generated(trial, *failure)?);
                     return Ok(());
                 }
             }
@@ -165,6 +165,6 @@ fn try_generated_input(trial: &Trial, index: u32) -> Result<Attempt, Abort> {
         Some(failure) if trial.setup.secrets.is_hidden_input(&failure.case.input) => {
             Attempt::FailedOnHiddenInput
         }
-        Some(failure) => Attempt::Failed(failure),
+        Some(failure) => Attempt::Failed(Box::new(failure)),
     })
 }

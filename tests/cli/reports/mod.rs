@@ -4,5 +4,6 @@ mod earlier_runs;
 mod exports;
 mod github;
 mod html;
+mod mistakes;
 mod pages;
 mod terminal;

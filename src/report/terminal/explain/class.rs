@@ -61,27 +61,34 @@ fn heading(group: &CommonMistake) -> String {
     )
 }
 
-/// Names the author of every member, with the line that the sanitizers found in their program.
+/// Names the authors of the members, wrapped into lines.
 fn author_lines(group: &CommonMistake, submissions: &[SubmissionReport]) -> String {
+    let mut seen = HashSet::new();
+    let entries: Vec<_> = (group.members.iter())
+        .map(|&position| author_entry(&submissions[position]))
+        // Several attempts of one author often share a mistake.
+        .filter(|entry| seen.insert(entry.clone()))
+        .collect();
     let mut text = String::new();
     let mut line = String::from("  by");
-    for (index, &position) in group.members.iter().enumerate() {
-        let submission = &submissions[position];
-        let location = submission
-            .finding()
-            .and_then(|finding| finding.location.as_ref());
-        let location = location.map_or(String::new(), |location| format!(" ({location})"));
-        let comma = if index + 1 < group.members.len() {
-            ","
-        } else {
-            ""
-        };
-        let entry = sanitize(&format!("{}{location}{comma}", submission.author));
-        if index > 0 && line.width() + 1 + entry.width() > LINE_WIDTH {
+    for (index, entry) in entries.iter().enumerate() {
+        let comma = if index + 1 < entries.len() { "," } else { "" };
+        let entry = format!(" {entry}{comma}");
+        if index > 0 && line.width() + entry.width() > LINE_WIDTH {
             text += &(line + "\n");
             line = String::from("    ");
         }
-        line += &format!(" {entry}");
+        line += &entry;
     }
     text + &line + "\n"
+}
+
+/// The author's name, with the line that the sanitizers found in their program.
+fn author_entry(submission: &SubmissionReport) -> String {
+    let author = &submission.author;
+    let finding = submission.finding();
+    match finding.and_then(|finding| finding.location.as_ref()) {
+        Some(location) => sanitize(&format!("{author} ({location})")),
+        None => sanitize(author),
+    }
 }
