@@ -8,6 +8,8 @@ mod report;
 
 mod pipeline;
 
+mod marks;
+
 mod shard;
 
 mod setter;

@@ -100,7 +100,7 @@ impl CacheFlag {
 }
 
 // The flags of the search for counterexamples, in `stress` and in `grade`.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct SearchFlags {
     /// Which inputs are generated [default: 1]
     #[arg(long, value_name = "N")]

@@ -3,12 +3,12 @@
 
 mod commands;
 mod console;
-mod earlier_gradebook;
 mod flags;
 mod github_actions;
 mod jobs;
 mod mistyped_flag;
 mod outputs;
+mod progress;
 mod runtime;
 
 mod signals;
@@ -19,7 +19,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::commands::{cache, doctor, grade, init, manual, merge, new, regen, stress, verify};
+use self::commands::{
+    cache, course, doctor, grade, init, kit, manual, merge, new, regen, stress, verify,
+};
 use self::github_actions::Annotation;
 use self::status::CommandStatus;
 use crate::report::text::sanitize;
@@ -39,12 +41,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(Box<grade::Arguments>),
+    Course(course::Arguments),
     Stress(stress::Arguments),
     Merge(merge::Arguments),
     Regen(regen::Arguments),
     Verify(verify::Arguments),
     Init(init::Arguments),
     New(new::Arguments),
+    Kit(kit::Arguments),
     Doctor(doctor::Arguments),
     Cache(cache::Arguments),
     Completions(manual::Completions),
@@ -54,12 +58,14 @@ enum Command {
 pub fn run() -> ExitCode {
     let (status, exit_zero) = match parse_or_exit().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
+        Command::Course(arguments) => (course::run(&arguments), false),
         Command::Stress(arguments) => (stress::run(&arguments), arguments.common.exit_zero),
         Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
         Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),
         Command::Init(arguments) => (init::run(&arguments), false),
         Command::New(arguments) => (new::run(&arguments), false),
+        Command::Kit(arguments) => (kit::run(&arguments), false),
         Command::Doctor(arguments) => (doctor::run(&arguments), false),
         Command::Cache(arguments) => (cache::run(&arguments), false),
         Command::Completions(arguments) => (manual::completions(&arguments, Cli::command()), false),

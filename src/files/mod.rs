@@ -13,4 +13,4 @@ mod wording;
 
 pub use names::{display_name, extension, is_junk_file, natural_order, readable_entries};
 pub use near_miss::{is_near_miss, near_misses, refuse_near_miss};
-pub use wording::{truncate, unknown_name_message};
+pub use wording::{list_names, truncate, unknown_name_message};

@@ -60,7 +60,7 @@ pub fn read_settings(path: &Path) -> Result<String> {
 }
 
 /// The number of the line that holds the byte at `offset`, counting from 1.
-pub(super) fn line_number_at(text: &[u8], offset: usize) -> usize {
+pub fn line_number_at(text: &[u8], offset: usize) -> usize {
     let before = text.iter().take(offset);
     1 + before.filter(|&&byte| byte == b'\n').count()
 }

@@ -52,6 +52,16 @@ fn closest_name<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     }
 }
 
+/// Lists the first `max_listed` names and counts the rest, as in "a, b, c and 7 more".
+pub fn list_names(names: impl ExactSizeIterator<Item: ToString>, max_listed: usize) -> String {
+    let others = names.len().saturating_sub(max_listed);
+    let list = Vec::from_iter(names.take(max_listed).map(|name| name.to_string())).join(", ");
+    match others {
+        0 => list,
+        _ => format!("{list} and {others} more"),
+    }
+}
+
 /// Truncates `text` to `max_chars` characters, and adds `…` if anything was removed.
 pub fn truncate(text: &str, max_chars: usize) -> String {
     match text.char_indices().nth(max_chars) {

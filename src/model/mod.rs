@@ -11,6 +11,7 @@ mod scoring;
 mod shard;
 mod solution;
 mod submission;
+mod upload;
 mod verdict;
 mod visibility;
 
@@ -24,13 +25,15 @@ pub use problem::{
 };
 pub use problem_kind::{CheckerSpec, DEFAULT_CHECKER_LIMITS, ProblemKind, Protocol};
 pub use report::{
-    CaseReport, CompilerWarning, Counterexample, Detail, Diff, Excerpt, FULL_SCORE, FileExcerpt,
-    GroupReport, Mistake, Position, ProblemReport, Protection, Report, SCHEMA, Setting, Skipped,
-    SourceText, Statement, SubmissionReport, TerminalText,
+    AssignmentReport, CaseReport, CompilerWarning, Counterexample, Detail, Diff, Excerpt,
+    FULL_SCORE, FileExcerpt, GroupReport, Mistake, Override, Penalty, Position, ProblemReport,
+    Protection, Report, SCHEMA, Setting, Skipped, SourceText, Statement, Student, SubmissionReport,
+    TerminalText,
 };
 pub use scoring::{CasePoints, Credit, Group, GroupVerdict, Part, Scoring, Total};
 pub use shard::{Shard, ShardPosition};
 pub use solution::{CaseNames, Claim, Solution};
 pub use submission::{Author, Content, Source, SourceFile, Submission};
+pub use upload::{Platform, UploadRecord};
 pub use verdict::Verdict;
 pub use visibility::Visibility;

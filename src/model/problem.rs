@@ -20,6 +20,8 @@ pub struct Problem {
     pub folder: PathBuf,
     /// Whether the folder is in the grader's own format. No other format is ever written to.
     pub is_native: bool,
+    /// Whether this is the copy in a students' kit, which has no hidden cases and so gives no score.
+    pub samples_only: bool,
     pub limits: Limits,
     /// How to infer the time limit from the known solutions, if the problem states none.
     pub inferred_time: Option<TimeLimitInference>,
@@ -88,6 +90,7 @@ impl Default for Problem {
         Self {
             folder: PathBuf::new(),
             is_native: false,
+            samples_only: false,
             limits: Limits::default(),
             inferred_time: None,
             has_allowances: false,

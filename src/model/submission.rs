@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Restrictions;
+use super::{Restrictions, UploadRecord};
 
 /// The files of one program.
 #[derive(Debug, Clone)]
@@ -60,6 +60,7 @@ pub struct Submission {
     /// Whether the author is only an assumption, so that this may be one of several people's work
     /// under one name. Such an author gets no total.
     pub author_assumed: bool,
+    pub upload: Option<UploadRecord>,
     pub late: bool,
     pub problem: String,
     /// A sort key that orders one author's attempts from the earliest to the latest.

@@ -18,6 +18,8 @@ pub struct SubmissionQuery<'a> {
     pub paths: &'a [PathBuf],
     /// The id or title of the problem that every submission is for.
     pub problem: Option<&'a str>,
+    /// The problems that submissions may be for, if that is not all of them.
+    pub problem_ids: Option<&'a [&'a str]>,
     pub pattern: Option<&'a Pattern>,
     pub zip_encoding: Option<ZipEncoding>,
 }
@@ -28,7 +30,7 @@ pub fn discover(
     catalog: &Catalog,
 ) -> Result<Discovery> {
     let paths = query.paths;
-    let ids = catalog.ids();
+    let ids = query.problem_ids.map_or_else(|| catalog.ids(), Vec::from);
     for path in paths {
         if !path.exists()
             && let Some(id) = ids.iter().find(|id| path.as_os_str() == **id)
@@ -41,7 +43,9 @@ pub fn discover(
             Some(problem_named(name, catalog).map_err(|_| anyhow!(NO_PROBLEMS_FOLDER))?)
         }
         Some(name) => Some(problem_named(name, catalog)?),
-        None if catalog.is_single => Some(ids[0].to_owned()),
+        None if catalog.is_single || query.problem_ids.is_some_and(|ids| ids.len() == 1) => {
+            Some(ids[0].to_owned())
+        }
         None => enclosing_problem(paths, &workspace.problems, &ids).map(String::from),
     };
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::explain;
 use super::plan::{GradePlan, Graded};
 use super::request::{EventSink, GradeEvent, Stage};
-use crate::judge::attempts::{self, Attempt};
+use crate::judge::attempts::{self, Attempt, Standing};
 use crate::judge::{
     self, Abort, BatchEvent, BatchOptions, GradeResult, JudgeContext, PreparedProblem,
     PreparedProblems, Regenerate, ReportAdditions,
@@ -43,24 +43,29 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
             });
         }
     }
-    let counted = choose_attempts(&plan, &graded);
+    let standings = choose_attempts(&plan, &graded);
     let search = explain::search(&plan, &graded, judge, on_event);
 
     let mut submissions = Vec::new();
-    for ((graded, counted), summary) in graded.into_iter().zip(counted).zip(search.summaries) {
+    for ((graded, standing), summary) in graded.into_iter().zip(standings).zip(search.summaries) {
         let additions = ReportAdditions {
-            counted,
+            standing,
             sources: graded.sources,
             counterexample: summary.counterexample,
             inputs_tried: summary.inputs_tried,
         };
         submissions.push(graded.item.report(graded.result, additions));
     }
+    let samples_only = plan.problems().any(|problem| problem.samples_only);
     let mut report = Report {
         schema: SCHEMA,
         shard: plan.shard,
         revealed: request.visibility == Visibility::All,
         problems,
+        samples_only,
+        attempt_policy: Some(request.attempt_policy),
+        assignment: None,
+        students: Vec::new(),
         unfinished: plan.items.len() - submissions.len(),
         submissions,
         skipped: plan.skipped,
@@ -162,8 +167,8 @@ fn problem_report(id: &str, prepared: &PreparedProblem, plan: &GradePlan) -> Pro
     }
 }
 
-/// Says for each submission whether it is the attempt that counts for its author.
-fn choose_attempts(plan: &GradePlan, graded: &[Graded]) -> Vec<bool> {
+/// Says where each submission stands among its author's attempts.
+fn choose_attempts(plan: &GradePlan, graded: &[Graded]) -> Vec<Standing> {
     let mut attempts = Vec::new();
     for Graded { item, result, .. } in graded {
         let submission = &item.submission;
@@ -181,5 +186,5 @@ fn choose_attempts(plan: &GradePlan, graded: &[Graded]) -> Vec<bool> {
             handed_in: &submission.handed_in,
         });
     }
-    attempts::counted(&attempts, plan.request.attempt_policy)
+    attempts::standings(&attempts, plan.request.attempt_policy)
 }

@@ -20,7 +20,7 @@ pub(super) const NO_PROBLEMS_FOLDER: &str = "there is no problems folder here or
 
 pub struct Workspace {
     /// The path is relative where it can be, to keep messages short. It is empty for the current folder.
-    root: PathBuf,
+    pub root: PathBuf,
     /// The folder of problems.
     pub problems: PathBuf,
     /// Whether a folder of problems was given or found. If not, the current folder serves as the

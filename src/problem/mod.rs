@@ -30,5 +30,6 @@ mod yaml;
 pub use catalog::Catalog;
 pub use included::{apply_assignment, calls_functions};
 pub use input_spec::leftover_spec_message;
+pub use native::{CASE_TABLE, MANIFEST};
 pub use nesting::is_workspace;
 pub use statement::{statements, title};

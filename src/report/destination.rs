@@ -46,6 +46,22 @@ impl Destination {
         Ok(Self::File(path.to_owned()))
     }
 
+    /// The path as the user gave it, for messages.
+    pub fn name(&self) -> String {
+        match self {
+            Self::StandardOutput => "-".into(),
+            Self::Device(path) | Self::File(path) => path.display().to_string(),
+        }
+    }
+
+    /// The file that writing would replace, if there is one.
+    pub fn existing_file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) if path.exists() => Some(path),
+            _ => None,
+        }
+    }
+
     /// Whether writing to both destinations would overwrite or mix the two reports.
     pub fn clashes_with(&self, other: &Self) -> bool {
         match (self, other) {

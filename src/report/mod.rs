@@ -13,9 +13,10 @@ mod plain_text;
 
 pub mod terminal;
 
+pub mod gradebook;
+
 mod destination;
 mod diff_lines;
-mod gradebook;
 mod mistakes;
 mod prompts;
 mod redact;

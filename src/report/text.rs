@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
+use crate::files::list_names;
 use crate::model::Verdict;
 
 pub const BOLD: Style = Style::new().bold();
@@ -95,6 +96,11 @@ pub fn shell_quote(text: &str) -> String {
     sanitize(&quoted)
 }
 
+/// Makes `text` safe between HTML tags, though not in an attribute.
+pub fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}
+
 pub fn error_line(message: &str) -> String {
     format!("{} {}\n", painted(RED.bold(), "error:"), sanitize(message))
 }
@@ -107,9 +113,14 @@ pub fn warning_line(message: &str) -> String {
     )
 }
 
+/// Rounds to two decimal places.
+pub fn round_score(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0
+}
+
 /// Rounds to two decimal places, and writes no trailing zeros.
 pub fn format_score(points: f64) -> String {
-    ((points * 100.0).round() / 100.0).to_string()
+    round_score(points).to_string()
 }
 
 /// Gives "40/100", or just "40" if there is no maximum.
@@ -132,11 +143,7 @@ pub fn command_line(arguments: &[String]) -> String {
 
 /// Lists the first three names and counts the rest, as in "a, b, c and 7 more".
 pub fn first_few(names: &[&str]) -> String {
-    const SHOWN: usize = 3;
-    match names.len().checked_sub(SHOWN) {
-        None | Some(0) => names.join(", "),
-        Some(others) => format!("{} and {others} more", names[..SHOWN].join(", ")),
-    }
+    list_names(names.iter(), 3)
 }
 
 #[cfg(test)]

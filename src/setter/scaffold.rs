@@ -4,11 +4,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Cursor, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use rust_embed::Embed;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::files::{extension, is_junk_file};
 use crate::model::Problem;
@@ -25,7 +27,7 @@ struct ExampleClass;
 
 #[derive(Embed)]
 #[folder = "src/setter/templates"]
-struct ProblemTemplates;
+struct Templates;
 
 /// The kinds of problem that `new` can write. Each has a folder in `templates/`.
 #[derive(Clone, Copy)]
@@ -47,17 +49,22 @@ impl Template {
             Self::Function => "function",
             Self::Tool => "tool",
         };
-        let inside = |file: EmbeddedFile| {
-            Some(EmbeddedFile {
-                path: file.path.strip_prefix(folder).ok()?.to_owned(),
-                bytes: file.bytes,
-            })
-        };
-        embedded_files::<ProblemTemplates>()
-            .into_iter()
-            .filter_map(inside)
-            .collect()
+        template_files(folder)
     }
+}
+
+/// The files under one folder of `templates/`, with their paths relative to it.
+fn template_files(folder: &str) -> Vec<EmbeddedFile> {
+    let inside = |file: EmbeddedFile| {
+        Some(EmbeddedFile {
+            path: file.path.strip_prefix(folder).ok()?.to_owned(),
+            bytes: file.bytes,
+        })
+    };
+    embedded_files::<Templates>()
+        .into_iter()
+        .filter_map(inside)
+        .collect()
 }
 
 /// A file or folder of a new workspace.
@@ -76,7 +83,7 @@ struct EmbeddedFile {
 /// Something that is written whole or not at all. A problem's files belong together, and mixing
 /// them with files of the user's could break both.
 enum Unit {
-    File(&'static [u8]),
+    File(Cow<'static, [u8]>),
     Folder(Vec<EmbeddedFile>),
 }
 
@@ -101,9 +108,54 @@ pub fn write_workspace(root: &Path) -> Result<Vec<WorkspacePart>> {
     ));
     units.push((
         WORKFLOW.into(),
-        Unit::File(include_bytes!("../../recipes/github/grade.yml")),
+        Unit::File(include_bytes!("../../recipes/github/grade.yml").into()),
     ));
+    write_units(root, units)
+}
 
+/// Writes a small term under `root`: two problems, a roster, their downloads and `course.toml`.
+pub fn write_course(root: &Path) -> Result<Vec<WorkspacePart>> {
+    let mut units = vec![
+        (
+            "problems/area".into(),
+            Unit::Folder(Template::Prompts.files()),
+        ),
+        (
+            "problems/mean".into(),
+            Unit::Folder(Template::Function.files()),
+        ),
+    ];
+    // Each folder in `downloads/` becomes a zip, as a course platform would give it.
+    let mut files_by_zip = BTreeMap::<_, Vec<_>>::new();
+    for EmbeddedFile { path, bytes } in template_files("course") {
+        let folder: PathBuf = path.iter().take(2).collect();
+        if folder == path {
+            units.push((path, Unit::File(bytes)));
+        } else {
+            let path = path.iter().skip(2).collect();
+            files_by_zip
+                .entry(folder.with_extension("zip"))
+                .or_default()
+                .push(EmbeddedFile { path, bytes });
+        }
+    }
+    for (path, files) in files_by_zip {
+        units.push((path, Unit::File(zip_of(&files)?.into())));
+    }
+    units.sort_by(|(left, _), (right, _)| left.cmp(right));
+    write_units(root, units)
+}
+
+fn zip_of(files: &[EmbeddedFile]) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        zip.start_file_from_path(&file.path, SimpleFileOptions::default())?;
+        zip.write_all(&file.bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+fn write_units(root: &Path, units: Vec<(PathBuf, Unit)>) -> Result<Vec<WorkspacePart>> {
     let mut parts = Vec::new();
     for (path, unit) in units {
         let is_new = unit.write_if_absent(&root.join(&path))?;

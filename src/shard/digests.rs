@@ -86,7 +86,7 @@ pub fn problem_digest(problem: &Problem) -> Result<String> {
         problem.has_allowances,
         problem.max_source_bytes,
         &problem.scoring,
-        problem.points,
+        (problem.points, problem.samples_only),
     ))
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::files::natural_order;
-use crate::judge::attempts::{self, Attempt};
-use crate::model::{AttemptPolicy, Report, Shard, ShardPosition};
+use crate::judge::attempts;
+use crate::model::{Report, Shard};
 
 /// The most missing shards that an error message lists.
 const MAX_LISTED_MISSING: usize = 10;
@@ -191,6 +191,7 @@ fn join(shards: Vec<SavedShard>) -> Result<Report> {
         .collect();
     for SavedShard { shard, report, .. } in shards {
         submissions.extend(shard.places.into_iter().zip(report.submissions));
+        merged.samples_only |= report.samples_only;
         merged.problems.extend(report.problems);
         merged.skipped.extend(report.skipped);
         merged.warnings.extend(report.warnings);
@@ -212,29 +213,10 @@ fn join(shards: Vec<SavedShard>) -> Result<Report> {
     );
     warn_of_unequal_limits(&mut merged);
     put_in_order(&mut merged);
-    choose_attempts_again(&mut merged, &positions, attempt);
+    // An author's attempts may be in different shards, each of which chose only among its own.
+    let times = positions.iter().map(|position| position.handed_in);
+    attempts::choose_again(&mut merged, times, attempt);
     Ok(merged)
-}
-
-/// An author's attempts may be in different shards, each of which chose only among its own.
-fn choose_attempts_again(merged: &mut Report, positions: &[ShardPosition], policy: AttemptPolicy) {
-    let mut attempts = Vec::new();
-    for (submission, position) in merged.submissions.iter().zip(positions) {
-        let lower_is_better = merged
-            .problems
-            .iter()
-            .any(|problem| problem.id == submission.problem && problem.lower_is_better);
-        attempts.push(Attempt {
-            author: &submission.author,
-            problem: &submission.problem,
-            rank: submission.attempt_rank(lower_is_better),
-            handed_in: position.handed_in,
-        });
-    }
-    let counted = attempts::counted(&attempts, policy);
-    for (submission, counted) in merged.submissions.iter_mut().zip(counted) {
-        submission.counted = counted;
-    }
 }
 
 /// Each machine measures an inferred time limit for itself, so the shards' limits can differ.

@@ -27,6 +27,7 @@ impl Discovery {
             reason: reason.into(),
             author: None,
             author_id: None,
+            upload: None,
         });
     }
 
@@ -37,6 +38,7 @@ impl Discovery {
             reason: reason.into(),
             author: Some(author.name),
             author_id: author.id,
+            upload: None,
         });
     }
 

@@ -46,12 +46,16 @@ impl Search<'_> {
         let mut origins = Origins::default();
         let mut selection = Selection::default();
         for mut group in groups {
+            let earlier_skipped = discovery.skipped.len();
             drop_unsafe_files(&mut group, problems_folder, &mut discovery);
             group
                 .files
                 .sort_by(|left, right| natural_order(&left.path, &right.path));
             let earlier_count = discovery.submissions.len();
             selection.add(&group, self.names, self.takes_functions, &mut discovery);
+            for file in &mut discovery.skipped[earlier_skipped..] {
+                file.upload.clone_from(&group.upload);
+            }
             origins.add(&group, &discovery.submissions[earlier_count..]);
         }
         selection.finish(&mut discovery);

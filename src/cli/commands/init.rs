@@ -12,15 +12,27 @@ use crate::setter::scaffold;
 
 /// Write a workspace with two problems, an example class and a CI workflow
 #[derive(Args)]
-#[command(after_help = "Example:\n  grader init course")]
+#[command(after_help = "Examples:\n  grader init course\n  grader init term --course")]
 pub struct Arguments {
     /// Where to write it. What is there already is kept
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
+
+    /// Write a small term instead: a roster, two assignments, their downloads and course.toml
+    #[arg(long)]
+    course: bool,
 }
 
-pub fn run(Arguments { folder }: &Arguments) -> Result<CommandStatus> {
-    let parts = scaffold::write_workspace(folder)?;
-    console::print(&report::terminal::scaffold::workspace(folder, &parts))?;
+pub fn run(Arguments { folder, course }: &Arguments) -> Result<CommandStatus> {
+    let (parts, next_command) = if *course {
+        (scaffold::write_course(folder)?, "course")
+    } else {
+        (scaffold::write_workspace(folder)?, "grade")
+    };
+    console::print(&report::terminal::scaffold::workspace(
+        folder,
+        &parts,
+        next_command,
+    ))?;
     Ok(CommandStatus::AsExpected)
 }

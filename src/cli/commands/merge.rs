@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
-use crate::cli::outputs::{Format, ReportFlags};
+use crate::cli::outputs::{Format, Outputs, ReportFlags};
 use crate::cli::status::CommandStatus;
 use crate::files::display_name;
 use crate::report::export::json;
@@ -16,7 +16,8 @@ use crate::shard::{SavedReport, merge};
 #[derive(Args)]
 #[command(after_help = "Examples:
   grader merge shard-*.json --json report.json
-  grader merge report.json --csv grades.csv")]
+  grader merge report.json --csv grades.csv
+  grader merge report.json --roster worksheet.csv --sheet marked.csv")]
 pub struct Arguments {
     /// What `grade --json` wrote: every shard of one run, or one whole report
     #[arg(value_name = "REPORT.json", required = true)]
@@ -31,16 +32,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
-    let outputs = arguments.reports.open()?;
-    let inputs: Vec<_> = arguments
-        .paths
-        .iter()
-        .flat_map(|path| path.canonicalize())
-        .collect();
+    let outputs = Outputs::open(&arguments.reports, None)?;
     // Only the JSON report may replace an input, because only it keeps everything.
-    outputs.refuse_to_overwrite(|format, path| {
-        format != Format::Json && path.canonicalize().is_ok_and(|path| inputs.contains(&path))
-    })?;
+    outputs.refuse_to_overwrite_inputs(&arguments.paths, Some(Format::Json))?;
     let read = |path: &PathBuf| {
         Ok(SavedReport {
             file_name: display_name(path),
@@ -49,5 +43,5 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     };
     // The results are collected in two steps, so that the error is always that of the first bad file.
     let saved: Vec<Result<_>> = arguments.paths.par_iter().map(read).collect();
-    outputs.publish(&merge(saved.into_iter().collect::<Result<_>>()?)?)
+    outputs.publish(merge(saved.into_iter().collect::<Result<_>>()?)?)
 }

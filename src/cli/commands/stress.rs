@@ -99,6 +99,7 @@ fn find_submission(
     catalog: &Catalog,
 ) -> Result<Submission> {
     let query = SubmissionQuery {
+        problem_ids: None,
         paths: slice::from_ref(&arguments.path),
         problem: arguments.problem.as_deref(),
         pattern: None,

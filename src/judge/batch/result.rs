@@ -1,6 +1,7 @@
 //! What goes into a batch and what comes out, and the report that is built from the two.
 
 use crate::files::display_name;
+use crate::judge::attempts::Standing;
 use crate::judge::score::Assessment;
 use crate::model::{
     CompilerWarning, Counterexample, Excerpt, Limits, SourceText, Submission, SubmissionReport,
@@ -29,8 +30,7 @@ pub struct GradeResult {
 /// What the stages after judging add to a submission's report.
 #[derive(Default)]
 pub struct ReportAdditions {
-    /// Whether this is the attempt that counts for its author.
-    pub counted: bool,
+    pub standing: Standing,
     pub sources: Vec<SourceText>,
     pub counterexample: Option<Box<Counterexample>>,
     pub inputs_tried: Option<u32>,
@@ -46,7 +46,9 @@ impl GradeItem {
             author: submission.author.name.clone(),
             author_id: submission.author.id.clone(),
             author_assumed: submission.author_assumed,
+            upload: submission.upload.clone(),
             late: submission.late,
+            penalty: None,
             problem: submission.problem.clone(),
             language: submission.source.language.clone(),
             expected: self.expected.clone(),
@@ -61,7 +63,8 @@ impl GradeItem {
             memory_limit_kib: result.limits.map(|limits| limits.memory_kib()),
             compiler_message: result.compiler_message,
             compiler_warnings: result.compiler_warnings,
-            counted: additions.counted,
+            counted: additions.standing.counts,
+            attempt: Some(additions.standing.number),
             sources: additions.sources,
             counterexample: additions.counterexample,
             inputs_tried: additions.inputs_tried,

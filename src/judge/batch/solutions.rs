@@ -112,6 +112,7 @@ fn as_submission(solution: &Solution, source: &Source) -> GradeItem {
             id: None,
         },
         author_assumed: false,
+        upload: None,
         late: false,
         problem: PROBLEM_ID.into(),
         handed_in: Vec::new(),

@@ -7,8 +7,9 @@ mod submission;
 mod counterexample;
 
 mod detail;
+mod marks;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,11 +17,12 @@ pub use self::counterexample::Counterexample;
 pub use self::detail::{
     CompilerWarning, Detail, Diff, Excerpt, FileExcerpt, Position, TerminalText,
 };
+pub use self::marks::{AssignmentReport, Override, Penalty, Student};
 pub use self::mistake::Mistake;
 pub use self::submission::{
     CaseReport, FULL_SCORE, GroupReport, Setting, SourceText, SubmissionReport,
 };
-use super::Shard;
+use super::{AttemptPolicy, Shard, UploadRecord};
 
 /// The version of the JSON format.
 pub const SCHEMA: u32 = 1;
@@ -37,6 +39,17 @@ pub struct Report {
     /// The problems that had submissions, in order. A broken problem is left out.
     #[serde(default)]
     pub problems: Vec<ProblemReport>,
+    /// Whether a problem came from a students' kit, so that no score means anything.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub samples_only: bool,
+    /// Which of an author's attempts counts. A report of version 0.1 does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt_policy: Option<AttemptPolicy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<AssignmentReport>,
+    /// The roster, if one was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub students: Vec<Student>,
     pub submissions: Vec<SubmissionReport>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
@@ -55,7 +68,29 @@ impl Report {
             .submissions
             .iter()
             .any(|submission| submission.first_judge_error().is_some());
-        self.errors.is_empty() && self.unfinished == 0 && !has_fault
+        self.errors.is_empty() && self.unfinished == 0 && !has_fault && self.doubts().is_empty()
+    }
+
+    /// Each doubt about which work is a student's, once, in the roster's order.
+    pub fn doubts(&self) -> Vec<&str> {
+        let mut seen = BTreeSet::new();
+        let doubts = self
+            .students
+            .iter()
+            .filter_map(|student| student.doubt.as_deref());
+        doubts.filter(|doubt| seen.insert(*doubt)).collect()
+    }
+
+    /// Whether the scores are worth showing, because they say more than the verdicts do.
+    pub fn shows_scores(&self) -> bool {
+        let has_roster = !self.students.is_empty();
+        !self.samples_only
+            && (has_roster || self.submissions.iter().any(SubmissionReport::is_scored))
+    }
+
+    /// What a problem is worth in the course, if the report is for one of its assignments.
+    pub fn worth_of(&self, problem_id: &str) -> Option<f64> {
+        self.assignment.as_ref()?.problems.get(problem_id).copied()
     }
 
     /// Whether other shards hold the rest of the run.
@@ -137,6 +172,8 @@ pub struct Skipped {
     pub author: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upload: Option<UploadRecord>,
 }
 
 impl Skipped {

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::counterexample::Counterexample;
 use super::detail::{CompilerWarning, Detail, Excerpt, Finding};
-use crate::model::{AttemptRank, Credit, Verdict};
+use super::marks::Penalty;
+use crate::model::{AttemptRank, Credit, UploadRecord, Verdict};
 
 /// The score of an accepted submission, unless the problem says otherwise.
 pub const FULL_SCORE: f64 = 100.0;
@@ -28,7 +29,12 @@ pub struct SubmissionReport {
     /// under one name. Such an author gets no total.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub author_assumed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upload: Option<UploadRecord>,
+    /// Whether the work was late: by the course's due date if there is one, or else by the platform's.
     pub late: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<Penalty>,
     pub problem: String,
     pub language: String,
     pub verdict: Verdict,
@@ -39,6 +45,7 @@ pub struct SubmissionReport {
     /// The name of the case that gave the verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
+    /// The score that the judge gave, before any penalty.
     pub score: f64,
     /// The highest score, or `None` if the problem sets no bound.
     pub max_score: Option<f64>,
@@ -46,6 +53,10 @@ pub struct SubmissionReport {
     pub groups: Vec<GroupReport>,
     /// Whether this is the attempt that counts, among the author's attempts at this problem.
     pub counted: bool,
+    /// The position among those attempts, from 1, in the order in which they were handed in. A
+    /// report of version 0.1 does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<usize>,
     /// The limit that applied, with the language's allowance and `--time-factor`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,
@@ -92,7 +103,14 @@ impl SubmissionReport {
     }
 
     pub fn attempt_rank(&self, lower_is_better: bool) -> AttemptRank {
-        AttemptRank::new(self.verdict, self.score, lower_is_better)
+        AttemptRank::new(self.verdict, self.score_after_penalty(), lower_is_better)
+    }
+
+    pub fn score_after_penalty(&self) -> f64 {
+        match self.penalty {
+            Some(penalty) => self.score * (100.0 - penalty.percent) / 100.0,
+            None => self.score,
+        }
     }
 
     /// The case that gave the verdict.

@@ -29,6 +29,7 @@ pub struct Manifest {
     /// The scores that known solutions must get, by their paths in `solutions/`. The entries are
     /// not checked here, because a faulty one must not stop grading.
     pub scores: BTreeMap<Spanned<String>, toml::Value>,
+    pub samples_only: bool,
     pub limits: Limits,
     pub assignment: AssignmentKeys,
     /// The rules that every case starts from.
@@ -66,6 +67,7 @@ struct Keys {
     groups: GroupTables,
     scores: BTreeMap<Spanned<String>, toml::Value>,
     generate: GenerateTable,
+    samples_only: bool,
 }
 
 /// The generator's arguments, by the name of the case.
@@ -120,6 +122,7 @@ const TOP_LEVEL_KEYS: &[&str] = &[
     "checker",
     "interactor",
     "scoring",
+    "samples_only",
 ];
 
 /// The aliases, followed by the title. Mistakes in other keys are reported when the problem loads.
@@ -145,6 +148,7 @@ pub fn read(folder: &Path) -> Result<Manifest> {
         }
     }
     Ok(Manifest {
+        samples_only: keys.samples_only,
         limits: keys.limits(),
         rules: Rules {
             extract: keys.pattern(&file)?,

@@ -19,6 +19,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+pub use self::case_table::CASE_TABLE;
 pub use self::cases::{CASE_FOLDERS, is_flat_case_folder};
 pub use self::manifest::{MANIFEST, titles};
 
@@ -129,6 +130,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     let problem = Problem {
         folder: folder.to_owned(),
         is_native,
+        samples_only: manifest.samples_only,
         limits: manifest.limits,
         has_allowances: true,
         cases: found.cases,

@@ -6,7 +6,7 @@ use ::csv::{Reader, Terminator, WriterBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Report, Verdict};
-use crate::report::gradebook::{Gradebook, Mark};
+use crate::report::gradebook::{Gradebook, Mark, Row};
 use crate::report::text::{format_score, sanitize};
 
 /// Without this mark, Excel reads the file in the system's old code page.
@@ -17,26 +17,34 @@ const TOTAL_HEADING: &str = "Total";
 pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     let gradebook = Gradebook::new(report);
     let has_skipped_column = gradebook.rows.iter().any(|row| !row.skipped.is_empty());
-    let mut csv = WriterBuilder::new()
-        .terminator(Terminator::CRLF)
-        .from_writer(Vec::from(BYTE_ORDER_MARK));
-
     let mut headings = vec!["Author", "ID"];
     headings.extend(&gradebook.problems);
     headings.push(TOTAL_HEADING);
     if has_skipped_column {
         headings.push("Skipped");
     }
-    csv.write_record(headings.into_iter().map(text_cell))?;
+    let mut rows = vec![headings.into_iter().map(text_cell).collect()];
 
     for row in gradebook.rows {
-        let mut cells = vec![text_cell(row.author), text_cell(&row.joined_ids())];
-        cells.extend(row.marks.into_iter().map(mark_cell));
+        let mut cells = vec![text_cell(row.name), text_cell(&row.joined_ids())];
+        cells.extend(row.marks.iter().map(|mark| mark_cell(mark, &row)));
         cells.push(row.total.map(format_score).unwrap_or_default());
         if has_skipped_column {
             let names: Vec<_> = row.skipped.iter().map(|file| file.file_name()).collect();
             cells.push(text_cell(&names.join(", ")));
         }
+        rows.push(cells);
+    }
+    write_rows(&rows, writer)
+}
+
+/// Writes a table in the form that Excel opens without asking. Untrusted text must have been through
+/// [`text_cell`].
+pub(super) fn write_rows(rows: &[Vec<String>], writer: &mut dyn Write) -> io::Result<()> {
+    let mut csv = WriterBuilder::new()
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::from(BYTE_ORDER_MARK));
+    for cells in rows {
         csv.write_record(cells)?;
     }
     // The CSV is built in memory and written in one piece, because the CSV writer's own error type
@@ -61,17 +69,18 @@ pub fn has_no_totals(bytes: &[u8]) -> bool {
         .all(|row| row.is_ok_and(|row| row.get(column) == Some("")))
 }
 
-fn mark_cell(mark: Mark) -> String {
-    match mark {
-        Mark::Absent => String::new(),
-        Mark::Unjudged => Verdict::JudgeError.to_string(),
-        Mark::Earned(submission) => format_score(submission.score),
+/// Missing work is an empty cell, unless a roster says that the student should have done it.
+fn mark_cell(mark: &Mark, row: &Row) -> String {
+    match row.points_to_show(mark) {
+        _ if mark.points().is_none() => Verdict::JudgeError.to_string(),
+        Some(points) if row.student.is_some() || !mark.is_blank() => format_score(points),
+        _ => String::new(),
     }
 }
 
 /// Escapes untrusted text so that no spreadsheet runs it as a formula. Where the decimal mark is a
 /// comma, Excel starts a new cell after `;`, so each such part is escaped.
-fn text_cell(text: &str) -> String {
+pub(super) fn text_cell(text: &str) -> String {
     sanitize(text)
         .split_inclusive(';')
         .map(escape_formula)

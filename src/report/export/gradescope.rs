@@ -36,6 +36,9 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     {
         output += "This upload may hold the work of several people, so the score is not final. Please tell your teacher.\n";
     }
+    if report.samples_only {
+        output += "Only samples were run, so this is not your mark.\n";
+    }
     if report.unfinished > 0 {
         output += "The grading was interrupted before its end.\n";
     }

@@ -1,5 +1,6 @@
 //! Writes the JSON report, and reads a saved one back.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
@@ -8,8 +9,57 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::{display_name, text};
 use crate::model::{MIB, Report, SCHEMA};
+use crate::report::gradebook::{Gradebook, Withheld};
+use crate::report::text::round_score;
 
 const MAX_BYTES: u64 = 2048 * MIB;
+
+/// A report, with the marks that follow from it.
+#[derive(Serialize)]
+struct ReportWithMarks<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    gradebook: Vec<GradebookRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct GradebookRow<'a> {
+    name: &'a str,
+    id: String,
+    on_roster: bool,
+    marks: BTreeMap<&'a str, Option<f64>>,
+    total: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    withheld: Option<&'static str>,
+}
+
+/// Writes the report. If it has a roster, the gradebook is added, so that a script need not work out
+/// the marks. That part is never read back.
+pub fn write_report(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+    if report.students.is_empty() {
+        return write(report, writer);
+    }
+    let rows = Gradebook::new(report).rows.into_iter();
+    let gradebook = rows.map(|row| GradebookRow {
+        name: row.name,
+        id: row.joined_ids(),
+        on_roster: !row.is_unmatched,
+        marks: row
+            .marks
+            .iter()
+            .map(|mark| (mark.problem, row.points_to_show(mark).map(round_score)))
+            .collect(),
+        total: row.total.ok().map(round_score),
+        withheld: row.total.err().map(Withheld::description),
+    });
+    write(
+        &ReportWithMarks {
+            report,
+            gradebook: gradebook.collect(),
+        },
+        writer,
+    )
+}
 
 /// Writes any record as indented JSON.
 pub fn write(record: &impl Serialize, writer: &mut dyn Write) -> io::Result<()> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use crate::model::{Report, SubmissionReport, Verdict};
+use crate::report::gradebook::Gradebook;
 use crate::report::plain_text;
 use crate::report::text::{pluralize, sanitize};
 
@@ -70,7 +71,8 @@ fn submission_test(submission: &SubmissionReport) -> TestCase {
     test
 }
 
-/// A test for each skipped file, for each error of the run, and for an interrupt.
+/// A test for each skipped file, absent student, error of the run and doubtful match, and for an
+/// interrupt.
 fn ungraded_tests(report: &Report) -> Vec<TestCase> {
     let mut tests = Vec::new();
     for file in &report.skipped {
@@ -79,7 +81,17 @@ fn ungraded_tests(report: &Report) -> Vec<TestCase> {
         status.set_description(safe_line(&file.reason));
         tests.push(file_test(&file.path, status));
     }
+    for row in Gradebook::new(report)
+        .rows
+        .iter()
+        .filter(|row| row.is_absent())
+    {
+        let mut status = TestCaseStatus::skipped();
+        status.set_message("nothing handed in");
+        tests.push(TestCase::new(safe_line(row.name), status));
+    }
     tests.extend(report.errors.iter().map(|error| error_test(error)));
+    tests.extend(report.doubts().into_iter().map(error_test));
     if report.unfinished > 0 {
         let submissions = pluralize(report.unfinished, "submission");
         tests.push(error_test(&format!(

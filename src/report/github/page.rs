@@ -1,7 +1,7 @@
 //! Gathers the findings and the standings that both the annotations and the summary show.
 
 use crate::model::{Report, SubmissionReport, Verdict};
-use crate::report::gradebook::{Gradebook, Mark};
+use crate::report::gradebook::Gradebook;
 use crate::report::plain_text;
 use crate::report::skipped;
 use crate::report::text::{format_score, pluralize, sanitize, strip_colours};
@@ -42,6 +42,9 @@ impl Page {
         };
         for error in &report.errors {
             page.add_error("Not all could be graded", &sanitize(error));
+        }
+        for doubt in report.doubts() {
+            page.add_error("A match is in doubt", &sanitize(doubt));
         }
         for (reason, paths) in report.judge_errors() {
             let title = format!("JE for {}", pluralize(paths.len(), "submission"));
@@ -103,25 +106,18 @@ fn standings(report: &Report) -> Vec<Vec<String>> {
     if gradebook.rows.is_empty() {
         return Vec::new();
     }
-    let is_scored = report.submissions.iter().any(SubmissionReport::is_scored);
+    let is_scored = report.shows_scores();
     let headings = ["Author"]
         .iter()
         .chain(&gradebook.problems)
         .chain(&["Total"]);
     let mut table = vec![headings.map(|heading| sanitize(heading)).collect()];
     for row in gradebook.rows {
-        let mut cells = vec![sanitize(row.author)];
-        cells.extend(row.marks.iter().map(|mark| match mark {
-            Mark::Absent => String::new(),
-            Mark::Unjudged => Verdict::JudgeError.to_string(),
-            Mark::Earned(submission) if is_scored => {
-                format!("{} {}", submission.verdict, format_score(submission.score))
-            }
-            Mark::Earned(submission) => submission.verdict.to_string(),
-        }));
+        let mut cells = vec![sanitize(row.name)];
+        cells.extend(row.marks.iter().map(|mark| mark.label(is_scored)));
         cells.push(match row.total {
             Ok(total) => format_score(total),
-            Err(reason) => format!("not final: {}", reason.description()),
+            Err(reason) => reason.label(),
         });
         table.push(cells);
     }

@@ -9,9 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::details::Details;
 use super::index::Index;
-use super::markdown::escape_html;
 use crate::report::export::json;
-use crate::report::text::sanitize;
+use crate::report::text::{escape_html, sanitize};
 
 /// Joins the named files of a folder into one string, at compile time.
 macro_rules! include_all {

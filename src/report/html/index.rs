@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::markdown;
 use crate::files::natural_order;
 use crate::model::{ProblemReport, Report, Skipped, SubmissionReport, Verdict};
-use crate::report::gradebook::{Gradebook, NotFinal, Row};
+use crate::report::gradebook::{Gradebook, Row, Withheld};
 use crate::report::prompts;
 use crate::report::redact::Audience;
 
@@ -53,10 +53,10 @@ struct AuthorTotal<'a> {
 impl<'a> AuthorTotal<'a> {
     fn new(row: &Row<'a>) -> Self {
         Self {
-            name: row.author,
+            name: row.name,
             id: row.joined_ids(),
             total: row.total.ok(),
-            not_final: row.total.err().map(NotFinal::description),
+            not_final: row.total.err().map(Withheld::description),
             skipped: row.skipped_summary(),
         }
     }

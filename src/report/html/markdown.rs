@@ -72,11 +72,6 @@ pub fn render(markdown: &str) -> String {
     rendered
 }
 
-/// Escapes text for the content of an element. The result is not safe in an attribute.
-pub fn escape_html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;")
-}
-
 /// Renders a formula as MathML, or shows its TeX as code if it is not understood.
 fn formula(tex: &str, display: MathDisplay) -> Event<'static> {
     match math::render(tex, display) {

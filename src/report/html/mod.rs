@@ -7,14 +7,13 @@ mod details;
 mod diff;
 mod document;
 mod feedback;
-mod file_names;
 mod index;
 mod markdown;
 mod math;
 
 use std::io::{self, Write};
 
-pub use feedback::Feedback;
+pub use feedback::{FeedbackFolder, FeedbackZip, upload_platform};
 
 use self::document::{CLASS_PAGE_SCRIPT, Document};
 use self::index::Index;

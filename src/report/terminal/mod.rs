@@ -10,6 +10,7 @@ pub mod doctor;
 pub mod dry_run;
 pub(super) mod explain;
 mod hints;
+pub mod marks;
 pub mod progress;
 pub mod regen;
 pub mod scaffold;
@@ -26,12 +27,14 @@ use crate::model::{Report, SubmissionReport, Verdict};
 
 /// Where the score goes in the table of results, if any submission is scored.
 const SCORE_COLUMN: usize = 3;
+const SAMPLES_ONLY_NOTICE: &str =
+    "Only samples were run, so there is no score. The hidden cases may still find a fault.\n";
 
 pub fn render(report: &Report) -> String {
     let submissions = &report.submissions;
     let mut sections = Vec::new();
     if !submissions.is_empty() {
-        sections.push(results_table(submissions));
+        sections.push(results_table(report));
     }
     sections.extend(explain::class::sections(submissions, |submission| {
         explain::render(submission) + &counterexample::search_result(submission)
@@ -40,7 +43,9 @@ pub fn render(report: &Report) -> String {
     sections.push(hints::render(report));
     sections.push(summary::judge_errors(report));
     sections.push(summary::skipped_files(&report.skipped));
-    if !submissions.is_empty() {
+    if report.samples_only {
+        sections.push(SAMPLES_ONLY_NOTICE.into());
+    } else if !submissions.is_empty() {
         sections.push(scoreboard::render(report));
     }
     if !submissions.is_empty() || report.unfinished > 0 {
@@ -51,9 +56,10 @@ pub fn render(report: &Report) -> String {
 }
 
 /// The table with a row for each submission.
-fn results_table(submissions: &[SubmissionReport]) -> String {
+fn results_table(report: &Report) -> String {
+    let submissions = &report.submissions;
     let attempts = group_attempts(submissions);
-    let is_scored = submissions.iter().any(SubmissionReport::is_scored);
+    let is_scored = !report.samples_only && submissions.iter().any(SubmissionReport::is_scored);
     let mut headings = Vec::from(["Author", "Problem", "Verdict", "Case"].map(Cell::heading));
     if is_scored {
         headings.insert(SCORE_COLUMN, Cell::heading("Score").align_right());

@@ -1,14 +1,15 @@
-//! Shows what `grader init` and `grader new` wrote, and what to do next.
+//! Shows what `grader init`, `grader new` and `grader kit` wrote, and what to do next.
 
 use std::path::Path;
 
 use super::table::{self, Cell};
 use crate::files::display_name;
-use crate::report::text::{DIM, GREEN, YELLOW, sanitize, shell_quote};
+use crate::report::text::{DIM, GREEN, YELLOW, pluralize, sanitize, shell_quote};
+use crate::setter::kit::KitProblem;
 use crate::setter::scaffold::{Template, WORKFLOW, WorkspacePart};
 
 /// Lists the parts of a new workspace.
-pub fn workspace(root: &Path, parts: &[WorkspacePart]) -> String {
+pub fn workspace(root: &Path, parts: &[WorkspacePart], next_command: &str) -> String {
     let is_current_folder = root == Path::new(".");
     let mut rows = Vec::new();
     for WorkspacePart { path, is_new } in parts {
@@ -33,7 +34,23 @@ pub fn workspace(root: &Path, parts: &[WorkspacePart]) -> String {
     if !is_current_folder {
         text += &format!("  cd {}\n", shell_quote(&display_name(root)));
     }
-    text + "  grader grade\n"
+    text + &format!("  grader {next_command}\n")
+}
+
+/// Lists the problems of the kit in `folder`.
+pub fn kit(folder: &Path, problems: &[KitProblem]) -> String {
+    let row = |problem: &KitProblem| {
+        vec![
+            Cell::empty(),
+            Cell::new(&problem.id),
+            Cell::new(&pluralize(problem.sample_count, "sample")),
+        ]
+    };
+    let table = table::render(&Vec::from_iter(problems.iter().map(row)));
+    format!(
+        "Wrote {}, with no hidden case and no solution:\n{table}",
+        sanitize(&display_name(folder))
+    )
 }
 
 /// Explains how to turn the new problem in `folder` into the setter's own.

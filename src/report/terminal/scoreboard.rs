@@ -1,8 +1,8 @@
 //! The table of authors by problems, in which each cell has the verdict of the attempt that counts.
 
 use super::table::{self, Cell};
-use crate::model::{FULL_SCORE, Report, SubmissionReport, Verdict};
-use crate::report::gradebook::{Gradebook, Mark, NotFinal, Row};
+use crate::model::{FULL_SCORE, Report, Verdict};
+use crate::report::gradebook::{Gradebook, Mark, Row, Withheld, Work};
 use crate::report::text::{DIM, YELLOW, format_score, verdict_style};
 
 /// With more problems than this, and more problems than rows, the problems run down the page.
@@ -11,8 +11,10 @@ const MAX_PROBLEM_COLUMNS: usize = 10;
 
 /// The authors come by falling total and then by name. Those without a final total come last.
 pub fn render(report: &Report) -> String {
-    let Gradebook { problems, mut rows } = Gradebook::new(report);
-    let is_scored = report.submissions.iter().any(SubmissionReport::is_scored);
+    let Gradebook {
+        problems, mut rows, ..
+    } = Gradebook::new(report);
+    let is_scored = report.shows_scores();
     let sort_key = |row: &Row| row.total.unwrap_or(f64::NEG_INFINITY);
     rows.sort_by(|left, right| sort_key(right).total_cmp(&sort_key(left)));
 
@@ -21,17 +23,22 @@ pub fn render(report: &Report) -> String {
     headings.push(if is_scored { "Total" } else { "Solved" });
     let mut table = vec![Vec::from_iter(headings.into_iter().map(Cell::heading))];
     for row in &rows {
-        let mut cells = vec![Cell::new(row.author)];
-        cells.extend(row.marks.iter().map(|&mark| mark_cell(mark, is_scored)));
+        let mut cells = vec![Cell::new(row.name)];
+        cells.extend(row.marks.iter().map(|mark| mark_cell(mark, is_scored)));
         cells.push(match row.total {
             Ok(total) if is_scored => Cell::new(&format_score(total)),
             Ok(total) => Cell::new(&format!("{}/{}", total / FULL_SCORE, problems.len())),
-            Err(NotFinal::SkippedFile) => Cell::styled(
+            Err(Withheld::SkippedFile) => Cell::styled(
                 &format!("not final: skipped {}", row.skipped_summary()),
                 YELLOW,
             ),
-            Err(reason) => Cell::styled(&format!("not final: {}", reason.description()), YELLOW),
+            Err(reason) => Cell::styled(&reason.label(), YELLOW),
         });
+        if row.is_unmatched {
+            cells.push(Cell::styled("matches nobody on the roster", YELLOW));
+        } else if row.is_absent() {
+            cells.push(Cell::styled("nothing handed in", DIM));
+        }
         table.push(cells);
     }
     if problems.len() > MAX_PROBLEM_COLUMNS && problems.len() > table.len() {
@@ -40,20 +47,13 @@ pub fn render(report: &Report) -> String {
     table::render(&table)
 }
 
-fn mark_cell(mark: Mark, is_scored: bool) -> Cell {
-    match mark {
-        Mark::Absent => Cell::styled("-", DIM),
-        Mark::Unjudged => Cell::styled(
-            Verdict::JudgeError.code(),
-            verdict_style(Verdict::JudgeError),
-        ),
-        Mark::Earned(SubmissionReport { verdict, score, .. }) if is_scored => Cell::styled(
-            &format!("{verdict} {}", format_score(*score)),
-            verdict_style(*verdict),
-        ),
-        Mark::Earned(SubmissionReport { verdict, .. }) => {
-            Cell::styled(verdict.code(), verdict_style(*verdict))
-        }
+fn mark_cell(mark: &Mark, is_scored: bool) -> Cell {
+    let label = mark.label(is_scored);
+    match (mark.overridden, mark.work) {
+        (Some(_), _) => Cell::new(&label),
+        (None, Work::Absent) => Cell::styled("-", DIM),
+        (None, Work::Unjudged) => Cell::styled(&label, verdict_style(Verdict::JudgeError)),
+        (None, Work::Judged(submission)) => Cell::styled(&label, verdict_style(submission.verdict)),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::identity::Identity;
-use crate::model::Author;
+use crate::model::{Author, UploadRecord};
 use crate::submission::listing::FoundFile;
 
 /// Files that may form programs together. No program uses files from two groups. An author can
@@ -18,6 +18,7 @@ pub struct AuthorFiles {
     pub evidence: Evidence,
     /// The folder or archive in which a course platform named the files.
     pub download: Option<Box<Path>>,
+    pub upload: Option<UploadRecord>,
     /// Whether a course platform marked any of the files as late.
     pub late: bool,
     /// Their `components` start below whatever named the author.

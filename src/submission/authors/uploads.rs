@@ -47,6 +47,10 @@ impl AuthorFinder<'_> {
                     ..AuthorFiles::default()
                 });
             group.late |= upload.late;
+            // A text entry on Canvas has no attachment number, so a file's record is preferred.
+            if group.upload.is_none() || upload.record.attachment.is_some() {
+                group.upload = Some(upload.record.clone());
+            }
             group.files.push(file);
         }
         self.groups.extend(groups.into_values());

@@ -172,6 +172,7 @@ impl<'a> Selector<'a> {
                     author_assumed: false,
                     source: candidate.program.to_source(files, path),
                     author,
+                    upload: self.group.upload.clone(),
                     late: self.group.late,
                     problem: problem.id.to_owned(),
                     handed_in: latest_timestamps(&candidate.program, files),

@@ -15,6 +15,7 @@ use crate::submission::{Pattern, ZipEncoding};
 #[command(after_help = "Examples:
   grader grade submissions --json report.json
   grader grade moodle-download.zip --dry-run
+  grader grade download.zip --roster worksheet.csv --sheet marked.csv --feedback feedback.zip
   grader grade solution.cpp --problem 12100 --reveal
   grader grade 12100.py --watch --explain")]
 pub struct Arguments {
@@ -70,7 +71,7 @@ pub struct Arguments {
     pub reveal: bool,
 
     /// Grade share I (from 1) of N; `grader merge` joins their JSON reports
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", conflicts_with = "roster")]
     pub shard: Option<ShardSelector>,
 
     #[command(flatten)]

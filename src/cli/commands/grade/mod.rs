@@ -1,7 +1,6 @@
 //! `grader grade`: turns the flags into a request for the pipeline, and publishes its report.
 
 mod arguments;
-mod progress;
 mod watch;
 
 use std::time::Instant;
@@ -9,9 +8,9 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 pub use self::arguments::Arguments;
-use self::progress::StageProgress;
 use self::watch::Watcher;
 use crate::cli::outputs::Outputs;
+use crate::cli::progress::StageProgress;
 use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, signals};
@@ -41,8 +40,8 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
         .workspace
         .open_for_submissions(&arguments.paths)?;
     let catalog = workspace.catalog()?;
-    let outputs = arguments.reports.open()?;
-    outputs.refuse_to_overwrite(|_, path| {
+    let outputs = Outputs::open(&arguments.reports, None)?;
+    outputs.refuse_to_overwrite_submissions(|path| {
         workspace.languages.by_extension(path).is_some() || is_archive(path)
     })?;
     let request = request(arguments, &outputs);
@@ -57,6 +56,7 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
     let query = SubmissionQuery {
         paths: &paths,
         problem: arguments.problem.as_deref(),
+        problem_ids: None,
         pattern: arguments.pattern.as_ref(),
         zip_encoding: arguments.zip_encoding,
     };
@@ -77,7 +77,7 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
     )?;
     let progress = StageProgress::default();
     let report = runtime.run(|judge| pipeline::run(plan, judge, &|event| progress.show(event)));
-    Ok(outputs.publish(&report)?.max(signals::status()))
+    Ok(outputs.publish(report)?.max(signals::status()))
 }
 
 fn request(arguments: &Arguments, outputs: &Outputs) -> GradeRequest {

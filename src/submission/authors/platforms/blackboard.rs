@@ -13,6 +13,7 @@ use regex_lite::Regex;
 
 use super::{Upload, Uploads, constant_regex};
 use crate::files::content;
+use crate::model::{Platform, UploadRecord};
 use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
 use crate::submission::listing::{FoundFile, normalize_name};
@@ -40,6 +41,8 @@ struct ParsedEntry<'a> {
     word: &'a str,
     /// The digits of the attempt's date and time, as one number.
     time: i64,
+    /// The same, written as `2026-03-01T10:00:00`.
+    written_time: String,
     /// `None` for a receipt.
     original_name: Option<&'a str>,
 }
@@ -97,6 +100,11 @@ impl ParsedEntry<'_> {
         };
         Upload {
             identity,
+            record: UploadRecord {
+                platform: Platform::Blackboard,
+                time: Some(self.written_time.clone()),
+                attachment: None,
+            },
             late: false,
             original_name: self.original_name.unwrap_or_default().into(),
             attempt: self.time,
@@ -108,7 +116,9 @@ impl ParsedEntry<'_> {
 
 fn parse(entry: FolderEntry<'_>) -> Option<ParsedEntry<'_>> {
     let captures = UPLOAD_NAME.captures(entry.name)?;
+    let (date, clock) = captures["time"].split_at("2026-03-01".len());
     Some(ParsedEntry {
+        written_time: format!("{date}T{}", clock[1..].replace('-', ":")),
         entry,
         prefix: captures.name("prefix")?.as_str(),
         word: captures.name("word")?.as_str(),

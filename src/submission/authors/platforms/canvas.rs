@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Upload, Uploads, constant_regex};
+use crate::model::Platform;
 use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
 use crate::submission::naming::words;
@@ -86,15 +87,16 @@ fn parse(name: &str, is_problem_name: impl Fn(&str) -> bool) -> Option<Upload> {
     let attachment_number = captures
         .name("attachment")
         .and_then(|number| number.as_str().parse().ok());
+    let mut upload = Upload::new(Platform::Canvas, identity);
+    upload.record.attachment = attachment_number.map(i64::unsigned_abs);
     Some(Upload {
-        identity,
         late: captures
             .name("late")
             .or(captures.name("anonymous_late"))
             .is_some(),
         original_name: without_resubmission_suffix(file_name, is_problem_name),
         sequence: attachment_number.unwrap_or(0),
-        ..Upload::default()
+        ..upload
     })
 }
 

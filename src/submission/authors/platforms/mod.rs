@@ -11,11 +11,14 @@ use regex_lite::Regex;
 
 use super::identity::Identity;
 use super::tree::FolderEntry;
+use crate::model::{Platform, UploadRecord};
 
 /// What a platform's name for a file or folder says.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Upload {
     pub identity: Identity,
+    /// What reports keep of the upload.
+    pub record: UploadRecord,
     pub late: bool,
     /// The name that the student gave the file. It is empty for a folder of uploads, and for the
     /// platform's own receipt.
@@ -26,6 +29,25 @@ pub struct Upload {
     pub sequence: i64,
     /// The assignment's name, which may be a problem's. It is empty if the platform gives none.
     pub assignment: String,
+}
+
+impl Upload {
+    /// An upload of which only the platform and the student are known.
+    fn new(platform: Platform, identity: Identity) -> Self {
+        Self {
+            identity,
+            record: UploadRecord {
+                platform,
+                time: None,
+                attachment: None,
+            },
+            late: false,
+            original_name: String::new(),
+            attempt: 0,
+            sequence: 0,
+            assignment: String::new(),
+        }
+    }
 }
 
 /// Uploads, by the name that the platform gave each.

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Upload, Uploads, constant_regex};
+use crate::model::Platform;
 use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
 
@@ -25,15 +26,15 @@ pub fn recognize(entries: &[FolderEntry]) -> Uploads {
 
 fn parse(name: &str) -> Option<Upload> {
     let captures = UPLOAD_NAME.captures(name)?;
+    let identity = Identity {
+        name: captures["student"].into(),
+        id: captures.name("id").map(|id| Id::Moodle(id.as_str().into())),
+    };
     Some(Upload {
-        identity: Identity {
-            name: captures["student"].into(),
-            id: captures.name("id").map(|id| Id::Moodle(id.as_str().into())),
-        },
         original_name: captures
             .name("file")
             .map_or("", |file| file.as_str())
             .into(),
-        ..Upload::default()
+        ..Upload::new(Platform::Moodle, identity)
     })
 }

@@ -1,8 +1,6 @@
-//! Writes `--feedback`: a folder with one page for each author.
-//!
-//! A page holds only its author's submissions, redacted for [`Audience::Feedback`].
+//! Writes feedback into a folder, with one page for each student.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -11,31 +9,26 @@ use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::document::{AUTHOR_PAGE_SCRIPT, Document};
 use super::file_names::page_file_names;
-use super::index::{self, Index, Problem, Reader};
+use super::page::{Pages, TITLE_PREFIX, gets_feedback};
 use crate::files::atomic::StagedFile;
 use crate::files::{content, display_name, extension, natural_order, readable_entries};
-use crate::model::{Content, Report, Skipped, SubmissionReport, Verdict};
+use crate::model::{Content, Report};
 use crate::report::destination::Destination;
 use crate::report::gradebook::{Gradebook, Row};
-use crate::report::plain_text;
-use crate::report::redact::Audience;
-use crate::report::skipped::group_by_reason;
-use crate::report::text::{first_few, format_score, pluralize, sanitize};
+use crate::report::text::pluralize;
 
-const TITLE_PREFIX: &str = "Feedback for ";
 /// A page's title is within this many bytes of its start.
 const TITLE_WITHIN_BYTES: u64 = 2 << 10;
 
 /// The folder that the pages go into.
-pub struct Feedback {
+pub struct FeedbackFolder {
     folder: PathBuf,
     /// Whether this run created the folder.
     is_new: bool,
 }
 
-impl Feedback {
+impl FeedbackFolder {
     /// Creates the folder and checks at once that it can be written, so that a bad folder fails
     /// before the grading and not after it.
     pub fn open(folder: &Path) -> Result<Self> {
@@ -64,31 +57,22 @@ impl Feedback {
     ///
     /// Returns the names of the pages that an earlier run left in the folder, for other authors.
     pub fn write(&self, report: &Report, other_reports: &[&Destination]) -> Result<Vec<String>> {
-        let rows = Gradebook::new(report).rows;
-        let mut submissions_by_author = HashMap::<&str, Vec<_>>::new();
-        for submission in &report.submissions {
-            submissions_by_author
-                .entry(&submission.author)
-                .or_default()
-                .push(submission);
-        }
+        let mut rows = Gradebook::new(report).rows;
+        rows.retain(gets_feedback);
         let is_taken = |file_name: &str| {
             let page = Destination::File(self.folder.join(file_name));
             other_reports.iter().any(|other| other.clashes_with(&page))
         };
-        let authors: Vec<_> = rows.iter().map(|row| row.author).collect();
+        let authors: Vec<_> = rows.iter().map(|row| row.name).collect();
         let file_names = page_file_names(&authors, is_taken);
-        let problems = index::problems(report);
+        let pages = Pages::new(report);
 
         let failures: Vec<_> = rows
             .par_iter()
             .zip(&file_names)
             .filter_map(|(row, file_name)| {
                 let path = self.folder.join(file_name);
-                let submissions = submissions_by_author
-                    .get(row.author)
-                    .map_or(&[][..], Vec::as_slice);
-                let written = write_page(&path, row, submissions, report, &problems);
+                let written = write_page(&path, row, &pages);
                 written.err().map(|error| (path, error))
             })
             .collect();
@@ -112,7 +96,7 @@ impl Feedback {
     }
 }
 
-impl Drop for Feedback {
+impl Drop for FeedbackFolder {
     /// Removes a new folder that is still empty, so that a run without results leaves nothing
     /// behind.
     fn drop(&mut self) {
@@ -147,68 +131,11 @@ fn is_feedback_page(path: &Path) -> bool {
         && read_start().is_ok_and(|start| start.contains_str(format!("<title>{TITLE_PREFIX}")))
 }
 
-/// A sentence for each reason why files of the author's were not graded.
-fn skipped_sentences(skipped: &[&Skipped]) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for files in group_by_reason(skipped.iter().copied()) {
-        let names: Vec<_> = files.iter().map(|file| file.file_name()).collect();
-        let reason = &files[0].reason;
-        sentences.push(match names[..] {
-            [name] => format!("{name} was not graded: it {reason}."),
-            _ => format!("{} were not graded: each {reason}.", first_few(&names)),
-        });
-    }
-    sentences
-}
-
-fn write_page(
-    path: &Path,
-    row: &Row,
-    submissions: &[&SubmissionReport],
-    report: &Report,
-    problems: &[Problem],
-) -> io::Result<()> {
-    let submissions: Vec<_> = submissions
-        .iter()
-        .map(|submission| Audience::Feedback.redact(submission, report).into_owned())
-        .collect();
-    let reader = Reader {
-        skipped: skipped_sentences(&row.skipped),
-    };
-    let mut plain_text = String::new();
-    plain_text.extend(reader.skipped.iter().map(|line| sanitize(line) + "\n"));
-    plain_text.extend(submissions.iter().map(plain_result));
-
-    let document = Document {
-        title: &format!("{TITLE_PREFIX}{}", row.author),
-        script: &AUTHOR_PAGE_SCRIPT,
-        plain_text: &plain_text,
-        index: Index::for_author(reader, row, report, problems, &submissions),
-    };
+fn write_page(path: &Path, row: &Row, pages: &Pages) -> io::Result<()> {
     let staged = StagedFile::replacing_symlink(path, |file| {
         let mut writer = BufWriter::new(file);
-        document.write(&mut writer)?;
+        pages.write_html(row, &mut writer)?;
         writer.flush()
     })?;
     staged.commit()
-}
-
-/// A redacted submission's result, for a reader whose viewer runs no scripts.
-fn plain_result(submission: &SubmissionReport) -> String {
-    let verdict = submission.verdict;
-    let score = format_score(submission.score);
-    let points = match submission.max_score {
-        _ if verdict == Verdict::JudgeError => "no score yet".to_owned(),
-        Some(max_score) => format!("{score} of {}", format_score(max_score)),
-        None => score,
-    };
-    let mut text = format!("{}: {verdict}, {points}", sanitize(&submission.problem));
-    if !submission.counted {
-        text += " (another attempt counts)";
-    }
-    text += "\n";
-    if verdict != Verdict::Accepted {
-        text += &plain_text::failure(submission);
-    }
-    text + "\n"
 }

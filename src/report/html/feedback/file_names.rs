@@ -32,7 +32,7 @@ pub fn page_file_names(authors: &[&str], is_taken: impl Fn(&str) -> bool) -> Vec
 }
 
 /// Replaces each risky character with `_`, and cuts a long name short.
-fn safe_stem(author: &str) -> String {
+pub fn safe_stem(author: &str) -> String {
     let mut stem = String::new();
     for character in author.chars() {
         let is_allowed_after_start =

@@ -1,0 +1,54 @@
+//! `grader kit`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::cli::console;
+use crate::cli::flags::WorkspaceFlag;
+use crate::cli::status::CommandStatus;
+use crate::report::terminal;
+use crate::setter::kit;
+
+/// Write a workspace for students, with statements and samples and nothing hidden
+#[derive(Args)]
+#[command(after_help = "Example:\n  grader kit hw1-kit area mean")]
+pub struct Arguments {
+    /// The folder to write, which must be new or empty
+    #[arg(value_name = "OUT")]
+    out: PathBuf,
+
+    /// The problems to put in [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<PathBuf>,
+
+    #[command(flatten)]
+    workspace: WorkspaceFlag,
+}
+
+pub fn run(
+    Arguments {
+        out,
+        ids,
+        workspace,
+    }: &Arguments,
+) -> Result<CommandStatus> {
+    let workspace = workspace.open()?;
+    let catalog = workspace.catalog()?;
+    let ids = catalog.select_ids(ids)?;
+    let problems = kit::write(
+        out,
+        &ids,
+        &catalog,
+        &workspace.languages,
+        &workspace.config_file(),
+    )?;
+    for problem in &problems {
+        for notice in &problem.notices {
+            console::warning(&format!("{}: {notice}", problem.id));
+        }
+    }
+    console::print(&terminal::scaffold::kit(out, &problems))?;
+    Ok(CommandStatus::AsExpected)
+}

@@ -1,0 +1,97 @@
+//! Writes `--sheet`, and tells the teacher what went into it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::earlier_marks;
+use crate::cli::console;
+use crate::files::{extension, list_names};
+use crate::marks::Class;
+use crate::model::Report;
+use crate::report::Destination;
+use crate::report::export::sheet::{self, MarkedSheet};
+use crate::report::text::{format_score, pluralize, sanitize};
+
+/// The most students that a warning names.
+const MAX_NAMED: usize = 10;
+
+pub struct SheetOutput {
+    /// The flag that gave the path, for messages.
+    pub flag: &'static str,
+    pub destination: Destination,
+}
+
+impl SheetOutput {
+    pub fn open(flag: &'static str, path: &Path) -> Result<Self> {
+        ensure!(
+            extension(path) != "xlsx",
+            "{flag} writes text, which cannot be called {}; end its name in .csv",
+            path.display()
+        );
+        Ok(Self {
+            flag,
+            destination: Destination::new(flag, path)?,
+        })
+    }
+
+    /// Returns what to print.
+    pub fn write(&self, report: &Report, class: &Class) -> Result<String> {
+        let name = self.destination.name();
+        let Some(sheet) = &class.sheet else {
+            return Ok(String::new());
+        };
+        ensure!(
+            !report.samples_only,
+            "{name} is not written, because a kit has only samples; grade with the whole problems"
+        );
+        if report.submissions.is_empty() || report.is_partial() {
+            console::warning(&format!("not all was graded, so {name} is not written"));
+            return Ok(String::new());
+        }
+        let marked = sheet::fill(report, sheet, class.sheet_entries())
+            .with_context(|| format!("{name} is not written"))?;
+        // An assignment's earlier marks are compared with the new ones, and each change is listed.
+        let may_lose_marks = !marked.unmarked.is_empty() && report.assignment.is_none();
+        if let Some(path) = self.destination.existing_file().filter(|_| may_lose_marks) {
+            earlier_marks::keep_copy(path, |earlier| earlier == marked.bytes)?;
+        }
+        self.destination
+            .write(self.flag, |writer| writer.write_all(&marked.bytes))?;
+        warn(&name, &marked);
+
+        let mut text = format!(
+            "Wrote {name}: {} in `{}`",
+            pluralize(marked.mark_count, "mark"),
+            marked.heading
+        );
+        if let Some(scaling) = &marked.scaling {
+            text += &format!(
+                ", scaled from {} points ({}) to {}",
+                format_score(scaling.max_total),
+                scaling.problems.join(", "),
+                format_score(scaling.sheet_maximum)
+            );
+        }
+        Ok(sanitize(&text) + ".\n")
+    }
+}
+
+fn warn(name: &str, marked: &MarkedSheet) {
+    if !marked.unmarked.is_empty() {
+        console::warning(&format!(
+            "{name} leaves the cells of these students as they were, because their totals are not final: {}",
+            list_names(marked.unmarked.iter(), MAX_NAMED)
+        ));
+    }
+    if !marked.replaced.is_empty() {
+        let replaced = marked
+            .replaced
+            .iter()
+            .map(|(student, mark)| format!("{student} (was {mark})"));
+        console::warning(&format!(
+            "{name} replaces marks that the sheet had already: {}",
+            list_names(replaced, MAX_NAMED)
+        ));
+    }
+}

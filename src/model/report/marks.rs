@@ -1,0 +1,77 @@
+//! What a report records of a roster and of a course's rules. The marks themselves are worked out
+//! from these facts by the gradebook.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// One student of the roster.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Student {
+    /// The name in reports. No other student of the report has it.
+    pub name: String,
+    /// The roster's id or, if it has none, its email address. It is empty if there is neither.
+    pub id: String,
+    /// Moodle's number for the student in this assignment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub participant: Option<String>,
+    /// The student's group, if the roster has groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// The author of the student's work. The members of a group have the same one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// Why it is not certain which work is this student's. It may name other students, so it is
+    /// only for the teacher.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
+    /// Whether the platform's sheet excuses the student from the assignment.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub excused: bool,
+    /// The student's own due date, written as that of the assignment is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extension: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Override>,
+}
+
+impl Student {
+    /// What the student is known by from one assignment to the next, and from one run to the next.
+    pub fn key(&self) -> String {
+        match &*self.id {
+            "" => self.name.clone(),
+            id => id.to_owned(),
+        }
+    }
+}
+
+/// A mark that the teacher gave for one problem. No penalty is taken from it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Override {
+    pub problem: String,
+    pub score: f64,
+    pub comment: String,
+}
+
+/// The assignment of `course.toml` that a report is for.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AssignmentReport {
+    pub name: String,
+    /// What each problem is worth, by its id.
+    pub problems: BTreeMap<String, f64>,
+    /// The due date with its time zone, such as `2026-03-01 23:59 (Europe/Berlin)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<String>,
+}
+
+/// What a submission loses for being late.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Penalty {
+    /// The days begun since the student's due date.
+    pub days: u32,
+    /// The share of the score that is taken, from 0 to 100.
+    pub percent: f64,
+    /// Whether the platform said only that the work was late, which counts as one day.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub days_assumed: bool,
+}

@@ -1,0 +1,52 @@
+//! What a teacher should look at before the marks of a class with a roster are given out.
+
+use super::Gradebook;
+use crate::files::list_names;
+use crate::model::Report;
+
+/// The most authors that a warning names.
+const MAX_NAMED: usize = 20;
+/// A problem is suspect if no more than one in this many authors handed in work for it.
+const RARE_PROBLEM_RATIO: usize = 4;
+
+pub fn warnings(report: &Report) -> Vec<String> {
+    if report.students.is_empty() {
+        return Vec::new();
+    }
+    let gradebook = Gradebook::new(report);
+    let mut warnings = Vec::new();
+    let unmatched: Vec<_> = gradebook
+        .rows
+        .iter()
+        .filter(|row| row.is_unmatched)
+        .map(|row| row.name)
+        .collect();
+    if !unmatched.is_empty() {
+        warnings.push(format!(
+            "the work of these authors is given to nobody on the roster: {}",
+            list_names(unmatched.iter(), MAX_NAMED)
+        ));
+    }
+    let author_count = gradebook
+        .rows
+        .iter()
+        .filter(|row| row.author.is_some())
+        .count();
+    for (index, problem) in gradebook.problems.iter().enumerate() {
+        let count = gradebook
+            .rows
+            .iter()
+            .filter(|row| !row.marks[index].is_blank())
+            .count();
+        if author_count > 0 && count * RARE_PROBLEM_RATIO <= author_count {
+            let remedy = match report.assignment {
+                Some(_) => "check that it belongs to this assignment",
+                None => {
+                    "if it is no part of this assignment, give --problem, or list the problems in course.toml"
+                }
+            };
+            warnings.push(format!("only {count} of {author_count} authors have work for {problem}, and it counts toward everyone's highest mark; {remedy}"));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,102 @@
+//! Copies the code that samples need into a kit: provided files, a checker and an interactor.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::folder::KitFolder;
+use crate::files::extension;
+use crate::model::{Problem, Source};
+
+/// The folder, among a program's files, of the headers that were found beside it.
+const HEADER_PREFIX: &str = "include/";
+
+pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -> Result<()> {
+    let python_files = problem.included.get(&Some("python".into()));
+    for (language, files) in &problem.included {
+        let language = language.as_deref().unwrap_or("default");
+        let is_shared_with_python = python_files.is_some_and(|python| {
+            python
+                .iter()
+                .map(|file| &file.path)
+                .eq(files.iter().map(|file| &file.path))
+        });
+        if language == "pypy" && is_shared_with_python {
+            continue;
+        }
+        for file in files {
+            refuse_secret(&file.path, problem)?;
+            folder.copy(&file.path, format!("include/{language}/{}", file.name))?;
+        }
+    }
+    if !problem.included.is_empty() {
+        notices.push(
+            "students can read the provided files; check that no driver gives a hidden case away"
+                .into(),
+        );
+    }
+
+    ensure!(
+        problem.kind.checkers().len() <= 1,
+        "it has several checkers, and a kit takes one; name the other problems"
+    );
+    let checkers = problem
+        .kind
+        .checkers()
+        .iter()
+        .map(|checker| ("checker", checker));
+    for (role, program) in checkers.chain(
+        problem
+            .kind
+            .interactor()
+            .map(|interactor| ("interactor", interactor)),
+    ) {
+        write_program(role, &program.source, problem, folder)?;
+        notices.push(format!("the samples need the {role}, so students can read it; check that it gives no solution away"));
+    }
+    Ok(())
+}
+
+/// Writes a program under the name of its role: as one file if it has one, and else as a folder.
+fn write_program(role: &str, source: &Source, problem: &Problem, folder: &KitFolder) -> Result<()> {
+    let is_single = source
+        .files
+        .iter()
+        .filter(|file| !file.name.starts_with(HEADER_PREFIX))
+        .count()
+        == 1;
+    for file in &source.files {
+        refuse_secret(&file.path, problem)?;
+        let name = match file.name.strip_prefix(HEADER_PREFIX) {
+            Some(header) if is_single => header.into(),
+            None if is_single => Path::new(role).with_extension(extension(&file.name)),
+            _ => Path::new(role).join(&file.name),
+        };
+        folder.copy(&file.path, name)?;
+    }
+    Ok(())
+}
+
+/// Fails if `path` is the reference, a known solution or a generator, as when a checker imports one.
+pub fn refuse_secret(path: &Path, problem: &Problem) -> Result<()> {
+    let solutions = problem
+        .solutions
+        .iter()
+        .flat_map(|solution| &solution.source);
+    let programs = problem
+        .reference
+        .iter()
+        .chain(&problem.generators)
+        .chain(solutions);
+    let entry_points =
+        programs.filter_map(|source| source.files.iter().find(|file| !file.provided));
+    let mut secrets = entry_points.flat_map(|file| file.path.canonicalize());
+    ensure!(
+        !path
+            .canonicalize()
+            .is_ok_and(|real| secrets.any(|secret| secret == real)),
+        "the samples need {}, which is a solution or a generator; move what they need into a file of its own",
+        path.display()
+    );
+    Ok(())
+}

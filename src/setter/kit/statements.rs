@@ -1,0 +1,89 @@
+//! Copies a problem's statements into a kit, with the pictures that they show.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use pulldown_cmark::{Event, Parser, Tag};
+use regex_lite::Regex;
+
+use super::folder::{KitFolder, is_inside};
+use crate::files::extension;
+use crate::model::Problem;
+use crate::problem;
+
+/// Statements that are not Markdown, and have no place for a comment that readers would not see.
+const OTHER_STATEMENTS: [&str; 2] = ["statement.pdf", "statement.txt"];
+const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "svg", "webp"];
+/// The folders that a statement can be in.
+const STATEMENT_FOLDERS: [&str; 3] = ["", "statement", "problem_statement"];
+
+static HTML_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)<!--.*?(?:-->|$)").expect("the pattern is a constant"));
+
+pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -> Result<()> {
+    let mut count = 0;
+    for statement in problem::statements(problem) {
+        let markdown = without_comments(&statement.markdown);
+        for event in Parser::new(&markdown) {
+            if let Event::Start(Tag::Image { dest_url, .. }) = event {
+                copy_picture(Path::new(&*dest_url), problem, folder)?;
+            }
+        }
+        let name = match &*statement.language {
+            "" => "statement.md".into(),
+            language => format!("statement.{language}.md"),
+        };
+        folder.write(name, markdown)?;
+        count += 1;
+    }
+    for name in OTHER_STATEMENTS
+        .into_iter()
+        .filter(|name| problem.folder.join(name).is_file())
+    {
+        folder.copy(&problem.folder.join(name), name)?;
+        count += 1;
+    }
+    if count == 0 {
+        notices.push(
+            "it has no statement.md or statement.pdf; hand out its statement yourself".into(),
+        );
+    }
+    Ok(())
+}
+
+/// Removes HTML comments, which are the teacher's notes. One in a block of code is part of the text.
+fn without_comments(markdown: &str) -> String {
+    let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
+    let code: Vec<_> = Parser::new(markdown)
+        .into_offset_iter()
+        .filter(|(event, _)| is_code(event))
+        .map(|(_, range)| range)
+        .collect();
+    let mut text = String::new();
+    let (mut copied_to, mut search_from) = (0, 0);
+    while let Some(comment) = HTML_COMMENT.find_at(markdown, search_from) {
+        if let Some(range) = code.iter().find(|range| range.contains(&comment.start())) {
+            search_from = range.end;
+        } else {
+            text += &markdown[copied_to..comment.start()];
+            (copied_to, search_from) = (comment.end(), comment.end());
+        }
+    }
+    text + &markdown[copied_to..]
+}
+
+fn copy_picture(link: &Path, problem: &Problem, folder: &KitFolder) -> Result<()> {
+    if !is_inside(link)
+        || link.iter().any(|part| part == "hidden")
+        || !PICTURE_EXTENSIONS.contains(&&*extension(link))
+    {
+        return Ok(());
+    }
+    let mut places = STATEMENT_FOLDERS
+        .iter()
+        .map(|name| problem.folder.join(name).join(link));
+    places
+        .find(|path| path.is_file())
+        .map_or(Ok(()), |path| folder.copy(&path, link))
+}
