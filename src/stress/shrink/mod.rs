@@ -2,16 +2,21 @@
 //!
 //! The search is greedy. An input lists its edits in several *passes*, such as "remove items" and
 //! then "lower values". The first edit whose result still fails is kept, and the pass goes on from
-//! there. The passes repeat until none of them finds anything.
+//! there. The passes repeat until none of them finds anything. The early passes make only large
+//! edits, so that a slow program, which allows few tries, still loses most of its input.
+//!
+//! Where that ends with many values left, `walk` looks for a way out.
 //!
 //! `with_spec` and `without_spec` supply the edits. Their order decides which counterexample a seed
 //! gives, so changing it changes what users see.
 
 mod counted_cuts;
 mod fit;
+mod neighbours;
 mod remove;
 mod steps;
 mod vertices;
+mod walk;
 pub mod with_spec;
 pub mod without_spec;
 mod words;
@@ -19,6 +24,7 @@ mod words;
 use std::collections::HashSet;
 use std::time::Instant;
 
+use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Key;
@@ -38,7 +44,7 @@ pub const SMALL_INPUT_BYTES: usize = 4_000;
 const MAX_EDITS_WHEN_SLOW: usize = 4;
 
 /// An input, with the ways to simplify it.
-pub trait Shrinkable: Sized + Send + Sync {
+pub trait Shrinkable: Clone + Send + Sync {
     type Edit: Sync;
     type Pass: Copy + 'static;
     /// The passes in the order in which they run.
@@ -49,6 +55,17 @@ pub trait Shrinkable: Sized + Send + Sync {
     fn edits(&self, pass: Self::Pass) -> Vec<Self::Edit>;
     /// Returns `None` unless the result is strictly simpler, which makes sure that shrinking ends.
     fn edited(&self, edit: &Self::Edit) -> Option<Self>;
+
+    /// The number of values that are not the simplest that they could be, such as a board's tiles.
+    /// It is 0 for an input that has no neighbours.
+    fn filled_values(&self) -> usize {
+        0
+    }
+
+    /// A random input that differs a little from this one, and need not be simpler.
+    fn neighbour(&self, _rng: &mut Rng) -> Option<Self> {
+        None
+    }
 }
 
 /// How far the shrinking went.
@@ -94,9 +111,24 @@ impl<Failure: Send> Shrinker<'_, Failure> {
     /// same on any number of threads, since the earliest edit that fails always wins.
     pub fn shrink<Input: Shrinkable>(
         &self,
-        mut best: Input,
+        input: Input,
         best_failure: &mut Failure,
     ) -> Result<ShrinkOutcome, Abort> {
+        let (stuck, outcome) = self.descend(input, best_failure)?;
+        if outcome == ShrinkOutcome::Complete
+            && let Some(emptier) = self.walk(stuck, best_failure)?
+        {
+            return Ok(self.descend(emptier, best_failure)?.1);
+        }
+        Ok(outcome)
+    }
+
+    /// Applies the edits that keep the failure, until there is none.
+    fn descend<Input: Shrinkable>(
+        &self,
+        mut best: Input,
+        best_failure: &mut Failure,
+    ) -> Result<(Input, ShrinkOutcome), Abort> {
         // The threads cannot share all of `self`, since `on_step` is not `Sync`.
         let find_failure = self.find_failure;
         let mut work = 0;
@@ -108,7 +140,7 @@ impl<Failure: Send> Shrinker<'_, Failure> {
             let mut next_edit = 0;
             while next_edit < edits.len() {
                 if work > WORK_BUDGET || Instant::now() > self.deadline {
-                    return Ok(ShrinkOutcome::Partial);
+                    return Ok((best, ShrinkOutcome::Partial));
                 }
                 let batch = &edits[next_edit..edits.len().min(next_edit + BATCH_SIZE)];
                 let outcomes = in_order(
@@ -144,11 +176,12 @@ impl<Failure: Send> Shrinker<'_, Failure> {
                 break;
             }
         }
-        Ok(if self.is_large_and_slow(&best) {
+        let outcome = if self.is_large_and_slow(&best) {
             ShrinkOutcome::Partial
         } else {
             ShrinkOutcome::Complete
-        })
+        };
+        Ok((best, outcome))
     }
 
     fn edits<Input: Shrinkable>(&self, input: &Input, pass_index: usize) -> Vec<Input::Edit> {

@@ -57,7 +57,6 @@ pub fn cuts(input: &InputValues, max_chunks: usize) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for field in 0..spec.fields.len() {
         let has_positions = !position_fields(spec, field).is_empty();
-        let is_square = counts_square_grid(spec, field);
         let reducible = counts(input, field)
             .into_iter()
             .filter(|count| count.removable > 0);
@@ -77,16 +76,34 @@ pub fn cuts(input: &InputValues, max_chunks: usize) -> Vec<Cut> {
                         ..cut.clone()
                     });
                 }
-                if is_square && count.value <= MAX_GRID_FOR_ALL_PAIRS && cut.chunk.len() == 1 {
-                    cuts.extend((0..count.value).map(|inner_start| Cut {
-                        inner_start,
-                        ..cut.clone()
-                    }));
-                }
             }
         }
     }
     cuts
+}
+
+/// Lists the cuts of one row and one column of a small square grid.
+pub fn crosses(input: &InputValues) -> Vec<Cut> {
+    let spec = input.spec;
+    let mut crosses = Vec::new();
+    for field in (0..spec.fields.len()).filter(|&field| counts_square_grid(spec, field)) {
+        let renumbers = !position_fields(spec, field).is_empty();
+        let reducible = counts(input, field)
+            .into_iter()
+            .filter(|count| count.removable > 0 && count.value <= MAX_GRID_FOR_ALL_PAIRS);
+        for count in reducible.take(MAX_COUNTS_PER_FIELD) {
+            for row in (0..count.value).rev() {
+                crosses.extend((0..count.value).map(|column| Cut {
+                    source: count.source,
+                    path: count.path.clone(),
+                    chunk: row..row + 1,
+                    inner_start: column,
+                    renumbers,
+                }));
+            }
+        }
+    }
+    crosses
 }
 
 /// The free lengths that the field decides, and then its own values if it is a size.

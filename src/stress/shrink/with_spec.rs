@@ -7,7 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use fastrand::Rng;
+
 use super::fit::fit_to_spec;
+use super::neighbours;
 use super::remove::{self, Cut};
 use super::steps::{COARSE_CHUNKS, chunks, halvings};
 use super::{SMALL_INPUT_BYTES, Shrinkable};
@@ -15,10 +18,13 @@ use crate::spec::{Domain, FieldId, IndexPath, InputValues, Node, Spec};
 
 /// The `max_chunks` for removing items from a small input.
 const FINE_CHUNKS: usize = 128;
+/// A chunk of values is large if there are at most this many of its size.
+const LARGE_CHUNKS: usize = 8;
 /// The cells of a field are edited one by one only if there are at most this many.
 const MAX_CELLS_EDITED_SINGLY: usize = 400;
 
 /// A valid input of a spec.
+#[derive(Clone)]
 pub struct SpecInput<'a> {
     spec: &'a Spec,
     /// `InputValues` has a cache that threads cannot share, so only its columns are kept.
@@ -28,7 +34,7 @@ pub struct SpecInput<'a> {
 }
 
 /// What every edit must lower. The fields are compared in order.
-#[derive(Default, PartialEq, PartialOrd)]
+#[derive(Clone, Default, PartialEq, PartialOrd)]
 struct Complexity {
     value_count: usize,
     /// The sum of the distances of the values from the simplest.
@@ -37,8 +43,12 @@ struct Complexity {
 
 #[derive(Clone, Copy)]
 pub enum Pass {
+    RemoveLargeChunks,
+    /// Sets large chunks of values straight to the simplest.
+    ResetLargeChunks,
     RemoveItems,
-    /// Sets values straight to the simplest.
+    /// Removes any row of a square grid with any column, which takes many tries.
+    RemoveCrosses,
     ResetValues,
     /// Lowers many values together, for failures that depend on their order or their equality.
     LowerTogether,
@@ -108,15 +118,24 @@ impl<'a> SpecInput<'a> {
     fn to_values(&self) -> InputValues<'a> {
         InputValues::from_columns(self.spec, self.columns.clone())
     }
+
+    /// The valid input that an edited copy of this one becomes, if any.
+    fn fitted(&self, mut edited: InputValues) -> Option<Self> {
+        fit_to_spec(&mut edited, 2 * self.text.len())?;
+        Self::new(self.spec, edited.text())
+    }
 }
 
 impl Shrinkable for SpecInput<'_> {
     type Edit = Edit;
     type Pass = Pass;
     const PASSES: &'static [Pass] = &[
+        Pass::RemoveLargeChunks,
+        Pass::ResetLargeChunks,
+        Pass::LowerTogether,
         Pass::RemoveItems,
         Pass::ResetValues,
-        Pass::LowerTogether,
+        Pass::RemoveCrosses,
         Pass::LowerSingly,
     ];
 
@@ -126,18 +145,15 @@ impl Shrinkable for SpecInput<'_> {
 
     fn edits(&self, pass: Pass) -> Vec<Edit> {
         let input = self.to_values();
+        let as_edits = |cuts: Vec<Cut>| cuts.into_iter().map(Edit::Cut).collect();
         let field_edits = match pass {
-            Pass::RemoveItems => {
-                let max_chunks = if self.text.len() <= SMALL_INPUT_BYTES {
-                    FINE_CHUNKS
-                } else {
-                    COARSE_CHUNKS
-                };
-                return remove::cuts(&input, max_chunks)
-                    .into_iter()
-                    .map(Edit::Cut)
-                    .collect();
+            Pass::RemoveLargeChunks => return as_edits(remove::cuts(&input, COARSE_CHUNKS)),
+            Pass::RemoveItems | Pass::RemoveCrosses if self.text.len() > SMALL_INPUT_BYTES => {
+                return Vec::new();
             }
+            Pass::RemoveItems => return as_edits(remove::cuts(&input, FINE_CHUNKS)),
+            Pass::RemoveCrosses => return as_edits(remove::crosses(&input)),
+            Pass::ResetLargeChunks => large_reset_edits,
             Pass::ResetValues => reset_edits,
             Pass::LowerTogether => lower_together_edits,
             Pass::LowerSingly => lower_singly_edits,
@@ -150,9 +166,34 @@ impl Shrinkable for SpecInput<'_> {
     fn edited(&self, edit: &Edit) -> Option<Self> {
         let mut input = self.to_values();
         edit.apply(&mut input)?;
-        fit_to_spec(&mut input, 2 * self.text.len())?;
-        Self::new(self.spec, input.text()).filter(|edited| edited.complexity < self.complexity)
+        self.fitted(input)
+            .filter(|edited| edited.complexity < self.complexity)
     }
+
+    fn filled_values(&self) -> usize {
+        let input = self.to_values();
+        non_size_fields(self.spec)
+            .map(|field| cells(&input, field).len())
+            .sum()
+    }
+
+    fn neighbour(&self, rng: &mut Rng) -> Option<Self> {
+        let mut input = self.to_values();
+        neighbours::change(&mut input, non_size_fields(self.spec), rng)?;
+        self.fitted(input).filter(|other| other.text != self.text)
+    }
+}
+
+fn large_reset_edits(field: FieldId, cells: &[Cell]) -> Vec<Edit> {
+    let chunks = chunks(cells.len(), cells.len(), LARGE_CHUNKS).into_iter();
+    chunks
+        .filter(|chunk| chunk.len() >= cells.len() / LARGE_CHUNKS)
+        .map(|chunk| Edit::Lower {
+            field,
+            chunk,
+            ranks: i128::MAX,
+        })
+        .collect()
 }
 
 fn reset_edits(field: FieldId, cells: &[Cell]) -> Vec<Edit> {

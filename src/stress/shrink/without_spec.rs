@@ -15,6 +15,7 @@ use super::{SMALL_INPUT_BYTES, Shrinkable};
 const FINE_CHUNKS: usize = 64;
 
 /// The text of an input whose format is unknown.
+#[derive(Clone)]
 pub struct RawInput(pub String);
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,71 @@
+//! Leaves a local minimum by a random walk among failing inputs.
+//!
+//! Where values depend on each other, as the tiles of a board do, each single simplification may
+//! make the failure go away although far simpler failures exist. They are too rare to be drawn
+//! afresh, but a small change to a failing input often fails too. So the walk takes any such change
+//! that adds little, and now and then arrives where a value can be spared.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use super::{SMALL_INPUT_BYTES, Shrinkable, Shrinker};
+use crate::judge::{Abort, in_order};
+
+/// An input with this many filled values is small enough, and one with more than `MAX_FILLED` is
+/// beyond the reach of a short walk.
+const FEW_FILLED: usize = 10;
+const MAX_FILLED: usize = 60;
+/// The walk ends after this many steps in a row that set no new low.
+const PATIENCE: u64 = 1_500;
+/// How far the number of filled values may rise above its lowest so far.
+const SLACK: usize = 1;
+/// How many neighbours are tried in parallel between two checks of the deadline.
+const BATCH_SIZE: usize = 16;
+
+impl<Failure: Send> Shrinker<'_, Failure> {
+    /// Returns a failing input with fewer filled values than `start`, if the walk finds one, and
+    /// puts its failure in `best_failure`.
+    pub(super) fn walk<Input: Shrinkable>(
+        &self,
+        start: Input,
+        best_failure: &mut Failure,
+    ) -> Result<Option<Input>, Abort> {
+        if self.is_timeout || start.text().len() > SMALL_INPUT_BYTES {
+            return Ok(None);
+        }
+        let find_failure = self.find_failure;
+        let mut lowest = start.filled_values();
+        let mut current = start;
+        let mut best = None;
+        let mut step = 0;
+        let mut last_step = PATIENCE;
+        while (FEW_FILLED + 1..=MAX_FILLED).contains(&lowest)
+            && step < last_step
+            && Instant::now() < self.deadline
+        {
+            // Each step has its own generator, so the walk is the same on any number of threads.
+            let try_step = |offset: usize| -> Result<_, Abort> {
+                let neighbour = current.neighbour(&mut Rng::with_seed(step + offset as u64));
+                match neighbour.filter(|input| input.filled_values() <= lowest + SLACK) {
+                    Some(input) => Ok(find_failure(input.text())?.map(|failure| (input, failure))),
+                    None => Ok(None),
+                }
+            };
+            let mut outcomes = in_order(BATCH_SIZE, try_step, |outcome| !matches!(outcome, Ok(None)));
+            step += outcomes.len() as u64;
+            let Some((input, failure)) = outcomes.pop().transpose()?.flatten() else {
+                continue;
+            };
+            current = input;
+            if current.filled_values() < lowest {
+                lowest = current.filled_values();
+                last_step = step + PATIENCE;
+                *best_failure = failure;
+                best = Some(current.clone());
+                (self.on_step)(current.text());
+            }
+        }
+        Ok(best)
+    }
+}
