@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use super::close_holes::{Accepted, NewCases};
 use super::plan::{GradePlan, Graded};
 use super::request::{EventSink, GradeEvent, SearchScope, Stage};
 use crate::files::display_name;
 use crate::judge::{Abort, GradeResult, JudgeContext, PreparedProblem, Regenerate};
-use crate::model::{Counterexample, Problem, Verdict, Visibility};
-use crate::stress::{FailedCase, SearchBudget, SearchError, Searcher, SharedExamples};
+use crate::model::{Counterexample, Problem, SavedCases, Verdict, Visibility};
+use crate::stress::{FailedCase, Found, SearchBudget, SearchError, Searcher, SharedExamples};
 
 /// What the search stage returns.
 #[derive(Default)]
 pub struct SearchStage {
     /// A summary for each graded submission. It is empty if the submission was not searched.
     pub summaries: Vec<SearchSummary>,
+    pub saved: Vec<SavedCases>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
 }
@@ -44,6 +46,7 @@ pub fn search(
         judge,
         graded,
         budget: plan.request.search_budget,
+        saves_cases: plan.request.saves_cases,
         on_event,
         stage: SearchStage {
             summaries: vec![SearchSummary::default(); graded.len()],
@@ -115,6 +118,7 @@ struct Search<'a> {
     judge: JudgeContext<'a>,
     graded: &'a [Graded<'a>],
     budget: SearchBudget,
+    saves_cases: bool,
     on_event: EventSink<'a>,
     stage: SearchStage,
 }
@@ -140,12 +144,16 @@ impl Search<'_> {
         // A counterexample goes to its author, so it is never a hidden input, even under --reveal.
         let searcher = Searcher::new(&prepared, self.budget, Visibility::SamplesOnly)?;
         let mut paths_by_fault = BTreeMap::<_, Vec<_>>::new();
+        let mut found_by_index = BTreeMap::new();
         let mut shared = SharedExamples::default();
         for &index in indices {
             let Graded { item, result, .. } = &self.graded[index];
             let source = &item.submission.source;
             match shared.search(&searcher.subject(source), failed_case(result).as_ref()) {
                 Ok(result) => {
+                    if self.saves_cases {
+                        found_by_index.extend(result.found.clone().map(|found| (index, found)));
+                    }
                     self.stage.summaries[index] = SearchSummary {
                         inputs_tried: Some(result.tried),
                         counterexample: result.found.map(|found| Box::new(found.counterexample)),
@@ -171,7 +179,40 @@ impl Search<'_> {
         self.stage
             .warnings
             .extend_from_slice(&searcher.oracle.warnings);
+        if self.saves_cases {
+            let new_cases = self.choose_new_cases(&searcher, indices, &found_by_index)?;
+            self.stage
+                .saved
+                .push(new_cases.save(id, problem, &searcher)?);
+        }
         Ok(())
+    }
+
+    /// Chooses the cases to add. Those become hidden, so a failing submission whose counterexample
+    /// is among them loses it: its author would see it.
+    fn choose_new_cases<'f>(
+        &mut self,
+        searcher: &Searcher,
+        indices: &[usize],
+        found_by_index: &'f BTreeMap<usize, Found>,
+    ) -> Result<NewCases<'f>, Abort> {
+        let graded = self.graded;
+        let (failed, passed): (Vec<_>, Vec<_>) = (indices.iter().copied())
+            .partition(|&index| is_in_scope(&graded[index].result, SearchScope::Failed));
+        let accepted = Vec::from_iter(passed.into_iter().map(|index| Accepted {
+            submission: &graded[index].item.submission,
+            found: found_by_index.get(&index),
+        }));
+        let new_cases = NewCases::choose(searcher, &accepted)?;
+        for index in failed {
+            if found_by_index
+                .get(&index)
+                .is_some_and(|found| new_cases.contains(found))
+            {
+                self.stage.summaries[index] = SearchSummary::default();
+            }
+        }
+        Ok(new_cases)
     }
 
     fn record_stop(&mut self, subject: &str, reason: &str) {

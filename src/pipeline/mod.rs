@@ -10,6 +10,7 @@
 //! The caller starts the sandbox between the last two steps, because the sandbox must know which
 //! problem folders to hide.
 
+mod close_holes;
 mod discover;
 mod explain;
 mod plan;
@@ -17,6 +18,7 @@ mod request;
 mod run;
 mod workspace;
 
+pub use close_holes::require_savable;
 pub use discover::{SubmissionQuery, discover};
 pub use plan::plan;
 pub use request::{GradeEvent, GradeRequest, SearchScope, Stage};

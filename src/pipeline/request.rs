@@ -21,6 +21,8 @@ pub struct GradeRequest {
     pub time_factor: f64,
     pub search_scope: SearchScope,
     pub search_budget: SearchBudget,
+    /// Whether counterexamples to accepted submissions become cases. A shard never saves any.
+    pub saves_cases: bool,
     /// The part of the run to grade, or `None` for all of it.
     pub shard: Option<ShardSelector>,
     /// Whether the report gets sources and statements. They are read only if an output shows them.

@@ -69,6 +69,7 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
         unfinished: plan.items.len() - submissions.len(),
         submissions,
         skipped: plan.skipped,
+        saved: search.saved,
         warnings: [plan.warnings, warnings, search.warnings].concat(),
         errors: [plan.errors, search.errors].concat(),
         protection: judge.sandbox.protection(),

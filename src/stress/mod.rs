@@ -4,6 +4,7 @@
 //! look for a failure and `minimize` make it small. Both run programs through `trial`.
 
 mod cache;
+mod cover;
 mod generate;
 mod input_source;
 mod minimize;
@@ -21,10 +22,12 @@ mod test_specs;
 #[cfg(test)]
 mod tests;
 
+pub use cover::small_cover;
 pub use result::{Found, Origin, SearchResult};
 pub use save::{CounterexampleWriter, SaveOutcome};
 pub use search::FailedCase;
 pub use searcher::{SearchError, Searcher};
+pub use secrecy::input_key;
 pub use sharing::SharedExamples;
 pub use shrink::ShrinkOutcome;
 pub use trial::{SearchBudget, SearchEvent};

@@ -41,6 +41,15 @@ pub struct Found {
     pub counterexample: Counterexample,
 }
 
+impl Found {
+    pub(super) fn case(&self) -> Arc<GeneratedCase> {
+        Arc::new(GeneratedCase {
+            input: self.input.clone(),
+            answer: self.answer.clone(),
+        })
+    }
+}
+
 /// Where a counterexample came from, before it was shrunk.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Origin {

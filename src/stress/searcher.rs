@@ -2,14 +2,15 @@
 //! built or run until an answer is not cached.
 
 use std::hash::Hash;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::cache::SearchCache;
 use super::input_source::InputSource;
-use super::result::{Found, GeneratedCase, Origin, SearchResult, Symptom};
+use super::result::{Found, Origin, SearchResult, Symptom};
 use super::search::{FailedCase, search};
 use super::shrink::ShrinkOutcome;
 use super::trial::{SearchBudget, SearchEvent, Setup, Trial};
@@ -101,6 +102,7 @@ enum Question<'a> {
     Search(Option<&'a FailedCase>),
     SymptomOnCase(&'a str),
     FailureOnInput(&'a [u8]),
+    FailsOnEach(Vec<&'a [u8]>),
 }
 
 impl<'a> Subject<'a> {
@@ -138,15 +140,26 @@ impl<'a> Subject<'a> {
     /// Tries the submission on another's counterexample. Returns `None` if it passes.
     pub(super) fn failure_on(&self, other: &Found) -> Result<Option<Found>, SearchError> {
         self.ask(Question::FailureOnInput(&other.input), &|_| {}, |trial| {
-            let failure = trial.failure_on(Arc::new(GeneratedCase {
-                input: other.input.clone(),
-                answer: other.answer.clone(),
-            }))?;
+            let failure = trial.failure_on(other.case())?;
             failure
                 .map(|failure| {
                     trial.found(failure, Origin::OtherSubmission, ShrinkOutcome::Partial)
                 })
                 .transpose()
+        })
+    }
+
+    /// Says for each of `examples` whether the submission fails on it.
+    pub fn fails_on_each(&self, examples: &[&Found]) -> Result<Vec<bool>, SearchError> {
+        let inputs = examples.iter().map(|example| &example.input[..]).collect();
+        self.ask(Question::FailsOnEach(inputs), &|_| {}, |trial| {
+            let fails_on = |example: &&Found| {
+                let failure = trial.failure_on(example.case())?;
+                Ok(failure
+                    .inspect(|failure| trial.rely_on(&failure.result))
+                    .is_some())
+            };
+            examples.par_iter().map(fails_on).collect()
         })
     }
 

@@ -1,6 +1,7 @@
 //! The record of one grading. Every report renders it, and its fields are the JSON format.
 
 mod mistake;
+mod saved_cases;
 
 mod submission;
 
@@ -19,6 +20,7 @@ pub use self::detail::{
 };
 pub use self::marks::{AssignmentReport, Override, Penalty, Student};
 pub use self::mistake::Mistake;
+pub use self::saved_cases::{NowFailing, SavedCase, SavedCases};
 pub use self::submission::{
     CaseReport, FULL_SCORE, GroupReport, Setting, SourceText, SubmissionReport,
 };
@@ -52,6 +54,9 @@ pub struct Report {
     pub students: Vec<Student>,
     pub submissions: Vec<SubmissionReport>,
     pub skipped: Vec<Skipped>,
+    /// What `--save` added to each problem that it searched.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub saved: Vec<SavedCases>,
     pub warnings: Vec<String>,
     /// Faults that kept part of the job from being done. One that gave a JE is not repeated here.
     pub errors: Vec<String>,

@@ -32,13 +32,12 @@ pub fn accepted_but_wrong(submission: &SubmissionReport) -> String {
         return String::new();
     };
     format!(
-        "{}: {}: {}\n{}  The cases of {} have a hole. `grader stress --save --seed {}` on this submission closes it.\n",
+        "{}: {}: {}\n{}  The cases of {} have a hole, which `grade --stress --save` closes.\n",
         painted(BOLD, sanitize(&submission.path)),
         painted(RED.bold(), "accepted, but wrong"),
         verdict_and_reason(example),
         quote_briefly(example),
-        sanitize(&submission.problem),
-        example.seed
+        sanitize(&submission.problem)
     )
 }
 

@@ -40,6 +40,7 @@ pub fn render(report: &Report) -> String {
         explain::render(submission) + &counterexample::search_result(submission)
     }));
     sections.extend(submissions.iter().map(counterexample::accepted_but_wrong));
+    sections.extend(report.saved.iter().map(stress::saved_cases));
     sections.push(hints::render(report));
     sections.push(summary::judge_errors(report));
     sections.push(summary::skipped_files(&report.skipped));

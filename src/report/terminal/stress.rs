@@ -1,12 +1,17 @@
-//! Shows what `grader stress` found.
+//! Shows what `grader stress` found, and the cases that `--save` added.
 
 use super::counterexample::verdict_and_reason;
 use super::explain::{head_lines, quote, quote_outputs};
+use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::judge::CompileError;
-use crate::model::Verdict;
-use crate::report::text::{BOLD, DIM, GREEN, RED, painted, pluralize, sanitize, verdict_style};
+use crate::model::{SavedCases, Verdict};
+use crate::report::text::{
+    BOLD, DIM, GREEN, RED, YELLOW, painted, pluralize, sanitize, verdict_style,
+};
 use crate::stress::{Found, Origin, SaveOutcome, SearchBudget, SearchResult, ShrinkOutcome};
+
+const INFERRED_CASES_WARNING: &str = "What was added is inferred from the cases, and may break a rule of the statement. Read it, and delete any case that does: it would fail right programs.";
 
 /// Shows the result of searching for an input that the submission at `path` fails.
 pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String {
@@ -91,4 +96,47 @@ pub fn saved(saved: &SaveOutcome) -> String {
         }
     };
     sanitize(&line) + "\n"
+}
+
+/// The section on what `grade --stress --save` added to one problem, and on who now fails.
+pub(super) fn saved_cases(saved: &SavedCases) -> String {
+    let problem = sanitize(&saved.problem);
+    let mut text = if saved.cases.is_empty() {
+        format!("No case was added to {problem}, as none would catch an accepted submission.\n")
+    } else {
+        let heading = format!(
+            "Added {} to {problem}, which {} would now fail",
+            pluralize(saved.cases.len(), "case"),
+            pluralize(saved.now_failing.len(), "accepted submission")
+        );
+        let mut text = painted(BOLD, heading) + "\n" + &now_failing_table(saved);
+        if saved.cases.iter().any(|case| case.inferred) {
+            text += &format!("{}\n", painted(YELLOW, INFERRED_CASES_WARNING));
+        }
+        text + "The marks of this run are from before that. Grade again to apply the new cases.\n"
+    };
+    for path in &saved.not_repeated {
+        text += &format!(
+            "{} passed its own counterexample when run again; it may be random, or close to a limit.\n",
+            sanitize(path)
+        );
+    }
+    text
+}
+
+/// Each new case, with the submissions for which it is the first new case that they fail.
+fn now_failing_table(saved: &SavedCases) -> String {
+    let mut rows = vec![Vec::from(
+        ["New case", "Author", "Submission"].map(Cell::heading),
+    )];
+    for (index, case) in saved.cases.iter().enumerate() {
+        let mut label = case.path.as_str();
+        for failing in saved.now_failing.iter().filter(|one| one.case == index) {
+            rows.push(Vec::from(
+                [label, &failing.author, &failing.path].map(Cell::new),
+            ));
+            label = "";
+        }
+    }
+    table::render(&rows)
 }

@@ -52,7 +52,8 @@ impl<Failure: Send> Shrinker<'_, Failure> {
                     None => Ok(None),
                 }
             };
-            let mut outcomes = in_order(BATCH_SIZE, try_step, |outcome| !matches!(outcome, Ok(None)));
+            let mut outcomes =
+                in_order(BATCH_SIZE, try_step, |outcome| !matches!(outcome, Ok(None)));
             step += outcomes.len() as u64;
             let Some((input, failure)) = outcomes.pop().transpose()?.flatten() else {
                 continue;

@@ -55,6 +55,10 @@ pub struct Arguments {
     #[arg(long)]
     pub stress: bool,
 
+    /// Add a few hidden cases that catch every accepted submission that --stress exposes
+    #[arg(long, requires = "stress", conflicts_with_all = ["dry_run", "watch", "shard"])]
+    pub save: bool,
+
     #[command(flatten)]
     pub search: SearchFlags,
 

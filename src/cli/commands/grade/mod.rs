@@ -69,6 +69,9 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
     }
 
     let plan = pipeline::plan(request, discovery, &workspace, &catalog)?;
+    if arguments.save {
+        pipeline::require_savable(&plan, &workspace)?;
+    }
     let runtime = Runtime::start(
         &arguments.common.running,
         &workspace,
@@ -99,6 +102,7 @@ fn request(arguments: &Arguments, outputs: &Outputs) -> GradeRequest {
             SearchScope::Nothing
         },
         search_budget: arguments.search.budget_for_grade(),
+        saves_cases: arguments.save,
         shard: arguments.shard,
         includes_texts: outputs.needs_texts(),
         started: Instant::now(),

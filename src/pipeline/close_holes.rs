@@ -1,0 +1,142 @@
+//! `grade --stress --save`: adds a few cases that catch every accepted submission that the search
+//! exposed, and finds out who fails them.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+
+use super::plan::GradePlan;
+use super::workspace::Workspace;
+use crate::files::display_name;
+use crate::judge::Abort;
+use crate::model::{NowFailing, Problem, SavedCase, SavedCases, Submission};
+use crate::stress::{
+    CounterexampleWriter, Found, SaveOutcome, SearchError, Searcher, input_key, small_cover,
+};
+
+/// Fails unless cases can be added to every problem, so that a mistake shows before the grading.
+pub fn require_savable(plan: &GradePlan, workspace: &Workspace) -> Result<()> {
+    ensure!(
+        !workspace.has_bundled_problems(),
+        "--save adds cases to a workspace's problems, and there is no workspace here; make one with `grader init`"
+    );
+    for problem in plan.problems() {
+        ensure!(
+            problem.is_native,
+            "--save adds to the hidden/ folder of a native problem, and {} is in another format; grade it without --save",
+            problem.folder.display()
+        );
+        CounterexampleWriter::among_cases(problem)?;
+    }
+    Ok(())
+}
+
+/// A submission that passed every case, with its counterexample if it has one.
+pub struct Accepted<'s, 'a> {
+    pub submission: &'s Submission,
+    pub found: Option<&'a Found>,
+}
+
+/// The cases to add to one problem.
+pub struct NewCases<'a> {
+    examples: Vec<&'a Found>,
+    now_failing: Vec<NowFailing>,
+    not_repeated: Vec<String>,
+}
+
+impl<'a> NewCases<'a> {
+    /// Does all the running, so that an interrupt or a fault leaves the problem as it was.
+    pub fn choose(searcher: &Searcher, accepted: &[Accepted<'_, 'a>]) -> Result<Self, Abort> {
+        let mut seen = HashSet::new();
+        let mut candidates = Vec::from_iter(accepted.iter().filter_map(|one| one.found));
+        candidates.retain(|found| seen.insert(&found.input));
+        candidates.sort_by_key(|found| found.input.len());
+
+        let mut failures = Vec::new();
+        for exposed in accepted.iter().filter(|one| one.found.is_some()) {
+            failures.push(fails_on_each(searcher, exposed.submission, &candidates)?);
+        }
+        let chosen = small_cover(&failures, candidates.len());
+        let mut new_cases = Self {
+            examples: chosen.iter().map(|&index| candidates[index]).collect(),
+            now_failing: Vec::new(),
+            not_repeated: Vec::new(),
+        };
+
+        let mut failures = failures.into_iter();
+        for Accepted { submission, found } in accepted {
+            let fails_new_case = match found.and_then(|_| failures.next()) {
+                Some(fails) => chosen.iter().map(|&index| fails[index]).collect(),
+                // Another's counterexample may catch a submission that its own search did not.
+                None => fails_on_each(searcher, submission, &new_cases.examples)?,
+            };
+            let path = display_name(&submission.source.path);
+            match fails_new_case.iter().position(|&fails| fails) {
+                Some(case) => new_cases.now_failing.push(NowFailing {
+                    path,
+                    author: submission.author.name.clone(),
+                    case,
+                }),
+                None if found.is_some() => new_cases.not_repeated.push(path),
+                None => {}
+            }
+        }
+        Ok(new_cases)
+    }
+
+    /// Whether one of the new cases has the input of `found`.
+    pub fn contains(&self, found: &Found) -> bool {
+        let key = input_key(&found.input);
+        (self.examples.iter()).any(|example| input_key(&example.input) == key)
+    }
+
+    pub fn save(
+        self,
+        id: &str,
+        problem: &Problem,
+        searcher: &Searcher,
+    ) -> Result<SavedCases, Abort> {
+        let mut cases = Vec::new();
+        for found in self.examples {
+            let writer = CounterexampleWriter::among_cases(problem)?;
+            let path = match writer.save(found, &searcher.oracle)? {
+                SaveOutcome::Added(path) | SaveOutcome::Written(path) => display_name(&path),
+                SaveOutcome::AlreadyACase(case) => {
+                    return Err(Abort::Fault(format!(
+                        "accepted submissions fail the reference's answer to the input of {case}; check that case's answer with `grader verify`"
+                    )));
+                }
+            };
+            cases.push(SavedCase {
+                path,
+                inferred: false,
+            });
+        }
+        Ok(SavedCases {
+            problem: id.to_owned(),
+            cases,
+            now_failing: self.now_failing,
+            not_repeated: self.not_repeated,
+        })
+    }
+}
+
+fn fails_on_each(
+    searcher: &Searcher,
+    submission: &Submission,
+    examples: &[&Found],
+) -> Result<Vec<bool>, Abort> {
+    if examples.is_empty() {
+        return Ok(Vec::new());
+    }
+    let subject = searcher.subject(&submission.source);
+    subject
+        .fails_on_each(examples)
+        .map_err(|error| match error {
+            SearchError::Setup(abort) | SearchError::Abort(abort) => abort,
+            SearchError::CompileError(_) => Abort::Fault(format!(
+                "{} no longer compiles; grade again",
+                display_name(&submission.source.path)
+            )),
+        })
+}
