@@ -6,8 +6,8 @@ use super::close_holes::{Accepted, NewCases};
 use super::plan::{GradePlan, Graded};
 use super::request::{EventSink, GradeEvent, SearchScope, Stage};
 use crate::files::display_name;
-use crate::judge::{Abort, GradeResult, JudgeContext, PreparedProblem, Regenerate};
-use crate::model::{Counterexample, Problem, SavedCases, Verdict, Visibility};
+use crate::judge::{Abort, GradeResult, PreparedProblem, PreparedProblems};
+use crate::model::{Counterexample, SavedCases, Verdict, Visibility};
 use crate::stress::{FailedCase, Found, SearchBudget, SearchError, Searcher, SharedExamples};
 
 /// What the search stage returns.
@@ -30,7 +30,7 @@ pub struct SearchSummary {
 pub fn search(
     plan: &GradePlan,
     graded: &[Graded],
-    judge: JudgeContext,
+    prepared: &PreparedProblems,
     on_event: EventSink,
 ) -> SearchStage {
     let mut indices_by_problem = BTreeMap::<_, Vec<_>>::new();
@@ -43,7 +43,6 @@ pub fn search(
         }
     }
     let mut search = Search {
-        judge,
         graded,
         budget: plan.request.search_budget,
         saves_cases: plan.request.saves_cases,
@@ -64,10 +63,10 @@ pub fn search(
         steps: submissions as u64,
     });
     for (id, indices) in indices_by_problem {
-        let Ok(problem) = &plan.problems[id] else {
+        let Ok(prepared) = prepared[id.as_str()] else {
             continue;
         };
-        match search.search_problem(id, problem, &indices) {
+        match search.search_problem(id, prepared, &indices) {
             Ok(()) => {}
             Err(Abort::Fault(reason)) => search.record_stop(id, &reason),
             Err(Abort::Cancelled) => {
@@ -115,7 +114,6 @@ fn failed_case(result: &GradeResult) -> Option<FailedCase> {
 }
 
 struct Search<'a> {
-    judge: JudgeContext<'a>,
     graded: &'a [Graded<'a>],
     budget: SearchBudget,
     saves_cases: bool,
@@ -129,9 +127,10 @@ impl Search<'_> {
     fn search_problem(
         &mut self,
         id: &str,
-        problem: &Problem,
+        prepared: &PreparedProblem,
         indices: &[usize],
     ) -> Result<(), Abort> {
+        let problem = prepared.problem;
         if let Some(missing) = Searcher::missing_requirement(problem) {
             indices.iter().for_each(|_| self.send_submission_done());
             self.stage
@@ -139,10 +138,8 @@ impl Search<'_> {
                 .push(format!("no counterexamples for {id}: {missing}"));
             return Ok(());
         }
-        let prepared = PreparedProblem::new(self.judge, problem, Regenerate::Nothing)?
-            .with_inferred_time_limit()?;
         // A counterexample goes to its author, so it is never a hidden input, even under --reveal.
-        let searcher = Searcher::new(&prepared, self.budget, Visibility::SamplesOnly)?;
+        let searcher = Searcher::new(prepared, self.budget, Visibility::SamplesOnly)?;
         let mut paths_by_fault = BTreeMap::<_, Vec<_>>::new();
         let mut found_by_index = BTreeMap::new();
         let mut shared = SharedExamples::default();

@@ -5,8 +5,8 @@ use std::mem;
 use rayon::prelude::*;
 
 use super::explain;
-use super::plan::{GradePlan, Graded};
-use super::request::{EventSink, GradeEvent, Stage};
+use super::plan::{GradePlan, Graded, LoadedProblems};
+use super::request::{EventSink, GradeEvent, GradeRequest, Stage};
 use crate::judge::attempts::{self, Attempt, Standing};
 use crate::judge::{
     self, Abort, BatchEvent, BatchOptions, GradeResult, JudgeContext, PreparedProblem,
@@ -19,11 +19,17 @@ use crate::problem;
 pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Report {
     let sources = mem::take(&mut plan.sources);
     let request = &plan.request;
+    announce_grading(&plan, on_event);
+    let prepared = prepare(&plan.problems, request, judge);
+    let prepared: PreparedProblems = prepared
+        .iter()
+        .map(|(id, prepared)| (*id, prepared.as_ref()))
+        .collect();
     let GradingStage {
         results,
         problems,
         warnings,
-    } = grade(&plan, judge, on_event);
+    } = grade(&plan, &prepared, judge, on_event);
 
     if let Some(shard) = &mut plan.shard {
         // A shard lists the positions of the submissions that its report holds.
@@ -44,7 +50,7 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
         }
     }
     let standings = choose_attempts(&plan, &graded);
-    let search = explain::search(&plan, &graded, judge, on_event);
+    let search = explain::search(&plan, &graded, &prepared, on_event);
 
     let mut submissions = Vec::new();
     for ((graded, standing), summary) in graded.into_iter().zip(standings).zip(search.summaries) {
@@ -89,9 +95,7 @@ struct GradingStage {
     warnings: Vec<String>,
 }
 
-/// Prepares the problems, and judges the submissions.
-fn grade(plan: &GradePlan, judge: JudgeContext, on_event: EventSink) -> GradingStage {
-    let request = &plan.request;
+fn announce_grading(plan: &GradePlan, on_event: EventSink) {
     if !plan.items.is_empty() {
         let problems = plan
             .items
@@ -103,6 +107,14 @@ fn grade(plan: &GradePlan, judge: JudgeContext, on_event: EventSink) -> GradingS
             steps: problems.map(judge::step_count).sum(),
         });
     }
+}
+
+/// Prepares each problem once, for the grading and for the search.
+fn prepare<'a>(
+    problems: &'a LoadedProblems,
+    request: &GradeRequest,
+    judge: JudgeContext<'a>,
+) -> Vec<(&'a str, Result<PreparedProblem<'a>, Abort>)> {
     let regenerate = if request.against_reference {
         Regenerate::Answers
     } else {
@@ -110,8 +122,7 @@ fn grade(plan: &GradePlan, judge: JudgeContext, on_event: EventSink) -> GradingS
     };
     let prepare =
         |loaded| PreparedProblem::new(judge, loaded, regenerate)?.with_inferred_time_limit();
-    let prepared: Vec<_> = plan
-        .problems
+    problems
         .par_iter()
         .map(|(id, loaded)| {
             (
@@ -119,14 +130,19 @@ fn grade(plan: &GradePlan, judge: JudgeContext, on_event: EventSink) -> GradingS
                 loaded.as_ref().map_err(Abort::clone).and_then(prepare),
             )
         })
-        .collect();
-    let prepared: PreparedProblems = prepared
-        .iter()
-        .map(|(id, prepared)| (*id, prepared.as_ref()))
-        .collect();
+        .collect()
+}
 
+/// Judges the submissions.
+fn grade(
+    plan: &GradePlan,
+    prepared: &PreparedProblems,
+    judge: JudgeContext,
+    on_event: EventSink,
+) -> GradingStage {
+    let request = &plan.request;
     let options = BatchOptions::new(request.selection, request.visibility);
-    let results = judge::grade(judge, &plan.items, &prepared, options, &|event| {
+    let results = judge::grade(judge, &plan.items, prepared, options, &|event| {
         on_event(match event {
             BatchEvent::Advanced { steps } => GradeEvent::Advanced { steps },
             BatchEvent::SubmissionGraded => GradeEvent::SubmissionDone,
