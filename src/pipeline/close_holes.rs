@@ -47,9 +47,13 @@ pub struct NewCases<'a> {
 impl<'a> NewCases<'a> {
     /// Does all the running, so that an interrupt or a fault leaves the problem as it was.
     pub fn choose(searcher: &Searcher, accepted: &[Accepted<'_, 'a>]) -> Result<Self, Abort> {
+        // A program that is random may fail on a sample's input in the search, and not as a case.
         let mut seen = HashSet::new();
+        for sample in searcher.oracle.stored_inputs(|case| !case.hidden) {
+            seen.insert(input_key(&sample?.bytes));
+        }
         let mut candidates = Vec::from_iter(accepted.iter().filter_map(|one| one.found));
-        candidates.retain(|found| seen.insert(&found.input));
+        candidates.retain(|found| seen.insert(input_key(&found.input)));
         candidates.sort_by_key(|found| found.input.len());
 
         let mut failures = Vec::new();
@@ -103,7 +107,7 @@ impl<'a> NewCases<'a> {
                 SaveOutcome::Added(path) | SaveOutcome::Written(path) => display_name(&path),
                 SaveOutcome::AlreadyACase(case) => {
                     return Err(Abort::Fault(format!(
-                        "accepted submissions fail the reference's answer to the input of {case}; check that case's answer with `grader verify`"
+                        "{case} was changed during the search; grade again"
                     )));
                 }
             };

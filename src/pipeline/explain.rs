@@ -7,8 +7,8 @@ use super::plan::{GradePlan, Graded};
 use super::request::{EventSink, GradeEvent, SearchScope, Stage};
 use crate::files::display_name;
 use crate::judge::{Abort, GradeResult, PreparedProblem, PreparedProblems};
-use crate::model::{Counterexample, SavedCases, Verdict, Visibility};
-use crate::stress::{FailedCase, Found, SearchBudget, SearchError, Searcher, SharedExamples};
+use crate::model::{CaseReport, Counterexample, SavedCases, Verdict, Visibility};
+use crate::stress::{Found, SearchBudget, SearchError, Searcher, SharedExamples};
 
 /// What the search stage returns.
 #[derive(Default)]
@@ -105,12 +105,12 @@ fn is_in_scope(result: &GradeResult, scope: SearchScope) -> bool {
 
 /// The case that gave the verdict, or else the first that failed. Both are the same with and
 /// without `--all-cases`, unless groups accept the submission.
-fn failed_case(result: &GradeResult) -> Option<FailedCase> {
+fn failed_case(result: &GradeResult) -> Option<&CaseReport> {
     let assessment = &result.assessment;
     let mut failed = (assessment.cases.iter())
         .filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::JudgeError));
     let deciding = (failed.clone()).find(|case| Some(&case.name) == assessment.case.as_ref());
-    deciding.or(failed.next()).map(FailedCase::of)
+    deciding.or(failed.next())
 }
 
 struct Search<'a> {
@@ -143,10 +143,11 @@ impl Search<'_> {
         let mut paths_by_fault = BTreeMap::<_, Vec<_>>::new();
         let mut found_by_index = BTreeMap::new();
         let mut shared = SharedExamples::default();
+        let graded = self.graded;
         for &index in indices {
-            let Graded { item, result, .. } = &self.graded[index];
+            let Graded { item, result, .. } = &graded[index];
             let source = &item.submission.source;
-            match shared.search(&searcher.subject(source), failed_case(result).as_ref()) {
+            match shared.search(&searcher.subject(source), failed_case(result)) {
                 Ok(result) => {
                     if self.saves_cases {
                         found_by_index.extend(result.found.clone().map(|found| (index, found)));

@@ -25,7 +25,6 @@ mod tests;
 pub use cover::small_cover;
 pub use result::{Found, Origin, SearchResult};
 pub use save::{CounterexampleWriter, SaveOutcome};
-pub use search::FailedCase;
 pub use searcher::{SearchError, Searcher};
 pub use secrecy::input_key;
 pub use sharing::SharedExamples;

@@ -17,7 +17,7 @@ const INPUT_LINES: usize = 200;
 const ANSWER_LINES: usize = 7;
 
 /// The result of searching one submission.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub struct SearchResult {
     /// The number of valid generated inputs that were run, up to and including the first failure.
     pub tried: u32,

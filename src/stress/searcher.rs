@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::cache::SearchCache;
 use super::input_source::InputSource;
-use super::result::{Found, Origin, SearchResult, Symptom};
+use super::result::{Found, Origin, SearchResult};
 use super::search::{FailedCase, search};
 use super::shrink::ShrinkOutcome;
 use super::trial::{SearchBudget, SearchEvent, Setup, Trial};
@@ -100,7 +100,6 @@ pub struct Subject<'a> {
 enum Question<'a> {
     FirstFailedCase,
     Search(Option<&'a FailedCase>),
-    SymptomOnCase(&'a str),
     FailureOnInput(&'a [u8]),
     FailsOnEach(Vec<&'a [u8]>),
 }
@@ -122,18 +121,6 @@ impl<'a> Subject<'a> {
     ) -> Result<SearchResult, SearchError> {
         self.ask(Question::Search(failed_case), on_event, |trial| {
             search(trial, failed_case)
-        })
-    }
-
-    /// How the submission fails on the input of the case called `name`, and whether that is a crash.
-    pub(super) fn symptom_on_case(
-        &self,
-        name: &str,
-    ) -> Result<Option<(Symptom, bool)>, SearchError> {
-        self.ask(Question::SymptomOnCase(name), &|_| {}, |trial| {
-            let failure = trial.failure_on_case(name)?;
-            let failure = failure.inspect(|failure| trial.rely_on(&failure.result));
-            Ok(failure.map(|failure| (failure.symptom(), failure.result.crash.is_some())))
         })
     }
 

@@ -7,67 +7,50 @@
 
 use std::collections::HashMap;
 
-use super::result::{Found, SearchResult, Symptom};
+use super::result::SearchResult;
 use super::search::FailedCase;
 use super::searcher::{SearchError, Subject};
+use crate::model::{CaseReport, Mistake};
 
 /// Submissions with different bugs can fail one case alike, such as by printing 0. This bounds the
 /// runs that each of them spends on the others' counterexamples.
 const MAX_EXAMPLES_PER_MISTAKE: usize = 5;
 
-/// What the submissions of one group have in common.
-#[derive(PartialEq, Eq, Hash)]
-enum Mistake {
-    Crash(Symptom),
-    Timeout { case: String },
-    Output { case: String, symptom: Symptom },
-}
-
-/// The counterexamples found so far for the submissions to one problem.
+/// The searches that have found a counterexample so far, among the submissions to one problem.
 #[derive(Default)]
-pub struct SharedExamples {
-    by_mistake: HashMap<Mistake, Vec<Found>>,
+pub struct SharedExamples<'a> {
+    by_mistake: HashMap<Mistake<'a>, Vec<SearchResult>>,
 }
 
-impl SharedExamples {
+impl<'a> SharedExamples<'a> {
     /// Searches the next submission. The order of the calls decides who takes whose counterexample.
     pub fn search(
         &mut self,
         subject: &Subject,
-        failed_case: Option<&FailedCase>,
+        failed_case: Option<&'a CaseReport>,
     ) -> Result<SearchResult, SearchError> {
-        let own_search = || subject.search(failed_case, &|_| {});
-        let mistake = failed_case.map(|case| mistake(subject, case)).transpose()?;
-        let Some(mistake) = mistake.flatten() else {
+        let own_search = || subject.search(failed_case.map(FailedCase::of).as_ref(), &|_| {});
+        let Some(mistake) = failed_case.and_then(CaseReport::mistake) else {
             return own_search();
         };
-        let examples = self.by_mistake.entry(mistake).or_default();
-        for example in &*examples {
-            let found = subject.failure_on(example)?;
-            if let Some(found) = found.filter(|found| found.symptom == example.symptom) {
+        let earlier_results = self.by_mistake.entry(mistake).or_default();
+        for earlier in &*earlier_results {
+            if let Some(example) = &earlier.found
+                && let Some(found) = subject.failure_on(example)?
+                && found.symptom == example.symptom
+            {
+                // The count of inputs is kept, so that two programs with one fault get the same
+                // report whether or not they are in the same shard.
                 return Ok(SearchResult {
                     found: Some(found),
-                    ..SearchResult::default()
+                    ..*earlier
                 });
             }
         }
         let result = own_search()?;
-        if examples.len() < MAX_EXAMPLES_PER_MISTAKE {
-            examples.extend(result.found.clone());
+        if result.found.is_some() && earlier_results.len() < MAX_EXAMPLES_PER_MISTAKE {
+            earlier_results.push(result.clone());
         }
         Ok(result)
     }
-}
-
-/// A report holds no output of a hidden case, so the submission is run on that case again.
-fn mistake(subject: &Subject, failed_case: &FailedCase) -> Result<Option<Mistake>, SearchError> {
-    let case = failed_case.name.clone();
-    if failed_case.is_timeout {
-        return Ok(Some(Mistake::Timeout { case }));
-    }
-    Ok(match subject.symptom_on_case(&case)? {
-        Some((symptom, true)) => Some(Mistake::Crash(symptom)),
-        Some((symptom, false)) => Some(Mistake::Output { case, symptom }),
-        None => None,
-    })
 }

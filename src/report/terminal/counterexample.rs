@@ -1,7 +1,7 @@
 //! Shows the counterexamples that `--explain` and `--stress` found during a grading.
 
 use super::explain::{head_lines, quote, quote_outputs};
-use crate::model::{Counterexample, SubmissionReport};
+use crate::model::{Counterexample, SavedCases, SubmissionReport};
 use crate::report::text::{BOLD, DIM, RED, painted, pluralize, sanitize, verdict_style};
 
 /// An input is cut to this many lines, because the report may cover a whole class.
@@ -26,19 +26,26 @@ pub fn search_result(submission: &SubmissionReport) -> String {
 }
 
 /// The section for a submission that passed every case but fails a generated input. The text is
-/// empty for any other submission.
-pub fn accepted_but_wrong(submission: &SubmissionReport) -> String {
+/// empty for any other submission. `saved` is what `--save` added.
+pub fn accepted_but_wrong(submission: &SubmissionReport, saved: &[SavedCases]) -> String {
     let Some(example) = submission.missed_by_cases() else {
         return String::new();
     };
-    format!(
-        "{}: {}: {}\n{}  The cases of {} have a hole, which `grade --stress --save` closes.\n",
+    let mut text = format!(
+        "{}: {}: {}\n{}",
         painted(BOLD, sanitize(&submission.path)),
         painted(RED.bold(), "accepted, but wrong"),
         verdict_and_reason(example),
-        quote_briefly(example),
-        sanitize(&submission.problem)
-    )
+        quote_briefly(example)
+    );
+    let problem = &submission.problem;
+    if !saved.iter().any(|cases| cases.problem == *problem) {
+        text += &format!(
+            "  The cases of {} have a hole, which `grade --stress --save` closes.\n",
+            sanitize(problem)
+        );
+    }
+    text
 }
 
 pub(super) fn verdict_and_reason(example: &Counterexample) -> String {

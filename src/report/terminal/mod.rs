@@ -39,7 +39,12 @@ pub fn render(report: &Report) -> String {
     sections.extend(explain::class::sections(submissions, |submission| {
         explain::render(submission) + &counterexample::search_result(submission)
     }));
-    sections.extend(submissions.iter().map(counterexample::accepted_but_wrong));
+    for submission in submissions {
+        sections.push(counterexample::accepted_but_wrong(
+            submission,
+            &report.saved,
+        ));
+    }
     sections.extend(report.saved.iter().map(stress::saved_cases));
     sections.push(hints::render(report));
     sections.push(summary::judge_errors(report));

@@ -117,7 +117,7 @@ pub(super) fn saved_cases(saved: &SavedCases) -> String {
     };
     for path in &saved.not_repeated {
         text += &format!(
-            "{} passed its own counterexample when run again; it may be random, or close to a limit.\n",
+            "No new case catches {}: it also passed its counterexample once, so it may be random or close to a limit.\n",
             sanitize(path)
         );
     }

@@ -1,6 +1,8 @@
 //! The commands other than a plain `grade`, and mistakes in what any command is given.
 
 mod bad_input;
+mod close_holes;
+mod explain;
 mod first_tries;
 mod regen;
 mod setup;
