@@ -35,7 +35,7 @@ pub fn full_result(submission: &SubmissionReport) -> String {
         text += &format!("  score: {score}\n");
     }
     if submission.is_missed_by_cases() {
-        text += &counterexample::accepted_but_wrong(submission);
+        text += &counterexample::accepted_but_wrong(submission, &[]);
     } else {
         text += &counterexample::search_result(submission);
     }

@@ -67,7 +67,7 @@ fn a_program_cannot_make_the_search_show_a_hidden_case() {
     // One fails only while a hidden number is in the input, and the other only while most are.
     let telling = hidden[137].to_string();
     workspace.submit("one", "c", list_program(&format!("x == {telling}")));
-    workspace.submit("most", "c", list_program("i == 150 && x == 685559"));
+    workspace.submit("most", "c", list_program("sum > 100000000"));
     let graded = workspace.grade("--explain --inputs 20 --seconds 1");
     for author in ["one", "most"] {
         graded.assert_verdict(author, "WA", "");
