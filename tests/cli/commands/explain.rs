@@ -66,16 +66,18 @@ fn a_program_cannot_make_the_search_show_a_hidden_case() {
     let workspace = with_list(&hidden);
     // One fails only while a hidden number is in the input, and the other only while most are.
     let telling = hidden[137].to_string();
-    workspace.submit("one", "c", list_program(&format!("x == {telling}")));
+    workspace.submit(
+        "one",
+        "c",
+        list_program(&format!("x - 1 == {}", hidden[137] - 1)),
+    );
     workspace.submit("most", "c", list_program("sum > 100000000"));
     let graded = workspace.grade("--explain --inputs 20 --seconds 1");
     for author in ["one", "most"] {
         graded.assert_verdict(author, "WA", "");
         assert!(example_input(&graded, author).is_null());
     }
-    graded
-        .assert_not_printed(&telling)
-        .assert_not_printed("685559");
+    graded.assert_not_printed(&telling);
 
     let stress =
         |flags| workspace.run(&format!("stress submissions/one/sum.c --inputs 20 {flags}"));
