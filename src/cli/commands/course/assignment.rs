@@ -108,6 +108,7 @@ impl AssignmentJob<'_> {
                 SearchScope::Nothing
             },
             search_budget: SearchFlags::default().budget_for_grade(),
+            saves_cases: false,
             shard: None,
             includes_texts: true,
             started: Instant::now(),
