@@ -26,6 +26,7 @@ impl StageProgress {
                 let verb = match stage {
                     Stage::Grading => "Grading",
                     Stage::Searching => "Stressing",
+                    Stage::Sanitizing => "Sanitizing",
                 };
                 *current = Some(Progress::start(verb, submissions, "submission", steps));
             }

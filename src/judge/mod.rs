@@ -14,6 +14,7 @@ mod score;
 pub mod attempts;
 mod context;
 mod error;
+mod findings;
 mod oracle;
 mod probe;
 mod schedule;

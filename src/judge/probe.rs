@@ -107,6 +107,7 @@ fn temporary_source(language: &str, probe_source: &str) -> std::io::Result<Sourc
         standard: None,
         flags: Vec::new(),
         restrictions: Default::default(),
+        must_pass_sanitizers: false,
         files: vec![SourceFile {
             path: "probe".into(),
             name: "probe".into(),

@@ -52,6 +52,8 @@ pub struct RecipeTable {
     standards: Option<Words>,
     #[serde(rename = "static")]
     static_flags: Option<Words>,
+    warnings: Option<Words>,
+    sanitize: Option<Spanned<Words>>,
     precompile: Option<String>,
     run: Option<Spanned<Words>>,
     locate: Option<Words>,
@@ -88,7 +90,10 @@ impl<'de> Deserialize<'de> for Extra {
 impl RecipeTable {
     /// Fails if a command has an unknown placeholder. `file` is where this table was read from.
     pub fn check_placeholders(&self, file: &TomlFile) -> Result<()> {
-        for command in [&self.build, &self.run].into_iter().flatten() {
+        for command in [&self.build, &self.run, &self.sanitize]
+            .into_iter()
+            .flatten()
+        {
             if let Some(name) = unknown_placeholder(command.get_ref()) {
                 let cause = unknown_name_message("placeholder", name, &PLACEHOLDERS);
                 return Err(file.error_at(command.span().start, &cause));
@@ -117,6 +122,11 @@ impl RecipeTable {
         override_words(&mut recipe.run, self.run.map(Spanned::into_inner));
         override_words(&mut recipe.standards, self.standards);
         override_words(&mut recipe.static_flags, self.static_flags);
+        override_words(&mut recipe.warning_flags, self.warnings);
+        override_words(
+            &mut recipe.sanitizer_flags,
+            self.sanitize.map(Spanned::into_inner),
+        );
         override_words(&mut recipe.locate, self.locate);
         override_words(&mut recipe.helpers, self.helpers);
         override_words(&mut recipe.reads, self.reads);

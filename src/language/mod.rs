@@ -3,6 +3,8 @@
 //! Submissions, references and generators are all built by the same code. What differs between
 //! languages is data in `languages.toml`.
 
+pub mod sanitizer;
+
 pub mod crash;
 
 mod build;

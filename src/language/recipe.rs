@@ -24,6 +24,10 @@ pub struct Recipe {
     /// Flags for static linking. They are added to `build` on hosts where they work, because a
     /// static program starts faster.
     pub static_flags: Vec<String>,
+    /// Flags that ask a C or C++ compiler for warnings. They never decide whether a source builds.
+    pub warning_flags: Vec<String>,
+    /// Flags that build a C or C++ program with the sanitizers.
+    pub sanitizer_flags: Vec<String>,
     /// A header that is worth compiling once for all the sources that start with it.
     pub precompile: Option<String>,
     /// The command that starts the built program.
@@ -75,6 +79,13 @@ impl Recipe {
     /// Whether the build makes a program, and does not only check a script's syntax.
     pub fn is_compiled(&self) -> bool {
         !self.build.is_empty() && !matches!(self.syntax, Some(Syntax::Python | Syntax::JavaScript))
+    }
+
+    /// Whether to ask for warnings, when a problem adds `flags`. Where warnings are errors, the
+    /// teacher has chosen which ones count.
+    pub(super) fn asks_for_warnings(&self, flags: &[String]) -> bool {
+        let mut words = self.build.iter().chain(flags);
+        !self.warning_flags.is_empty() && !words.any(|word| word == "-Werror")
     }
 
     /// Whether C is built by a standard before C99, when a problem adds `flags`.

@@ -10,6 +10,8 @@ pub struct Assignment {
     pub restrictions: Restrictions,
     /// The flags that are added to the build, by language.
     pub flags: BTreeMap<String, Vec<String>>,
+    /// Whether a fault that the sanitizers find in a C or C++ program is RE.
+    pub sanitize: bool,
 }
 
 /// What a source must keep to, or else is not built.

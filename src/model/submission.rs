@@ -21,6 +21,8 @@ pub struct Source {
     /// The flags that the problem adds to the build.
     pub flags: Vec<String>,
     pub restrictions: Restrictions,
+    /// Whether the problem has `sanitize = true`.
+    pub must_pass_sanitizers: bool,
     /// The program's files. The first is its entry point.
     pub files: Vec<SourceFile>,
 }

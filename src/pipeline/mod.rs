@@ -16,6 +16,7 @@ mod explain;
 mod plan;
 mod request;
 mod run;
+mod sanitize;
 mod workspace;
 
 pub use close_holes::require_savable;

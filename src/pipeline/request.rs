@@ -59,6 +59,7 @@ pub enum GradeEvent {
 pub enum Stage {
     Grading,
     Searching,
+    Sanitizing,
 }
 
 /// Receives events, from any thread.

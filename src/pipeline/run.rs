@@ -4,9 +4,9 @@ use std::mem;
 
 use rayon::prelude::*;
 
-use super::explain;
 use super::plan::{GradePlan, Graded, LoadedProblems};
 use super::request::{EventSink, GradeEvent, GradeRequest, Stage};
+use super::{explain, sanitize};
 use crate::judge::attempts::{self, Attempt, Standing};
 use crate::judge::{
     self, Abort, BatchEvent, BatchOptions, GradeResult, JudgeContext, PreparedProblem,
@@ -51,6 +51,8 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
     }
     let standings = choose_attempts(&plan, &graded);
     let search = explain::search(&plan, &graded, &prepared, on_event);
+    // This comes after the search, which tells failures apart by what the ordinary build did.
+    let sanitizing = sanitize::add_findings(request, &mut graded, &prepared, judge, on_event);
 
     let mut submissions = Vec::new();
     for ((graded, standing), summary) in graded.into_iter().zip(standings).zip(search.summaries) {
@@ -76,8 +78,14 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
         submissions,
         skipped: plan.skipped,
         saved: search.saved,
-        warnings: [plan.warnings, warnings, search.warnings].concat(),
-        errors: [plan.errors, search.errors].concat(),
+        warnings: [
+            plan.warnings,
+            warnings,
+            search.warnings,
+            sanitizing.warnings,
+        ]
+        .concat(),
+        errors: [plan.errors, search.errors, sanitizing.errors].concat(),
         protection: judge.sandbox.protection(),
         elapsed_ms: request.started.elapsed().as_micros() as f64 / 1000.0,
     };

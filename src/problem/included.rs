@@ -13,6 +13,7 @@ use crate::model::{Problem, Source, SourceFile};
 /// Makes `source` a submission to `problem`, which is held to the problem's restrictions.
 pub fn apply_assignment(problem: &Problem, source: &mut Source, languages: &Languages) {
     source.restrictions = problem.assignment.restrictions.clone();
+    source.must_pass_sanitizers = problem.assignment.sanitize;
     add_flags_and_files(problem, source, languages);
 }
 

@@ -5,6 +5,7 @@ mod plan;
 pub mod result;
 mod run;
 pub mod solutions;
+mod warnings;
 
 use std::collections::BTreeMap;
 

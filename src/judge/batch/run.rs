@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::driver_check::DriverChecks;
 use super::plan::{self, Planned, Task};
 use super::result::{GradeItem, GradeResult};
-use super::{BatchEvent, BatchOptions, PreparedProblems, step_count};
+use super::{BatchEvent, BatchOptions, PreparedProblems, step_count, warnings};
 use crate::cache::Key;
 use crate::files::content;
 use crate::judge::case::cache::ResultCache;
@@ -19,7 +19,7 @@ use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
 use crate::judge::score::{self, Assessment};
 use crate::language::{BuildError, Program, SourceInfo};
-use crate::model::{Excerpt, FULL_SCORE, Problem, Source, Submission, Verdict};
+use crate::model::{CompilerWarning, Excerpt, FULL_SCORE, Problem, Source, Submission, Verdict};
 
 /// Grades `items`, and returns their results in the same order. A submission that an interrupt
 /// left unfinished has `None`.
@@ -215,13 +215,21 @@ impl Batch<'_> {
 
     /// Finishes these submissions if every result that they need is cached, and says whether it did.
     fn finish_from_cache(&self, duplicates: &Duplicates) -> bool {
-        let prepared = duplicates.members[0].prepared;
+        let Planned {
+            source_info,
+            prepared,
+            ..
+        } = duplicates.members[0];
         let cached = |index: usize| duplicates.cache.find(&prepared.cases[index]);
         let Some(assessment) = score::assess(prepared.problem, self.options.selection, &cached)
         else {
             return false;
         };
-        self.finish_all(duplicates, &assessment, 0);
+        let Some(warnings) = warnings::from_cache(self.judge.cache, source_info, &assessment)
+        else {
+            return false;
+        };
+        self.finish_all(duplicates, &assessment, &warnings, 0);
         true
     }
 
@@ -259,14 +267,28 @@ impl Batch<'_> {
         };
         if let Some(assessment) = score::assess(prepared.problem, self.options.selection, &run_case)
         {
-            self.finish_all(duplicates, &assessment, steps_sent.into_inner());
+            let warnings =
+                warnings::from_build(self.judge.cache, source_info, &assessment, program);
+            self.finish_all(duplicates, &assessment, &warnings, steps_sent.into_inner());
         }
     }
 
     /// `steps_sent` counts the progress steps that were already sent for the first duplicate.
-    fn finish_all(&self, duplicates: &Duplicates, assessment: &Assessment, mut steps_sent: u64) {
+    fn finish_all(
+        &self,
+        duplicates: &Duplicates,
+        assessment: &Assessment,
+        warnings: &[CompilerWarning],
+        mut steps_sent: u64,
+    ) {
         for member in &duplicates.members {
-            self.finish(member.index, assessment.clone(), None, steps_sent);
+            self.finish(
+                member.index,
+                assessment.clone(),
+                None,
+                warnings.to_vec(),
+                steps_sent,
+            );
             steps_sent = 0;
         }
     }
@@ -280,6 +302,7 @@ impl Batch<'_> {
                     index,
                     Assessment::not_run(Verdict::JudgeError, reason),
                     None,
+                    Vec::new(),
                     0,
                 );
             }
@@ -289,6 +312,7 @@ impl Batch<'_> {
                     index,
                     Assessment::not_run(Verdict::CompileError, reason),
                     message,
+                    Vec::new(),
                     0,
                 );
             }
@@ -301,6 +325,7 @@ impl Batch<'_> {
         index: usize,
         assessment: Assessment,
         compiler_message: Option<Excerpt>,
+        compiler_warnings: Vec<CompilerWarning>,
         steps_sent: u64,
     ) {
         let submission = &self.items[index].submission;
@@ -314,7 +339,7 @@ impl Batch<'_> {
         self.results[index].get_or_init(|| GradeResult {
             assessment,
             compiler_message,
-            compiler_warnings: Vec::new(),
+            compiler_warnings,
             max_score: prepared.map_or(Some(FULL_SCORE), |prepared| {
                 score::max_score(prepared.problem)
             }),

@@ -14,5 +14,6 @@ pub mod options;
 pub mod program;
 pub mod result;
 pub mod runner;
+pub mod sanitized;
 mod side_effects;
 pub mod verdict;

@@ -9,6 +9,7 @@ use super::data::CaseData;
 use super::evidence::Evidence;
 use super::interact::InteractiveRun;
 use super::result::{CaseError, CaseResult};
+use super::sanitized::SanitizedRunner;
 use super::verdict::{self, Judgement};
 use super::{options, side_effects};
 use crate::judge::error::Abort;
@@ -105,6 +106,7 @@ impl CaseRunner<'_> {
         };
         let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !needs_rerun(measured, self.limits);
+        self.enforce_sanitizers(case, data, &mut result)?;
         if result.report.verdict == Verdict::WrongAnswer {
             if evidence.has_prompt_before_answer()? {
                 result.report.accepted_with = self.accepting_setting(case, data, &run)?;
@@ -116,6 +118,26 @@ impl CaseRunner<'_> {
         }
         evidence.explain(&mut result.report)?;
         Ok(result)
+    }
+
+    /// Runs the case again with the sanitizers, if the problem asks for that.
+    fn enforce_sanitizers(
+        &self,
+        case: &Case,
+        data: CaseData,
+        result: &mut CaseResult,
+    ) -> Result<(), CaseError> {
+        let Some(program) = self.program.sanitized_twin() else {
+            return Ok(());
+        };
+        let runner = SanitizedRunner {
+            checkers: self.checkers,
+            program,
+            source_info: self.source_info,
+            limits: self.limits,
+            visibility: self.visibility,
+        };
+        runner.enforce(case, data, result)
     }
 
     /// The setting that would accept a wrong run, if its prompts or labels are its only fault.
@@ -293,6 +315,7 @@ impl CaseRunner<'_> {
         }
         let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !interaction.needs_rerun;
+        self.enforce_sanitizers(case, data, &mut result)?;
         evidence.explain(&mut result.report)?;
         Ok(result)
     }

@@ -6,6 +6,9 @@ use crate::language::{Program, SourceInfo};
 use crate::model::{Credit, ExpectedExit, Limits, MIB, Position, Verdict};
 use crate::sandbox::{Bound, Exit, Measurement};
 
+/// The cause of a run whose stack outgrew the memory limit.
+pub const STACK_OVERFLOW: &str = "stack overflow";
+
 /// A verdict on one run, with the reason for it.
 pub struct Judgement {
     pub verdict: Verdict,
@@ -49,7 +52,7 @@ pub fn exceeded_limit(measured: &Measurement, limits: Limits) -> Option<Judgemen
         Some(Bound::Memory) if measured.stack > limits.memory / 4 => {
             let reason = format!("stack overflow: the stack outgrew the {memory} MiB of memory");
             return Some(
-                Judgement::new(Verdict::MemoryLimitExceeded, reason).with_cause("stack overflow"),
+                Judgement::new(Verdict::MemoryLimitExceeded, reason).with_cause(STACK_OVERFLOW),
             );
         }
         Some(Bound::Memory) => (

@@ -78,6 +78,7 @@ impl<'a> Builder<'a> {
     pub fn inspect(&self, source: &Source) -> Result<SourceInfo, BuildError> {
         let runner = &self.runners[source.language.as_str()];
         restrictions::check_language(source)?;
+        restrictions::check_sanitizable(source)?;
         let bundle = Bundle::read(source, runner.recipe)?;
         restrictions::check_names(source, &bundle, runner.recipe)?;
         let build_key = runner.build_key(&bundle)?;
@@ -100,15 +101,40 @@ impl<'a> Builder<'a> {
         source_info: &SourceInfo,
         sources: &[&Source],
     ) -> Result<Program, BuildError> {
+        let (runner, bundle) = self.read_unchanged(source_info, sources)?;
+        runner
+            .build(&bundle, source_info)
+            .map_err(|error| messages::explain(error, &bundle, runner.recipe.syntax))
+            .map_err(|error| with_advice(error, &bundle, source_info))
+    }
+
+    /// Whether the recipe of `language` has flags for the sanitizers, whether or not they work here.
+    pub fn has_sanitizers(&self, language: &str) -> bool {
+        !self.recipe(language).sanitizer_flags.is_empty()
+    }
+
+    /// Like [`Self::build`], with the sanitizers. That they do not work on this host is a fault.
+    pub fn build_sanitized(
+        &self,
+        source_info: &SourceInfo,
+        source: &Source,
+    ) -> Result<Program, BuildError> {
+        let (runner, bundle) = self.read_unchanged(source_info, &[source])?;
+        runner.build_sanitized(&bundle)
+    }
+
+    /// Reads the first of `sources` that still matches `source_info`.
+    fn read_unchanged(
+        &self,
+        source_info: &SourceInfo,
+        sources: &[&Source],
+    ) -> Result<(&RecipeRunner<'a>, Bundle), BuildError> {
         for source in sources {
             let runner = &self.runners[source.language.as_str()];
             if let Ok(bundle) = Bundle::read(source, runner.recipe)
                 && runner.build_key(&bundle)? == source_info.build_key
             {
-                return runner
-                    .build(&bundle, source_info)
-                    .map_err(|error| messages::explain(error, &bundle, runner.recipe.syntax))
-                    .map_err(|error| with_advice(error, &bundle, source_info));
+                return Ok((runner, bundle));
             }
         }
         let message = "the source changed while it was being graded; grade it again";

@@ -42,6 +42,10 @@ pub struct Bundle {
     pub flags: Vec<String>,
     /// A remark to add to the reason if the build fails, because it may explain the failure.
     pub advice: Option<String>,
+    /// Whether the problem has every case run on a second build, which has the sanitizers.
+    pub needs_sanitized_twin: bool,
+    /// Whether this is a build with the sanitizers.
+    pub is_sanitized: bool,
 }
 
 /// One file of a bundle.
@@ -89,6 +93,7 @@ impl Bundle {
         }
         if recipe.syntax == Some(Syntax::C) {
             provided_files::forward_headers(&mut bundle);
+            bundle.needs_sanitized_twin = source.must_pass_sanitizers;
         }
         Ok(bundle)
     }

@@ -15,8 +15,11 @@ use crate::files::is_junk_file;
 /// The first line of an entry.
 #[derive(Serialize, Deserialize)]
 pub enum CachedBuild {
-    /// The name and size of each file that the compiler added to the build folder.
-    Built(Vec<(PathBuf, u64)>),
+    Built {
+        /// The name and size of each file that the compiler added to the build folder.
+        files: Vec<(PathBuf, u64)>,
+        warnings: String,
+    },
     /// The source does not compile, and this is the compiler's output.
     Rejected { message: Vec<u8> },
 }
@@ -31,7 +34,7 @@ pub fn restore(cache: &Cache, key: Key, folder: &Path) -> io::Result<Option<Cach
     let mut first_line = String::new();
     entry.read_line(&mut first_line)?;
     let build = serde_json::from_str(&first_line)?;
-    if let CachedBuild::Built(files) = &build {
+    if let CachedBuild::Built { files, .. } = &build {
         for (name, size) in files {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -41,11 +44,15 @@ pub fn restore(cache: &Cache, key: Key, folder: &Path) -> io::Result<Option<Cach
     Ok(Some(build))
 }
 
-/// Saves the files in `folder` that the compiler made from `bundle`.
-pub fn save_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle) {
+/// Saves the files in `folder` that the compiler made from `bundle`, and its `warnings`.
+pub fn save_built(cache: &Cache, key: Key, folder: &Path, bundle: &Bundle, warnings: &str) {
     cache.store_blob(key, |entry| {
         let files = compiler_outputs(folder, bundle)?;
-        write_first_line(entry, &CachedBuild::Built(files.clone()))?;
+        let build = CachedBuild::Built {
+            files: files.clone(),
+            warnings: warnings.to_owned(),
+        };
+        write_first_line(entry, &build)?;
         for (name, _size) in files {
             io::copy(&mut File::open(folder.join(name))?, entry)?;
         }

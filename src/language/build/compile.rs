@@ -46,16 +46,18 @@ pub struct Compiler<'a> {
 pub struct CompileOptions<'a> {
     pub standard: &'a str,
     pub is_static: bool,
+    pub asks_for_warnings: bool,
     /// The build whose folder holds the precompiled header.
     pub header: Option<&'a Program>,
 }
 
 impl<'a> CompileOptions<'a> {
-    /// The recipe's own command, with neither static linking nor a precompiled header.
+    /// The recipe's own command, without static linking, further warnings or a precompiled header.
     pub fn plain(standard: &'a str) -> Self {
         Self {
             standard,
             is_static: false,
+            asks_for_warnings: false,
             header: None,
         }
     }
@@ -63,13 +65,16 @@ impl<'a> CompileOptions<'a> {
 
 /// How a compiler that could be started ended.
 pub enum CompileOutcome {
-    Built,
+    Built {
+        /// What the compiler printed on standard error.
+        warnings: String,
+    },
     Failed(CompileFailure),
 }
 
 impl CompileOutcome {
     pub fn is_built(&self) -> bool {
-        matches!(self, Self::Built)
+        matches!(self, Self::Built { .. })
     }
 
     /// Whether the compiler reported an error, as opposed to succeeding or exceeding a limit.
@@ -81,6 +86,14 @@ impl CompileOutcome {
     pub fn may_be_link_error(&self) -> bool {
         matches!(self, Self::Failed(failure) if failure.exceeded_limit.is_none()
             && !diagnostics::points_into_source(&failure.message.to_str_lossy()))
+    }
+
+    /// Whether the flags for warnings may have caused a failure, or have added to its message. A
+    /// compiler that does not know them gives an error that points into no source.
+    pub fn may_involve_warnings(&self) -> bool {
+        self.may_be_link_error()
+            || matches!(self, Self::Failed(failure) if failure.exceeded_limit.is_none()
+                && failure.message.contains_str("[-W"))
     }
 }
 
@@ -139,6 +152,7 @@ impl Compiler<'_> {
             ..self.limits
         };
         let input = Input::empty().map_err(BuildError::work_folder)?;
+        let mut warnings = Vec::new();
         for step in &self.bundle.steps {
             let job = self.job(step, options, limits);
             let run = rerun::run(self.sandbox, &job, limits, &input)
@@ -156,8 +170,16 @@ impl Compiler<'_> {
                     message,
                 }));
             }
+            warnings.extend(&run.measured.stderr_start);
+            if run.measured.is_stderr_truncated() {
+                warnings.push(b'\n');
+                warnings.extend(&run.measured.stderr_end);
+            }
         }
-        Ok(CompileOutcome::Built)
+        let warnings = self.program.strip_build_folder(&warnings);
+        Ok(CompileOutcome::Built {
+            warnings: warnings.to_str_lossy().into_owned(),
+        })
     }
 
     fn job(&self, step: &Step, options: &CompileOptions, limits: Limits) -> Job {
@@ -201,7 +223,20 @@ impl Compiler<'_> {
                 command.push(self.program.expand_placeholders(word, &values));
             }
         }
+        if options.asks_for_warnings {
+            command.extend(self.recipe.warning_flags.iter().map(OsString::from));
+        }
         command.extend(flags);
+        if self.bundle.is_sanitized {
+            let values = PlaceholderValues {
+                source: &self.program.main_file,
+                output: &step.output,
+                standard: Some(options.standard),
+                memory_limit: self.limits.memory,
+            };
+            let flags = self.recipe.sanitizer_flags.iter();
+            command.extend(flags.map(|word| self.program.expand_placeholders(word, &values)));
+        }
         command.extend(step.extra_arguments.iter().map(OsString::from));
         if options.is_static {
             command.extend(self.recipe.static_flags.iter().map(OsString::from));

@@ -21,6 +21,7 @@ mod path_patterns;
 mod program;
 mod source_info;
 mod toolchain;
+mod warnings;
 
 pub use builder::Builder;
 pub use bundle::{MAX_FILES, MAX_SOURCE_BYTES};

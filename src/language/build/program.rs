@@ -2,9 +2,11 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::io::Read;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use bstr::ByteSlice;
 use object::Endianness;
@@ -12,11 +14,13 @@ use object::elf::FileHeader64;
 use object::read::elf::FileHeader;
 
 use super::bundle::{Bundle, PROGRAM_FILE};
+use super::source_info::SourceInfo;
 use super::toolchain::Toolchain;
+use super::warnings;
 use crate::files::content;
 use crate::language::call::{CallRequest, ES_MODULE_EXPORT, Harness, Modules};
 use crate::language::recipe::Allowance;
-use crate::model::{Content, Limits, MIB};
+use crate::model::{CompilerWarning, Content, Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{
     self, Bounds, ChildProcesses, Input, Job, JobFiles, Measurement, Run, RunError, Sandbox,
@@ -36,6 +40,16 @@ const MAX_STACK_BYTES: u64 = 256 * MIB;
 
 /// The files in which a program finds its own memory usage.
 const USAGE_FILES: [&str; 3] = ["/proc/self/stat", "/proc/self/statm", "/proc/self/status"];
+
+/// The variable from which `sanitizer_support.c` takes the size of the stack.
+const STACK_VARIABLE: &str = "GRADER_STACK_BYTES";
+
+/// The limits of a tool that examines a built program.
+const EXAMINATION_LIMITS: Limits = Limits {
+    time: Duration::from_secs(10),
+    memory: 1024 * MIB,
+    output: 4 * MIB,
+};
 
 /// How much of an ELF file is read to find its program headers.
 const ELF_HEADER_BYTES: u64 = 4096;
@@ -63,6 +77,10 @@ pub struct Program {
     pub(super) modules: Modules,
     /// The first call adds the harness to the build folder. The error is a message for the user.
     pub(super) harness_installed: OnceLock<Result<(), String>>,
+    /// What the compiler printed while it built the program.
+    pub(super) compiler_warnings: String,
+    /// The same source built with the sanitizers, if its problem has `sanitize = true`.
+    pub(super) sanitized_twin: Option<Box<Program>>,
 }
 
 /// The settings for one run of a program.
@@ -79,6 +97,8 @@ pub struct RunOptions {
     pub files: JobFiles,
     /// The call to evaluate, in place of starting the program.
     pub call: Option<CallRequest>,
+    /// The size of the stack. Only a sanitized program obeys this.
+    pub stack_bytes: Option<u64>,
 }
 
 impl RunOptions {
@@ -92,6 +112,7 @@ impl RunOptions {
             folder: None,
             files: JobFiles::default(),
             call: None,
+            stack_bytes: None,
         }
     }
 }
@@ -128,6 +149,43 @@ impl Program {
             measured: self.strip_build_folder_from_stderr(run.measured),
             ..run
         })
+    }
+
+    pub fn sanitized_twin(&self) -> Option<&Self> {
+        self.sanitized_twin.as_deref()
+    }
+
+    /// The compiler's warnings that may explain a failure. `source_info` describes the source.
+    pub fn useful_warnings(&self, source_info: &SourceInfo) -> Vec<CompilerWarning> {
+        warnings::useful(&self.compiler_warnings, source_info)
+    }
+
+    /// Runs `tool` confined, with the right to read the build folder, and returns what it printed.
+    /// That is nothing if the tool is not installed. `arguments` may hold placeholders.
+    pub fn examine_with(
+        &self,
+        sandbox: &Sandbox,
+        tool: &str,
+        arguments: &[String],
+    ) -> Result<String, RunError> {
+        let Some(tool) = self.toolchain.find_companion(tool) else {
+            return Ok(String::new());
+        };
+        let values = PlaceholderValues {
+            source: &self.main_file,
+            output: PROGRAM_FILE,
+            standard: None,
+            memory_limit: EXAMINATION_LIMITS.memory,
+        };
+        let arguments = (arguments.iter()).map(|word| self.expand_placeholders(word, &values));
+        let bounds = rerun::bounds(EXAMINATION_LIMITS, rerun::NEAR_MISS_FACTOR, SCRATCH_BYTES);
+        let job = self.job_for_command([tool.into()].into_iter().chain(arguments), bounds);
+        let host_fault = |error| RunError::Host(sandbox::work_folder_error_message(&error));
+        let input = Input::empty().map_err(host_fault)?;
+        let run = rerun::run(sandbox, &job, EXAMINATION_LIMITS, &input)?;
+        let mut output = Vec::new();
+        (run.stdout.reader().read_to_end(&mut output)).map_err(host_fault)?;
+        Ok(output.to_str_lossy().into_owned())
     }
 
     pub fn harness(&self) -> Option<Harness> {
@@ -190,6 +248,10 @@ impl Program {
         job.readable.extend(options.readable.clone());
         if self.reads_own_usage {
             job.readable.extend(USAGE_FILES.map(PathBuf::from));
+        }
+        if let Some(bytes) = options.stack_bytes {
+            job.env
+                .push((STACK_VARIABLE.into(), bytes.to_string().into()));
         }
         job.folder.clone_from(&options.folder);
         job.files.clone_from(&options.files);

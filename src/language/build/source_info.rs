@@ -12,7 +12,7 @@ use crate::files::display_name;
 use crate::language::call::SETUP_FILE;
 use crate::language::recipe::Recipe;
 use crate::language::syntax::{Pitfalls, UndefinedBy, first_header};
-use crate::model::{Excerpt, Source};
+use crate::model::{Excerpt, Source, SourceLine};
 
 /// How many lines of a compiler's message are shown.
 const MESSAGE_LINES: usize = 20;
@@ -31,6 +31,8 @@ pub struct SourceInfo {
     pub wants_header: bool,
     /// Whether the problem added set-up code for calls.
     pub has_setup: bool,
+    /// Whether the compiler's warnings are shown beside a failure.
+    pub shows_warnings: bool,
 }
 
 /// One file of a source. Both of its names are without folders.
@@ -42,6 +44,8 @@ pub struct FileInfo {
     pub name: String,
     /// The number of lines, or 0 if the language has no known syntax.
     pub lines: u64,
+    /// Whether the file is the problem's, and not the author's.
+    pub is_provided: bool,
 }
 
 impl SourceInfo {
@@ -61,6 +65,7 @@ impl SourceInfo {
                     Some(_) => bundled.content.lines().count() as u64,
                     None => 0,
                 },
+                is_provided: original.provided,
             })
             .collect();
 
@@ -89,10 +94,27 @@ impl SourceInfo {
             build_key,
             run_key: Key::of(&(build_key, run_conditions, &files, has_setup)),
             has_setup,
+            shows_warnings: !recipe.warning_flags.is_empty(),
             files,
             pitfalls,
             wants_header,
         }
+    }
+
+    /// The author's own line that a compiler or a sanitizer means by `path` and `line`. Returns `None`
+    /// for the system's files, the problem's, and a number that is no line of the file.
+    pub fn own_line(&self, path: &str, line: u64) -> Option<SourceLine> {
+        if Path::new(path).is_absolute() {
+            return None;
+        }
+        let built_as = base_name(path);
+        let own_files = || self.files.iter().filter(|file| !file.is_provided);
+        let file = own_files()
+            .find(|file| file.built_as == built_as && (1..=file.lines).contains(&line))?;
+        Some(SourceLine {
+            file: (own_files().count() > 1).then(|| file.name.clone()),
+            line,
+        })
     }
 
     /// Replaces the build folder's file names with the author's in a compiler's or a runtime's

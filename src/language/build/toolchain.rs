@@ -64,6 +64,12 @@ impl Toolchain {
             tools,
         })
     }
+
+    /// Finds a program beside the tools, or else in the system's folders.
+    pub fn find_companion(&self, name: &str) -> Option<PathBuf> {
+        let (_, path) = self.env.iter().find(|(variable, _)| variable == "PATH")?;
+        which::which_in(name, Some(path), "/").ok()
+    }
 }
 
 fn find_tools(recipe: &Recipe, workspace: &Path) -> Result<BTreeMap<String, PathBuf>, String> {

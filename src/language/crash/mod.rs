@@ -11,6 +11,7 @@ mod trace;
 use std::fmt;
 
 use crate::language::build::SourceInfo;
+use crate::model::SourceLine;
 use crate::sandbox::Measurement;
 
 use messages::signal_meaning;
@@ -23,12 +24,12 @@ pub enum CrashCause {
     /// The runtime reported one of the known errors.
     Reported {
         meaning: &'static str,
-        location: Option<SourceLocation>,
+        location: Option<SourceLine>,
     },
     /// The runtime reported an error that the sandbox caused.
     Refused {
         refused: Refused,
-        location: Option<SourceLocation>,
+        location: Option<SourceLine>,
     },
     /// The crash does not explain itself, and the sandbox had refused something before it.
     AfterRefusal {
@@ -58,14 +59,6 @@ pub fn refusal_during(source_info: &SourceInfo, measured: &Measurement) -> Optio
     refusals::noticed(measured.refusal, &source_info.files).map(Refused::Known)
 }
 
-/// A line of the program's own source.
-#[derive(Debug, Clone, PartialEq)]
-pub struct SourceLocation {
-    /// The file's name, if the program has more than one.
-    file: Option<String>,
-    line: u64,
-}
-
 impl fmt::Display for CrashCause {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -83,15 +76,6 @@ impl fmt::Display for CrashCause {
                 Some(meaning) => formatter.write_str(meaning),
                 None => write!(formatter, "ended by signal {signal}"),
             },
-        }
-    }
-}
-
-impl fmt::Display for SourceLocation {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match &self.file {
-            Some(file) => write!(formatter, "line {} of {file}", self.line),
-            None => write!(formatter, "line {}", self.line),
         }
     }
 }

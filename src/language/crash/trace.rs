@@ -4,14 +4,14 @@ use std::io;
 
 use bstr::ByteSlice;
 
+use super::CrashCause;
 use super::messages::{
     MESSAGES, OUT_OF_MEMORY, OUT_OF_MEMORY_BEFORE_ABORT, PYTHON_TRACEBACK, VAGUE_MEANINGS,
 };
 use super::refusals::{self, Refused};
-use super::{CrashCause, SourceLocation};
 use crate::check::excerpt;
 use crate::language::build::{FileInfo, SourceInfo};
-use crate::model::Excerpt;
+use crate::model::{Excerpt, SourceLine};
 use crate::sandbox::{Exit, Measurement, Refusal};
 
 /// How Rust, Java and Go begin a report.
@@ -180,7 +180,7 @@ impl<'a> Trace<'a> {
 
     /// The innermost call in the program's own files. Python lists that call last, and the other
     /// runtimes list it first.
-    fn location(&self) -> Option<SourceLocation> {
+    fn location(&self) -> Option<SourceLine> {
         let mentions = self
             .source_files
             .iter()
@@ -190,7 +190,7 @@ impl<'a> Trace<'a> {
         } else {
             mentions.min()?
         };
-        Some(SourceLocation {
+        Some(SourceLine {
             file: (self.source_files.len() != 1).then(|| innermost.file.to_owned()),
             line: innermost.line,
         })
@@ -286,6 +286,7 @@ mod tests {
             built_as: "main.rs".into(),
             name: "a.rs".into(),
             lines: 20,
+            is_provided: false,
         };
         Trace::parse(stderr.as_bytes(), &[file])
             .cause(Exit::Code(101))

@@ -79,7 +79,7 @@ pub struct Position {
 }
 
 /// A line in one of the author's own files.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SourceLine {
     /// The file's name, if the program has more than one.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::counterexample::Counterexample;
 pub use self::detail::{
-    CompilerWarning, Detail, Diff, Excerpt, FileExcerpt, Position, TerminalText,
+    CompilerWarning, Detail, Diff, Excerpt, FileExcerpt, Finding, Position, SourceLine,
+    TerminalText,
 };
 pub use self::marks::{AssignmentReport, Override, Penalty, Student};
 pub use self::mistake::Mistake;

@@ -1,4 +1,4 @@
-//! Reads the keys `languages`, `flags` and `forbid` of `problem.toml`.
+//! Reads the keys `languages`, `flags`, `forbid` and `sanitize` of `problem.toml`.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use toml::{Spanned, Value};
 
 use crate::files::toml::{TomlFile, Words};
 use crate::language::Languages;
+use crate::language::syntax::Syntax;
 use crate::model::{Assignment, Restrictions};
 
 /// The languages that plain `flags` are for, if the problem lists no `languages`.
@@ -16,11 +17,12 @@ const DEFAULT_FLAG_LANGUAGES: [&str; 2] = ["c", "cpp"];
 /// With one of these flags a compiler succeeds, and writes something that cannot be run.
 const FLAGS_WITHOUT_PROGRAM: [&str; 6] = ["-c", "-S", "-E", "-M", "-r", "-shared"];
 
-/// The three keys as they are written. They can be checked only once the languages are known.
+/// The keys as they are written. They can be checked only once the languages are known.
 pub struct AssignmentKeys {
     pub languages: Option<Spanned<Words>>,
     pub flags: Option<Spanned<Value>>,
     pub forbid: Option<Spanned<Words>>,
+    pub sanitize: Option<Spanned<bool>>,
 }
 
 impl AssignmentKeys {
@@ -30,12 +32,16 @@ impl AssignmentKeys {
             read_flags(value, &languages, known)
         })?;
         let forbidden_names = read_key(&self.forbid, file, read_forbidden_names)?;
+        let sanitize = read_key(&self.sanitize, file, |&sanitize| {
+            read_sanitize(sanitize, &languages, known)
+        })?;
         Ok(Assignment {
             restrictions: Restrictions {
                 languages,
                 forbidden_names,
             },
             flags,
+            sanitize,
         })
     }
 }
@@ -123,7 +129,29 @@ fn flag_words(value: &Value) -> Result<Vec<String>, String> {
     if let Some(flag) = words.iter().find(prevents_program) {
         return Err(format!("with `{flag}` no program is built; remove it"));
     }
+    if let Some(flag) = words.iter().find(|word| cannot_start_confined(word)) {
+        return Err(format!(
+            "a program built with `{flag}` cannot start in the sandbox; remove it, and set `sanitize = true`"
+        ));
+    }
     Ok(words)
+}
+
+/// Whether `flag` asks for a sanitizer that needs more than a confined program may do. Every
+/// submission would get RE.
+fn cannot_start_confined(flag: &str) -> bool {
+    let names = flag.strip_prefix("-fsanitize=").unwrap_or_default();
+    (names.split(',')).any(|name| ["address", "leak", "memory", "thread"].contains(&name))
+}
+
+fn read_sanitize(sanitize: bool, accepted: &[String], known: &Languages) -> Result<bool, String> {
+    let is_c_or_cpp = |language: &String| known.syntax_of(language) == Some(Syntax::C);
+    if sanitize && !accepted.is_empty() && !accepted.iter().any(is_c_or_cpp) {
+        return Err(
+            "only C and C++ have sanitizers, and `languages` has neither; remove `sanitize`".into(),
+        );
+    }
+    Ok(sanitize)
 }
 
 fn read_forbidden_names(words: &Words) -> Result<Vec<String>, String> {

@@ -158,7 +158,8 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
 }
 
 /// Has the reference and the known solutions built as submissions are. The reference is also one of
-/// the known solutions, and is free of the problem's restrictions there too.
+/// the known solutions, and is free of the problem's restrictions there too. It must pass the
+/// sanitizers only there, so that `verify` finds a fault of its own or of a driver.
 fn with_assignment_applied(mut problem: Problem, languages: &Languages) -> Problem {
     let mut reference = problem.reference.take();
     if let Some(reference) = &mut reference {
@@ -170,7 +171,10 @@ fn with_assignment_applied(mut problem: Problem, languages: &Languages) -> Probl
         .flat_map(|solution| &mut solution.source)
     {
         match &reference {
-            Some(reference) if reference.path == source.path => source.clone_from(reference),
+            Some(reference) if reference.path == source.path => {
+                source.clone_from(reference);
+                source.must_pass_sanitizers = problem.assignment.sanitize;
+            }
             _ => apply_assignment(&problem, source, languages),
         }
     }

@@ -65,6 +65,7 @@ impl Program {
             standard: None,
             flags: Vec::new(),
             restrictions: Default::default(),
+            must_pass_sanitizers: false,
             files: source_files,
         }
     }

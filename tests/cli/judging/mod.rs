@@ -4,4 +4,5 @@ mod cache;
 mod crashes;
 mod grading;
 mod languages;
+mod sanitizers;
 mod sources;

@@ -274,7 +274,10 @@ impl<'a> Evidence<'a> {
         if matches!(report.verdict, Verdict::Accepted | Verdict::JudgeError) {
             return Ok(());
         }
-        if let Some(hint) = self.hint(report.verdict)? {
+        // A hint is a guess at the cause, which the sanitizers know.
+        if report.sanitizer.is_none()
+            && let Some(hint) = self.hint(report.verdict)?
+        {
             report.reason += &format!("; {}", hint.text);
             report.cause = Some(hint.cause.into());
         }

@@ -1,4 +1,5 @@
-//! Rejects a source that breaks its problem's `languages` or `forbid`.
+//! Rejects a source that breaks its problem's `languages` or `forbid`, or that would evade its
+//! `sanitize`.
 
 use bstr::ByteSlice;
 
@@ -23,6 +24,15 @@ pub fn check_language(source: &Source) -> Result<(), BuildError> {
         "it is {kind}, and this problem accepts only {}",
         accepted.join(" or ")
     )))
+}
+
+pub fn check_sanitizable(source: &Source) -> Result<(), BuildError> {
+    if source.must_pass_sanitizers && source.language == EXECUTABLE {
+        return Err(BuildError::rejected(
+            "it is an executable, and this problem needs a source to build with the sanitizers",
+        ));
+    }
+    Ok(())
 }
 
 pub fn check_names(source: &Source, bundle: &Bundle, recipe: &Recipe) -> Result<(), BuildError> {

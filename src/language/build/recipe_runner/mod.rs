@@ -3,6 +3,8 @@
 
 mod probes;
 mod problem_checks;
+mod retries;
+mod sanitized;
 
 use std::collections::HashSet;
 use std::fs::{self, Permissions};
@@ -37,6 +39,8 @@ pub struct RecipeRunner<'a> {
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
     /// The result of [`Self::check_toolchain`].
     toolchain_check: OnceLock<Result<(), BuildError>>,
+    /// The result of [`Self::check_sanitizers`].
+    sanitizer_check: OnceLock<Result<(), BuildError>>,
     /// Whether the recipe's static flags work. They are assumed to until this is set.
     links_statically: OnceLock<bool>,
     precompiled_header: OnceLock<Option<Program>>,
@@ -62,6 +66,7 @@ impl<'a> RecipeRunner<'a> {
             time_factor,
             toolchain: OnceLock::new(),
             toolchain_check: OnceLock::new(),
+            sanitizer_check: OnceLock::new(),
             links_statically: OnceLock::new(),
             precompiled_header: OnceLock::new(),
             sound_problem_parts: Mutex::default(),
@@ -78,13 +83,20 @@ impl<'a> RecipeRunner<'a> {
     pub fn build_key(&self, bundle: &Bundle) -> Result<Key, BuildError> {
         let recipe = self.recipe;
         let commands = (&recipe.build, &recipe.standards, &recipe.static_flags);
+        let further_flags = (&recipe.warning_flags, &recipe.sanitizer_flags);
         let conditions = (&recipe.name, self.build_limits, self.sandbox.protection());
         let toolchain = self.require_toolchain()?.fingerprint;
-        Ok(Key::of(&(bundle, commands, conditions, toolchain)))
+        Ok(Key::of(&(
+            bundle,
+            commands,
+            further_flags,
+            conditions,
+            toolchain,
+        )))
     }
 
     pub fn build(&self, bundle: &Bundle, source_info: &SourceInfo) -> Result<Program, BuildError> {
-        self.build_with(bundle, |compiler| {
+        let mut program = self.build_with(bundle, |compiler| {
             let header = if source_info.wants_header && self.is_header_ready() {
                 self.precompiled_header()
             } else {
@@ -102,7 +114,11 @@ impl<'a> RecipeRunner<'a> {
                 return Ok(CompileOutcome::Failed(mismatch));
             }
             Ok(outcome)
-        })
+        })?;
+        if bundle.needs_sanitized_twin {
+            program.sanitized_twin = Some(Box::new(self.build_sanitized_twin(bundle)?));
+        }
+        Ok(program)
     }
 
     fn lacks_output(&self, program: &Program) -> bool {
@@ -144,7 +160,7 @@ impl<'a> RecipeRunner<'a> {
         bundle: &Bundle,
         compile: impl FnOnce(&Compiler) -> Result<CompileOutcome, BuildError>,
     ) -> Result<Program, BuildError> {
-        let program = self.unbuilt_program(bundle)?;
+        let mut program = self.unbuilt_program(bundle)?;
         if !self.recipe.build.is_empty() {
             let key = self.build_key(bundle)?;
             let outcome = match self.restore_from_cache(key, &program)? {
@@ -155,11 +171,14 @@ impl<'a> RecipeRunner<'a> {
                     outcome
                 }
             };
-            if let CompileOutcome::Failed(failure) = outcome {
-                return Err(BuildError::Rejected {
-                    reason: failure.limit_reason().unwrap_or("does not compile".into()),
-                    message: failure.message,
-                });
+            match outcome {
+                CompileOutcome::Built { warnings } => program.compiler_warnings = warnings,
+                CompileOutcome::Failed(failure) => {
+                    return Err(BuildError::Rejected {
+                        reason: failure.limit_reason().unwrap_or("does not compile".into()),
+                        message: failure.message,
+                    });
+                }
             }
         }
         make_executable(&program).map_err(BuildError::work_folder)?;
@@ -174,7 +193,7 @@ impl<'a> RecipeRunner<'a> {
         let cached = cache_entry::restore(self.cache, key, &program.folder)
             .map_err(BuildError::work_folder)?;
         Ok(cached.map(|build| match build {
-            CachedBuild::Built(_) => CompileOutcome::Built,
+            CachedBuild::Built { warnings, .. } => CompileOutcome::Built { warnings },
             CachedBuild::Rejected { message } => CompileOutcome::Failed(CompileFailure {
                 exceeded_limit: None,
                 message,
@@ -190,58 +209,14 @@ impl<'a> RecipeRunner<'a> {
         bundle: &Bundle,
     ) {
         match outcome {
-            CompileOutcome::Built => {
-                cache_entry::save_built(self.cache, key, &program.folder, bundle)
+            CompileOutcome::Built { warnings } => {
+                cache_entry::save_built(self.cache, key, &program.folder, bundle, warnings)
             }
             CompileOutcome::Failed(failure) if failure.is_repeatable() => {
                 cache_entry::save_rejected(self.cache, key, &failure.message);
             }
             CompileOutcome::Failed(_) => {}
         }
-    }
-
-    /// Compiles with static linking and the precompiled header, where they apply.
-    ///
-    /// Those two only save time and must never decide a verdict, so a failure is retried with the
-    /// plain command. The recipe's other standards are tried after that. If all of them fail, the
-    /// message is that of the first standard, so a later one may be unknown to the compiler.
-    fn compile_with_retries(
-        &self,
-        compiler: &Compiler,
-        header: Option<&Program>,
-    ) -> Result<CompileOutcome, BuildError> {
-        let preferred = compiler.bundle.standard.as_deref();
-        let preferred = preferred.filter(|standard| self.knows_standard(standard));
-        let standards = self.recipe.standards_to_try(preferred);
-        let standard = standards[0];
-        let is_static =
-            !self.recipe.static_flags.is_empty() && self.links_statically.get() != Some(&false);
-
-        let mut outcome = compiler.compile(&CompileOptions {
-            standard,
-            is_static,
-            header,
-        })?;
-        let header_may_be_cause = header.is_some() && !outcome.is_built();
-        let linking_may_be_cause = is_static && outcome.may_be_link_error();
-        if header_may_be_cause || linking_may_be_cause {
-            outcome = compiler.compile(&CompileOptions::plain(standard))?;
-            if is_static && outcome.is_built() {
-                self.links_statically
-                    .get_or_init(|| self.probe_links_statically());
-            }
-        }
-        if outcome.is_compile_error() && !compiler.bundle.has_fixed_standard() {
-            for other_standard in &standards[1..] {
-                if compiler
-                    .compile(&CompileOptions::plain(other_standard))?
-                    .is_built()
-                {
-                    return Ok(CompileOutcome::Built);
-                }
-            }
-        }
-        Ok(outcome)
     }
 
     /// The plain command with the recipe's first standard.
@@ -267,6 +242,8 @@ impl<'a> RecipeRunner<'a> {
             modules: Modules::new(modules.map(|file| file.name.clone()).collect()),
             harness_installed: OnceLock::new(),
             reads_own_usage: super::program::mentions_own_usage(bundle),
+            compiler_warnings: String::new(),
+            sanitized_twin: None,
         };
         bundle.write_to(&program.folder)?;
         Ok(program)

@@ -46,7 +46,9 @@ impl RecipeRunner<'_> {
         options: &CompileOptions,
     ) -> Result<CompileOutcome, BuildError> {
         let Some(bundle) = self.probe_bundle()? else {
-            return Ok(CompileOutcome::Built);
+            return Ok(CompileOutcome::Built {
+                warnings: String::new(),
+            });
         };
         let program = self.unbuilt_program(&bundle)?;
         self.compiler(&program, &bundle).compile(options)

@@ -54,8 +54,10 @@ impl RecipeRunner<'_> {
             .compile(&self.default_options())?
         {
             CompileOutcome::Failed(failure) => failure.summary(),
-            CompileOutcome::Built if self.lacks_output(&program) => "no program is written".into(),
-            CompileOutcome::Built => return Ok(()),
+            CompileOutcome::Built { .. } if self.lacks_output(&program) => {
+                "no program is written".into()
+            }
+            CompileOutcome::Built { .. } => return Ok(()),
         };
         Err(BuildError::Fault(format!(
             "even a tiny {} program does not build with the flags `{}` ({details}); fix `flags` in problem.toml",

@@ -50,7 +50,7 @@ fn finding(submission: &SubmissionReport) -> String {
     // Under `sanitize = true`, the finding is the reason, which the heading has.
     if submission
         .case_to_explain()
-        .is_some_and(|case| case.reason != plain_words)
+        .is_some_and(|case| !case.reason.contains(&plain_words))
     {
         text += &format!("  sanitizer: {}\n", painted(BOLD, sanitize(&plain_words)));
     }
