@@ -12,12 +12,13 @@ mod page;
 mod peers;
 mod runs;
 mod stress;
+mod term;
 
 use anyhow::{Result, ensure};
 
 type Workload = fn() -> Result<()>;
 
-const WORKLOADS: [(&str, Workload); 8] = [
+const WORKLOADS: [(&str, Workload); 9] = [
     ("tiny", runs::tiny),
     ("output", runs::output),
     ("class", classes::cpp),
@@ -25,6 +26,7 @@ const WORKLOADS: [(&str, Workload); 8] = [
     ("scale", runs::scale),
     ("load", runs::load),
     ("page", page::open),
+    ("course", term::cached),
     ("stress", stress::known_solutions),
 ];
 

@@ -10,6 +10,7 @@ mod support;
 mod commands;
 mod coursework;
 mod judging;
+mod marks;
 mod problems;
 mod published;
 mod reports;

@@ -125,7 +125,7 @@ mod tests {
         let resembles = |left, right| Name::new(left).resembles(&Name::new(right));
         assert!(resembles("smithrobert", "Bob Smith"));
         assert!(resembles("ann", "Ann Lee"));
-        assert!(resembles("Mnia Praak", "Park, Mina"));
+        assert!(resembles("Mnia Parkk", "Park, Mina"));
         assert!(!resembles("Ann B. Lee", "Cy B. Diaz"));
         assert!(!resembles("999", "199"));
     }

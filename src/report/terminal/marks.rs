@@ -26,7 +26,7 @@ pub fn assignment(report: &Report, gradebook: &Gradebook) -> String {
     );
     if !totals.is_empty() {
         text += &format!(
-            ", mean {}",
+            ", average {}",
             format_score(totals.iter().sum::<f64>() / totals.len() as f64)
         );
     }
