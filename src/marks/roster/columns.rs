@@ -69,7 +69,7 @@ pub struct Columns {
     pub times: Vec<usize>,
     /// Moodle's `Status`.
     pub status: Option<usize>,
-    /// Moodle's `Last modified (grade)`, which the feedback's columns follow.
+    /// Moodle's `Last modified (grade)` in another language, which the feedback's columns follow.
     pub graded_time: Option<usize>,
 }
 
@@ -127,8 +127,14 @@ impl Columns {
         };
 
         let texts = || headings.cells.iter().map(|cell| cell.text.trim());
-        if is_moodle_worksheet(headings, next_row) {
-            columns.read_moodle(headings, next_row, first(&["status"]));
+        if let Some(participant) = moodle_participant_column(headings, next_row) {
+            columns.platform = Some(Platform::Moodle);
+            columns.participant = Some(participant);
+            columns.ids.retain(|&column| column != participant);
+            columns.status = first(&["status"]);
+            if first(&["lastmodifiedgrade"]).is_none() {
+                columns.read_translated_moodle(headings, next_row);
+            }
         } else if texts().any(|text| BLACKBOARD_COLUMN.is_match(text)) {
             columns.platform = Some(Platform::Blackboard);
             // In every language, the sheet starts with the last name, the first name and the user name.
@@ -145,22 +151,10 @@ impl Columns {
         columns
     }
 
-    /// A worksheet's headings are in the teacher's language, so some columns are known by their place.
-    fn read_moodle(
-        &mut self,
-        headings: &TableRow,
-        next_row: Option<&TableRow>,
-        status: Option<usize>,
-    ) {
-        self.platform = Some(Platform::Moodle);
-        self.participant = Some(0);
-        self.ids.retain(|&column| column != 0);
-        self.status = status;
+    /// In a worksheet that is not in English, columns are known by their place.
+    fn read_translated_moodle(&mut self, headings: &TableRow, next_row: Option<&TableRow>) {
         let time_columns = columns_with_parentheses(headings);
         self.graded_time = time_columns.last().copied();
-        if heading_key(headings.cell(0)) == "identifier" && self.times.last().is_some() {
-            return;
-        }
         if let [.., submitted, _graded] = time_columns[..] {
             self.times.push(submitted);
         }
@@ -181,18 +175,29 @@ impl Columns {
     }
 }
 
-/// A worksheet starts with the participant. It is known by that word in English, and otherwise by
-/// its two headings of the form `Last modified (…)`.
-fn is_moodle_worksheet(headings: &TableRow, next_row: Option<&TableRow>) -> bool {
-    let first_cell = next_row.map_or("", |row| row.cell(0));
+/// The column of `Participant 31`, if the table is Moodle's worksheet. In English the worksheet is
+/// known by its words. In another language it starts with the participant, and has two headings of
+/// the form `Last modified (…)`.
+fn moodle_participant_column(headings: &TableRow, next_row: Option<&TableRow>) -> Option<usize> {
+    let next_cell = |column| next_row.map_or("", |row| row.cell(column));
+    let position = |key| {
+        headings
+            .cells
+            .iter()
+            .position(|cell| heading_key(&cell.text) == key)
+    };
+    if let Some(column) = position("identifier")
+        && (position("lastmodifiedgrade").is_some()
+            || next_cell(column).starts_with("Participant "))
+    {
+        return Some(column);
+    }
     let before_parenthesis = |column: usize| headings.cell(column).split(['(', '（']).next();
     let has_two_times = matches!(
         columns_with_parentheses(headings)[..],
         [.., submitted, graded] if before_parenthesis(submitted) == before_parenthesis(graded)
     );
-    let is_english = heading_key(headings.cell(0)) == "identifier"
-        && heading_key(first_cell).starts_with("participant");
-    participant_number(first_cell).is_some() && (is_english || has_two_times)
+    (has_two_times && participant_number(next_cell(0)).is_some()).then_some(0)
 }
 
 fn columns_with_parentheses(headings: &TableRow) -> Vec<usize> {

@@ -68,7 +68,7 @@ impl Roster {
                 .with_context(|| format!("{}:{}", roster.name, row.line))?;
             if heading_key(row.cell(0)) == "pointspossible" {
                 roster.points_row = Some(index);
-            } else if !person.label().is_empty() {
+            } else if person.is_someone() {
                 roster.people.push(person);
             }
         }
@@ -171,6 +171,13 @@ impl Person {
     pub fn id(&self) -> &str {
         let mut ids = self.ids.iter().chain([&self.participant, &self.email]);
         ids.find(|id| !id.is_empty()).map_or("", String::as_str)
+    }
+
+    /// Whether the row is a person's, and not empty or a spreadsheet's row of totals.
+    fn is_someone(&self) -> bool {
+        let is_summary =
+            |text: &str| ["", "total", "totals", "average", "mean"].contains(&&*heading_key(text));
+        !is_summary(&self.name) || !is_summary(self.id())
     }
 
     /// Adds what the person's row in an assignment's sheet says.

@@ -104,14 +104,15 @@ fn merge_fills_the_same_sheet_and_a_second_pass_changes_nothing() {
 #[test]
 fn a_moodle_group_shares_its_mark_and_gets_one_page_under_the_groups_number() {
     let workspace = Workspace::new();
-    // The group's number is also that of a participant who is in another group.
+    // The group's number is also that of a participant who is in another group. Moodle takes the
+    // columns in any order.
     write_moodle_download(&workspace, &[("Red_33", RIGHT)]);
     workspace.write(
         "roster.csv",
-        "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (submission),Last modified (grade),Feedback comments
-Participant 31,Ann Lee,Red,,10,-,-,
-Participant 32,Bob Ray,Red,,10,-,-,
-Participant 33,Cy Diaz,Blue,,10,-,-,
+        "Full name,Identifier,Group,Grade,Maximum Grade,Last modified (submission),Last modified (grade),Feedback comments
+Ann Lee,Participant 31,Red,,10,-,-,
+Bob Ray,Participant 32,Red,,10,-,-,
+Cy Diaz,Participant 33,Blue,,10,-,-,
 ",
     );
     workspace

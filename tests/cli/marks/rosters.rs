@@ -48,7 +48,7 @@ fn every_usual_form_gives_the_marks_of_a_clean_file_and_comes_back_in_that_form(
     let workspace = graded_class();
     // Each `@` stands for a mark's cell, which is empty before and holds 100, 0 and 0 after.
     for form in [
-        "id,name,grade\n1,José Núñez,@\n0042,Ann Lee,@\n3,Cy Diaz,@\n",
+        "id,name,grade\n1,José Núñez,@\n0042,Ann Lee,@\n3,Cy Diaz,@\nTotal,,\n",
         "\u{feff}ID;NAME;Grade\r\n1;José Núñez;@\r\n42;Ann Lee;@\r\n3;Cy Diaz;@",
         "Student ID\tFull Name\tMark\n1\tJose\u{301} Nu\u{301}n\u{303}ez\t@\n=\"0042\"\tAnn Lee\t@\n3\tCy Diaz\t@\n",
         "Class list 2026,,\n,,\n\n id , name ,score\n1,\"Núñez, José\",@\n,,\n'0042,\"Lee, Ann\",@\n3,\"Diaz, Cy\",@\n,,\n",
