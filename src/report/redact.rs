@@ -51,7 +51,7 @@ impl Audience {
         is_withheld.then_some(GRADESCOPE_JUDGE_ERROR)
     }
 
-    /// Whether this reader may see which cases other authors failed, and the run's warnings.
+    /// Whether this reader may see how work was matched with the rest of the class.
     pub fn sees_whole_class(self) -> bool {
         self == Self::Teacher
     }

@@ -94,6 +94,11 @@ impl Report {
             && (has_roster || self.submissions.iter().any(SubmissionReport::is_scored))
     }
 
+    /// A problem that had a submission, unless it is broken.
+    pub fn problem(&self, id: &str) -> Option<&ProblemReport> {
+        self.problems.iter().find(|problem| problem.id == id)
+    }
+
     /// What a problem is worth in the course, if the report is for one of its assignments.
     pub fn worth_of(&self, problem_id: &str) -> Option<f64> {
         self.assignment.as_ref()?.problems.get(problem_id).copied()

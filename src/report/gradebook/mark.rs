@@ -81,6 +81,11 @@ impl<'a> Mark<'a> {
         self.submission()?.penalty
     }
 
+    /// Whether a penalty or an override has a part in the mark.
+    pub fn is_adjusted(&self) -> bool {
+        self.overridden.is_some() || self.penalty().is_some()
+    }
+
     /// Whether there is neither work nor an override.
     pub fn is_blank(&self) -> bool {
         matches!(self.work, Work::Absent) && self.overridden.is_none()
@@ -110,8 +115,7 @@ impl<'a> Mark<'a> {
             Work::Unjudged => "could not be judged".into(),
             Work::Judged(submission) => submission.verdict.to_string(),
         };
-        let is_adjusted = self.overridden.is_some() || self.penalty().is_some();
-        if let Some(raw_points) = self.raw_points().filter(|_| is_adjusted) {
+        if let Some(raw_points) = self.raw_points().filter(|_| self.is_adjusted()) {
             text += &format!(", raw score {}", format_score(raw_points));
         }
         if self.overridden.is_some() {

@@ -12,7 +12,7 @@ mod mark;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use self::changes::{MarkChange, changes};
-pub use self::mark::{Mark, Work};
+pub use self::mark::{Mark, Work, describe_penalty};
 pub use self::row::{Row, Withheld};
 pub use self::warnings::warnings;
 use crate::files::natural_order;
@@ -85,10 +85,7 @@ fn max_points(report: &Report, problem_id: &str) -> Option<f64> {
     if let Some(worth) = report.worth_of(problem_id) {
         return Some(worth);
     }
-    let problem = report
-        .problems
-        .iter()
-        .find(|problem| problem.id == problem_id)?;
+    let problem = report.problem(problem_id)?;
     problem.max_score.filter(|_| !problem.lower_is_better)
 }
 

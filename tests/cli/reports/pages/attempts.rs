@@ -43,3 +43,27 @@ fn a_notice_counts_late_authors_and_filters_see_every_attempt() {
     browser.assert_texts(AUTHORS, &["s23 123"]);
     browser.assert_console_empty();
 }
+
+#[test]
+fn attempts_are_numbered_and_the_rule_is_stated() {
+    let browser = start_browser!();
+    let workspace = canvas_class();
+    let files = "submissions/s22_122_999_sum submissions/s22_122_1000_sum";
+    for (rule, first, second) in [("best", "counts", ""), ("last", "", "counts")] {
+        write_pages(&workspace, &format!("--attempt {rule} {files}"));
+        let first = format!("Attempt 1 AC 100{first}");
+        let second = format!("Attempt 2 WA 66.67{second}");
+        let description = format!("2 attempts, the {rule} counts");
+        browser.open(&workspace.path("class.html"));
+        browser.click(".cell");
+        browser.assert_texts("dialog .choice > *", &[&description, &first, &second]);
+
+        browser.open(&workspace.path("pages/s22.html"));
+        for text in [&description, &first, &second] {
+            browser.assert_contains(".problem-section", text);
+        }
+        let plain_text = format!("of 2; the {rule} counts, which is this one");
+        assert!(workspace.read("pages/s22.html").contains(&plain_text));
+    }
+    browser.assert_console_empty();
+}

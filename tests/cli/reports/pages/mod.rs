@@ -17,6 +17,7 @@ macro_rules! start_browser {
 mod attempts;
 mod browsing;
 mod class;
+mod course;
 mod layout;
 mod marks;
 mod navigation;

@@ -1,5 +1,6 @@
 // Draws an author's feedback page, which shows every problem in turn.
 
+const [PERSON] = INDEX.people;
 const ATTEMPTS_BY_PROBLEM = groupBy(INDEX.submissions, problemOf);
 
 /**
@@ -12,43 +13,48 @@ function countedAttempt(problem) {
 }
 
 /**
- * A problem's row in the table of contents.
- * @param {Problem} problem
- * @param {number} index
+ * What the table of contents says of the work for a problem.
+ * @param {Submission | undefined} submission
+ * @param {Mark} mark
+ * @returns {Child[]}
  */
-function contentsRow(problem, index) {
-  const submission = countedAttempt(problem);
-  const name = submission
-    ? element("a", { href: `#problem-${index}` }, problemName(problem))
-    : problemName(problem);
-  const result = submission
-    ? [badge(submission.verdict), " ", element("span", "", VERDICT_NAMES[submission.verdict])]
-    : "No graded submission";
-  const score =
-    submission && submission.verdict !== "JE"
-      ? formatScore(submission.score, problem.max_score)
-      : "–";
-  return element(
-    "tr",
-    submission ? "" : "soft",
-    element("th", { scope: "row" }, name),
-    element("td", "", result, submission?.late && tag("late")),
-    element("td", "amount", score),
-  );
+function resultSummary(submission, { unjudged }) {
+  if (!submission) return [PERSON.total === null ? "No graded submission" : "Nothing handed in"];
+  const verdict = unjudged ? "JE" : submission.verdict;
+  const name = element("span", "", VERDICT_NAMES[verdict]);
+  return [badge(verdict), " ", name, submission.late && tag("late")];
 }
 
 /**
+ * A problem's row in the table of contents, and a second one if its mark needs explaining.
  * @param {Problem} problem
- * @param {number} index
  */
-function problemSection(problem, index) {
+function contentsRows(problem) {
+  const submission = countedAttempt(problem);
+  const mark = markOf(PERSON, problem);
+  const name = submission
+    ? element("a", { href: `#problem-${problem.number}` }, problemName(problem))
+    : problemName(problem);
+  const row = element(
+    "tr",
+    submission || mark.overridden ? "" : "soft",
+    element("th", { scope: "row" }, name),
+    element("td", "", resultSummary(submission, mark)),
+    !INDEX.samples_only && element("td", "amount", formatMark(mark, problem)),
+  );
+  if (!mark.derivation) return [row];
+  return [row, element("tr", "mark-note", element("td", { colspan: 3 }, markNotes(mark)))];
+}
+
+/** @param {Problem} problem */
+function problemSection(problem) {
   const shownAttempt = countedAttempt(problem);
   if (!shownAttempt) return null;
   const attempts = attemptsLike(shownAttempt);
   const others = attempts.filter((attempt) => attempt !== shownAttempt);
   return element(
     "section",
-    { class: "card problem-section", id: `problem-${index}` },
+    { class: "card problem-section", id: `problem-${problem.number}` },
     element("h2", "", problemName(problem)),
     others.length > 0 &&
       element(
@@ -64,36 +70,52 @@ function problemSection(problem, index) {
 }
 
 function contentsTable() {
-  const headings = [
-    ["Problem", ""],
-    ["Verdict", ""],
-    ["Score", "amount"],
-  ];
+  /** @type {(text: string, classes?: string) => HTMLElement} */
+  const heading = (text, classes) => element("th", { scope: "col", class: classes }, text);
   const head = element(
     "tr",
     "",
-    headings.map(([heading, classes]) => element("th", { scope: "col", class: classes }, heading)),
+    heading("Problem"),
+    heading("Verdict"),
+    !INDEX.samples_only && heading(INDEX.assignment ? "Mark" : "Score", "amount"),
   );
   return element(
     "table",
     "rows",
     element("thead", "", head),
-    element("tbody", "", INDEX.problems.map(contentsRow)),
+    element("tbody", "", INDEX.problems.flatMap(contentsRows)),
   );
 }
 
-/** @param {number?} total The author's total, or null if it is not final. */
-function totalTile(total) {
-  if (total === null) return tile("Total", "–", "not final", null);
-  const outOf = MAX_TOTAL ? `of ${formatNumber(MAX_TOTAL)}` : "";
-  return tile("Total", formatNumber(total), outOf, MAX_TOTAL ? meter(total / MAX_TOTAL) : null);
+/** Names the assignment, and says when it was due for this reader. */
+function assignmentLine() {
+  if (!INDEX.assignment) return null;
+  const { name, due } = INDEX.assignment;
+  const extension = PERSON.extension && `extended for you to ${PERSON.extension}`;
+  return element("p", "soft assignment", joinPresent([name, due && `due ${due}`, extension], ", "));
+}
+
+function totalTile() {
+  const { total, withheld } = PERSON;
+  if (total === null) return tile("Total", "–", withheld?.is_pending ? "not final" : "");
+  const { max_total: maxTotal } = INDEX;
+  const outOf = maxTotal ? `of ${formatNumber(maxTotal)}` : "";
+  return tile("Total", formatNumber(total), outOf, maxTotal ? meter(total / maxTotal) : null);
+}
+
+function solvedTile() {
+  const solved = INDEX.problems.filter((problem) => countedAttempt(problem)?.verdict === "AC");
+  const problemCount = INDEX.problems.length;
+  return tile(
+    INDEX.samples_only ? "Passed the samples" : "Solved",
+    String(solved.length),
+    `of ${pluralize(problemCount, "problem")}`,
+    meter(solved.length / (problemCount || 1)),
+  );
 }
 
 whenLoaded(() => {
-  const results = INDEX.problems.flatMap((problem) => countedAttempt(problem) ?? []);
-  const [{ name, id, total, not_final }] = INDEX.authors;
-  const solved = results.filter((result) => result.verdict === "AC").length;
-  const problemCount = INDEX.problems.length;
+  const { name, id } = PERSON;
   const reader = /** @type {Reader} */ (INDEX.reader);
   showPage(
     element(
@@ -104,30 +126,10 @@ whenLoaded(() => {
     element(
       "main",
       "narrow",
-      element(
-        "div",
-        "title",
-        element("h1", "", name),
-        id && element("p", "soft", id),
-      ),
-      INDEX.partial &&
-        notice(
-          "warning",
-          "The grading was not complete, so some of your work may be missing here.",
-        ),
-      reader.skipped.map((message) => notice("warning", message)),
-      not_final && notice("warning", `Your total is not final, because ${not_final}.`),
-      element(
-        "dl",
-        "tiles",
-        totalTile(total),
-        tile(
-          "Solved",
-          String(solved),
-          `of ${pluralize(problemCount, "problem")}`,
-          meter(solved / (problemCount || 1)),
-        ),
-      ),
+      element("div", "title", element("h1", "", name), id && element("p", "soft", id)),
+      assignmentLine(),
+      reader.notices.map((message) => notice("warning", message)),
+      element("dl", "tiles", !INDEX.samples_only && totalTile(), solvedTile()),
       element("nav", { class: "card contents", "aria-label": "Problems" }, contentsTable()),
       INDEX.problems.map(problemSection),
     ),

@@ -82,6 +82,26 @@ function hardCaseChart(cases, onSelect) {
 }
 
 /**
+ * @param {object} column
+ * @param {string} column.label What the column shows, in words.
+ * @param {string?} column.step The text on the axis.
+ * @param {[classes: string, count: number][]} column.blocks The column's parts, from the top.
+ * @param {number} column.tallest The count of the histogram's tallest column.
+ */
+function histogramColumn({ label, step, blocks, tallest }) {
+  const total = sum(blocks.map(([, count]) => count));
+  return element(
+    "div",
+    { class: "column", role: "img", title: label, "aria-label": label, "data-step": step },
+    total > 0 && element("b", "", total),
+    blocks.map(
+      ([classes, count]) =>
+        count > 0 && element("span", { class: classes, style: `--share: ${count / tallest}` }),
+    ),
+  );
+}
+
+/**
  * A histogram of each result's slowest case, as a share of its time limit.
  * @param {Submission[]} results
  */
@@ -102,22 +122,14 @@ function timeChart(results) {
     const accepted = countAccepted(bin);
     const range = step ? `${TIME_BINS[index - 1] ?? 0} to ${step}% of the limit` : "Over the limit";
     const label = `${range}: ${accepted} accepted, ${bin.length - accepted} not`;
-    /** @type {(kind: string, count: number) => Child} */
-    const block = (kind, count) =>
-      count > 0 && element("span", { class: kind, style: `--share: ${count / tallest}` });
-    return element(
-      "div",
-      {
-        class: step ? "column" : "column beyond",
-        role: "img",
-        title: label,
-        "aria-label": label,
-        "data-step": step ? `${step}%` : null,
-      },
-      bin.length > 0 && element("b", "", bin.length),
-      block("failed", bin.length - accepted),
-      block("passed", accepted),
-    );
+    /** @type {[string, number][]} */
+    const blocks = [
+      ["failed", bin.length - accepted],
+      ["passed", accepted],
+    ];
+    const column = histogramColumn({ label, step: step ? `${step}%` : null, blocks, tallest });
+    column.classList.toggle("beyond", !step);
+    return column;
   });
   const legendItems = [
     ["passed", "Accepted"],

@@ -56,15 +56,11 @@ class Drawer {
         symbol,
       );
     const { p: previous, n: next } = this.#neighbours;
-    const link = element(
-      "a",
-      { href: `#problems/${INDEX.problems.indexOf(problem)}` },
-      problemName(problem),
-    );
+    const link = element("a", { href: `#problems/${problem.number}` }, problemName(problem));
     const header = element(
       "header",
       "",
-      element("h2", { id: "drawer-title" }, submission.author, " ", element("small", "", link)),
+      element("h2", { id: "drawer-title" }, authorName(submission), " ", element("small", "", link)),
       button("←", "Previous submission", "p", () => this.#navigateTo(previous), !previous),
       button("→", "Next submission", "n", () => this.#navigateTo(next), !next),
       button("✕", "Close", "Escape", () => this.dismiss()),
@@ -74,6 +70,7 @@ class Drawer {
     const body = scroller(
       "body",
       "Submission",
+      this.#marksView(submission),
       attempts.length > 1 && this.#attemptsView(attempts),
       submission.shows_hole && notice("warning", holeWarning),
       submissionView(submission),
@@ -100,6 +97,22 @@ class Drawer {
     this.shown = this.#place = undefined;
     this.element.close();
     return place;
+  }
+
+  /**
+   * The mark of each person whose work this is, where the score alone does not tell it.
+   * @param {Submission} submission
+   */
+  #marksView(submission) {
+    const problem = problemOf(submission);
+    const people = PEOPLE_BY_AUTHOR.get(submission.author) ?? [];
+    return people.map((person) => {
+      const mark = markOf(person, problem);
+      const label = people.length > 1 ? `Mark of ${person.name}` : "Mark";
+      const amount = element("strong", "", `${label}: ${formatMark(mark, problem)}`);
+      const isWorthShowing = !INDEX.samples_only && (problem.worth !== null || mark.derivation);
+      return isWorthShowing && element("p", "mark", amount, markNotes(mark));
+    });
   }
 
   /** @param {Submission[]} attempts */

@@ -17,11 +17,11 @@ function submissionList(submissions, filters, layout) {
     };
     return labelledColumn(name, { key, cell, classes: "amount", isDescending: true });
   };
-  const authorColumn = labelledColumn("Author", {
+  const authorColumn = labelledColumn(capitalize(PERSON_NOUN), {
     isRowHeading: true,
     classes: "author",
-    key: (submission) => submission.author,
-    cell: (submission) => submissionLink(submission, submission.author),
+    key: authorName,
+    cell: (submission) => submissionLink(submission, authorName(submission)),
   });
   const columns = [
     authorColumn,
@@ -46,7 +46,7 @@ function submissionList(submissions, filters, layout) {
     }),
     INDEX.scored &&
       numberColumn(
-        "Score",
+        SCORE_NAME,
         (submission) => (submission.verdict === "JE" ? null : submission.score),
         formatNumber,
       ),
@@ -64,13 +64,17 @@ function submissionList(submissions, filters, layout) {
     authorColumn,
   );
   const toolbar = new Toolbar(
-    isWide ? "Find an author, problem or language" : "Find an author",
+    isWide ? `${FIND_PERSON}, problem or language` : FIND_PERSON,
     filters,
     submissions,
   );
   /** @param {Submission} submission */
-  const searchText = (submission) =>
-    `${submission.author} ${submission.author_id ?? ""} ${isWide ? `${problemName(problemOf(submission))} ${submission.language}` : ""}`;
+  const searchText = (submission) => {
+    const { author, author_id, language } = submission;
+    const people = (PEOPLE_BY_AUTHOR.get(author) ?? []).flatMap(({ name, id }) => [name, id]);
+    const work = isWide ? [problemName(problemOf(submission)), language] : [];
+    return joinPresent([author, author_id, ...people, ...work], " ");
+  };
 
   table.element.classList.add("list");
   return new Listing(toolbar, table, {

@@ -104,7 +104,8 @@ const LINK_LISTS = new Map();
  */
 function linkList(name, submissions, note) {
   const items = submissions.map((submission) => {
-    const text = joinPresent([submission.author, submission.problem, attemptName(submission)], ", ");
+    const parts = [authorName(submission), submission.problem, attemptName(submission)];
+    const text = joinPresent(parts, ", ");
     const link = element("a", { href: submissionHref(submission) }, text);
     return element("li", "", link, " ", note?.(submission));
   });

@@ -6,7 +6,7 @@
  */
 function createView(route) {
   const [name, problemIndex] = route.split("/");
-  if (!INDEX.submissions.length && (name !== "scoreboard" || !INDEX.authors.length))
+  if (!INDEX.submissions.length && (name !== "scoreboard" || !INDEX.people.length))
     return { element: element("p", "empty", "Nothing was graded.") };
   if (name === "scoreboard") return scoreboardView();
   if (name === "problems") return problemView(INDEX.problems[Number(problemIndex)]);
@@ -29,11 +29,17 @@ function focusSearch(event) {
 
 function runSummary() {
   const counts = [
-    pluralize(INDEX.authors.length, "author"),
+    pluralize(INDEX.people.filter((person) => !person.unmatched).length, PERSON_NOUN),
     pluralize(INDEX.problems.length, "problem"),
     pluralize(INDEX.submissions.length, "submission"),
   ];
   return `${counts.join(" · ")} · graded in ${formatDuration(RUN.elapsed_ms)}`;
+}
+
+function assignmentTitle() {
+  if (!INDEX.assignment) return null;
+  const { name, due } = INDEX.assignment;
+  return element("div", "title", element("h2", "", name), due && element("p", "soft", `Due ${due}`));
 }
 
 showPage(
@@ -49,7 +55,7 @@ showPage(
       themeButton(),
     ),
   ),
-  element("main", "", noticesView(), ROUTER.container),
+  element("main", "", assignmentTitle(), noticesView(), ROUTER.container),
   ROUTER.drawer.element,
 );
 addEventListener("keydown", focusSearch);

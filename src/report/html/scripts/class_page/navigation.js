@@ -10,7 +10,7 @@
  * better than the scoreboard.
  */
 const DEFAULT_ROUTE =
-  INDEX.problems.length > Math.max(10, INDEX.authors.length) ? "submissions" : "scoreboard";
+  INDEX.problems.length > Math.max(10, INDEX.people.length) ? "submissions" : "scoreboard";
 
 /** @param {string} path */
 function submissionAt(path) {

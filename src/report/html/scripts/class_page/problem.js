@@ -32,7 +32,7 @@ function problemLinks(currentProblem) {
 function problemView(problem) {
   const results = COUNTED_BY_PROBLEM.get(problem) ?? [];
   const submissions = INDEX.submissions.filter((submission) => submission.problem === problem.id);
-  const hardCases = RUN.hard_cases[INDEX.problems.indexOf(problem)];
+  const hardCases = RUN.hard_cases[problem.number];
   /** @type {Filter[]} */
   const caseFilters = hardCases.map(({ name, failed }) => ({
     id: `fails:${name}`,
@@ -46,8 +46,10 @@ function problemView(problem) {
   const facts = [
     time !== null && formatDuration(time),
     memory !== null && formatMemory(memory),
-    cases === null ? "could not be prepared" : pluralize(cases, "case"),
+    cases !== null && pluralize(cases, "case"),
+    cases === null && (submissions.length ? "could not be prepared" : "no work was graded"),
     INDEX.scored && maxScore !== null && `${formatNumber(maxScore)} points`,
+    problem.worth !== null && `marked out of ${formatNumber(problem.worth)}`,
     problem.lower_is_better && "a lower score is better",
   ];
   const charts = [

@@ -1,35 +1,31 @@
-// The table of authors by problems, in which each cell shows the attempt that counts.
+// The table of people by problems, in which each cell has the mark and the attempt that counts.
 
 /**
  * @typedef {object} Standing
- * @property {AuthorTotal} author
+ * @property {Person} person
  * @property {Map<Problem, Submission[]>} attempts
- * @property {Submission[]} results The attempts that count, in the problems' order.
- * @property {number?} total The total, or null if it is not final.
+ * @property {number?} total The total to rank by. It is null if it is withheld, or is nobody's.
  * @property {number?} rank
  */
 
 /**
- * Every author's standing, best first. Equal totals share a rank. An author without a final total
- * comes last, and has no rank.
+ * Everyone's standing, best first. Equal totals share a rank. Those without a total to rank by
+ * come last.
  * @returns {Standing[]}
  */
 function standings() {
   /** @type {Standing[]} */
-  const rows = INDEX.authors.map((author) => {
-    const attempts = groupBy(SUBMISSIONS_BY_AUTHOR.get(author.name) ?? [], problemOf);
-    const results = INDEX.problems.flatMap(
-      (problem) => attempts.get(problem)?.find((attempt) => attempt.counted) ?? [],
-    );
-    // The total is rounded, so that floating-point error cannot split a tie.
-    const total = author.total === null ? null : Math.round(author.total * 1e6) / 1e6;
-    return { author, attempts, results, total, rank: null };
-  });
+  const rows = INDEX.people.map((person) => ({
+    person,
+    attempts: groupBy(submissionsBy(person), problemOf),
+    total: person.unmatched ? null : person.total,
+    rank: null,
+  }));
   rows.sort(
     (left, right) =>
       Number(left.total === null) - Number(right.total === null) ||
       (right.total ?? 0) - (left.total ?? 0) ||
-      compareNames(left.author.name, right.author.name),
+      compareNames(left.person.name, right.person.name),
   );
   rows.forEach((standing, index) => {
     if (standing.total === null) return;
@@ -39,16 +35,35 @@ function standings() {
   return rows;
 }
 
+/** @param {Standing} standing */
+function personCell({ person }) {
+  const { name, id, author, skipped, absent, unmatched, extension } = person;
+  const notes = [
+    (PEOPLE_BY_AUTHOR.get(author)?.length ?? 0) > 1 && author,
+    absent && "nothing handed in",
+    unmatched && "matches nobody on the roster",
+    extension && `extension to ${extension}`,
+    skipped && `skipped: ${skipped}`,
+  ];
+  return [
+    name,
+    id && element("small", "", id),
+    ...notes.map((note) => note && element("small", "", note)),
+  ];
+}
+
 /**
- * The cell of an author's total, or of the reason why there is none.
+ * The cell of a person's total, or of the reason why there is none.
  * @param {Standing} standing
  */
-function totalCell({ author, results, total }) {
-  if (total === null) return [tag("not final"), element("small", "", author.not_final)];
+function totalCell({ person }) {
+  const { total, withheld } = person;
+  if (total === null)
+    return [withheld?.is_pending && tag("not final"), element("small", "", withheld?.reason)];
   const amount = INDEX.scored
     ? formatNumber(total)
-    : `${countAccepted(results)} / ${INDEX.problems.length}`;
-  const bar = MAX_TOTAL ? meter(total / MAX_TOTAL) : null;
+    : `${countSolved(person)} / ${INDEX.problems.length}`;
+  const bar = INDEX.max_total ? meter(total / INDEX.max_total) : null;
   return element("div", "gauge", element("strong", "", amount), bar);
 }
 
@@ -58,26 +73,41 @@ function submissionTags(submission) {
 }
 
 /**
- * Sorts a problem's results by score, then by verdict, then by time. Where a lower score is better,
- * accepted results come before all others.
+ * @param {Standing} standing
  * @param {Problem} problem
- * @param {Submission[]} results
  */
-function bestFirst(problem, results) {
-  const sign = problem.lower_is_better ? -1 : 1;
-  /** @param {Submission} result */
-  const goesLast = (result) => Number(problem.lower_is_better && result.verdict !== "AC");
-  return [...results].sort(
-    (left, right) =>
-      goesLast(left) - goesLast(right) ||
-      sign * (right.score - left.score) ||
-      VERDICT_CODES.indexOf(left.verdict) - VERDICT_CODES.indexOf(right.verdict) ||
-      (left.cpu_ms ?? 0) - (right.cpu_ms ?? 0),
-  );
+function resultOf({ attempts }, problem) {
+  return attempts.get(problem)?.find((attempt) => attempt.counted);
 }
 
 /**
- * An author's attempts at a problem that pass the filter. With no filter, it is the one that counts.
+ * Sorts those who have work or an override for a problem by mark, then by verdict, then by time.
+ * Where a lower score is better, accepted results come before all others.
+ * @param {Problem} problem
+ * @param {Standing[]} rows
+ */
+function bestFirst(problem, rows) {
+  const sign = problem.lower_is_better ? -1 : 1;
+  const entries = rows.flatMap((standing) => {
+    const result = resultOf(standing, problem);
+    const { points, overridden } = markOf(standing.person, problem);
+    if (!result && !overridden) return [];
+    const { verdict = "AC", cpu_ms } = result ?? {};
+    const goesLast = Number(problem.lower_is_better && verdict !== "AC");
+    return { standing, goesLast, points: points ?? 0, verdict, time: cpu_ms ?? 0 };
+  });
+  entries.sort(
+    (left, right) =>
+      left.goesLast - right.goesLast ||
+      sign * (right.points - left.points) ||
+      VERDICT_CODES.indexOf(left.verdict) - VERDICT_CODES.indexOf(right.verdict) ||
+      left.time - right.time,
+  );
+  return entries.map(({ standing }) => standing);
+}
+
+/**
+ * A person's attempts at a problem that pass the filter. With no filter, it is the one that counts.
  * @param {Standing} standing
  * @param {Problem} problem
  * @param {Toolbar} toolbar
@@ -99,61 +129,97 @@ function otherAttemptLink(attempt) {
 }
 
 /**
+ * The link to the attempt that counts, which shows its verdict and the mark.
+ * @param {Submission} result
+ * @param {Mark} mark
+ * @param {Toolbar} toolbar
+ */
+function resultLink(result, { points, unjudged, overridden }, toolbar) {
+  // The attempt that could not be judged may be another one, which might have been better.
+  const verdict = unjudged ? "JE" : result.verdict;
+  const attemptCount = attemptsLike(result).length;
+  const hasRoomForTimes = INDEX.problems.length <= 6;
+  const amount = INDEX.scored
+    ? points !== null && formatNumber(points)
+    : verdict === "AC" && hasRoomForTimes && formatDuration(result.cpu_ms ?? 0);
+  const link = submissionLink(
+    result,
+    element("b", "", verdict),
+    " ",
+    element("span", "", amount),
+    attemptCount > 1 && tag(`×${attemptCount}`),
+    overridden && tag("override"),
+    submissionTags(result),
+  );
+  link.className = `cell ${verdict}${toolbar.test(result) ? "" : " faded"}`;
+  link.title = `${authorName(result)}, ${result.problem}: ${VERDICT_NAMES[verdict]}${attemptCount > 1 ? `, ${attemptCount} attempts` : ""}`;
+  return link;
+}
+
+/**
+ * @param {Standing} standing
  * @param {Problem} problem
+ * @param {Toolbar} toolbar
+ */
+function markCell(standing, problem, toolbar) {
+  const mark = markOf(standing.person, problem);
+  const result = resultOf(standing, problem);
+  if (result) {
+    const others = matchingAttempts(standing, problem, toolbar).filter(({ counted }) => !counted);
+    return [resultLink(result, mark, toolbar), ...markNotes(mark), ...others.map(otherAttemptLink)];
+  }
+  if (!mark.overridden || mark.points === null) return element("span", "none", "–");
+  return [element("span", "cell", formatNumber(mark.points), tag("override")), ...markNotes(mark)];
+}
+
+/**
+ * @param {Problem} problem
+ * @param {Standing[]} rows
  * @param {Toolbar} toolbar
  * @returns {Column<Standing>}
  */
-function problemColumn(problem, toolbar) {
-  const results = COUNTED_BY_PROBLEM.get(problem) ?? [];
-  /** @param {Standing} standing */
-  const resultOf = ({ attempts }) => attempts.get(problem)?.find((attempt) => attempt.counted);
-  /** @type {Map<Submission | undefined, number>} The best result has the greatest key. */
-  const sortKeys = new Map(bestFirst(problem, results).map((result, index) => [result, -index]));
-  const hasRoomForTimes = INDEX.problems.length <= 6;
+function problemColumn(problem, rows, toolbar) {
+  // The best result has the greatest key.
+  const sortKeys = new Map(bestFirst(problem, rows).map((standing, index) => [standing, -index]));
   const title = element(
     "small",
     { class: "problem-title", title: problem.title },
     hasTitle(problem) && problem.title,
   );
+  const solved = `${countAccepted(COUNTED_BY_PROBLEM.get(problem) ?? [])} solved`;
+  const worth = problem.worth !== null && `out of ${formatNumber(problem.worth)}`;
   return {
     heading: [
       element("span", "label", problem.id),
       title,
-      element("small", "", `${countAccepted(results)} solved`),
+      worth && element("small", "", worth),
+      element("small", "", solved),
     ],
     classes: "result",
     isDescending: true,
-    key: (standing) => sortKeys.get(resultOf(standing)) ?? null,
-    cell(standing) {
-      const result = resultOf(standing);
-      if (!result) return element("span", "none", "–");
-      const { verdict, score, cpu_ms } = result;
-      const attemptCount = standing.attempts.get(problem)?.length ?? 1;
-      const amount = INDEX.scored
-        ? verdict !== "JE" && formatNumber(score)
-        : verdict === "AC" && hasRoomForTimes && formatDuration(cpu_ms ?? 0);
-      const link = submissionLink(
-        result,
-        element("b", "", verdict),
-        " ",
-        element("span", "", amount),
-        attemptCount > 1 && tag(`×${attemptCount}`),
-        submissionTags(result),
-      );
-      link.className = `cell ${verdict}${toolbar.test(result) ? "" : " faded"}`;
-      link.title = `${standing.author.name}, ${problem.id}: ${VERDICT_NAMES[verdict]}${attemptCount > 1 ? `, ${attemptCount} attempts` : ""}`;
-      const others = matchingAttempts(standing, problem, toolbar).filter(
-        (attempt) => attempt !== result,
-      );
-      return [link, ...others.map(otherAttemptLink)];
-    },
+    key: (standing) => sortKeys.get(standing) ?? null,
+    cell: (standing) => markCell(standing, problem, toolbar),
   };
 }
 
 /** @returns {View} */
 function scoreboardView() {
   const rows = standings();
-  const toolbar = new Toolbar("Find an author", filtersFor(INDEX.submissions), INDEX.submissions);
+  const toolbar = new Toolbar(FIND_PERSON, filtersFor(INDEX.submissions), INDEX.submissions);
+  /** @type {Column<Standing>} */
+  const rankColumn = {
+    heading: element("abbr", { title: "Rank" }, "#"),
+    classes: "rank",
+    cell: (standing) => standing.rank,
+  };
+  /** @type {Column<Standing>} */
+  const personColumn = {
+    heading: element("span", "label", capitalize(PERSON_NOUN)),
+    classes: "author",
+    isRowHeading: true,
+    key: (standing) => standing.person.name,
+    cell: personCell,
+  };
   /** @type {Column<Standing>} */
   const totalColumn = {
     heading: element("span", "label", INDEX.scored ? "Total" : "Solved"),
@@ -162,37 +228,20 @@ function scoreboardView() {
     key: (standing) => standing.total,
     cell: totalCell,
   };
-  /** @type {Column<Standing>[]} */
   const columns = [
-    {
-      heading: element("abbr", { title: "Rank" }, "#"),
-      classes: "rank",
-      cell: (standing) => standing.rank,
-    },
-    {
-      heading: element("span", "label", "Author"),
-      classes: "author",
-      isRowHeading: true,
-      key: (standing) => standing.author.name,
-      cell: ({ author }) => [
-        author.name,
-        author.id && element("small", "", author.id),
-        author.skipped && element("small", "skipped-files", `skipped: ${author.skipped}`),
-      ],
-    },
-    totalColumn,
-    ...INDEX.problems.map((problem) => problemColumn(problem, toolbar)),
+    ...(INDEX.samples_only ? [personColumn] : [rankColumn, personColumn, totalColumn]),
+    ...INDEX.problems.map((problem) => problemColumn(problem, rows, toolbar)),
   ];
-  const table = new Table("Scoreboard", columns, totalColumn);
+  const table = new Table("Scoreboard", columns, INDEX.samples_only ? personColumn : totalColumn);
   table.element.classList.add("scoreboard");
 
   /** @param {Standing} standing */
   const submissionsOf = (standing) =>
     INDEX.problems.flatMap((problem) => matchingAttempts(standing, problem, toolbar));
   const listing = new Listing(toolbar, table, {
-    noun: "author",
+    noun: INDEX.people.some((person) => person.unmatched) ? "row" : PERSON_NOUN,
     rows,
-    searchText: ({ author }) => `${author.name} ${author.id}`,
+    searchText: ({ person }) => joinPresent([person.name, person.id, person.author], " "),
     passesFilter: (standing) => toolbar.filter === NO_FILTER || submissionsOf(standing).length > 0,
     submissionsOf,
   });

@@ -5,6 +5,11 @@ const SUBMISSIONS_BY_AUTHOR = groupBy(INDEX.submissions, (submission) => submiss
 /** Which of several attempts counts, in words. A report of an earlier release does not say. */
 const ATTEMPT_RULE = INDEX.attempt_policy && `the ${INDEX.attempt_policy} counts`;
 
+/** @param {Person} person */
+function submissionsBy({ author }) {
+  return author === null ? [] : (SUBMISSIONS_BY_AUTHOR.get(author) ?? []);
+}
+
 /**
  * Every attempt of this submission's author at its problem, in the order of handing in.
  * @param {Submission} submission
@@ -38,12 +43,12 @@ function describeAttempts(attempts) {
  * @returns {Child[]}
  */
 function attemptLabel(submission) {
-  const { verdict, score, late, counted } = submission;
+  const { verdict, score, counted } = submission;
   return [
     `${capitalize(attemptName(submission) || "attempt")} `,
     badge(verdict),
     INDEX.scored && verdict !== "JE" && ` ${formatNumber(score)}`,
-    late && tag("late"),
+    latenessTag(submission),
     counted && tag("counts"),
   ];
 }

@@ -5,7 +5,7 @@
  * @param {CaseNote | undefined} note
  */
 function creditTag(note) {
-  const { share, points } = note?.credit ?? {};
+  const { share, points } = (!INDEX.samples_only && note?.credit) || {};
   if (share !== undefined) return tag(`${formatNumber(share * 100)}%`);
   return points !== undefined && tag(`${formatNumber(points)} points`);
 }

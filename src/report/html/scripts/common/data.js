@@ -1,9 +1,11 @@
-// Reads the page's data, and declares the types that index.rs, details.rs and diff.rs write.
+// Reads the page's data, and declares the types that common.rs, index.rs, marks.rs,
+// details.rs and diff.rs write.
 
 /** @typedef {keyof typeof VERDICT_NAMES} Verdict */
 /** @typedef {{first_line: number, text: string, truncated: boolean}} Excerpt */
 /**
  * @typedef {object} Problem
+ * @property {number} number The position in `INDEX.problems`. This file sets it.
  * @property {string} id
  * @property {string} title
  * @property {[language: string, html: string][]} statements
@@ -11,6 +13,7 @@
  * @property {number?} memory_limit_kib
  * @property {number?} cases
  * @property {number?} max_score
+ * @property {number?} worth The highest mark in the course, to which scores are scaled.
  * @property {boolean} lower_is_better
  * @property {boolean} unscored_samples
  */
@@ -27,13 +30,34 @@
  * @property {number} [attempt] The number among the author's attempts, in the order of handing in.
  * @property {boolean} counted
  * @property {boolean} late
+ * @property {string} [penalty]
  * @property {number?} cpu_ms
  * @property {number?} memory_kib
  * @property {number?} time_limit_ms
  * @property {boolean} shows_hole
  */
-/** @typedef {{name: string, id: string, total: number?, not_final: string?, skipped: string}} AuthorTotal */
-/** @typedef {{skipped: string[]}} Reader */
+/**
+ * @typedef {object} Mark
+ * @property {number?} points
+ * @property {boolean} [unjudged]
+ * @property {boolean} [overridden]
+ * @property {string} [derivation]
+ * @property {string} [comment]
+ */
+/**
+ * @typedef {object} Person
+ * @property {string} name
+ * @property {string} id
+ * @property {string?} author
+ * @property {Mark[]} marks
+ * @property {number?} total
+ * @property {{reason: string, is_pending: boolean}} [withheld]
+ * @property {string} skipped
+ * @property {string} [extension]
+ * @property {boolean} [absent]
+ * @property {boolean} [unmatched]
+ */
+/** @typedef {{notices: string[]}} Reader */
 /** @typedef {{name: string, ran: number, failed: number[]}} HardCase */
 /**
  * @typedef {object} Run
@@ -41,6 +65,7 @@
  * @property {{path: string, reason: string}[]} skipped
  * @property {string[]} warnings
  * @property {string[]} errors
+ * @property {string[]} doubts
  * @property {string[]} prompt_advice
  * @property {number} unfinished
  * @property {boolean} is_shard
@@ -54,9 +79,12 @@
  * @property {string[]} case_names
  * @property {boolean} revealed
  * @property {boolean} scored
- * @property {boolean} partial
- * @property {"best" | "last"} [attempt_policy]
- * @property {AuthorTotal[]} authors
+ * @property {boolean} samples_only
+ * @property {boolean} has_roster
+ * @property {"best" | "last" | null} attempt_policy
+ * @property {{name: string, due: string?}?} assignment
+ * @property {number?} max_total
+ * @property {Person[]} people
  * @property {Run} [run]
  * @property {Reader} [reader]
  */
@@ -119,6 +147,7 @@ function readJsonElement(id) {
 /** @type {Index} */
 const INDEX = readJsonElement("index");
 INDEX.submissions.forEach((submission, number) => (submission.number = number));
+INDEX.problems.forEach((problem, number) => (problem.number = number));
 
 const PROBLEMS_BY_ID = new Map(INDEX.problems.map((problem) => [problem.id, problem]));
 
@@ -147,8 +176,3 @@ function groupBy(items, key) {
 function sum(numbers) {
   return numbers.reduce((total, number) => total + number, 0);
 }
-
-/** The highest possible total over all problems, or null if some problem has no maximum. */
-const MAX_TOTAL = INDEX.problems.some((problem) => problem.max_score === null)
-  ? null
-  : sum(INDEX.problems.map((problem) => problem.max_score ?? 0));

@@ -19,10 +19,11 @@ function section(title, subtitle, ...children) {
  * @param {Submission} submission
  * @param {Details} details
  */
-function verdictView({ verdict, expected, late, counted, language }, details) {
+function verdictView(submission, details) {
+  const { verdict, expected, counted, language } = submission;
   const expectation =
     expected && (expected.includes(verdict) ? "as expected" : `expected ${expected.join(" or ")}`);
-  const notes = [language, late && "late", !counted && "another attempt counts", expectation];
+  const notes = [language, !counted && "another attempt counts", expectation];
   return element(
     "div",
     `verdict-box ${verdict}`,
@@ -32,6 +33,7 @@ function verdictView({ verdict, expected, late, counted, language }, details) {
       badge(verdict),
       element("strong", "", VERDICT_NAMES[verdict]),
       notes.map((note) => note && tag(note)),
+      latenessTag(submission),
     ),
     isInformativeReason(verdict, details.reason) && element("p", "reason", details.reason),
     element("p", "path", details.path),
@@ -55,7 +57,8 @@ function statisticsView(submission, { cases, memory_limit_kib: memoryLimit }) {
     "dl",
     "tiles",
     submission.verdict !== "JE" &&
-      tile("Score", formatNumber(score), scale, maxScore ? meter(score / maxScore) : null),
+      !INDEX.samples_only &&
+      tile(SCORE_NAME, formatNumber(score), scale, maxScore ? meter(score / maxScore) : null),
     caseCount !== null &&
       time !== null &&
       tile("Cases passed", String(passed), `of ${caseCount}`, meter(passed / caseCount)),
@@ -84,7 +87,8 @@ function scoringNote(submission) {
   const { verdict, cpu_ms } = submission;
   const hasLostPoints = verdict !== "AC" && verdict !== "JE" && cpu_ms !== null;
   const text = "Samples earn no points. The score is for the hidden cases.";
-  return hasLostPoints && problemOf(submission).unscored_samples && element("p", "soft scoring", text);
+  const applies = hasLostPoints && problemOf(submission).unscored_samples && !INDEX.samples_only;
+  return applies && element("p", "soft scoring", text);
 }
 
 /**
@@ -152,7 +156,7 @@ function submissionView(submission) {
     counterexample
       ? counterexampleView(counterexample)
       : noCounterexampleView(details.inputs_tried),
-    groups.length > 0 && section("Groups", "", groupsView(groups)),
+    groups.length > 0 && !INDEX.samples_only && section("Groups", "", groupsView(groups)),
     cases.length > 0 && section("Cases", caseCounts, casesView(submission, details, failure)),
     sources.length > 0 && section("Source", "", sourcesView(submission, details)),
   );

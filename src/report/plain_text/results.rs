@@ -1,9 +1,9 @@
-//! The terminal's wording without its colours, for the reports that other programs display.
+//! The terminal's wording without its colours.
 
-use super::skipped;
-use super::terminal::{counterexample, explain, scoreboard, summary};
-use super::text::{format_score_out_of, pluralize, sanitize, strip_colours};
 use crate::model::{Report, SubmissionReport, Verdict};
+use crate::report::skipped;
+use crate::report::terminal::{counterexample, explain, scoreboard, summary};
+use crate::report::text::{format_score_out_of, pluralize, sanitize, strip_colours};
 
 /// A submission's result in one line, such as "WA on sample/01: expected 7, got 6".
 pub fn headline(submission: &SubmissionReport) -> String {
@@ -50,23 +50,6 @@ pub fn failure(submission: &SubmissionReport) -> String {
 /// The table of authors by problems.
 pub fn scoreboard(report: &Report) -> String {
     strip_colours(&scoreboard::render(report))
-}
-
-/// What the class's page shows where no script runs: the scoreboard, late work and skipped files.
-pub fn class_results(report: &Report) -> String {
-    let mut text = scoreboard(report) + "\n";
-    for submission in report.submissions.iter().filter(|work| work.late) {
-        let SubmissionReport {
-            author, problem, ..
-        } = submission;
-        let note = if submission.counted {
-            ""
-        } else {
-            " (another attempt counts)"
-        };
-        text += &(sanitize(&format!("late: {author}, {problem}{note}")) + "\n");
-    }
-    text + &skipped_files(report)
 }
 
 /// The files that were skipped, summed up if there are many.
