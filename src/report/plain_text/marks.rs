@@ -1,6 +1,7 @@
 //! Marks as plain text: what a page shows where no script runs, and the feedback that Canvas takes.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use super::results::{failure, scoreboard, skipped_files};
 use crate::files::natural_order;
@@ -33,18 +34,6 @@ pub fn class_results(report: &Report, gradebook: &Gradebook) -> String {
             notes.extend(lines);
         }
     }
-    let late = report
-        .submissions
-        .iter()
-        .filter(|submission| submission.late);
-    let late_lines = late.map(|submission| {
-        let note = if submission.counted {
-            ""
-        } else {
-            " (another attempt counts)"
-        };
-        format!("late: {}, {}{note}", submission.author, submission.problem)
-    });
     let warnings = report
         .warnings
         .iter()
@@ -53,9 +42,36 @@ pub fn class_results(report: &Report, gradebook: &Gradebook) -> String {
         + &scoreboard(report)
         + "\n"
         + &paragraph(notes)
-        + &paragraph(late_lines)
+        + &paragraph(late_lines(report, gradebook))
         + &paragraph(warnings)
         + &skipped_files(report)
+}
+
+/// A line for each late attempt of each person.
+fn late_lines(report: &Report, gradebook: &Gradebook) -> Vec<String> {
+    let mut late_by_author = HashMap::<_, Vec<_>>::new();
+    for submission in report
+        .submissions
+        .iter()
+        .filter(|submission| submission.late)
+    {
+        late_by_author
+            .entry(Some(&*submission.author))
+            .or_default()
+            .push(submission);
+    }
+    let mut lines = Vec::new();
+    for row in &gradebook.rows {
+        for submission in late_by_author.get(&row.author).into_iter().flatten() {
+            let note = if submission.counted {
+                ""
+            } else {
+                " (another attempt counts)"
+            };
+            lines.push(format!("late: {}, {}{note}", row.name, submission.problem));
+        }
+    }
+    lines
 }
 
 /// One person's whole feedback. `submissions` are their own, and must be redacted already.

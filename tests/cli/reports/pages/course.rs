@@ -151,6 +151,7 @@ fn the_class_page_shows_each_mark_with_its_cause() {
     for line in [
         &format!("hw1, due {DUE}"),
         "Dee Diaz - - 0 nothing handed in",
+        "late: Bob Berg, sum",
         "zed - AC 5 5 matches nobody on the roster",
         "Bob Berg, sum: 4 of 5 (AC, raw score 5; 2 days late, 20% off)",
         COMMENT,
@@ -213,7 +214,7 @@ fn a_doubt_is_shown_to_the_teacher_and_to_no_student() {
         workspace.submit(author, "", SUM_SCRIPT);
     }
     workspace
-        .run("grade --roster roster.csv --html class.html --feedback pages")
+        .run("grade --roster roster.csv --html class.html --feedback pages --json r.json")
         .assert_exit(2);
     browser.open(&workspace.path("class.html"));
     browser.click(".notice.error summary");
@@ -225,4 +226,12 @@ fn a_doubt_is_shown_to_the_teacher_and_to_no_student() {
     browser.open(&workspace.path("class.html"));
     browser.assert_contains(".plain", "fits several students");
     assert!(!workspace.read("pages/Al Roe.html").contains("Kim"));
+
+    // The students get no page either where their totals are withheld for another reason first.
+    workspace.edit_json("r.json", |report| report["unfinished"] = json!(1));
+    workspace
+        .run("merge r.json --feedback partial")
+        .assert_exit(2);
+    let pages = workspace.path("partial").read_dir().unwrap();
+    assert_eq!(pages.count(), 2);
 }

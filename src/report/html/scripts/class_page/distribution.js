@@ -59,18 +59,12 @@ function distributionTile(entries, maxTotal) {
     const label = `${range}: ${joinPresent(counts, ", ")}`;
     return histogramColumn({ label, step: start, blocks, tallest });
   });
-  const absentCount = entries.filter(({ absent }) => absent).length;
-  const caption = joinPresent(
-    [
-      `Distribution of ${pluralize(entries.length, "final total")}`,
-      absentCount > 0 && `${absentCount} with nothing handed in`,
-    ],
-    ", ",
-  );
+  const legend =
+    entries.some(({ absent }) => absent) && element("small", "", "hatched: nothing handed in");
   return element(
     "div",
     "tile distribution",
-    element("dt", "", caption),
+    element("dt", "", `Distribution of ${entries.length} totals `, legend),
     element("dd", "histogram", columns),
   );
 }
