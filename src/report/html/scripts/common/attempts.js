@@ -44,10 +44,12 @@ function describeAttempts(attempts) {
  */
 function attemptLabel(submission) {
   const { verdict, score, counted } = submission;
+  // Beside a course's marks, which are scaled, a score needs its own maximum.
+  const maxScore = INDEX.assignment && problemOf(submission).max_score;
   return [
     `${capitalize(attemptName(submission) || "attempt")} `,
     badge(verdict),
-    INDEX.scored && verdict !== "JE" && ` ${formatNumber(score)}`,
+    INDEX.scored && verdict !== "JE" && ` ${formatScore(score, maxScore)}`,
     latenessTag(submission),
     counted && tag("counts"),
   ];
