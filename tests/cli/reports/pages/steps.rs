@@ -92,8 +92,13 @@ impl Browser {
 
     /// Prints the page on A4, and returns the words on each sheet.
     pub fn print(&self, workspace: &Workspace) -> Vec<String> {
-        let pdf = self.send("/print", json!({"page": {"width": 21, "height": 29.7}}));
-        let pdf = BASE64_STANDARD.decode(pdf.as_str().unwrap()).unwrap();
+        // WebDriver's own command gives up after ten seconds, which a busy machine can exceed.
+        let a4_inches = json!({"paperWidth": 8.27, "paperHeight": 11.69});
+        let command = json!({"cmd": "Page.printToPDF", "params": a4_inches});
+        let printed = self.send("/goog/cdp/execute", command);
+        let pdf = BASE64_STANDARD
+            .decode(printed["data"].as_str().unwrap())
+            .unwrap();
         let path = workspace.write("printed.pdf", pdf).path("printed.pdf");
         let mut pdftotext = Command::new("pdftotext");
         let text = pdftotext.arg("-layout").arg(path).arg("-").output();
