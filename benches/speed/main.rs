@@ -7,6 +7,7 @@
 mod browser;
 mod classes;
 mod course;
+mod explain;
 mod measure;
 mod page;
 mod peers;
@@ -28,6 +29,7 @@ const WORKLOADS: [(&str, Workload); 9] = [
     ("page", page::open),
     ("course", term::cached),
     ("stress", stress::known_solutions),
+    ("explain", explain::class),
 ];
 
 fn main() -> Result<()> {

@@ -6,22 +6,21 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
-
 use walkdir::WalkDir;
 
 use crate::measure::{Sample, time_of};
 
 const SEEDS: [&str; 5] = ["1", "2", "3", "4", "5"];
 
-struct Problem {
-    id: &'static str,
+pub struct Problem {
+    pub id: &'static str,
     /// What `size` counts.
-    unit: &'static str,
+    pub unit: &'static str,
     /// Measures a counterexample in the problem's own terms.
-    size: fn(&str) -> usize,
+    pub size: fn(&str) -> usize,
 }
 
-const PROBLEMS: [Problem; 2] = [
+pub const PROBLEMS: [Problem; 2] = [
     Problem {
         id: "12100",
         unit: "tiles",
@@ -47,9 +46,7 @@ pub fn known_solutions() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let mut medians = Vec::new();
     for Problem { id, unit, size } in PROBLEMS {
-        let bundled = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("problems")
-            .join(id);
+        let bundled = bundled_problems().join(id);
         let problem = scratch.path().join("problems").join(id);
         copy_without_hidden_cases(&bundled, &problem)?;
         for solution in wrong_solutions(&bundled)? {
@@ -89,6 +86,10 @@ pub fn known_solutions() -> Result<()> {
     Ok(())
 }
 
+pub fn bundled_problems() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("problems")
+}
+
 fn copy_without_hidden_cases(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to.join("sample"))?;
     let samples = fs::read_dir(from.join("sample"))?
@@ -102,7 +103,7 @@ fn copy_without_hidden_cases(from: &Path, to: &Path) -> Result<()> {
     Ok(fs::write(to.join("problem.toml"), manifest.to_string())?)
 }
 
-fn wrong_solutions(problem: &Path) -> Result<Vec<PathBuf>> {
+pub fn wrong_solutions(problem: &Path) -> Result<Vec<PathBuf>> {
     let all = WalkDir::new(problem.join("solutions"))
         .sort_by_file_name()
         .into_iter()

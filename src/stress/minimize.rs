@@ -1,5 +1,6 @@
 //! Turns a failure into the smallest counterexample that can be found for it.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -7,59 +8,132 @@ use rayon::prelude::*;
 
 use super::generate::distribution::OPENING_INPUTS;
 use super::input_source::InputSource;
-use super::result::{FailingInput, FailureSignature, Found, Origin};
+use super::result::{FailingInput, FailureSignature, Found, GeneratedCase, Origin};
 use super::shrink::with_spec::SpecInput;
 use super::shrink::without_spec::RawInput;
-use super::shrink::{ShrinkOutcome, Shrinker};
+use super::shrink::{Attempt, ShrinkOutcome, Shrinker};
 use super::trial::{SearchEvent, Trial};
 use crate::judge::{Abort, in_order};
 use crate::model::Verdict;
 
 /// After shrinking, this many fresh inputs are drawn in search of a still smaller failure.
-const RESTART_INPUTS: u32 = 300;
+const FRESH_INPUTS: u32 = 300;
+/// Where shrinking gets stuck, at most this many more generated failures are shrunk.
+const MAX_RESTARTS: usize = 3;
+/// They are sought up to this multiple of the first one's index, which shows how rare they are.
+const RESTART_INDEX_FACTOR: u32 = 8;
+/// A result with more filled values than this is taken to need them.
+const MAX_FILLED_TO_RESTART: usize = 100;
 
-pub fn minimize_generated(trial: &Trial, mut failure: FailingInput) -> Result<Found, Abort> {
-    let bytes = failure.case.input.len();
+/// Shrinks the failure on the generated input at `index`. If that gets stuck, the next few inputs
+/// that fail in the same way are shrunk too.
+pub fn minimize_generated(
+    trial: &Trial,
+    failure: FailingInput,
+    index: u32,
+) -> Result<Found, Abort> {
+    let origin = Origin::Generated {
+        bytes: failure.case.input.len(),
+    };
     let minimizer = Minimizer::new(trial, &failure, Instant::now() + trial.budget.time);
-    let mut shrunk = minimizer.shrink(&mut failure)?;
-    if let Some(smaller) = minimizer.smaller_fresh_failure(&failure)? {
-        failure = smaller;
-        shrunk = minimizer.shrink(&mut failure)?;
+    let minimize = |mut failure| {
+        let shrunk = minimizer.shrink(&mut failure)?;
+        minimizer.finish(failure, shrunk, origin.clone())
+    };
+    let mut smallest = SmallestFound::default();
+    smallest.offer(minimize(failure)?);
+    let end = (index.max(OPENING_INPUTS)).saturating_mul(RESTART_INDEX_FACTOR);
+    let mut later_indexes = index + 1..end.min(trial.budget.inputs);
+    for _ in 0..MAX_RESTARTS {
+        if smallest.is_settled() {
+            break;
+        }
+        match minimizer.next_generated_failure(&mut later_indexes)? {
+            Some(failure) => smallest.offer(minimize(*failure)?),
+            None => break,
+        }
     }
-    trial.found(failure, Origin::Generated { bytes }, shrunk)
+    Ok(smallest.into_found().expect("one was offered"))
 }
 
-/// Shrinks a failure on the problem's case called `name`. Returns `None` if the case is hidden and
-/// the result would give it away.
+/// A failure on one of the problem's cases, perhaps partly shrunk.
+pub struct CaseFailure {
+    name: String,
+    source: Arc<GeneratedCase>,
+    pub failure: FailingInput,
+}
+
+impl CaseFailure {
+    pub fn new(name: &str, failure: FailingInput) -> Self {
+        Self {
+            name: name.to_owned(),
+            source: Arc::clone(&failure.case),
+            failure,
+        }
+    }
+}
+
+/// What came of shrinking a failure on one of the problem's cases.
+pub enum Minimized {
+    Shown(Box<Found>),
+    /// The case is hidden, and what is left of it would give it away.
+    Withheld(Box<CaseFailure>),
+}
+
 pub fn minimize_case(
     trial: &Trial,
-    name: &str,
-    mut failure: FailingInput,
+    mut start: Box<CaseFailure>,
     deadline: Instant,
-) -> Result<Option<Found>, Abort> {
+) -> Result<Minimized, Abort> {
     let secrets = &trial.setup.secrets;
-    let source = Arc::clone(&failure.case);
-    let is_hidden = secrets.is_hidden_input(&source.input);
-    let may_show = |failure: &FailingInput| !is_hidden || secrets.may_show(&failure.case, &source);
-
-    let minimizer = Minimizer::new(trial, &failure, deadline);
-    let mut shrunk = minimizer.shrink(&mut failure)?;
-    if !may_show(&failure) {
-        return Ok(None);
-    }
-    if let Some(mut smaller) = minimizer.smaller_fresh_failure(&failure)? {
-        shrunk = minimizer.shrink(&mut smaller)?;
-        failure = smaller;
-    }
-    let origin = if is_hidden {
+    let minimizer = Minimizer::new(trial, &start.failure, deadline);
+    let shrunk = minimizer.shrink(&mut start.failure)?;
+    let origin = if !secrets.is_hidden_input(&start.source.input) {
+        Origin::ShownCase {
+            name: start.name,
+            bytes: start.source.input.len(),
+        }
+    } else if secrets.may_show(&start.failure.case, &start.source) {
         Origin::HiddenCase
     } else {
-        Origin::ShownCase {
-            name: name.to_owned(),
-            bytes: source.input.len(),
-        }
+        return Ok(Minimized::Withheld(start));
     };
-    trial.found(failure, origin, shrunk).map(Some)
+    let found = minimizer.finish(start.failure, shrunk, origin)?;
+    Ok(Minimized::Shown(Box::new(found)))
+}
+
+/// Keeps the smallest of the counterexamples that several starts were shrunk to.
+#[derive(Default)]
+pub struct SmallestFound {
+    found: Option<Found>,
+    is_settled: bool,
+}
+
+impl SmallestFound {
+    pub fn offer(&mut self, other: Found) {
+        use ShrinkOutcome::{Complete, Stuck};
+        let best = self.found.as_ref().map(|found| found.shrunk);
+        let is_smaller = match (best, other.shrunk) {
+            (None, _) | (_, Complete) => true,
+            (Some(Stuck { filled: fewest }), Stuck { filled }) => filled < fewest,
+            _ => false,
+        };
+        // Where two starts end at the same size, the fault probably needs that size.
+        self.is_settled = best == Some(other.shrunk)
+            || !matches!(other.shrunk, Stuck { filled } if filled <= MAX_FILLED_TO_RESTART);
+        if is_smaller {
+            self.found = Some(other);
+        }
+    }
+
+    /// Whether another start is unlikely to be worth its runs.
+    pub fn is_settled(&self) -> bool {
+        self.is_settled
+    }
+
+    pub fn into_found(self) -> Option<Found> {
+        self.found
+    }
 }
 
 /// Looks for smaller inputs on which a submission fails in one and the same way.
@@ -89,15 +163,85 @@ impl<'a> Minimizer<'a> {
         self.signature.verdict == Verdict::TimeLimitExceeded
     }
 
-    /// Returns `None` unless the submission fails on `input` as it did at first. The input of a
-    /// hidden case is not tried.
-    fn same_failure(&self, input: &[u8]) -> Result<Option<FailingInput>, Abort> {
+    /// Says whether the submission fails on `input` as it did at first. With `same_answer_as`, it is
+    /// run only if the answer is the same as there. The input of a hidden case is not tried.
+    fn attempt(
+        &self,
+        input: &[u8],
+        same_answer_as: Option<&FailingInput>,
+    ) -> Result<Attempt<FailingInput>, Abort> {
         if self.trial.setup.secrets.is_hidden_input(input) {
-            return Ok(None);
+            return Ok(Attempt::Passed);
         }
-        Ok(self.trial.failure_on_input(input)?.filter(|failure| {
+        let Some(case) = self.trial.case_of_input(input)? else {
+            return Ok(Attempt::Passed);
+        };
+        if same_answer_as.is_some_and(|earlier| earlier.case.answer != case.answer) {
+            return Ok(Attempt::AnswerChanged);
+        }
+        let failure = self.trial.failure_unless_faulty(case)?.filter(|failure| {
             failure.signature() == self.signature && (failure.result.cacheable || !self.is_certain)
+        });
+        Ok(failure.map_or(Attempt::Passed, Attempt::Failed))
+    }
+
+    /// The first of `count` inputs on which the submission fails as it did at first, with its index.
+    fn first_same_failure(
+        &self,
+        count: usize,
+        input_at: impl Fn(usize) -> Option<Vec<u8>> + Sync,
+    ) -> Result<Option<(usize, Box<FailingInput>)>, Abort> {
+        let try_in_time = |index: usize| {
+            let is_in_time = Instant::now() < self.deadline;
+            let Some(input) = is_in_time.then(|| input_at(index)).flatten() else {
+                return Ok(None);
+            };
+            Ok(match self.attempt(&input, None)? {
+                Attempt::Failed(failure) => Some((index, Box::new(failure))),
+                Attempt::Passed | Attempt::AnswerChanged => None,
+            })
+        };
+        let mut attempts = in_order(count, try_in_time, |attempt| !matches!(attempt, Ok(None)));
+        attempts.pop().unwrap_or(Ok(None))
+    }
+
+    /// The next generated input that fails in the same way. Removes the tried ones from `indexes`.
+    fn next_generated_failure(
+        &self,
+        indexes: &mut Range<u32>,
+    ) -> Result<Option<Box<FailingInput>>, Abort> {
+        let Trial {
+            problem,
+            oracle,
+            setup,
+            budget,
+            ..
+        } = *self.trial;
+        let found = self.first_same_failure(indexes.len(), |offset| {
+            let index = indexes.start + offset as u32;
+            (setup
+                .input_source
+                .input(problem, oracle, budget.seed, index))
+            .ok()
+        })?;
+        Ok(found.map(|(offset, failure)| {
+            indexes.start += offset as u32 + 1;
+            failure
         }))
+    }
+
+    /// Makes `failure` the counterexample, unless a fresh input gives a smaller one.
+    fn finish(
+        &self,
+        mut failure: FailingInput,
+        mut shrunk: ShrinkOutcome,
+        origin: Origin,
+    ) -> Result<Found, Abort> {
+        if let Some(smaller) = self.smaller_fresh_failure(&failure)? {
+            failure = smaller;
+            shrunk = self.shrink(&mut failure)?;
+        }
+        self.trial.found(failure, origin, shrunk)
     }
 
     /// Shrinks `failure` in place. That needs a spec or a validator, to say which inputs are valid.
@@ -107,7 +251,7 @@ impl<'a> Minimizer<'a> {
         };
         let trial = self.trial;
         let shrinker = Shrinker {
-            find_failure: &|text| self.same_failure(text.as_bytes()),
+            find_failure: &|text, same_answer_as| self.attempt(text.as_bytes(), same_answer_as),
             is_timeout: self.is_timeout(),
             deadline: self.deadline,
             on_step: &|text| (trial.on_event)(SearchEvent::Shrinking { bytes: text.len() }),
@@ -130,24 +274,15 @@ impl<'a> Minimizer<'a> {
         if self.is_timeout() {
             return Ok(None);
         }
-        let mut inputs: Vec<_> = (0..RESTART_INPUTS)
+        let mut inputs: Vec<_> = (0..FRESH_INPUTS)
             .into_par_iter()
             .filter(|_| Instant::now() < self.deadline)
             .filter_map(|index| self.small_input(index))
             .filter(|input| input.len() < best.case.input.len())
             .collect();
         inputs.sort_by_key(Vec::len);
-        let try_in_time = |index: usize| {
-            if Instant::now() < self.deadline {
-                self.same_failure(&inputs[index])
-            } else {
-                Ok(None)
-            }
-        };
-        let mut attempts = in_order(inputs.len(), try_in_time, |attempt| {
-            !matches!(attempt, Ok(None))
-        });
-        attempts.pop().unwrap_or(Ok(None))
+        let found = self.first_same_failure(inputs.len(), |index| Some(inputs[index].clone()))?;
+        Ok(found.map(|(_, failure)| *failure))
     }
 
     /// A spec's first inputs are its smallest, so those of the following seeds are taken in turn.

@@ -1,10 +1,12 @@
 //! Finds an input that a submission fails on, and shrinks it. Never prints.
 //!
 //! `searcher` is the way in: it answers from `cache`, or else builds the submission and has `search`
-//! look for a failure and `minimize` make it small. Both run programs through `trial`.
+//! look for a failure, in `from_cases` or among generated inputs, and `minimize` make it small. They
+//! all run programs through `trial`.
 
 mod cache;
 mod cover;
+mod from_cases;
 mod generate;
 mod input_source;
 mod minimize;

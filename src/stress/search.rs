@@ -3,35 +3,15 @@
 
 use std::time::Instant;
 
-use serde::{Deserialize, Serialize};
-
+use super::from_cases::{CaseSearch, FailedCase};
 use super::input_source::InputError;
-use super::minimize::{minimize_case, minimize_generated};
+use super::minimize::minimize_generated;
 use super::result::{FailingInput, SearchResult};
 use super::trial::{SearchEvent, Trial};
 use crate::judge::{Abort, in_order};
-use crate::model::{CaseReport, Verdict};
 
 /// Inputs are tried in batches of this size, which bounds the number of results in memory.
 const BATCH_SIZE: u32 = 500;
-/// As a last resort, this many more of the cases that the submission fails are shrunk.
-const MAX_OTHER_CASES: usize = 3;
-
-/// One of the problem's cases that a submission fails.
-#[derive(Hash, Serialize, Deserialize)]
-pub struct FailedCase {
-    pub(super) name: String,
-    pub(super) is_timeout: bool,
-}
-
-impl FailedCase {
-    pub fn of(report: &CaseReport) -> Self {
-        Self {
-            name: report.name.clone(),
-            is_timeout: report.verdict == Verdict::TimeLimitExceeded,
-        }
-    }
-}
 
 /// What came of trying one generated input.
 enum Attempt {
@@ -46,56 +26,23 @@ enum Attempt {
 pub fn search(trial: &Trial, failed_case: Option<&FailedCase>) -> Result<SearchResult, Abort> {
     let mut result = SearchResult::default();
     let deadline = || Instant::now() + trial.budget.time;
+    let mut cases = failed_case.map(|case| CaseSearch::new(trial, case));
     // Each cut that still times out costs the whole time limit. Generated inputs start tiny, and so
     // find an endless loop for the price of one.
-    if let Some(case) = failed_case.filter(|case| !case.is_timeout) {
-        shrink_case(trial, &case.name, deadline(), &mut result)?;
+    if let Some(cases) = &mut cases
+        && !failed_case.is_some_and(FailedCase::is_timeout)
+    {
+        result.found = cases.run(deadline())?;
     }
     if result.found.is_none() {
         try_generated_inputs(trial, deadline(), &mut result)?;
     }
-    if let Some(case) = failed_case.filter(|_| result.found.is_none()) {
-        let deadline = deadline();
-        if case.is_timeout {
-            shrink_case(trial, &case.name, deadline, &mut result)?;
-        }
-        shrink_other_cases(trial, &case.name, deadline, &mut result)?;
+    if let Some(mut cases) = cases.filter(|_| result.found.is_none()) {
+        // A fault that is this rare has no other way to be shown, so it gets twice the time.
+        result.found = cases.run(deadline() + trial.budget.time)?;
+        result.failed_on_hidden_input |= cases.failed_on_hidden_input;
     }
     Ok(result)
-}
-
-fn shrink_case(
-    trial: &Trial,
-    name: &str,
-    deadline: Instant,
-    result: &mut SearchResult,
-) -> Result<(), Abort> {
-    if let Some(failure) = trial.failure_on_case(name)? {
-        result.failed_on_hidden_input |= trial.setup.secrets.is_hidden_input(&failure.case.input);
-        result.found = minimize_case(trial, name, failure, deadline)?;
-    }
-    Ok(())
-}
-
-/// Shrinks the next few cases that the submission fails, until one gives a counterexample.
-fn shrink_other_cases(
-    trial: &Trial,
-    first_name: &str,
-    deadline: Instant,
-    result: &mut SearchResult,
-) -> Result<(), Abort> {
-    let names = trial.problem.cases.iter().map(|case| &case.name);
-    let mut shrunk_count = 0;
-    for name in names.filter(|name| *name != first_name) {
-        if result.found.is_some() || shrunk_count == MAX_OTHER_CASES || Instant::now() > deadline {
-            break;
-        }
-        if let Some(failure) = trial.failure_on_case(name)? {
-            shrunk_count += 1;
-            result.found = minimize_case(trial, name, failure, deadline)?;
-        }
-    }
-    Ok(())
 }
 
 fn try_generated_inputs(
@@ -119,11 +66,12 @@ fn try_generated_inputs(
     let mut last_skip_reason = String::new();
     for start in (0..trial.budget.inputs).step_by(BATCH_SIZE as usize) {
         let count = BATCH_SIZE.min(trial.budget.inputs - start) as usize;
-        for attempt in in_order(
+        let attempts = in_order(
             count,
             |offset| try_in_time(start + offset as u32),
             ends_search,
-        ) {
+        );
+        for (index, attempt) in (start..).zip(attempts) {
             match attempt? {
                 Attempt::Passed => result.tried += 1,
                 Attempt::FailedOnHiddenInput => {
@@ -134,7 +82,7 @@ fn try_generated_inputs(
                 Attempt::OutOfTime => result.ran_out_of_time = true,
                 Attempt::Failed(failure) => {
                     result.tried += 1;
-                    result.found = Some(minimize_generated(trial, *failure)?);
+                    result.found = Some(minimize_generated(trial, *failure, index)?);
                     return Ok(());
                 }
             }

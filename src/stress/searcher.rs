@@ -9,9 +9,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::cache::SearchCache;
+use super::from_cases::FailedCase;
 use super::input_source::InputSource;
 use super::result::{Found, Origin, SearchResult};
-use super::search::{FailedCase, search};
+use super::search::search;
 use super::shrink::ShrinkOutcome;
 use super::trial::{SearchBudget, SearchEvent, Setup, Trial};
 use crate::cache::Key;

@@ -7,8 +7,8 @@
 
 use std::collections::HashMap;
 
+use super::from_cases::FailedCase;
 use super::result::SearchResult;
-use super::search::FailedCase;
 use super::searcher::{SearchError, Subject};
 use crate::model::{CaseReport, Mistake};
 

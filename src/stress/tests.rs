@@ -11,7 +11,7 @@ use super::generate::distribution::OPENING_INPUTS;
 use super::generate::generate;
 use super::shrink::with_spec::SpecInput;
 use super::shrink::without_spec::RawInput;
-use super::shrink::{Shrinkable, Shrinker};
+use super::shrink::{Attempt, Shrinkable, Shrinker};
 use super::test_specs::{EXAMPLES, is_legal, load_example};
 use crate::spec::Spec;
 
@@ -24,7 +24,13 @@ fn shrink(input: impl Shrinkable, fails: impl Fn(&str) -> bool + Sync) -> String
     let mut simplest = input.text().to_owned();
     assert!(fails(&simplest));
     let shrinker = Shrinker {
-        find_failure: &|text| Ok(fails(text).then(|| text.to_owned())),
+        find_failure: &|text, _| {
+            Ok(if fails(text) {
+                Attempt::Failed(text.to_owned())
+            } else {
+                Attempt::Passed
+            })
+        },
         is_timeout: false,
         deadline: Instant::now() + Duration::from_secs(3600),
         on_step: &|_| {},

@@ -20,7 +20,8 @@ pub struct SearchBudget {
     pub seed: u32,
     /// The most inputs to try.
     pub inputs: u32,
-    /// The time for trying generated inputs. Each step of shrinking gets as much again.
+    /// The time for trying generated inputs. Shrinking gets as much again, and so does the first
+    /// try at the cases that the submission fails. The last try at those gets twice as much.
     pub time: Duration,
 }
 
@@ -37,6 +38,8 @@ pub enum SearchEvent {
 pub struct Setup {
     pub input_source: InputSource,
     pub secrets: Secrets,
+    /// The name of each of the problem's cases with the size of its input, smallest first.
+    pub case_sizes: Vec<(String, usize)>,
     /// Generated cases by their index, so that the reference answers each only once.
     kept_cases: Vec<OnceLock<Arc<GeneratedCase>>>,
 }
@@ -45,8 +48,15 @@ impl Setup {
     pub fn new(problem: &Problem, oracle: &Oracle, visibility: Visibility) -> Result<Self, Abort> {
         let input_source = InputSource::new(problem, oracle)?;
         oracle.test_reference()?;
+        let mut case_sizes = Vec::new();
+        for stored in oracle.stored_inputs(|_| true) {
+            let stored = stored?;
+            case_sizes.push((stored.case.name.clone(), stored.bytes.len()));
+        }
+        case_sizes.sort_by_key(|(_, size)| *size);
         Ok(Self {
             input_source,
+            case_sizes,
             secrets: Secrets::new(oracle, visibility)?,
             kept_cases: (0..MAX_KEPT_CASES).map(|_| OnceLock::new()).collect(),
         })
@@ -103,16 +113,23 @@ impl Trial<'_> {
         Ok(Some(FailingInput { case, result }))
     }
 
-    /// Runs the submission on an input that was not generated. An input that is not valid, or that
-    /// breaks the problem's own programs, gives `None`. So no message ever quotes it, which matters
-    /// if it came from a hidden case.
-    pub fn failure_on_input(&self, input: &[u8]) -> Result<Option<FailingInput>, Abort> {
-        let failure = match self.validate_and_answer(input.to_vec()) {
-            Ok(case) => self.failure_on(case),
-            Err(InputError::Invalid(_)) => Ok(None),
+    /// The case for an input that was not generated. An input that is not valid, or that breaks the
+    /// problem's own programs, gives `None`. So no message ever quotes it, which matters if it came
+    /// from a hidden case.
+    pub fn case_of_input(&self, input: &[u8]) -> Result<Option<Arc<GeneratedCase>>, Abort> {
+        match self.validate_and_answer(input.to_vec()) {
+            Ok(case) => Ok(Some(case)),
+            Err(InputError::Invalid(_) | InputError::Abort(Abort::Fault(_))) => Ok(None),
             Err(InputError::Abort(abort)) => Err(abort),
-        };
-        match failure {
+        }
+    }
+
+    /// Like [`Self::failure_on`], but a fault gives `None`, since its message would quote the input.
+    pub fn failure_unless_faulty(
+        &self,
+        case: Arc<GeneratedCase>,
+    ) -> Result<Option<FailingInput>, Abort> {
+        match self.failure_on(case) {
             Err(Abort::Fault(_)) => Ok(None),
             other => other,
         }
@@ -120,8 +137,11 @@ impl Trial<'_> {
 
     /// Runs the submission on the input of the problem's case of this name.
     pub fn failure_on_case(&self, name: &str) -> Result<Option<FailingInput>, Abort> {
-        match self.oracle.stored_inputs(|case| case.name == name).next() {
-            Some(stored) => self.failure_on_input(&stored?.bytes),
+        let Some(stored) = self.oracle.stored_inputs(|case| case.name == name).next() else {
+            return Ok(None);
+        };
+        match self.case_of_input(&stored?.bytes)? {
+            Some(case) => self.failure_unless_faulty(case),
             None => Ok(None),
         }
     }

@@ -46,10 +46,12 @@ fn history(found: &Found, tried: u32) -> String {
     let from = original_size.map_or(String::new(), |bytes| format!("from {bytes} "));
     let sizes = format!("{from}to {}", pluralize(found.input.len(), "byte"));
     let shrinking = match found.shrunk {
-        ShrinkOutcome::Complete if original_size == Some(found.input.len()) => {
+        ShrinkOutcome::Complete | ShrinkOutcome::Stuck { .. }
+            if original_size == Some(found.input.len()) =>
+        {
             "could be no shorter".into()
         }
-        ShrinkOutcome::Complete => format!("was shrunk {sizes}"),
+        ShrinkOutcome::Complete | ShrinkOutcome::Stuck { .. } => format!("was shrunk {sizes}"),
         ShrinkOutcome::Partial => format!("was shrunk {sizes}, and might go further"),
         ShrinkOutcome::Skipped => "was not shrunk, for want of an input.spec or a validator".into(),
     };

@@ -5,11 +5,13 @@
 //! there. The passes repeat until none of them finds anything. The early passes make only large
 //! edits, so that a slow program, which allows few tries, still loses most of its input.
 //!
-//! Where that ends with many values left, `walk` looks for a way out.
+//! `answer_filter` spares the submission the tries that are unlikely to fail. Where the passes end
+//! with many values left, `walk` looks for a way out.
 //!
 //! `with_spec` and `without_spec` supply the edits. Their order decides which counterexample a seed
 //! gives, so changing it changes what users see.
 
+mod answer_filter;
 mod counted_cuts;
 mod fit;
 mod neighbours;
@@ -21,12 +23,17 @@ pub mod with_spec;
 pub mod without_spec;
 mod words;
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashSet;
 use std::time::Instant;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+use self::answer_filter::AnswerFilter;
+pub use self::answer_filter::Attempt;
 use crate::cache::Key;
 use crate::judge::{Abort, in_order};
 
@@ -34,8 +41,12 @@ use crate::judge::{Abort, in_order};
 /// shrinking repeatable.
 const WORK_BUDGET: usize = 50_000;
 const BYTES_PER_UNIT: usize = 2_000;
-/// How many edits are tried in parallel between two checks of the budget and the deadline.
-const BATCH_SIZE: usize = 32;
+/// How many edits are tried in parallel between two checks of the budget.
+const BATCH_SIZE: usize = 16;
+/// An input with this many filled values is small enough to read, and needs no special effort.
+const FEW_FILLED: usize = 10;
+/// Shrinking that ends with more filled values than this counts as stuck.
+const MAX_FILLED_WHEN_DONE: usize = 12;
 
 /// An input with more bytes than this is cut only coarsely.
 pub const SMALL_INPUT_BYTES: usize = 4_000;
@@ -56,6 +67,11 @@ pub trait Shrinkable: Clone + Send + Sync {
     /// Returns `None` unless the result is strictly simpler, which makes sure that shrinking ends.
     fn edited(&self, edit: &Self::Edit) -> Option<Self>;
 
+    /// Whether the edit lowers all values alike. That changes the answer, yet often keeps a failure.
+    fn rescales(_edit: &Self::Edit) -> bool {
+        false
+    }
+
     /// The number of values that are not the simplest that they could be, such as a board's tiles.
     /// It is 0 for an input that has no neighbours.
     fn filled_values(&self) -> usize {
@@ -73,14 +89,18 @@ pub trait Shrinkable: Clone + Send + Sync {
 pub enum ShrinkOutcome {
     /// No single edit simplifies the input further.
     Complete,
+    /// The same, but so many filled values are left that another start may end with fewer.
+    Stuck { filled: usize },
     /// Shrinking ran out of tries or of time.
     Partial,
     /// The input was left as it is, since nothing says which inputs are legal.
     Skipped,
 }
 
-/// Runs an input, and returns the failure if there is one.
-type FailureTest<'a, Failure> = &'a (dyn Fn(&str) -> Result<Option<Failure>, Abort> + Sync);
+/// Tries an input. Given an earlier failure too, it runs the submission only if the input has the
+/// same answer as that had.
+type FailureTest<'a, Failure> =
+    &'a (dyn Fn(&str, Option<&Failure>) -> Result<Attempt<Failure>, Abort> + Sync);
 
 /// Shrinks inputs for one submission. A `Failure` is the evidence that an input fails.
 pub struct Shrinker<'a, Failure> {
@@ -92,96 +112,152 @@ pub struct Shrinker<'a, Failure> {
     pub on_step: &'a dyn Fn(&str),
 }
 
-/// What came of one edit. `key` is the digest of the edited input.
+/// What came of one edit.
 enum EditOutcome<Input, Failure> {
     /// The edit gives no simpler input, or one that was tried before.
     Skipped,
-    Passed {
-        key: Key,
-    },
-    Failed {
+    OutOfTime,
+    Tried {
+        /// The digest of `input`.
         key: Key,
         input: Input,
-        failure: Failure,
+        attempt: Attempt<Failure>,
     },
 }
 
-impl<Failure: Send> Shrinker<'_, Failure> {
+/// What the descents of one shrinking share.
+struct History {
+    tried: HashSet<Key>,
+    filter: AnswerFilter,
+    work: usize,
+}
+
+impl<Failure: Send + Sync> Shrinker<'_, Failure> {
     /// Replaces `best_failure` with the failure of each simpler input in turn. The result is the
     /// same on any number of threads, since the earliest edit that fails always wins.
     pub fn shrink<Input: Shrinkable>(
         &self,
-        input: Input,
+        mut input: Input,
         best_failure: &mut Failure,
     ) -> Result<ShrinkOutcome, Abort> {
-        let (stuck, outcome) = self.descend(input, best_failure)?;
-        if outcome == ShrinkOutcome::Complete
-            && let Some(emptier) = self.walk(stuck, best_failure)?
-        {
-            return Ok(self.descend(emptier, best_failure)?.1);
+        let mut history = History {
+            tried: HashSet::new(),
+            filter: AnswerFilter::new(),
+            work: 0,
+        };
+        let outcome = self.descend(&mut input, best_failure, &mut history)?;
+        if outcome == ShrinkOutcome::Partial {
+            return Ok(outcome);
         }
-        Ok(outcome)
+        self.walk(&mut input, best_failure)?;
+        // This tries only what is new since the walk, and what the filter held back.
+        history.filter = AnswerFilter::Dropped;
+        let outcome = self.descend(&mut input, best_failure, &mut history)?;
+        let filled = input.filled_values();
+        Ok(match outcome {
+            ShrinkOutcome::Complete if filled > MAX_FILLED_WHEN_DONE => {
+                ShrinkOutcome::Stuck { filled }
+            }
+            _ => outcome,
+        })
     }
 
     /// Applies the edits that keep the failure, until there is none.
     fn descend<Input: Shrinkable>(
         &self,
-        mut best: Input,
+        best: &mut Input,
         best_failure: &mut Failure,
-    ) -> Result<(Input, ShrinkOutcome), Abort> {
-        // The threads cannot share all of `self`, since `on_step` is not `Sync`.
-        let find_failure = self.find_failure;
-        let mut work = 0;
-        let mut tried = HashSet::new();
+        history: &mut History,
+    ) -> Result<ShrinkOutcome, Abort> {
         let mut passes_since_progress = 0;
         for pass_index in (0..Input::PASSES.len()).cycle() {
             passes_since_progress += 1;
-            let mut edits = self.edits(&best, pass_index);
+            let mut edits = self.edits(best, pass_index);
             let mut next_edit = 0;
             while next_edit < edits.len() {
-                if work > WORK_BUDGET || Instant::now() > self.deadline {
-                    return Ok((best, ShrinkOutcome::Partial));
+                if history.work > WORK_BUDGET {
+                    return Ok(ShrinkOutcome::Partial);
                 }
                 let batch = &edits[next_edit..edits.len().min(next_edit + BATCH_SIZE)];
-                let outcomes = in_order(
-                    batch.len(),
-                    |index| try_edit(&best, &batch[index], &tried, find_failure),
-                    |outcome| matches!(outcome, Ok(EditOutcome::Failed { .. }) | Err(_)),
-                );
-                for outcome in outcomes {
-                    work += best.text().len() / BYTES_PER_UNIT;
-                    match outcome? {
-                        EditOutcome::Skipped => next_edit += 1,
-                        EditOutcome::Passed { key } => {
-                            work += usize::from(tried.insert(key));
+                for outcome in self.try_edits(best, best_failure, batch, history) {
+                    history.work += best.text().len() / BYTES_PER_UNIT;
+                    let (key, input, attempt) = match outcome? {
+                        EditOutcome::OutOfTime => return Ok(ShrinkOutcome::Partial),
+                        EditOutcome::Skipped => {
                             next_edit += 1;
+                            continue;
                         }
-                        EditOutcome::Failed {
+                        EditOutcome::Tried {
                             key,
                             input,
-                            failure,
-                        } => {
-                            work += usize::from(tried.insert(key));
-                            best = input;
-                            *best_failure = failure;
-                            // `next_edit` stays, as the new list has an untried edit at that index.
-                            edits = self.edits(&best, pass_index);
-                            passes_since_progress = 0;
-                            (self.on_step)(best.text());
-                        }
+                            attempt,
+                        } => (key, input, attempt),
+                    };
+                    history.filter.record(&attempt);
+                    if !matches!(attempt, Attempt::AnswerChanged) {
+                        history.work += usize::from(history.tried.insert(key));
                     }
+                    let Attempt::Failed(failure) = attempt else {
+                        next_edit += 1;
+                        continue;
+                    };
+                    *best = input;
+                    *best_failure = failure;
+                    // `next_edit` stays, as the new list has an untried edit at that index.
+                    edits = self.edits(best, pass_index);
+                    passes_since_progress = 0;
+                    (self.on_step)(best.text());
                 }
             }
             if passes_since_progress == Input::PASSES.len() {
                 break;
             }
         }
-        let outcome = if self.is_large_and_slow(&best) {
+        Ok(if self.is_large_and_slow(best) {
             ShrinkOutcome::Partial
         } else {
             ShrinkOutcome::Complete
+        })
+    }
+
+    /// Tries `edits` of `best` in parallel, up to the first whose result fails.
+    fn try_edits<Input: Shrinkable>(
+        &self,
+        best: &Input,
+        best_failure: &Failure,
+        edits: &[Input::Edit],
+        history: &History,
+    ) -> Vec<Result<EditOutcome<Input, Failure>, Abort>> {
+        // The threads cannot share all of `self`, since `on_step` is not `Sync`.
+        let (find_failure, deadline) = (self.find_failure, self.deadline);
+        let is_filtered = history.filter.is_on()
+            && best.text().len() <= SMALL_INPUT_BYTES
+            && best.filled_values() > FEW_FILLED;
+        let try_edit = |index: usize| {
+            if Instant::now() > deadline {
+                return Ok(EditOutcome::OutOfTime);
+            }
+            let edit = &edits[index];
+            let Some(input) = best.edited(edit) else {
+                return Ok(EditOutcome::Skipped);
+            };
+            let key = Key::of(&input.text());
+            if history.tried.contains(&key) {
+                return Ok(EditOutcome::Skipped);
+            }
+            let same_answer_as = (is_filtered && !Input::rescales(edit)).then_some(best_failure);
+            let attempt = find_failure(input.text(), same_answer_as)?;
+            Ok(EditOutcome::Tried {
+                key,
+                input,
+                attempt,
+            })
         };
-        Ok((best, outcome))
+        in_order(edits.len(), try_edit, |outcome| match outcome {
+            Ok(EditOutcome::Skipped) => false,
+            Ok(EditOutcome::Tried { attempt, .. }) => matches!(attempt, Attempt::Failed(_)),
+            Ok(EditOutcome::OutOfTime) | Err(_) => true,
+        })
     }
 
     fn edits<Input: Shrinkable>(&self, input: &Input, pass_index: usize) -> Vec<Input::Edit> {
@@ -199,27 +275,4 @@ impl<Failure: Send> Shrinker<'_, Failure> {
     fn is_large_and_slow(&self, input: &impl Shrinkable) -> bool {
         self.is_timeout && input.text().len() > SMALL_INPUT_BYTES
     }
-}
-
-fn try_edit<Input: Shrinkable, Failure>(
-    original: &Input,
-    edit: &Input::Edit,
-    tried: &HashSet<Key>,
-    find_failure: FailureTest<Failure>,
-) -> Result<EditOutcome<Input, Failure>, Abort> {
-    let Some(input) = original.edited(edit) else {
-        return Ok(EditOutcome::Skipped);
-    };
-    let key = Key::of(&input.text());
-    if tried.contains(&key) {
-        return Ok(EditOutcome::Skipped);
-    }
-    Ok(match find_failure(input.text())? {
-        Some(failure) => EditOutcome::Failed {
-            key,
-            input,
-            failure,
-        },
-        None => EditOutcome::Passed { key },
-    })
 }

@@ -22,7 +22,7 @@ pub fn change(
     fields: impl Iterator<Item = FieldId>,
     rng: &mut Rng,
 ) -> Option<()> {
-    if rng.u8(..16) == 0 {
+    if rng.u8(..8) == 0 {
         let mut cuts = remove::cuts(input, CUT_CHUNKS);
         cuts.extend(remove::crosses(input));
         return rng.choice(cuts)?.apply(input);
@@ -32,7 +32,14 @@ pub fn change(
     let filled = Vec::from_iter(places.iter().filter(|place| place.value != place.simplest));
     let first = rng.choice(&filled)?;
     let second = rng.choice(&filled)?;
-    let anywhere = rng.choice(&places)?;
+    let is_twin = |place: &&Place| place.value == first.value && place.path != first.path;
+    let twin = usually_matching(&filled, is_twin, rng)?;
+    // A move along a row or a column disturbs a grid less than any other.
+    let is_in_line = |place: &Place| {
+        let indexes = place.path.iter().zip(&first.path);
+        indexes.filter(|(index, other)| index != other).count() == 1
+    };
+    let target = usually_matching(&places, is_in_line, rng)?;
     let domain = input.domain(field, &first.path).ok()?;
     let shifted = |ranks| domain.value_at(domain.rank(first.value) + ranks);
     let (raised, lowered) = (shifted(1), shifted(-1));
@@ -40,10 +47,10 @@ pub fn change(
         0 | 1 => vec![(*first, first.simplest)],
         2 => vec![(*first, first.simplest), (*second, second.simplest)],
         // One value takes over the work of two.
-        3 | 4 => vec![(*first, raised), (*second, second.simplest)],
+        3 | 4 => vec![(*first, raised), (*twin, twin.simplest)],
         5 => vec![(*first, if rng.bool() { raised } else { lowered })],
-        6 => vec![(anywhere, first.value)],
-        _ => vec![(*first, anywhere.value), (anywhere, first.value)],
+        6 => vec![(target, first.value)],
+        _ => vec![(*first, target.value), (target, first.value)],
     };
     for (place, value) in changes {
         input.set_value(field, &place.path, value);
@@ -63,4 +70,18 @@ fn places(input: &InputValues, field: FieldId) -> Vec<Place> {
         }
     });
     places
+}
+
+/// A random one of `items`. Three times in four it is one that `matches`, if any does.
+fn usually_matching<'a, T>(
+    items: &'a [T],
+    matches: impl Fn(&T) -> bool,
+    rng: &mut Rng,
+) -> Option<&'a T> {
+    let matching = Vec::from_iter(items.iter().filter(|item| matches(item)));
+    if matching.is_empty() || rng.u8(..4) == 0 {
+        rng.choice(items)
+    } else {
+        rng.choice(matching)
+    }
 }

@@ -9,12 +9,10 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::{SMALL_INPUT_BYTES, Shrinkable, Shrinker};
+use super::{Attempt, FEW_FILLED, SMALL_INPUT_BYTES, Shrinkable, Shrinker};
 use crate::judge::{Abort, in_order};
 
-/// An input with this many filled values is small enough, and one with more than `MAX_FILLED` is
-/// beyond the reach of a short walk.
-const FEW_FILLED: usize = 10;
+/// An input with more filled values than this is beyond the reach of a short walk.
 const MAX_FILLED: usize = 60;
 /// The walk ends after this many steps in a row that set no new low.
 const PATIENCE: u64 = 1_500;
@@ -23,21 +21,20 @@ const SLACK: usize = 1;
 /// How many neighbours are tried in parallel between two checks of the deadline.
 const BATCH_SIZE: usize = 16;
 
-impl<Failure: Send> Shrinker<'_, Failure> {
-    /// Returns a failing input with fewer filled values than `start`, if the walk finds one, and
-    /// puts its failure in `best_failure`.
+impl<Failure: Send + Sync> Shrinker<'_, Failure> {
+    /// Replaces `best` and its failure with each failing input of fewer filled values that the walk
+    /// comes to.
     pub(super) fn walk<Input: Shrinkable>(
         &self,
-        start: Input,
+        best: &mut Input,
         best_failure: &mut Failure,
-    ) -> Result<Option<Input>, Abort> {
-        if self.is_timeout || start.text().len() > SMALL_INPUT_BYTES {
-            return Ok(None);
+    ) -> Result<(), Abort> {
+        if self.is_timeout || best.text().len() > SMALL_INPUT_BYTES {
+            return Ok(());
         }
         let find_failure = self.find_failure;
-        let mut lowest = start.filled_values();
-        let mut current = start;
-        let mut best = None;
+        let mut lowest = best.filled_values();
+        let mut current = best.clone();
         let mut step = 0;
         let mut last_step = PATIENCE;
         while (FEW_FILLED + 1..=MAX_FILLED).contains(&lowest)
@@ -47,10 +44,14 @@ impl<Failure: Send> Shrinker<'_, Failure> {
             // Each step has its own generator, so the walk is the same on any number of threads.
             let try_step = |offset: usize| -> Result<_, Abort> {
                 let neighbour = current.neighbour(&mut Rng::with_seed(step + offset as u64));
-                match neighbour.filter(|input| input.filled_values() <= lowest + SLACK) {
-                    Some(input) => Ok(find_failure(input.text())?.map(|failure| (input, failure))),
-                    None => Ok(None),
-                }
+                let neighbour = neighbour.filter(|input| input.filled_values() <= lowest + SLACK);
+                let Some(input) = neighbour else {
+                    return Ok(None);
+                };
+                Ok(match find_failure(input.text(), None)? {
+                    Attempt::Failed(failure) => Some((input, failure)),
+                    Attempt::Passed | Attempt::AnswerChanged => None,
+                })
             };
             let mut outcomes =
                 in_order(BATCH_SIZE, try_step, |outcome| !matches!(outcome, Ok(None)));
@@ -62,11 +63,11 @@ impl<Failure: Send> Shrinker<'_, Failure> {
             if current.filled_values() < lowest {
                 lowest = current.filled_values();
                 last_step = step + PATIENCE;
+                *best = current.clone();
                 *best_failure = failure;
-                best = Some(current.clone());
-                (self.on_step)(current.text());
+                (self.on_step)(best.text());
             }
         }
-        Ok(best)
+        Ok(())
     }
 }

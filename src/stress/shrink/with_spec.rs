@@ -64,6 +64,11 @@ pub enum Edit {
         chunk: Range<usize>,
         ranks: i128,
     },
+    /// Moves every cell toward the simplest by `ranks`.
+    LowerAll {
+        field: FieldId,
+        ranks: i128,
+    },
     /// Sets every cell but one to the simplest.
     KeepOnly {
         field: FieldId,
@@ -170,6 +175,10 @@ impl Shrinkable for SpecInput<'_> {
             .filter(|edited| edited.complexity < self.complexity)
     }
 
+    fn rescales(edit: &Edit) -> bool {
+        matches!(edit, Edit::Compress { .. } | Edit::LowerAll { .. })
+    }
+
     fn filled_values(&self) -> usize {
         let input = self.to_values();
         non_size_fields(self.spec)
@@ -226,11 +235,7 @@ fn lower_together_edits(field: FieldId, cells: &[Cell]) -> Vec<Edit> {
         .min()
         .unwrap_or(0);
     for ranks in halvings(min_distance - 1) {
-        edits.push(Edit::Lower {
-            field,
-            chunk: 0..cells.len(),
-            ranks,
-        });
+        edits.push(Edit::LowerAll { field, ranks });
     }
     if cells.len() <= MAX_CELLS_EDITED_SINGLY {
         let by_value: BTreeMap<_, _> = cells.iter().map(|cell| (cell.value(), cell)).collect();
@@ -273,6 +278,11 @@ impl Edit {
                 ranks,
             } => {
                 for cell in cells(input, field).get(chunk.clone())? {
+                    input.set_value(field, &cell.path, cell.lowered(ranks));
+                }
+            }
+            Self::LowerAll { field, ranks } => {
+                for cell in cells(input, field) {
                     input.set_value(field, &cell.path, cell.lowered(ranks));
                 }
             }

@@ -60,6 +60,43 @@ fn a_fault_too_rare_to_be_drawn_is_found_in_the_hidden_case_that_shows_it() {
 }
 
 #[test]
+fn a_much_smaller_case_that_fails_alike_is_shrunk_instead_of_the_first() {
+    needs!("gcc");
+    let mut large = long_list();
+    large[137] = 4_321;
+    let workspace = with_list(&large);
+    write_list_case(&workspace, "hidden/02", &[91, 82, 8_765, 73, 64]);
+    write_list_case(&workspace, "hidden/03", &[19, 28, 777, 37]);
+    // The crash on the smallest case is another fault than the one that is to be explained.
+    let condition = "x == 4321 || x == 8765 || (x == 777 && (__builtin_trap(), 0))";
+    workspace.submit("mina", "c", list_program(condition));
+    let graded = workspace.grade("--explain --inputs 1");
+    assert_eq!(example_input(&graded, "mina"), "1\n8765\n");
+}
+
+#[test]
+fn a_later_case_is_shrunk_if_the_first_cannot_be_shown() {
+    needs!("gcc");
+    let workspace = with_list(&[4_321]);
+    write_list_case(&workspace, "hidden/02", &[91, 82, 8_765, 73, 64]);
+    workspace.submit("mina", "c", list_program("x == 4321 || x == 8765"));
+    let graded = workspace.grade("--explain --inputs 1");
+    assert_eq!(example_input(&graded, "mina"), "1\n8765\n");
+}
+
+#[test]
+fn where_shrinking_gets_stuck_another_failure_is_shrunk_and_the_smaller_kept() {
+    needs!("gcc");
+    let workspace = with_list(&[1]);
+    write_list_case(&workspace, "sample/02", &[1; 64]);
+    write_list_case(&workspace, "sample/03", &[8_765; 64]);
+    let condition = "(i == 63 && sum == 64) || x == 8765";
+    workspace.submit("mina", "c", list_program(condition));
+    let graded = workspace.grade("--explain --inputs 1 --seconds 600");
+    assert_eq!(example_input(&graded, "mina"), "1\n8765\n");
+}
+
+#[test]
 fn a_program_cannot_make_the_search_show_a_hidden_case() {
     needs!("gcc");
     let hidden = long_list();
