@@ -43,7 +43,7 @@ pub struct Arguments {
     #[arg(long)]
     save: bool,
 
-    /// Let the counterexample be the input of a hidden case, as --save does
+    /// Let the counterexample show hidden data, as --save does
     #[arg(long)]
     reveal: bool,
 

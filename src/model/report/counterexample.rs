@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::detail::{Detail, Excerpt};
 use crate::model::Verdict;
 
-/// A generated input that a submission fails on. It is never the input of a hidden case, so it may
-/// always be shown.
+/// An input that a submission fails on. It gives no hidden case away, so it may always be shown.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Counterexample {
     pub seed: u32,

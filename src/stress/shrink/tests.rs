@@ -9,7 +9,7 @@ use super::{Attempt, Shrinker};
 use crate::spec::Spec;
 
 /// Shrinks an input that is one line of numbers. `answer` stands for the reference. Returns the
-/// result, and how often the submission was run.
+/// result, and how many runs of the submission it took to get there.
 fn shrink(
     spec: &str,
     mut best: Vec<i64>,
@@ -19,6 +19,7 @@ fn shrink(
     let spec = Spec::parse(Path::new("input.spec"), spec).unwrap();
     let text = Vec::from_iter(best.iter().map(i64::to_string)).join(" ") + "\n";
     let runs = AtomicUsize::new(0);
+    let runs_to_result = AtomicUsize::new(0);
     let find_failure = |text: &str, same_answer_as: Option<&Vec<i64>>| {
         let values = Vec::from_iter(text.split_whitespace().flat_map(str::parse));
         if same_answer_as.is_some_and(|earlier| answer(earlier) != answer(&values)) {
@@ -38,7 +39,7 @@ fn shrink(
             find_failure: &find_failure,
             is_timeout: false,
             deadline: Instant::now() + Duration::from_secs(3600),
-            on_step: &|_| {},
+            on_step: &|_| runs_to_result.store(runs.load(Relaxed), Relaxed),
         };
         assert!(
             shrinker
@@ -46,7 +47,7 @@ fn shrink(
                 .is_ok()
         );
     });
-    (best, runs.into_inner())
+    (best, runs_to_result.into_inner())
 }
 
 fn shrink_long_list(fails: fn(&[i64]) -> bool, answer: fn(&[i64]) -> i64) -> (Vec<i64>, usize) {
@@ -66,7 +67,10 @@ fn a_walk_leaves_a_minimum_that_no_single_edit_simplifies() {
 fn one_failing_value_among_many_is_isolated_in_few_runs() {
     let (simplest, runs) = shrink_long_list(|values| values.contains(&77), |_| 0);
     assert_eq!(simplest, [77]);
-    assert!(runs <= 40, "{runs}");
+    assert!(
+        runs <= 14,
+        "{runs} runs, where halving needs at most two for each of 7 cuts"
+    );
 }
 
 #[test]
