@@ -110,7 +110,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
     inputs: Option<u32>,
 
-    /// Stop searching after this long, and shrinking after as long again [default: 60; in `grade`, 10]
+    /// The time for each step of a search, such as trying inputs or shrinking one [default: 60; in `grade`, 10]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
     seconds: Option<u64>,
 }
