@@ -43,6 +43,8 @@ const WORK_BUDGET: usize = 50_000;
 const BYTES_PER_UNIT: usize = 2_000;
 /// How many edits are tried in parallel between two checks of the budget.
 const BATCH_SIZE: usize = 16;
+/// A cut is large if it removes more than one part in this many of the input.
+const LARGE_CUT_DIVISOR: usize = 8;
 /// An input with this many filled values is small enough to read, and needs no special effort.
 const FEW_FILLED: usize = 10;
 /// Shrinking that ends with more filled values than this counts as stuck.
@@ -201,9 +203,14 @@ impl<Failure: Send + Sync> Shrinker<'_, Failure> {
                         next_edit += 1;
                         continue;
                     };
+                    // After a large cut, another is the best guess. Otherwise `next_edit` stays, as
+                    // the new list has an untried edit at that index.
+                    let removed = best.text().len().saturating_sub(input.text().len());
+                    if pass_index == 0 && removed * LARGE_CUT_DIVISOR > best.text().len() {
+                        next_edit = 0;
+                    }
                     *best = input;
                     *best_failure = failure;
-                    // `next_edit` stays, as the new list has an untried edit at that index.
                     edits = self.edits(best, pass_index);
                     passes_since_progress = 0;
                     (self.on_step)(best.text());

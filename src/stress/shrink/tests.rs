@@ -68,8 +68,8 @@ fn one_failing_value_among_many_is_isolated_in_few_runs() {
     let (simplest, runs) = shrink_long_list(|values| values.contains(&77), |_| 0);
     assert_eq!(simplest, [77]);
     assert!(
-        runs <= 14,
-        "{runs} runs, where halving needs at most two for each of 7 cuts"
+        runs <= 21,
+        "{runs} runs, where halving needs at most three for each of 7 cuts"
     );
 }
 
