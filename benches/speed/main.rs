@@ -19,7 +19,7 @@ use anyhow::{Result, ensure};
 
 type Workload = fn() -> Result<()>;
 
-const WORKLOADS: [(&str, Workload); 9] = [
+const WORKLOADS: [(&str, Workload); 10] = [
     ("tiny", runs::tiny),
     ("output", runs::output),
     ("class", classes::cpp),
