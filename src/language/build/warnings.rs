@@ -39,8 +39,11 @@ const USEFUL_WARNINGS: &[&str] = &[
 /// others are mostly about right code, such as `a && b || c`.
 const USEFUL_PARENTHESES: [&str; 3] = ["assignment", "comparison", "lower precedence than =="];
 
+/// The type of `&name` in `scanf("%s", &name)`. That draws a warning, and works.
+const POINTER_TO_CHAR_ARRAY: &str = "char (*)[";
+
 static WARNING: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^([^\s:]+):(\d+):(?:\d+:)? warning: (.*) \[-W([a-z0-9+-]+)[^\[]*\]$";
+    let pattern = r"^([^\s:][^:]*):(\d+):(?:\d+:)? warning: (.*) \[-W([a-z0-9+-]+)[^\[]*\]$";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -53,7 +56,8 @@ pub fn useful(output: &str, source_info: &SourceInfo) -> Vec<CompilerWarning> {
             || name == "parentheses"
                 && USEFUL_PARENTHESES.iter().any(|text| message.contains(text));
         let location = source_info.own_line(&found[1], found[2].parse().ok()?)?;
-        is_useful.then(|| CompilerWarning {
+        let is_harmless = name == "format" && message.contains(POINTER_TO_CHAR_ARRAY);
+        (is_useful && !is_harmless).then(|| CompilerWarning {
             location,
             message: truncate(message, MAX_MESSAGE_CHARS),
             flag: format!("-W{name}"),

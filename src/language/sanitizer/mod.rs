@@ -63,6 +63,6 @@ pub fn read_end(
         cause,
         location: lines::own_line(sandbox, program, source_info, &report)?,
         is_undefined_behaviour: causes::is_undefined_behaviour(report.cause),
-        message: report.message,
+        message: report.message.filter(|message| message != cause),
     }))
 }

@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use super::diff::SideBySide;
 use super::index::{Index, round_to_tenths};
 use crate::model::{
-    CaseReport, Credit, Detail, Excerpt, FileExcerpt, GroupReport, SourceText, SubmissionReport,
-    TerminalText, Verdict,
+    CaseReport, CompilerWarning, Credit, Detail, Excerpt, FileExcerpt, Finding, GroupReport,
+    SourceText, SubmissionReport, TerminalText, Verdict,
 };
 use crate::report::text::command_line;
 
@@ -22,6 +22,10 @@ pub struct Details<'a> {
     memory_limit_kib: Option<u64>,
     groups: &'a [GroupReport],
     compiler_message: Option<&'a Excerpt>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    compiler_warnings: &'a [CompilerWarning],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finding: Option<&'a Finding>,
     cases: Vec<Case<'a>>,
     counterexample: Option<Counterexample<'a>>,
     inputs_tried: Option<u32>,
@@ -98,6 +102,8 @@ impl<'a> Details<'a> {
             memory_limit_kib: report.memory_limit_kib,
             groups: &report.groups,
             compiler_message: report.compiler_message.as_ref(),
+            compiler_warnings: &report.compiler_warnings,
+            finding: report.finding(),
             cases: report
                 .cases
                 .iter()

@@ -19,17 +19,17 @@ macro_rules! include_all {
     };
 }
 
-const STYLE: &str =
-    include_all!("styles": "base.css", "tables.css", "problem.css", "submission.css", "media.css");
+const STYLE: &str = include_all!("styles":
+    "base.css", "tables.css", "problem.css", "submission.css", "mistakes.css", "media.css");
 const COMMON_SCRIPT: &str = include_all!("scripts/common":
     "dom.js", "data.js", "format.js", "widgets.js", "attempts.js", "marks.js", "evidence.js",
-    "source.js", "cases.js", "submission.js");
+    "source.js", "findings.js", "cases.js", "submission.js");
 
 pub static CLASS_PAGE_SCRIPT: LazyLock<Script> = LazyLock::new(|| {
     Script::new(include_all!("scripts/class_page":
         "table.js", "filters.js", "listing.js", "overview.js", "notices.js", "scoreboard.js",
-        "list.js", "charts.js", "distribution.js", "problem.js", "drawer.js", "navigation.js",
-        "main.js"))
+        "list.js", "charts.js", "distribution.js", "problem.js", "mistakes.js", "drawer.js",
+        "navigation.js", "main.js"))
 });
 pub static AUTHOR_PAGE_SCRIPT: LazyLock<Script> =
     LazyLock::new(|| Script::new(include_all!("scripts/author_page": "main.js")));

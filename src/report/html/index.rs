@@ -11,6 +11,7 @@ use super::marks::Person;
 use crate::files::natural_order;
 use crate::model::{Report, Skipped, SubmissionReport, Verdict};
 use crate::report::gradebook::{Row, describe_penalty};
+use crate::report::mistakes::{CommonMistake, common_mistakes};
 use crate::report::prompts;
 use crate::report::redact::Audience;
 
@@ -75,6 +76,7 @@ pub struct Summary<'a> {
 struct Run<'a> {
     /// One list for each of the index's problems, in the same order.
     hard_cases: Vec<Vec<HardCase<'a>>>,
+    mistakes: Vec<CommonMistake<'a>>,
     skipped: &'a [Skipped],
     warnings: &'a [String],
     errors: &'a [String],
@@ -147,6 +149,7 @@ impl<'a> Run<'a> {
                 .iter()
                 .map(|problem| hard_cases(&report.submissions, problem.id))
                 .collect(),
+            mistakes: common_mistakes(&report.submissions),
             skipped: &report.skipped,
             warnings: &report.warnings,
             errors: &report.errors,

@@ -373,7 +373,7 @@ fn missing_sanitizers_are_said_once_and_pass_nobody() {
 fn useful_warnings_are_shown_only_beside_a_failure() {
     needs!("gcc");
     let workspace = Workspace::new();
-    let sloppy = "int unused; if (a && b || a < 0u) a += 0;\nif (a < 0);";
+    let sloppy = "int unused; char s[9]; sscanf(\"x\", \"%s\", &s); if (a && b || a < 0u) a += 0;\nif (a < 0);";
     workspace.submit("right", "c", program("", &format!("{sloppy} {PRINT_SUM}")));
     let no_return = "int f(int n) { if (n) return n; }";
     workspace.submit(

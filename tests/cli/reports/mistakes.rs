@@ -135,7 +135,7 @@ fn json_keeps_every_detail_and_feedback_names_nobody_else() {
     assert_eq!(last_case("other1")["output_id"], "2");
 
     let page = workspace.read("feedback/minus2.html");
-    for text in ["minus1", "Common mistakes", "\"output_id\""] {
+    for text in ["minus1", "same wrong output", "\"output_id\""] {
         assert!(!page.contains(text), "{text}");
     }
 }

@@ -20,5 +20,6 @@ mod class;
 mod course;
 mod layout;
 mod marks;
+mod mistakes;
 mod navigation;
 mod steps;

@@ -101,10 +101,12 @@ const LINK_LISTS = new Map();
  * @param {string} name The list's name in the page's address.
  * @param {Submission[]} submissions
  * @param {(submission: Submission) => Child | Child[]} [note] What follows a submission's link.
+ * @param {{namesProblem: boolean}} [options] A list about one problem need not name it in each link.
  */
-function linkList(name, submissions, note) {
+function linkList(name, submissions, note, { namesProblem } = { namesProblem: true }) {
   const items = submissions.map((submission) => {
-    const parts = [authorName(submission), submission.problem, attemptName(submission)];
+    const problem = namesProblem && submission.problem;
+    const parts = [authorName(submission), problem, attemptName(submission)];
     const text = joinPresent(parts, ", ");
     const link = element("a", { href: submissionHref(submission) }, text);
     return element("li", "", link, " ", note?.(submission));

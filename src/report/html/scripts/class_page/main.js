@@ -9,6 +9,7 @@ function createView(route) {
   if (!INDEX.submissions.length && (name !== "scoreboard" || !INDEX.people.length))
     return { element: element("p", "empty", "Nothing was graded.") };
   if (name === "scoreboard") return scoreboardView();
+  if (name === "mistakes") return mistakesView();
   if (name === "problems") return problemView(INDEX.problems[Number(problemIndex)]);
   const listing = submissionList(INDEX.submissions, filtersFor(INDEX.submissions), "wide");
   return { element: element("div", "view", overviewView(), listing.element), listing };

@@ -12,6 +12,8 @@
 const DEFAULT_ROUTE =
   INDEX.problems.length > Math.max(10, INDEX.people.length) ? "submissions" : "scoreboard";
 
+const TAB_NAMES = ["scoreboard", "submissions", "problems", ...(RUN.mistakes.length ? ["mistakes"] : [])];
+
 /** @param {string} path */
 function submissionAt(path) {
   return INDEX.submissions.at(Number(/^submission\/(\d+)$/.exec(path)?.[1] ?? Infinity));
@@ -24,7 +26,7 @@ function submissionAt(path) {
 function routeOf(path) {
   const [name, index] = path.split("/");
   if (name === "problems") return `problems/${INDEX.problems[Number(index)] ? Number(index) : 0}`;
-  return name === "scoreboard" || name === "submissions" ? name : DEFAULT_ROUTE;
+  return TAB_NAMES.includes(name) ? name : DEFAULT_ROUTE;
 }
 
 /**
@@ -37,9 +39,7 @@ function formatAddress(path, parameters) {
 
 class Router {
   container = element("div");
-  tabs = ["scoreboard", "submissions", "problems"].map((name) =>
-    element("a", { href: `#${name}` }, capitalize(name)),
-  );
+  tabs = TAB_NAMES.map((name) => element("a", { href: `#${name}` }, capitalize(name)));
   drawer = new Drawer(
     (submission) => this.#open(submission, this.#listName),
     () => this.#leaveSubmission(),

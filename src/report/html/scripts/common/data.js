@@ -62,6 +62,7 @@
 /**
  * @typedef {object} Run
  * @property {HardCase[][]} hard_cases
+ * @property {CommonMistake[]} mistakes
  * @property {{path: string, reason: string}[]} skipped
  * @property {string[]} warnings
  * @property {string[]} errors
@@ -117,6 +118,8 @@
  * @property {number?} memory_limit_kib
  * @property {Group[]} groups
  * @property {Excerpt?} compiler_message
+ * @property {CompilerWarning[]} [compiler_warnings]
+ * @property {Finding} [finding]
  * @property {Case[]} cases
  * @property {Counterexample?} counterexample
  * @property {number?} inputs_tried

@@ -109,7 +109,9 @@ function findErrorLine(verdict, { reason, compiler_message, sources }, name) {
  * @param {Details} details
  */
 function sourcesView({ verdict, language }, details) {
-  return details.sources.map((source) =>
-    sourceView(source, language, findErrorLine(verdict, details, source.name)),
-  );
+  return details.sources.map((source) => {
+    const { name } = source;
+    const line = findingLine(details, name) || findErrorLine(verdict, details, name);
+    return sourceView(source, language, line);
+  });
 }

@@ -126,23 +126,59 @@ function noCounterexampleView(tried) {
   return section("Counterexample", `none found in ${pluralize(tried, "generated input")}`);
 }
 
+/**
+ * @param {Submission} submission
+ * @returns {Details?} Null if the file was cut short.
+ */
+function readDetails(submission) {
+  try {
+    return readJsonElement(`work-${submission.number}`);
+  } catch {
+    return null;
+  }
+}
+
+function cutShortNotice() {
+  const text = "This file was cut short, and lacks this submission. Get a whole copy of it.";
+  return notice("error", text);
+}
+
+/**
+ * The case that gave the verdict, or else the first that failed. Where groups give the verdict, a
+ * submission can be accepted and still fail a case.
+ * @param {Details} details
+ */
+function caseToExplain({ cases, case: name }) {
+  return (
+    cases.find(([nameIndex]) => INDEX.case_names[nameIndex] === name) ??
+    cases.find(([, verdict]) => verdict !== "AC")
+  );
+}
+
+/**
+ * The sections that say what went wrong.
+ * @param {Details} details
+ */
+function explanationViews(details) {
+  const { counterexample, compiler_message } = details;
+  const failure = caseToExplain(details);
+  return [
+    compiler_message && element("section", "part", excerptView("Compiler", compiler_message)),
+    findingView(details),
+    failure && failureView(failure, details),
+    compilerWarningsView(details),
+    counterexample
+      ? counterexampleView(counterexample)
+      : noCounterexampleView(details.inputs_tried),
+  ];
+}
+
 /** @param {Submission} submission */
 function submissionView(submission) {
-  /** @type {Details} */
-  let details;
-  try {
-    details = readJsonElement(`work-${submission.number}`);
-  } catch {
-    return notice(
-      "error",
-      "This file was cut short, and lacks this submission. Get a whole copy of it.",
-    );
-  }
-  const { cases, groups, sources, counterexample, compiler_message } = details;
-  // Where groups give the verdict, a submission can be accepted and still fail a case.
-  const failure =
-    cases.find(([nameIndex]) => INDEX.case_names[nameIndex] === details.case) ??
-    cases.find(([, verdict]) => verdict !== "AC");
+  const details = readDetails(submission);
+  if (!details) return cutShortNotice();
+  const { cases, groups, sources } = details;
+  const failure = caseToExplain(details);
   const notRun = (problemOf(submission).cases ?? 0) - cases.length;
   const caseCounts = `${cases.length} run${notRun > 0 ? `, ${notRun} not run` : ""}`;
   return element(
@@ -151,11 +187,7 @@ function submissionView(submission) {
     verdictView(submission, details),
     statisticsView(submission, details),
     scoringNote(submission),
-    compiler_message && element("section", "part", excerptView("Compiler", compiler_message)),
-    failure && failureView(failure, details),
-    counterexample
-      ? counterexampleView(counterexample)
-      : noCounterexampleView(details.inputs_tried),
+    explanationViews(details),
     groups.length > 0 && !INDEX.samples_only && section("Groups", "", groupsView(groups)),
     cases.length > 0 && section("Cases", caseCounts, casesView(submission, details, failure)),
     sources.length > 0 && section("Source", "", sourcesView(submission, details)),
