@@ -87,7 +87,7 @@ impl RecipeRunner<'_> {
         }
         let fault = |cause: &str| {
             BuildError::Fault(format!(
-                "the compiler's sanitizers do not work here: {cause}; install them (on Debian or Ubuntu they come with gcc; on Fedora: dnf install libasan libubsan)"
+                "the compiler's sanitizers do not work here: {cause}; install them (on Debian or Ubuntu they come with gcc; on Fedora: dnf install libasan libubsan), and lift any `ulimit -v`"
             ))
         };
         let probe = BundleFile {
