@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::commands::{
-    cache, course, doctor, grade, init, kit, manual, merge, new, regen, stress, verify,
+    cache, course, doctor, grade, init, kit, manual, merge, new, regen, spec, stress, verify,
 };
 use self::github_actions::Annotation;
 use self::status::CommandStatus;
@@ -45,6 +45,7 @@ enum Command {
     Stress(stress::Arguments),
     Merge(merge::Arguments),
     Regen(regen::Arguments),
+    Spec(spec::Arguments),
     Verify(verify::Arguments),
     Init(init::Arguments),
     New(new::Arguments),
@@ -62,6 +63,7 @@ pub fn run() -> ExitCode {
         Command::Stress(arguments) => (stress::run(&arguments), arguments.common.exit_zero),
         Command::Merge(arguments) => (merge::run(&arguments), arguments.exit_zero),
         Command::Regen(arguments) => (regen::run(&arguments), arguments.common.exit_zero),
+        Command::Spec(arguments) => (spec::run(&arguments), arguments.common.exit_zero),
         Command::Verify(arguments) => (verify::run(&arguments), arguments.common.exit_zero),
         Command::Init(arguments) => (init::run(&arguments), false),
         Command::New(arguments) => (new::run(&arguments), false),

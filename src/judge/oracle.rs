@@ -2,7 +2,10 @@
 //! is valid, what its answer is, and what verdict a submission gets on it.
 //!
 //! The search for counterexamples is built on this. Only builds are cached here.
+//!
+//! Where the cases call functions, an "input" is the expression of a call.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::case::cache::PreparedCase;
@@ -19,8 +22,10 @@ use crate::cache::Key;
 use crate::check::excerpt;
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{
-    Case, Excerpt, GeneratorCall, Limits, Problem, ProblemKind, Source, Verdict, Visibility,
+    Case, Excerpt, FunctionCall, GeneratorCall, Limits, Problem, ProblemKind, Source, Verdict,
+    Visibility,
 };
+use crate::sandbox::CollectedFile;
 use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
 /// The reference must pass this many samples before it is trusted.
@@ -72,7 +77,7 @@ impl<'a> Oracle<'a> {
     pub fn unsupported(problem: &Problem) -> Option<String> {
         template_case(problem).is_none().then(|| {
 let folder = problem.folder.display();
-format!("{folder} cannot be searched: only standard input can be generated, and its cases need arguments, files, calls or a particular ending") })
+format!("{folder} cannot be searched: only standard input or a call can be generated, and its cases need arguments, files, both of those or a particular ending") })
     }
 
     /// What the problem needs before it can have an oracle, if anything.
@@ -111,6 +116,23 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
         !self.validators.is_empty()
     }
 
+    pub fn calls_functions(&self) -> bool {
+        self.case.rules.call.is_some()
+    }
+
+    /// The case that `input` is judged as, and its standard input.
+    fn case_for<'i>(&self, input: &'i [u8]) -> (Cow<'_, Case>, &'i [u8]) {
+        let mut case = Cow::Borrowed(&self.case);
+        if !self.calls_functions() {
+            return (case, input);
+        }
+        case.to_mut().rules.call = Some(FunctionCall {
+            expression: String::from_utf8_lossy(input).into_owned(),
+            raises: None,
+        });
+        (case, b"")
+    }
+
     /// Reads the inputs of the problem's cases for which `is_wanted` is true, one at a time.
     pub fn stored_inputs(
         &self,
@@ -121,7 +143,10 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
             .filter(move |prepared| is_wanted(prepared.case))
             .map(|prepared| {
                 let case = prepared.case;
-                let bytes = prepared.data().input.stdin_bytes(&case.rules)?;
+                let bytes = match &case.rules.call {
+                    Some(call) => call.expression.clone().into_bytes(),
+                    None => prepared.data().input.stdin_bytes(&case.rules)?,
+                };
                 Ok(StoredInput { case, bytes })
             })
     }
@@ -147,8 +172,9 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
     /// Runs the validators on `input`. If one rejects it, returns the words for a message that no
     /// valid input was found.
     pub fn validation_error(&self, input: &[u8]) -> Result<Option<String>, Abort> {
+        let (case, stdin) = self.case_for(input);
         for runnable in &self.validators {
-            if let Some(message) = runnable.rejection(&self.case, in_memory(input))? {
+            if let Some(message) = runnable.rejection(&case, in_memory(stdin))? {
                 let mut error = format!("{} rejects them all", runnable.validator.name);
                 if !message.is_empty() {
                     error += &format!(" ({message})");
@@ -185,6 +211,38 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
             ),
         };
         answer.map_err(|abort| with_input_quoted(abort, input))
+    }
+
+    /// The reference's answer to an input that may not be legal. Returns `None` unless the reference
+    /// ends as it should, with an answer that the problem can judge and accepts.
+    pub fn clean_answer(&self, input: &[u8]) -> Result<Option<Vec<u8>>, Abort> {
+        let problem = self.prepared.problem;
+        let (case, stdin) = self.case_for(input);
+        let answer = if let ProblemKind::Interactive { .. } = problem.kind {
+            match self.answer(input) {
+                Err(Abort::Fault(_)) => return Ok(None),
+                answer => answer?,
+            }
+        } else {
+            let stdin = in_memory(stdin).to_stdin(&case.rules)?;
+            let Ok(run) = self
+                .reference
+                .try_case(&case, reference::limits(problem), &stdin)?
+            else {
+                return Ok(None);
+            };
+            match run.collected.last().filter(|_| self.calls_functions()) {
+                Some(CollectedFile::Found(returned)) => read_all(returned.reader())?,
+                _ => read_all(run.stdout.reader())?,
+            }
+        };
+        if in_memory(&answer).extract_fault(&case)?.is_some() {
+            return Ok(None);
+        }
+        match self.require_checkers_accept_reference(input, &answer) {
+            Err(Abort::Fault(_)) => Ok(None),
+            accepted => accepted.map(|()| Some(answer)),
+        }
     }
 
     /// A digest of everything in the problem that can change what the oracle says, or `None` if a
@@ -278,7 +336,8 @@ format!("{folder} cannot be searched: only standard input can be generated, and 
         if self.prepared.problem.kind.uses_builtin_comparison() {
             return Ok(());
         }
-        self.require_reference_passes(&self.case, generated_data(input, answer))
+        let (case, stdin) = self.case_for(input);
+        self.require_reference_passes(&case, generated_data(stdin, answer))
             .map_err(|abort| with_input_quoted(abort, input))
     }
 
@@ -336,9 +395,10 @@ impl BuiltSubmission<'_> {
 
     /// Judges the submission on a generated input. A JE is returned as an error.
     pub fn run(&self, input: &[u8], answer: &[u8]) -> Result<CaseResult, Abort> {
+        let (case, stdin) = self.oracle.case_for(input);
         let result = self
             .runner()
-            .run(&self.oracle.case, generated_data(input, answer))
+            .run(&case, generated_data(stdin, answer))
             .ok_or(Abort::Cancelled)?;
         if result.report.verdict == Verdict::JudgeError {
             return Err(with_input_quoted(Abort::Fault(result.report.reason), input));
@@ -358,15 +418,17 @@ impl BuiltSubmission<'_> {
 /// The case whose rules a generated input is judged by: the last one that checks only standard
 /// output, since the last case's rules are usually the widest.
 ///
-/// There is none if a case of `cases.toml` needs more than its input, since the rest cannot be generated.
+/// There is none if a case of `cases.toml` needs more than its input or its call, since the rest
+/// cannot be generated.
 fn template_case(problem: &Problem) -> Option<&Case> {
-    if problem.is_native && problem.cases.iter().any(Case::goes_beyond_streams) {
+    let cases = || problem.cases.iter();
+    if problem.is_native
+        && cases().any(Case::goes_beyond_streams)
+        && !cases().all(Case::is_plain_call)
+    {
         return None;
     }
-    problem.cases.iter().rfind(|case| {
-        let rules = &case.rules;
-        rules.stderr.is_none() && !rules.ignores_stdout && rules.exit.allows(0)
-    })
+    cases().rfind(|case| case.expects_only_an_answer())
 }
 
 /// The programs that can serve as the reference, best first. A package that names no reference

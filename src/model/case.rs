@@ -121,6 +121,22 @@ impl Case {
             || self.expected_files.iter().any(|file| !file.path.exists())
     }
 
+    /// Whether the case checks only an output or a returned value, and no error.
+    pub fn expects_only_an_answer(&self) -> bool {
+        let rules = &self.rules;
+        let must_raise = (rules.call.as_ref()).is_some_and(|call| call.raises.is_some());
+        rules.stderr.is_none() && !rules.ignores_stdout && rules.exit.allows(0) && !must_raise
+    }
+
+    /// Whether the case is a call that is given nothing but its arguments, and writes no file.
+    pub fn is_plain_call(&self) -> bool {
+        self.rules.call.is_some()
+            && self.inline_input.as_deref() == Some("")
+            && self.rules.program_arguments.is_empty()
+            && self.provided_files.is_empty()
+            && self.expected_files.is_empty()
+    }
+
     /// Whether the program is given anything but its standard input, or must write a file.
     pub fn goes_beyond_streams(&self) -> bool {
         !self.rules.program_arguments.is_empty()

@@ -105,6 +105,9 @@ impl<'a> NewCases<'a> {
             let writer = CounterexampleWriter::among_cases(problem)?;
             let path = match writer.save(found, &searcher.oracle)? {
                 SaveOutcome::Added(path) | SaveOutcome::Written(path) => display_name(&path),
+                SaveOutcome::AddedCall { table, name } => {
+                    format!("{name} in {}", display_name(&table))
+                }
                 SaveOutcome::AlreadyACase(case) => {
                     return Err(Abort::Fault(format!(
                         "{case} was changed during the search; grade again"
@@ -113,7 +116,7 @@ impl<'a> NewCases<'a> {
             };
             cases.push(SavedCase {
                 path,
-                inferred: false,
+                inferred: found.counterexample.inferred,
             });
         }
         Ok(SavedCases {

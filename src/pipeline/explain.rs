@@ -152,8 +152,13 @@ impl Search<'_> {
                     if self.saves_cases {
                         found_by_index.extend(result.found.clone().map(|found| (index, found)));
                     }
+                    let why_none = searcher.nothing_inferred_message(&result);
+                    let warning = why_none.map(|why| format!("no counterexamples for {id}: {why}"));
+                    let inputs_tried = warning.is_none().then_some(result.tried);
+                    let warnings = &mut self.stage.warnings;
+                    warnings.extend(warning.filter(|warning| !warnings.contains(warning)));
                     self.stage.summaries[index] = SearchSummary {
-                        inputs_tried: Some(result.tried),
+                        inputs_tried,
                         counterexample: result.found.map(|found| Box::new(found.counterexample)),
                     };
                 }

@@ -22,6 +22,7 @@ pub use distinct::DuplicateFinder;
 pub use domain::Domain;
 pub use evaluate::EvalError;
 pub use input_values::{Edge, IndexPath, InputValues, Node};
+pub use read::parse_number;
 pub use syntax::{
     Aggregate, AggregateKind, AllowedValues, AxisId, Condition, Expr, FieldId, GraphKind, Operator,
     Order, Spec,

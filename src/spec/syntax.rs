@@ -37,6 +37,8 @@ pub struct Spec {
     pub fields: Vec<Field>,
     pub axes: Vec<Axis>,
     pub conditions: Vec<Condition>,
+    /// Whether an input may break its lines anywhere. Generated inputs still have the spec's lines.
+    pub(super) ignores_line_breaks: bool,
     /// The statements outside any repeat.
     pub(super) body: Vec<Statement>,
     /// The words that the sets list, except those of one character.
@@ -339,6 +341,11 @@ impl Spec {
     pub fn counts_vertices(&self, field: FieldId, axis: AxisId) -> bool {
         self.vertex_bounds(axis)
             .is_some_and(|bounds| bounds.last.mentions(field))
+    }
+
+    /// Whether the field is an array whose length is given as a range.
+    pub(super) fn is_free_array(&self, field: &Field) -> bool {
+        field.is_array() && self.axes[field.axes[field.repeat_depth]].has_free_length()
     }
 
     /// Whether the field is a *size*: it gives the length of an axis or a number of vertices.

@@ -13,6 +13,8 @@ fn parse(text: &str) -> anyhow::Result<Spec> {
 
 const GRID: &str = "N: 1..3\nrepeat N\n  a[N]: {0, 2}\nend\nrequire any(a != 0)";
 const TREE: &str = "N: 2..5\nrepeat N - 1 as tree\nu: 1..N, v: 1..N\nend";
+const UNTIL_ZERO: &str = "a[0..3]: 1..9, last: 0";
+const ANY_LINES: &str = "ignore line breaks\nN: 1..3\na[N]: 1..9";
 const DAG: &str = "repeat 3 as directed acyclic graph\nu: 1..3, v: 1..3\nend";
 
 #[test]
@@ -102,6 +104,9 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
             "1 2\n1 2",
             "line 2, column 3: this line came before",
         ),
+        (UNTIL_ZERO, "4 5", "column 3: last is `5`"),
+        (ANY_LINES, "2 1\n2 3", "line 2, column 3: the input goes on"),
+        (ANY_LINES, "2\n1", "ends after 1 of 2 values"),
         ("N: 0..1\nK: 1..5 / N", "0\n1", "a formula divides by zero"),
     ] {
         let message = parse(spec)
@@ -120,6 +125,9 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
 fn a_legal_input_is_read_and_written_back() {
     for (spec, input, normalized) in [
         (GRID, "2 \r\n0  2\r\n2\t0\r\n\r\n", "2\n0 2\n2 0\n"),
+        (UNTIL_ZERO, "4 5 0", "4 5 0\n"),
+        (UNTIL_ZERO, "0", "0\n"),
+        (ANY_LINES, "3 1\n\n2\n3", "3\n1 2 3\n"),
         (DAG, "1 2\n2 3\n1 3", "1 2\n2 3\n1 3\n"),
         ("N: 0..2\na[N]: 1..2", "0\n", "0\n\n"),
         ("x: -1.00..1", "-0.5", "-0.50\n"),
@@ -152,6 +160,14 @@ fn a_parse_error_gives_its_position_and_a_remedy() {
     let long = format!("N: 1..1{}", " + 1".repeat(600));
     for (spec, expected) in [
         ("", "input.spec:1:1: this describes no input; start with"),
+        (
+            "a[1..3]: 1..9, b[2]: 1..9",
+            "1:16: nothing shows where the array before this ends",
+        ),
+        (
+            "ignore line breaks\na[1..3]: 1..9",
+            "2:1: only a line break shows where this ends",
+        ),
         ("N 1..9", "1:1: a line starts with"),
         ("N: 1-9", "1:4: write a range with two dots"),
         ("N: 1~9", "1:5: write a range with two dots"),

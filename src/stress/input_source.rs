@@ -1,11 +1,13 @@
-//! Produces the inputs that a search tries: from the problem's spec, or else from its generators.
+//! Produces the inputs that a search tries: from the problem's spec, or else from its generators,
+//! or else from the shape of its cases.
 
 use std::ops::Range;
 
 use super::generate::distribution::{OPENING_INPUTS, rng_for};
 use super::generate::generate;
+use super::infer::InferredInputs;
 use crate::judge::{Abort, Oracle};
-use crate::model::{GeneratorCall, Problem};
+use crate::model::{GeneratorCall, Problem, Visibility};
 use crate::problem::leftover_spec_message;
 use crate::spec::Spec;
 
@@ -20,6 +22,7 @@ pub enum InputSource {
         /// The inputs of the samples, smallest first. They are tried after the first few generated inputs.
         samples: Vec<Vec<u8>>,
     },
+    Inferred(InferredInputs),
 }
 
 /// Why an attempt to make an input gave none.
@@ -36,30 +39,17 @@ impl From<Abort> for InputError {
 }
 
 impl InputSource {
-    /// What to add to the problem or to fix in it, if it has no source of inputs that can be trusted.
+    /// What to fix in the problem, if its source of inputs cannot be trusted.
     pub fn missing_requirement(problem: &Problem) -> Option<String> {
-        if let Some(fault) = problem
-            .tool_fault()
-            .or_else(|| leftover_spec_message(problem))
-        {
-            return Some(fault);
-        }
-        if problem.spec.is_some() || !problem.seeded_calls.is_empty() {
-            return None;
-        }
-        let folder = problem.folder.display();
-        let mut message = format!(
-            "{folder} has nothing to make inputs with; describe its input in {folder}/input.spec, with lines such as `N: 1..100` and `a[N]: 0..10^9`"
-        );
-        if problem.is_native {
-            message += &format!(
-                ", or add a generator, such as {folder}/generator.py, whose first argument is a seed"
-            );
-        }
-        Some(message)
+        (problem.tool_fault()).or_else(|| leftover_spec_message(problem))
     }
 
-    pub fn new(problem: &Problem, oracle: &Oracle) -> Result<Self, Abort> {
+    /// No inferred input will give away a case that `visibility` hides.
+    pub fn new(problem: &Problem, oracle: &Oracle, visibility: Visibility) -> Result<Self, Abort> {
+        // A spec and a generator make standard input, and not calls.
+        if oracle.calls_functions() || problem.spec.is_none() && problem.seeded_calls.is_empty() {
+            return InferredInputs::new(oracle, visibility).map(Self::Inferred);
+        }
         let Some(spec_path) = &problem.spec else {
             let mut samples = Vec::new();
             for sample in oracle.stored_inputs(|case| !case.hidden) {
@@ -74,13 +64,32 @@ impl InputSource {
             let sample = sample?;
             if let Err(error) = spec.read(&String::from_utf8_lossy(&sample.bytes)) {
                 return Err(Abort::Fault(format!(
-                    "{} rejects {}: {error}; mend one of them",
+                    "{} rejects {}: {error}; fix one of them",
                     spec_path.display(),
                     sample.case.input.display()
                 )));
             }
         }
         Ok(Self::Spec(spec))
+    }
+
+    /// Whether `input` was inferred from the cases, so that nothing says that it is legal.
+    pub fn is_inferred(&self, input: &[u8]) -> bool {
+        matches!(self, Self::Inferred(inputs) if !inputs.is_case(input))
+    }
+
+    /// Says why no input could be inferred, and what to add to the problem. `reason` is why the
+    /// last attempt gave none.
+    pub fn nothing_inferred_message(problem: &Problem, oracle: &Oracle, reason: &str) -> String {
+        let folder = problem.folder.display();
+        let remedy = if oracle.calls_functions() {
+            "add cases whose arguments are plain numbers, strings and lists".into()
+        } else {
+            format!(
+                "describe its input in {folder}/input.spec, with lines such as `N: 1..100` and `a[N]: 0..10^9`"
+            )
+        };
+        format!("no input could be inferred from the cases of {folder}: {reason}; {remedy}")
     }
 
     /// The input at `index` in the sequence that `seed` selects.
@@ -93,6 +102,9 @@ impl InputSource {
     ) -> Result<Vec<u8>, InputError> {
         match self {
             Self::Spec(spec) => generate(spec, seed, index)
+                .map(String::into_bytes)
+                .map_err(InputError::Invalid),
+            Self::Inferred(inputs) => (inputs.generate(seed, index))
                 .map(String::into_bytes)
                 .map_err(InputError::Invalid),
             Self::Generators { samples } => {

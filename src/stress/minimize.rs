@@ -261,6 +261,7 @@ impl<'a> Minimizer<'a> {
                 Some(input) => shrinker.shrink(input, failure),
                 None => Ok(ShrinkOutcome::Skipped),
             },
+            InputSource::Inferred(inputs) => inputs.shrink(&shrinker, text, failure),
             InputSource::Generators { .. } if trial.oracle.has_validator() => {
                 shrinker.shrink(RawInput(text), failure)
             }
@@ -291,7 +292,7 @@ impl<'a> Minimizer<'a> {
         let source = &trial.setup.input_source;
         let seed = trial.budget.seed;
         let (seed, index) = match source {
-            InputSource::Spec(_) => (
+            InputSource::Spec(_) | InputSource::Inferred(_) => (
                 seed.wrapping_add(1 + index / OPENING_INPUTS),
                 index % OPENING_INPUTS,
             ),

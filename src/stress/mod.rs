@@ -4,6 +4,8 @@
 //! look for a failure, in `from_cases` or among generated inputs, and `minimize` make it small. They
 //! all run programs through `trial`.
 
+mod infer;
+
 mod cache;
 mod cover;
 mod from_cases;
@@ -25,6 +27,7 @@ mod test_specs;
 mod tests;
 
 pub use cover::small_cover;
+pub use infer::DraftSpec;
 pub use result::{Found, Origin, SearchResult};
 pub use save::{CounterexampleWriter, SaveOutcome};
 pub use searcher::{SearchError, Searcher};

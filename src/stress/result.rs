@@ -24,6 +24,8 @@ pub struct SearchResult {
     pub ran_out_of_time: bool,
     /// Whether the submission failed on the input of a hidden case, which may not be shown.
     pub failed_on_hidden_input: bool,
+    /// Why no input could be inferred from the cases, if none could.
+    pub nothing_inferred: Option<String>,
     pub found: Option<Found>,
 }
 
@@ -111,11 +113,13 @@ impl FailingInput {
         Symptom(Key::of(&(report.verdict.code(), texts)).to_string())
     }
 
-    pub fn into_counterexample(self, seed: u32) -> io::Result<Counterexample> {
+    pub fn into_counterexample(self, seed: u32, inferred: bool) -> io::Result<Counterexample> {
         let GeneratedCase { input, answer } = &*self.case;
         let report = self.result.report;
         let mut detail = *report.detail.unwrap_or_default();
-        detail.input = if input.len() <= SMALL_INPUT_BYTES {
+        detail.input = if detail.call.is_some() {
+            Excerpt::default()
+        } else if input.len() <= SMALL_INPUT_BYTES {
             excerpt::whole(input)
         } else {
             Excerpt {
@@ -133,6 +137,7 @@ impl FailingInput {
         };
         Ok(Counterexample {
             seed,
+            inferred,
             verdict: report.verdict,
             reason: report.reason,
             expected,

@@ -4,13 +4,15 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::result::Found;
 use super::secrecy::input_key;
 use crate::files::atomic::StagedFile;
+use crate::files::text;
 use crate::judge::{Abort, Oracle};
 use crate::model::{Part, Problem};
+use crate::problem::CASE_TABLE;
 
 /// A place for a counterexample. Making one tests that the place is writable, so that a mistake
 /// shows before the search and not after it.
@@ -27,6 +29,8 @@ pub enum SaveOutcome {
     Written(PathBuf),
     /// It was added to the problem's cases, with its input at this path.
     Added(PathBuf),
+    /// It was added as a call, under `name`, to the `cases.toml` at `table`.
+    AddedCall { table: PathBuf, name: String },
     /// It was not added, because the case of this name has the same input.
     AlreadyACase(String),
 }
@@ -74,6 +78,9 @@ impl CounterexampleWriter {
                 }
             }
         }
+        if self.adds_case && oracle.calls_functions() {
+            return Ok(self.add_call(found)?);
+        }
         self.write(found).with_context(|| self.write_error())?;
         let path = self.input_path.clone();
         Ok(if self.adds_case {
@@ -90,6 +97,47 @@ impl CounterexampleWriter {
         let input = StagedFile::new(&self.input_path, |file| file.write_all(&found.input))?;
         answer.commit()?;
         input.commit()
+    }
+
+    /// Appends the call to `cases.toml`, and writes its value as `NAME.out`.
+    fn add_call(&self, found: &Found) -> Result<SaveOutcome> {
+        let path = self.folder().join(CASE_TABLE);
+        let mut table = match fs::read_to_string(&path) {
+            Ok(table) => format!("{}\n\n", table.trim_end()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+            Err(error) => bail!(text::unreadable_message(&path, &error)),
+        };
+        let name = self
+            .input_path
+            .file_stem()
+            .unwrap_or_default()
+            .display()
+            .to_string();
+        let call = toml::Value::from(&*String::from_utf8_lossy(&found.input));
+        table += &format!("[[case]]\nname = \"{name}\"\ncall = {call}\n");
+        ensure!(
+            table
+                .trim_start_matches('\u{feff}')
+                .parse::<toml::Table>()
+                .is_ok(),
+            "cannot add a call to {}; write each of its cases as a [[case]] table",
+            path.display()
+        );
+        let write = || {
+            fs::create_dir_all(self.folder())?;
+            let answer_path = self.input_path.with_extension("out");
+            let answer = StagedFile::new(&answer_path, |file| file.write_all(&found.answer))?;
+            let table = StagedFile::new(&path, |file| file.write_all(table.as_bytes()))?;
+            answer.commit()?;
+            table.commit()
+        };
+        write().with_context(|| {
+            format!(
+                "cannot write {}; check its folder and the disk",
+                path.display()
+            )
+        })?;
+        Ok(SaveOutcome::AddedCall { table: path, name })
     }
 
     /// Stages a file, and never commits it. If the folder is still to be made, its nearest existing
@@ -134,5 +182,10 @@ fn last_group(problem: &Problem) -> Option<&str> {
 fn is_unused(input_path: &Path, problem: &Problem) -> bool {
     let inputs = problem.cases.iter().map(|case| &case.input);
     let mut taken = inputs.chain(&problem.orphans);
-    !taken.any(|path| path.with_extension("in") == input_path) && !input_path.exists()
+    // A case of `cases.toml` may have no file of its own.
+    let stem = input_path.with_extension("");
+    !taken.any(|path| path.with_extension("in") == input_path)
+        && !problem.cases.iter().any(|case| stem.ends_with(&case.name))
+        && !input_path.exists()
+        && !input_path.with_extension("out").exists()
 }

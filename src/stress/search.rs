@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use super::from_cases::{CaseSearch, FailedCase};
-use super::input_source::InputError;
+use super::input_source::{InputError, InputSource};
 use super::minimize::minimize_generated;
 use super::result::{FailingInput, SearchResult};
 use super::trial::{SearchEvent, Trial};
@@ -89,6 +89,10 @@ fn try_generated_inputs(
         }
         if result.tried == 0 {
             let problem = trial.problem;
+            if let InputSource::Inferred(_) = trial.setup.input_source {
+                result.nothing_inferred = (!result.ran_out_of_time).then_some(last_skip_reason);
+                return Ok(());
+            }
             let source = problem.spec.as_ref().unwrap_or(&problem.folder);
             return Err(Abort::Fault(format!(
                 "{} gave no legal input: {last_skip_reason}; fix that, or narrow the ranges in input.spec",

@@ -72,6 +72,19 @@ impl<'a> Searcher<'a> {
         })
     }
 
+    /// Says what the problem needs, if `result` has no counterexample because no input could be inferred.
+    pub fn nothing_inferred_message(&self, result: &SearchResult) -> Option<String> {
+        let reason = result
+            .nothing_inferred
+            .as_ref()
+            .filter(|_| result.found.is_none())?;
+        Some(InputSource::nothing_inferred_message(
+            self.problem,
+            &self.oracle,
+            reason,
+        ))
+    }
+
     pub fn subject(&'a self, source: &'a Source) -> Subject<'a> {
         Subject {
             searcher: self,

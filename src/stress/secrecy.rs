@@ -13,9 +13,9 @@ use crate::model::Visibility;
 const SMALL_SIZE: usize = 32;
 /// A larger input must be this many times smaller than its case, and at most `MAX_SIZE`.
 const MIN_REDUCTION: usize = 4;
-const MAX_SIZE: usize = 200;
+pub const MAX_SIZE: usize = 200;
 /// This many bytes in a row, within one word, can identify a number or a name.
-const FRAGMENT_BYTES: usize = 5;
+pub const FRAGMENT_BYTES: usize = 5;
 /// An answer of this size, such as `YES` or `-1`, is shared by too many inputs to identify one.
 const SHORT_ANSWER_SIZE: usize = 3;
 
@@ -86,14 +86,14 @@ fn is_small(size: usize, source_size: usize) -> bool {
 }
 
 /// Whether less than a third of `source` was removed or changed.
-fn is_near_copy(shrunk: &Vec<u8>, source: &Vec<u8>) -> bool {
+pub fn is_near_copy(shrunk: &Vec<u8>, source: &Vec<u8>) -> bool {
     // The lengths settle it for a large source, whose edit distance would be slow to find.
     source.len() < 2 * shrunk.len() + 1
         && 3 * strsim::generic_levenshtein(shrunk, source) < source.len()
 }
 
 /// The text without its white space, and without the zeros that shrinking puts in place of values.
-fn content(text: &[u8]) -> Vec<u8> {
+pub fn content(text: &[u8]) -> Vec<u8> {
     let telling_words = words(text).filter(|word| *word != b"0");
     telling_words.flatten().copied().collect()
 }

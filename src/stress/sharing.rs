@@ -43,6 +43,7 @@ impl<'a> SharedExamples<'a> {
                 // report whether or not they are in the same shard.
                 return Ok(SearchResult {
                     found: Some(found),
+                    nothing_inferred: None,
                     ..*earlier
                 });
             }

@@ -46,7 +46,7 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(problem: &Problem, oracle: &Oracle, visibility: Visibility) -> Result<Self, Abort> {
-        let input_source = InputSource::new(problem, oracle)?;
+        let input_source = InputSource::new(problem, oracle, visibility)?;
         oracle.test_reference()?;
         let mut case_sizes = Vec::new();
         for stored in oracle.stored_inputs(|_| true) {
@@ -97,7 +97,12 @@ impl Trial<'_> {
         if let Some(error) = self.oracle.validation_error(&input)? {
             return Err(InputError::Invalid(error));
         }
-        let answer = self.oracle.answer(&input)?;
+        let answer = match self.setup.input_source {
+            // The reference is the only judge of whether an inferred input is legal.
+            InputSource::Inferred(_) => (self.oracle.clean_answer(&input)?)
+                .ok_or_else(|| InputError::Invalid("the reference fails on them all".into()))?,
+            _ => self.oracle.answer(&input)?,
+        };
         Ok(Arc::new(GeneratedCase { input, answer }))
     }
 
@@ -159,6 +164,7 @@ impl Trial<'_> {
         shrunk: ShrinkOutcome,
     ) -> Result<Found, Abort> {
         self.rely_on(&failure.result);
+        let is_inferred = self.setup.input_source.is_inferred(&failure.case.input);
         Ok(Found {
             input: failure.case.input.clone(),
             answer: failure.case.answer.clone(),
@@ -166,7 +172,7 @@ impl Trial<'_> {
             shrunk,
             symptom: failure.symptom(),
             counterexample: failure
-                .into_counterexample(self.budget.seed)
+                .into_counterexample(self.budget.seed, is_inferred)
                 .map_err(anyhow::Error::from)?,
         })
     }

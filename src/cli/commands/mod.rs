@@ -10,5 +10,6 @@ pub mod manual;
 pub mod merge;
 pub mod new;
 pub mod regen;
+pub mod spec;
 pub mod stress;
 pub mod verify;

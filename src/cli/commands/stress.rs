@@ -172,6 +172,10 @@ fn search(
         Err(SearchError::Setup(abort) | SearchError::Abort(abort)) => return Err(abort),
     };
 
+    if let Some(message) = searcher.nothing_inferred_message(&result) {
+        return Err(Abort::Fault(message));
+    }
+
     // The files are written first, so that they do not wait for whoever reads the terminal.
     let mut saves = Vec::new();
     if let Some(found) = &result.found {

@@ -75,20 +75,29 @@ impl<'a> ProblemProgram<'a> {
 
     /// Runs the program on `case` as a submission would be run. A crash or a wrong exit code is a fault.
     pub fn run_case(&self, case: &Case, limits: Limits, stdin: &Input) -> Result<Run, Abort> {
+        let run = self.try_case(case, limits, stdin)?;
+        run.map_err(|reason| self.fault(&case.name, &reason))
+    }
+
+    /// Like [`Self::run_case`], but a failure of the program itself is the inner error.
+    pub fn try_case(
+        &self,
+        case: &Case,
+        limits: Limits,
+        stdin: &Input,
+    ) -> Result<Result<Run, String>, Abort> {
         let options =
             options::for_case(case, &self.source_info, self.built()?.limits(limits, true));
         let run = self.run(&options, stdin, &case.name)?;
         if let Some(call) = &case.rules.call {
-            return match self.call_failure(case, call, &run, options.limits)? {
-                Some(reason) => Err(self.fault(&case.name, &reason)),
-                None => Ok(run),
-            };
+            let failure = self.call_failure(case, call, &run, options.limits)?;
+            return Ok(failure.map_or(Ok(run), Err));
         }
         let expected = case.rules.exit;
         if !verdict::is_deliberate_exit(&run.measured, options.limits, expected)
             && let Some(reason) = self.failure_reason(&run.measured, &options)?
         {
-            return Err(self.fault(&case.name, &reason));
+            return Ok(Err(reason));
         }
         // Students may read this fault, so it says nothing of a hidden case.
         match verdict::wrong_exit(
@@ -96,8 +105,8 @@ impl<'a> ProblemProgram<'a> {
             expected,
             Visibility::SamplesOnly.shows(case),
         ) {
-            Some(wrong_exit) => Err(self.fault(&case.name, &wrong_exit.reason)),
-            None => Ok(run),
+            Some(wrong_exit) => Ok(Err(wrong_exit.reason)),
+            None => Ok(Ok(run)),
         }
     }
 

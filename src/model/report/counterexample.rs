@@ -9,6 +9,9 @@ use crate::model::Verdict;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Counterexample {
     pub seed: u32,
+    /// Whether the input was inferred from the cases, and so may break a rule of the statement.
+    #[serde(default)]
+    pub inferred: bool,
     pub verdict: Verdict,
     pub reason: String,
     /// Part of the reference's output: the lines of the diff, or else its start.

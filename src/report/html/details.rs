@@ -60,6 +60,7 @@ struct CaseNote<'a> {
 #[derive(Serialize)]
 struct Counterexample<'a> {
     seed: u32,
+    inferred: bool,
     verdict: Verdict,
     reason: &'a str,
     expected: &'a Excerpt,
@@ -90,6 +91,7 @@ impl<'a> Details<'a> {
             .as_ref()
             .map(|example| Counterexample {
                 seed: example.seed,
+                inferred: example.inferred,
                 verdict: example.verdict,
                 reason: &example.reason,
                 expected: &example.expected,

@@ -31,17 +31,22 @@ pub fn accepted_but_wrong(submission: &SubmissionReport, saved: &[SavedCases]) -
     let Some(example) = submission.missed_by_cases() else {
         return String::new();
     };
+    // Only the teacher can say whether an inferred input is legal.
+    let (finding, condition) = match example.inferred {
+        true => ("accepted, but may be wrong", "If that is legal, the"),
+        false => ("accepted, but wrong", "The"),
+    };
     let mut text = format!(
         "{}: {}: {}\n{}",
         painted(BOLD, sanitize(&submission.path)),
-        painted(RED.bold(), "accepted, but wrong"),
+        painted(RED.bold(), finding),
         verdict_and_reason(example),
         quote_briefly(example)
     );
     let problem = &submission.problem;
     if !saved.iter().any(|cases| cases.problem == *problem) {
         text += &format!(
-            "  The cases of {} have a hole, which `grade --stress --save` closes.\n",
+            "  {condition} cases of {} have a hole, which `grade --stress --save` closes.\n",
             sanitize(problem)
         );
     }
@@ -53,13 +58,25 @@ pub(super) fn verdict_and_reason(example: &Counterexample) -> String {
     format!("{verdict}: {}", sanitize(&example.reason))
 }
 
-fn quote_briefly(example: &Counterexample) -> String {
-    let mut input = head_lines(&example.detail.input);
-    if input.len() > MAX_INPUT_LINES {
-        input.truncate(MAX_INPUT_LINES);
-        input.push(painted(DIM, "…"));
+/// Quotes the input or the call, up to `max_lines`, and says so if it was inferred.
+pub(super) fn quote_input(example: &Counterexample, max_lines: usize) -> String {
+    let (label, mut lines) = match &example.detail.call {
+        Some(call) => ("call", call.lines().map(sanitize).collect()),
+        None => ("input", head_lines(&example.detail.input)),
+    };
+    if lines.len() > max_lines {
+        lines.truncate(max_lines);
+        lines.push(painted(DIM, "…"));
     }
-    let mut text = quote("input", input);
+    if example.inferred {
+        let note = "inferred from the cases; it may break a rule of the statement";
+        return quote(&format!("{label} ({note})"), lines);
+    }
+    quote(label, lines)
+}
+
+fn quote_briefly(example: &Counterexample) -> String {
+    let mut text = quote_input(example, MAX_INPUT_LINES);
     let mut detail = example.detail.clone();
     if detail.diff.is_some() && detail.diff_of.is_none() {
         // The diff already shows both the expected output and the actual one.

@@ -1,6 +1,6 @@
 //! Shows what `grader stress` found, and the cases that `--save` added.
 
-use super::counterexample::verdict_and_reason;
+use super::counterexample::{quote_input, verdict_and_reason};
 use super::explain::{head_lines, quote, quote_outputs};
 use super::table::{self, Cell};
 use crate::files::display_name;
@@ -21,7 +21,7 @@ pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String
     };
     let example = &found.counterexample;
     let mut text = format!("{path}: {}\n", verdict_and_reason(example));
-    text += &quote("input", head_lines(&example.detail.input));
+    text += &quote_input(example, usize::MAX);
     if example.detail.dialogue.is_none() {
         text += &quote("expected", head_lines(&example.expected));
     }
@@ -30,6 +30,9 @@ pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String
     let mut footer = history(found, search.tried);
     if example.detail.input.truncated {
         footer += " --out DIR writes all of it.";
+    }
+    if example.inferred && example.detail.call.is_none() {
+        footer += "\n`grader spec ID` drafts an input.spec, in which to rule out illegal inputs.";
     }
     text + &painted(DIM, footer) + "\n"
 }
@@ -92,6 +95,12 @@ pub fn saved(saved: &SaveOutcome) -> String {
         SaveOutcome::Written(input) => format!("Wrote {} and its .out", display_name(input)),
         SaveOutcome::Added(input) => {
             format!("Added {} and its .out to the cases", display_name(input))
+        }
+        SaveOutcome::AddedCall { table, name } => {
+            format!(
+                "Added the call to {} as {name}, with {name}.out",
+                display_name(table)
+            )
         }
         SaveOutcome::AlreadyACase(case) => {
             format!("Nothing was added: {case} has this input already")

@@ -84,7 +84,8 @@ pub fn add_field(
         });
     }
 
-    if has_ambiguous_end(spec, &field, cursor.peek()) {
+    // A string with spaces runs to the end of its line.
+    if field.may_hold_spaces() && (cursor.peek() != Token::End || field.is_array()) {
         let cause = "nothing shows where this ends; make it the last value of its line";
         return Err(cursor.error_at(start, cause));
     }
@@ -196,14 +197,4 @@ fn parse_modifiers(
         cursor.advance();
     }
     Ok(modifiers)
-}
-
-/// An array of free length and a string with spaces both run to the end of the line. So nothing
-/// may follow them, and such strings cannot form an array.
-fn has_ambiguous_end(spec: &Spec, field: &Field, next: Token) -> bool {
-    let is_followed = next != Token::End;
-    if field.may_hold_spaces() {
-        return is_followed || field.is_array();
-    }
-    is_followed && field.is_array() && spec.axes[field.axes[field.repeat_depth]].has_free_length()
 }

@@ -1,8 +1,8 @@
 //! Parses the text of a spec in one pass, one statement on each line.
 //!
-//! A statement is `repeat`, `end`, `require`, `blank`, or a list of field declarations. Names and
-//! types are checked as they are read, so a name can be used only after its declaration. Parsing
-//! stops at the first error, whose message says what to write instead.
+//! A statement is `repeat`, `end`, `require`, `blank`, `ignore line breaks`, or a list of field
+//! declarations. Names and types are checked as they are read, so a name can be used only after its
+//! declaration. Parsing stops at the first error, whose message says what to write instead.
 
 mod cursor;
 mod declare;
@@ -81,7 +81,25 @@ impl Parser {
             let cause = "this describes no input; start with a line such as `N: 1..100`";
             return Err(ParseError::on_line(1, cause));
         }
+        if self.spec.ignores_line_breaks
+            && let Some(line) = self.line_that_needs_line_breaks()
+        {
+            let cause = "only a line break shows where this ends; give it a count, or remove `ignore line breaks`";
+            return Err(ParseError::on_line(line, cause));
+        }
         Ok(self.spec)
+    }
+
+    /// The line of a list of free length, or of a string with spaces.
+    fn line_that_needs_line_breaks(&self) -> Option<usize> {
+        let spec = &self.spec;
+        spec.fields.iter().find_map(|field| {
+            let mut lists = field.axes[..field.item_depth()].iter();
+            match lists.find(|&&axis| spec.axes[axis].has_free_length()) {
+                Some(&axis) => Some(spec.axes[axis].rule.line),
+                None => field.may_hold_spaces().then_some(field.rule.line),
+            }
+        })
     }
 
     fn parse_statement(&mut self, cursor: &mut Cursor) -> Result<(), ParseError> {
@@ -106,7 +124,15 @@ impl Parser {
         let first_field = self.spec.fields.len();
         add_field(&mut self.spec, cursor, axes)?;
         while cursor.eat(",") {
+            let start = cursor.position();
             add_field(&mut self.spec, cursor, axes)?;
+            if let [earlier @ .., last] = &self.spec.fields[first_field..]
+                && earlier.iter().any(|field| self.spec.is_free_array(field))
+                && (last.is_array() || last.only_if.is_some() || last.may_hold_spaces())
+            {
+                let cause = "nothing shows where the array before this ends; give it a count, or let only single values follow it";
+                return Err(cursor.error_at(start, cause));
+            }
         }
         self.add_statement(Statement::Line(first_field..self.spec.fields.len()));
         Ok(())
@@ -135,6 +161,11 @@ impl Parser {
                 self.add_condition(test, &cursor.rule_since(0), axes)?;
             }
             "blank" => self.add_statement(Statement::Line(0..0)),
+            "ignore" => {
+                cursor.expect("line", "ignore line breaks")?;
+                cursor.expect("breaks", "ignore line breaks")?;
+                self.spec.ignores_line_breaks = true;
+            }
             _ => return Err(cursor.error_at(0, unknown_keyword_message(keyword))),
         }
         Ok(())

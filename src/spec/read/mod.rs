@@ -11,6 +11,7 @@ mod scanner;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
+pub use self::number::parse as parse_number;
 use self::scanner::Scanner;
 use super::distinct::DuplicateFinder;
 use super::domain::Domain;
@@ -57,7 +58,7 @@ impl Spec {
         let mut reader = Reader {
             spec: self,
             input: InputValues::empty(self),
-            scanner: Scanner::new(text),
+            scanner: Scanner::new(text, self.ignores_line_breaks),
             value_count: 0,
             duplicates: self
                 .fields
@@ -141,18 +142,23 @@ impl Reader<'_, '_> {
     }
 
     fn read_line(&mut self, fields: Range<FieldId>, path: &mut IndexPath) -> Result<(), Violation> {
-        self.scanner.next_line();
+        if !self.spec.ignores_line_breaks {
+            self.scanner.next_line();
+        }
         for field_id in fields.clone() {
             let field = &self.spec.fields[field_id];
             let node = if !self.evaluated(self.input.is_present(field_id, path), &field.rule)? {
                 Node::Absent
             } else if field.is_array() {
-                self.read_array(field_id, path)?
+                self.read_array(field_id, path, fields.end - field_id - 1)?
             } else {
                 self.read_item(field_id, path)?
             };
             self.check_distinct_and_sorted(field_id, path, &node)?;
             *self.input.node_mut(field_id, path) = node;
+        }
+        if self.spec.ignores_line_breaks {
+            return Ok(());
         }
         let extra = self.scanner.next_word();
         if extra.is_empty() {
@@ -168,11 +174,24 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn read_array(&mut self, field_id: FieldId, path: &mut IndexPath) -> Result<Node, Violation> {
+    /// An array of free length leaves a word for each of the `fields_after` it on its line.
+    fn read_array(
+        &mut self,
+        field_id: FieldId,
+        path: &mut IndexPath,
+        fields_after: usize,
+    ) -> Result<Node, Violation> {
         let field = &self.spec.fields[field_id];
-        let (min, max) = self
+        let (min, mut max) = self
             .allowed_lengths(field.axes[path.len()], path, &field.rule)?
             .into_inner();
+        if fields_after > 0 && min < max {
+            max = self
+                .scanner
+                .words_left()
+                .saturating_sub(fields_after)
+                .clamp(min, max);
+        }
         let mut items = Vec::new();
         while items.len() < max && !self.scanner.is_at_line_end() {
             path.push(items.len());
@@ -360,14 +379,12 @@ impl Reader<'_, '_> {
     }
 
     fn expect_end_of_input(&mut self) -> Result<(), Violation> {
-        while self.scanner.lines_left() > 0 {
-            self.scanner.next_line();
-            if !self.scanner.next_word().is_empty()
-                && let Some(last) = self.spec.fields.last()
-            {
-                let cause = "the input goes on after its last line".into();
-                return Err(self.violation(cause, &last.rule));
-            }
+        self.scanner.skip_finished_lines();
+        if !self.scanner.next_word().is_empty()
+            && let Some(last) = self.spec.fields.last()
+        {
+            let cause = "the input goes on after its last line".into();
+            return Err(self.violation(cause, &last.rule));
         }
         Ok(())
     }

@@ -15,10 +15,12 @@ pub struct Scanner<'a> {
     /// The bytes of the last word read in `line`. Messages point at its start, and reading goes on
     /// from its end.
     word: Range<usize>,
+    /// Whether the whole input reads as one line.
+    ignores_line_breaks: bool,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, ignores_line_breaks: bool) -> Self {
         let text =
             text.trim_end_matches(|character| character == '\n' || BLANKS.contains(&character));
         Self {
@@ -27,6 +29,7 @@ impl<'a> Scanner<'a> {
             line_number: 0,
             line: "",
             word: 0..0,
+            ignores_line_breaks,
         }
     }
 
@@ -41,8 +44,18 @@ impl<'a> Scanner<'a> {
         self.word = 0..0;
     }
 
+    /// Moves to the line of the next word, if there is one.
+    pub fn skip_finished_lines(&mut self) {
+        while self.word.end == self.line.len() && self.lines_left() > 0 {
+            self.next_line();
+        }
+    }
+
     /// Returns an empty word at the end of the line.
     pub fn next_word(&mut self) -> &'a str {
+        if self.ignores_line_breaks {
+            self.skip_finished_lines();
+        }
         let rest = self.unread();
         self.advance(rest, rest.find(BLANKS).unwrap_or(rest.len()))
     }
@@ -65,7 +78,15 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn is_at_line_end(&self) -> bool {
-        self.word.end == self.line.len()
+        self.word.end == self.line.len() && !(self.ignores_line_breaks && self.lines_left() > 0)
+    }
+
+    /// The number of unread words on the current line.
+    pub fn words_left(&self) -> usize {
+        self.unread()
+            .split(BLANKS)
+            .filter(|word| !word.is_empty())
+            .count()
     }
 
     pub fn lines_left(&self) -> usize {

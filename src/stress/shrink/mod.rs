@@ -16,7 +16,7 @@ mod counted_cuts;
 mod fit;
 mod neighbours;
 mod remove;
-mod steps;
+pub mod steps;
 mod vertices;
 mod walk;
 pub mod with_spec;

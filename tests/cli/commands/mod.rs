@@ -4,6 +4,7 @@ mod bad_input;
 mod close_holes;
 mod explain;
 mod first_tries;
+mod inferred_inputs;
 mod regen;
 mod setup;
 mod shards;

@@ -121,11 +121,6 @@ fn the_bundled_interactive_problem_can_be_stressed() {
 fn without_a_spec_a_generator_gives_inputs_and_a_validator_allows_shrinking() {
     needs!("gcc");
     let workspace = with_reference();
-    stress(&workspace, UNCAUGHT_BUG, "")
-        .finished
-        .assert_exit(2)
-        .assert_printed("describe its input in problems/sum/input.spec");
-
     workspace.write(
         "problems/sum/generator",
         "#!/bin/sh\necho $(($1 % 9000 + 1000)) 33\n",

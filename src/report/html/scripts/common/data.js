@@ -109,7 +109,7 @@
 /** @typedef {[nameIndex: number, verdict: Verdict, cpuMs: number, wallMs: number, memoryKib: number, note?: CaseNote]} Case */
 /** @typedef {{name: string, verdict: Verdict?, score: number, max_score: number?}} Group */
 /** @typedef {{name: string, text: string, truncated: boolean}} Source */
-/** @typedef {{seed: number, verdict: Verdict, reason: string, expected: Excerpt, evidence: Evidence}} Counterexample */
+/** @typedef {{seed: number, inferred: boolean, verdict: Verdict, reason: string, expected: Excerpt, evidence: Evidence}} Counterexample */
 /**
  * @typedef {object} Details
  * @property {string} path

@@ -110,11 +110,13 @@ function failureView([nameIndex, verdict, , , , note], details) {
 }
 
 /** @param {Counterexample} counterexample */
-function counterexampleView({ seed, verdict, reason, expected, evidence }) {
+function counterexampleView({ seed, inferred, verdict, reason, expected, evidence }) {
   const explanation = element("p", "reason", badge(verdict), " ", reason);
   return section(
     "Counterexample",
-    `a generated input, from seed ${seed}`,
+    inferred
+      ? "inferred from the cases; it may break a rule of the statement"
+      : `a generated input, from seed ${seed}`,
     explanation,
     evidenceView(evidence, expected),
   );
