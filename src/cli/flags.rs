@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 
 use super::console;
-use crate::pipeline::Workspace;
+use crate::pipeline::{Deadline, Workspace};
 use crate::stress::SearchBudget;
 
 // The flags of every command that runs a workspace's programs.
@@ -96,6 +96,25 @@ impl CacheFlag {
             .filter(|path| path.is_absolute())
             .or_else(|| Some(env::home_dir()?.join(".cache")))?;
         Some(user_cache.join("grader"))
+    }
+}
+
+// The flags that bound the time of `grade` and `course`.
+#[derive(Args)]
+#[command(next_help_heading = "Programs that never end")]
+pub struct TimeoutFlags {
+    /// After N time-outs, run none of a submission's other cases; they score 0
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub max_timeouts: Option<u32>,
+
+    /// End within this time, with every report written; a second run goes on from the cache
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    deadline: Option<u32>,
+}
+
+impl TimeoutFlags {
+    pub fn deadline_from_now(&self) -> Option<Deadline> {
+        self.deadline.map(Deadline::from_now)
     }
 }
 

@@ -11,6 +11,7 @@
 //! problem folders to hide.
 
 mod close_holes;
+mod deadline;
 mod discover;
 mod explain;
 mod plan;
@@ -20,6 +21,7 @@ mod sanitize;
 mod workspace;
 
 pub use close_holes::require_savable;
+pub use deadline::Deadline;
 pub use discover::{SubmissionQuery, discover};
 pub use plan::plan;
 pub use request::{GradeEvent, GradeRequest, SearchScope, Stage};

@@ -137,6 +137,7 @@ fn shard_settings(
             &shard::digest(&workspace.languages.verdict_settings())?,
         ),
         ("--all-cases", &(request.selection == CaseSelection::All)),
+        ("--max-timeouts", &request.max_timeouts.unwrap_or(0)),
         ("--against-reference", &request.against_reference),
         ("--reveal", &(request.visibility == Visibility::All)),
         ("--time-factor", &request.time_factor),

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::deadline::Deadline;
 use crate::judge::CaseSelection;
 use crate::model::{AttemptPolicy, Visibility};
 use crate::shard::ShardSelector;
@@ -12,6 +13,10 @@ use crate::stress::SearchBudget;
 /// A setting that can change a result must also be listed in `shard_settings`, in `plan.rs`.
 pub struct GradeRequest {
     pub selection: CaseSelection,
+    /// After this many time-outs, a submission's other cases are not run.
+    pub max_timeouts: Option<u32>,
+    /// The deadline changes no result. What it cuts short has none.
+    pub deadline: Option<Deadline>,
     pub visibility: Visibility,
     /// Whether answers come from the reference even where the problem stores them.
     pub against_reference: bool,

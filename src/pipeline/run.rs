@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::plan::{GradePlan, Graded, LoadedProblems};
@@ -15,8 +16,25 @@ use crate::judge::{
 use crate::model::{AttemptRank, Problem, ProblemReport, Report, SCHEMA, Visibility};
 use crate::problem;
 
-/// Grades what `plan` lists. After an interrupt, the report has the submissions that were finished.
-pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Report {
+/// Grades what `plan` lists. After an interrupt or the deadline, the report has the submissions that
+/// were finished, and lists the others as skipped.
+pub fn run(plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Result<Report> {
+    let Some(deadline) = plan.request.deadline else {
+        return Ok(run_stages(plan, judge, on_event));
+    };
+    let (mut report, was_cancelled) = deadline
+        .enforce(judge.sandbox, || run_stages(plan, judge, on_event))
+        .context("cannot start a thread for --deadline; use fewer --jobs")?;
+    // The deadline may have come when nothing was left to do. A search that it stops has an error.
+    if was_cancelled && (report.unfinished > 0 || !report.errors.is_empty()) {
+        report.stopped_at_deadline = true;
+        let error = deadline.error_message(judge.cache.is_enabled());
+        report.errors.push(error);
+    }
+    Ok(report)
+}
+
+fn run_stages(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Report {
     let sources = mem::take(&mut plan.sources);
     let request = &plan.request;
     announce_grading(&plan, on_event);
@@ -39,6 +57,7 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
             .retain(|_| results.next().is_some_and(Option::is_some));
     }
     let mut graded = Vec::new();
+    let mut unfinished = Vec::new();
 
     for ((item, result), sources) in plan.items.iter().zip(results).zip(sources) {
         if let Some(result) = result {
@@ -47,6 +66,8 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
                 sources,
                 result,
             });
+        } else {
+            unfinished.push(item.unfinished());
         }
     }
     let standings = choose_attempts(&plan, &graded);
@@ -72,11 +93,13 @@ pub fn run(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Rep
         problems,
         samples_only,
         attempt_policy: Some(request.attempt_policy),
+        max_timeouts: request.max_timeouts,
         assignment: None,
         students: Vec::new(),
-        unfinished: plan.items.len() - submissions.len(),
+        unfinished: unfinished.len(),
+        stopped_at_deadline: false,
         submissions,
-        skipped: plan.skipped,
+        skipped: [plan.skipped, unfinished].concat(),
         saved: search.saved,
         warnings: [
             plan.warnings,
@@ -149,7 +172,10 @@ fn grade(
     on_event: EventSink,
 ) -> GradingStage {
     let request = &plan.request;
-    let options = BatchOptions::new(request.selection, request.visibility);
+    let options = BatchOptions {
+        max_timeouts: request.max_timeouts,
+        ..BatchOptions::new(request.selection, request.visibility)
+    };
     let results = judge::grade(judge, &plan.items, prepared, options, &|event| {
         on_event(match event {
             BatchEvent::Advanced { steps } => GradeEvent::Advanced { steps },

@@ -21,6 +21,8 @@ mod mistakes;
 mod prompts;
 mod redact;
 mod skipped;
+mod timeouts;
+
 pub mod text;
 
 pub use destination::Destination;

@@ -5,6 +5,8 @@
 //! handled everything that was sent and is waiting for more. A partner that ends before that point
 //! has ended of its own accord, however slow it was.
 
+use std::time::Duration;
+
 use super::job::{Job, Measurement, RunError};
 
 /// A pair of jobs to run together. The standard output of each is the standard input of the other.
@@ -20,6 +22,28 @@ pub struct Dialogue<'a> {
     pub partner_decides_outcome: &'a (dyn Fn(&Measurement) -> bool + Sync),
     /// Whether to keep a transcript. Every message then passes through the grader, which is slower.
     pub record_transcript: bool,
+    pub patience: Patience,
+}
+
+/// How long the partner may keep the program waiting for one message.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// Time in which the partner sleeps, or waits for anything but the program. This holds after
+    /// the program has ended too.
+    pub asleep: Duration,
+    /// The partner's CPU time.
+    pub computing: Duration,
+}
+
+/// Why a side was stopped early. That side is measured as having exceeded its wall-clock bound.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stall {
+    /// Each side waited for the other, and nothing else could wake either. The program was stopped.
+    Deadlock,
+    /// The partner slept for longer than [`Patience::asleep`], and was stopped.
+    PartnerAsleep,
+    /// The partner computed for longer than [`Patience::computing`], and was stopped.
+    PartnerComputing,
 }
 
 /// The result of a [`Dialogue`].
@@ -28,6 +52,8 @@ pub struct Exchange {
     pub partner: Result<Measurement, RunError>,
     /// Whether the program failed while the partner was still waiting for more input.
     pub program_failed_first: bool,
+    /// The last stall, if there was one.
+    pub stall: Option<Stall>,
     /// The last part of the conversation, if it was recorded. The program's lines start with `> `
     /// and the partner's with `< `.
     pub transcript: Vec<u8>,

@@ -106,6 +106,9 @@ pub struct Measurement {
     pub core_wait: Option<Duration>,
     /// The peak resident size.
     pub memory: u64,
+    /// Set if the peak that the kernel gave is that of the process which started the program. The
+    /// program's own peak is then unknown, and at most this.
+    pub inherited_memory: Option<u64>,
     /// How much of `memory` was stack. This is measured only if the program was killed for
     /// exceeding its memory bound.
     pub stack: u64,

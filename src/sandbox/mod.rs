@@ -28,7 +28,7 @@ mod work_folder;
 
 mod linux;
 
-pub use dialogue::Dialogue;
+pub use dialogue::{Dialogue, Patience, Stall};
 pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Refusal, Run, RunError};
 pub use job_files::{CollectedFile, JobFiles};
 pub use linux::{

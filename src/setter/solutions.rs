@@ -61,6 +61,7 @@ pub(super) fn check_solutions(
 fn batch_options(solutions: &[&Solution], visibility: Visibility) -> BatchOptions {
     let mut options = BatchOptions {
         selection: CaseSelection::UntilSecondTimeout,
+        max_timeouts: None,
         visibility,
         kill_factor: KILL_FACTOR,
     };

@@ -42,7 +42,7 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
         if report.unfinished > 0 {
             let Shard { index, count, .. } = shard;
             report.errors.push(format!(
-                "{file_name} is from an interrupted run; grade --shard {index}/{count} again"
+                "{file_name} is from a run that was stopped early; grade --shard {index}/{count} again"
             ));
         }
         shards.push(SavedShard {
@@ -192,6 +192,7 @@ fn join(shards: Vec<SavedShard>) -> Result<Report> {
     for SavedShard { shard, report, .. } in shards {
         submissions.extend(shard.places.into_iter().zip(report.submissions));
         merged.samples_only |= report.samples_only;
+        merged.stopped_at_deadline |= report.stopped_at_deadline;
         merged.problems.extend(report.problems);
         merged.skipped.extend(report.skipped);
         merged.warnings.extend(report.warnings);

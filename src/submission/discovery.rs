@@ -28,6 +28,7 @@ impl Discovery {
             author: None,
             author_id: None,
             upload: None,
+            unfinished_problem: None,
         });
     }
 
@@ -39,6 +40,7 @@ impl Discovery {
             author: Some(author.name),
             author_id: author.id,
             upload: None,
+            unfinished_problem: None,
         });
     }
 

@@ -24,6 +24,8 @@ pub type PreparedProblems<'a> = BTreeMap<&'a str, Result<&'a PreparedProblem<'a>
 #[derive(Clone, Copy)]
 pub struct BatchOptions {
     pub selection: CaseSelection,
+    /// After this many time-outs, a submission's other cases are not run.
+    pub max_timeouts: Option<u32>,
     pub visibility: Visibility,
     /// A program is killed at this multiple of its time limit.
     pub kill_factor: f64,
@@ -33,6 +35,7 @@ impl BatchOptions {
     pub fn new(selection: CaseSelection, visibility: Visibility) -> Self {
         Self {
             selection,
+            max_timeouts: None,
             visibility,
             kill_factor: NEAR_MISS_FACTOR,
         }

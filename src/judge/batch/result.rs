@@ -4,7 +4,7 @@ use crate::files::display_name;
 use crate::judge::attempts::Standing;
 use crate::judge::score::Assessment;
 use crate::model::{
-    CompilerWarning, Counterexample, Excerpt, Limits, SourceText, Submission, SubmissionReport,
+    CompilerWarning, Counterexample, Excerpt, Limits, Skipped, SourceText, Submission, SubmissionReport,
     Verdict,
 };
 
@@ -37,6 +37,19 @@ pub struct ReportAdditions {
 }
 
 impl GradeItem {
+    /// What a report records in place of a result, if the grading was stopped before it had one.
+    pub fn unfinished(&self) -> Skipped {
+        let submission = &self.submission;
+        Skipped {
+            path: display_name(&submission.source.path),
+            reason: "was left unfinished when the grading was stopped".into(),
+            author: Some(submission.author.name.clone()),
+            author_id: submission.author.id.clone(),
+            upload: submission.upload.clone(),
+            unfinished_problem: Some(submission.problem.clone()),
+        }
+    }
+
     /// Builds the submission's report. This is the only place where one is built.
     pub fn report(&self, result: GradeResult, additions: ReportAdditions) -> SubmissionReport {
         let submission = &self.submission;
@@ -58,6 +71,7 @@ impl GradeItem {
             score: assessment.score,
             groups: assessment.groups,
             cases: assessment.cases,
+            not_run: assessment.not_run,
             max_score: result.max_score,
             time_limit_ms: result.limits.map(|limits| limits.time_ms()),
             memory_limit_kib: result.limits.map(|limits| limits.memory_kib()),

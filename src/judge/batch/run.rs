@@ -17,7 +17,7 @@ use crate::judge::case::runner::CaseRunner;
 use crate::judge::context::JudgeContext;
 use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
-use crate::judge::score::{self, Assessment};
+use crate::judge::score::{self, Assessment, RunCase};
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{CompilerWarning, Excerpt, FULL_SCORE, Problem, Source, Submission, Verdict};
 
@@ -221,7 +221,7 @@ impl Batch<'_> {
             ..
         } = duplicates.members[0];
         let cached = |index: usize| duplicates.cache.find(&prepared.cases[index]);
-        let Some(assessment) = score::assess(prepared.problem, self.options.selection, &cached)
+        let Some(assessment) = self.assess(prepared.problem, &cached)
         else {
             return false;
         };
@@ -265,12 +265,17 @@ impl Batch<'_> {
             send_step();
             Some(report)
         };
-        if let Some(assessment) = score::assess(prepared.problem, self.options.selection, &run_case)
+        if let Some(assessment) = self.assess(prepared.problem, &run_case)
         {
             let warnings =
                 warnings::from_build(self.judge.cache, source_info, &assessment, program);
             self.finish_all(duplicates, &assessment, &warnings, steps_sent.into_inner());
         }
+    }
+
+    fn assess(&self, problem: &Problem, run_case: RunCase) -> Option<Assessment> {
+        let options = self.options;
+        score::assess(problem, options.selection, options.max_timeouts, run_case)
     }
 
     /// `steps_sent` counts the progress steps that were already sent for the first duplicate.
@@ -297,6 +302,8 @@ impl Batch<'_> {
     fn finish_unbuilt(&self, index: usize, source_info: Option<&SourceInfo>, error: &BuildError) {
         match error {
             BuildError::Cancelled => {}
+            // Stopping a tool that the build needs can look like a fault.
+            BuildError::Fault(_) if self.judge.sandbox.is_cancelled() => {}
             BuildError::Fault(reason) => {
                 self.finish(
                     index,

@@ -1,6 +1,7 @@
 //! Runs a program against a problem's interactor. The side that failed first decides the verdict.
 
 use std::io;
+use std::time::Duration;
 
 use super::checker_dir::CheckerDir;
 use super::checkers::{Checker, CheckerResult, Checkers};
@@ -11,7 +12,12 @@ use crate::judge::error::Abort;
 use crate::language::{Program, RunOptions};
 use crate::model::{Case, Verdict};
 use crate::sandbox::rerun::needs_rerun;
-use crate::sandbox::{Bound, Dialogue, Exit, Measurement, Scheduling};
+use crate::sandbox::{Bound, Dialogue, Exit, Measurement, Patience, Scheduling, Stall};
+
+/// An interactor that sleeps for this long, while the program waits or after its end, hangs.
+const MAX_INTERACTOR_SLEEP: Duration = Duration::from_secs(3);
+/// So does one that computes for this long on one message, unless the time limit is large.
+const MAX_INTERACTOR_CPU_PER_MESSAGE: Duration = Duration::from_secs(5);
 
 /// A program and an interactor, about to talk to each other on one case.
 pub struct InteractiveRun<'a> {
@@ -31,6 +37,8 @@ pub struct Interaction {
     pub interactor_result: Option<CheckerResult>,
     /// Whether a busy machine may have caused the failure.
     pub needs_rerun: bool,
+    /// Whether the program was stopped because it and the interactor waited for each other.
+    pub is_deadlocked: bool,
     /// The folder that holds what a testlib interactor wrote for the checker.
     pub dir: CheckerDir,
     /// Whether the program ran out of wall-clock time, and the interactor computed for over a quarter
@@ -101,6 +109,7 @@ impl InteractiveRun<'_> {
             program_has_failed: &|program_run| self.has_failed(program_run),
             partner_decides_outcome: &|interactor_run| self.gives_no_credit(interactor_run),
             record_transcript: purpose == Purpose::RecordTranscript,
+            patience: self.patience(),
         };
         let scheduling = match purpose {
             Purpose::RerunAlone { .. } => Scheduling::Exclusive,
@@ -116,7 +125,14 @@ impl InteractiveRun<'_> {
         let program_run = self
             .program
             .strip_build_folder_from_stderr(exchange.program?);
-        let result = interactor.interpret(case, &interactor_options, &dir, &interactor_run, b"")?;
+        let mut result =
+            interactor.interpret(case, &interactor_options, &dir, &interactor_run, b"")?;
+        // An interactor that ended by itself just as it was stopped has the result that it gave.
+        if interactor_run.exceeded.is_some()
+            && let Some(cause) = exchange.stall.and_then(|stall| self.hang_cause(stall))
+        {
+            result.fault = interactor.program.fault(&case.name, &cause).to_string();
+        }
 
         let time_limit = self.options.limits.time;
         let hit_wall_limit = program_run.exceeded == Some(Bound::Wall);
@@ -130,7 +146,9 @@ impl InteractiveRun<'_> {
         } else {
             self.gives_no_credit(&interactor_run) || !self.has_failed(&program_run)
         };
-        let needs_rerun = if interactor_decides {
+        let needs_rerun = if exchange.stall.is_some() {
+            false
+        } else if interactor_decides {
             result.verdict == Verdict::JudgeError
                 && needs_rerun(&interactor_run, interactor_options.limits)
         } else {
@@ -142,12 +160,36 @@ impl InteractiveRun<'_> {
         };
         Ok(Interaction {
             needs_rerun,
+            is_deadlocked: exchange.stall == Some(Stall::Deadlock),
             interactor_was_slow: hit_wall_limit && interactor_run.cpu > program_run.wall / 4,
             interactor_result: interactor_decides.then_some(result),
             measured: program_run,
             transcript: exchange.transcript,
             dir,
         })
+    }
+
+    fn patience(&self) -> Patience {
+        Patience {
+            asleep: MAX_INTERACTOR_SLEEP,
+            computing: MAX_INTERACTOR_CPU_PER_MESSAGE.max(2 * self.options.limits.time),
+        }
+    }
+
+    /// What the interactor did wrong, if it is the cause of `stall`.
+    fn hang_cause(&self, stall: Stall) -> Option<String> {
+        let Patience { asleep, computing } = self.patience();
+        match stall {
+            Stall::Deadlock => None,
+            Stall::PartnerAsleep => Some(format!(
+                "it hangs: it slept or was blocked for {} s, without waiting for the submission",
+                asleep.as_secs()
+            )),
+            Stall::PartnerComputing => Some(format!(
+                "it hangs: it computed for {} s while the submission waited for it",
+                computing.as_secs()
+            )),
+        }
     }
 
     fn has_failed(&self, program_run: &Measurement) -> bool {

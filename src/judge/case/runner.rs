@@ -17,7 +17,7 @@ use crate::language::call::Outcome;
 use crate::language::crash::refusal_during;
 use crate::language::{Program, RunOptions, SourceInfo};
 use crate::model::{
-    Case, CaseReport, FunctionCall, Layout, Limits, ProblemKind, Setting, Verdict, Visibility,
+    Case, CaseReport, FunctionCall, Layout, Limits, MIB, ProblemKind, Setting, Verdict, Visibility,
 };
 use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Measurement, Run, RunError};
@@ -306,6 +306,10 @@ impl CaseRunner<'_> {
         };
         if judgement.verdict == Verdict::TimeLimitExceeded && measured.exceeded == Some(Bound::Wall)
         {
+            if interaction.is_deadlocked && measured.cpu <= self.limits.time {
+                judgement.reason = "it and the interactor waited for each other".into();
+                judgement.cause = Some(judgement.reason.clone());
+            }
             judgement.reason += "; flush the output after every line that the interactor waits for";
         }
         // The transcript comes from a second run, so that recording it cannot change the verdict.
@@ -355,6 +359,8 @@ fn case_result(case: &Case, measured: &Measurement, judgement: Judgement) -> Cas
             cpu_ms: milliseconds(measured.cpu),
             wall_ms: milliseconds(measured.wall),
             memory_kib: measured.memory >> 10,
+            // The next whole MiB, since the launcher's size differs a little from run to run.
+            memory_below_kib: (measured.inherited_memory).map(|bytes| (bytes / MIB + 1) << 10),
             cached: false,
             hidden: case.hidden,
             description: case.description.clone(),

@@ -128,13 +128,23 @@ impl<'a> Scorer<'a> {
         if !group.name.is_empty() {
             let report = GroupReport {
                 name: group.name.clone(),
-                verdict: is_run.then(|| self.verdict(result.failed_case)),
+                verdict: (is_run && !self.is_past_limit(group))
+                    .then(|| self.verdict(result.failed_case)),
                 score: round_score(result.score),
                 max_score: group.max_score.map(round_score),
             };
             self.group_reports.insert(report_index, report);
         }
         Some(result)
+    }
+
+    /// Whether the limit on time-outs keeps all of a group's cases from being run.
+    fn is_past_limit(&self, group: &Group) -> bool {
+        let is_past_limit = |part: &Part| match part {
+            Part::Case { index, .. } => self.results.is_past_limit(*index),
+            Part::Group(inner) => self.is_past_limit(inner),
+        };
+        !group.parts.is_empty() && group.parts.iter().all(is_past_limit)
     }
 
     /// Scores a group's parts in order, until the rest could change nothing. Neighbouring cases
@@ -205,7 +215,9 @@ impl<'a> Scorer<'a> {
         let failed_cases: Vec<_> = parts.iter().filter_map(|part| part.failed_case).collect();
         let severity = |&index: &usize| {
             let verdict = self.verdict(Some(index));
-            SEVERITY.iter().position(|&listed| listed == verdict)
+            let rank = SEVERITY.iter().position(|&listed| listed == verdict);
+            // A case that was not run is milder than any failure that was seen.
+            (self.results.is_past_limit(index), rank)
         };
         let failed_case = match group.verdict {
             _ if group.accepts_if_any && failed_cases.len() < parts.len() => None,

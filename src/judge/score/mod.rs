@@ -6,7 +6,8 @@
 mod case_results;
 mod groups;
 
-use self::case_results::{CaseResults, RunCase};
+pub use self::case_results::RunCase;
+use self::case_results::{CaseResults, timed_out};
 use self::groups::{GroupScore, Scorer};
 use crate::model::{CaseReport, GroupReport, Problem, Verdict};
 
@@ -31,6 +32,8 @@ pub struct Assessment {
     pub score: f64,
     pub groups: Vec<GroupReport>,
     pub cases: Vec<CaseReport>,
+    /// The names of all the other cases, if the limit on time-outs stopped the submission.
+    pub not_run: Vec<String>,
 }
 
 impl Assessment {
@@ -43,6 +46,7 @@ impl Assessment {
             score: 0.0,
             groups: Vec::new(),
             cases: Vec::new(),
+            not_run: Vec::new(),
         }
     }
 }
@@ -57,20 +61,24 @@ pub fn max_score(problem: &Problem) -> Option<f64> {
 
 /// Runs the selected cases through `run_case`, which takes a case's index, and scores them.
 /// Returns `None` as soon as `run_case` does so for a case that is needed.
+///
+/// After `max_timeouts` time-outs no other case is run, and each is scored as a time-out.
 pub fn assess(
     problem: &Problem,
     selection: CaseSelection,
+    max_timeouts: Option<u32>,
     run_case: RunCase,
 ) -> Option<Assessment> {
     let all_cases = Vec::from_iter(0..problem.cases.len());
-    let mut results = CaseResults::new(problem, run_case);
+    let mut results = CaseResults::new(problem, run_case, max_timeouts);
     match selection {
         CaseSelection::Needed => {}
+        // The other cases then run last, so that their time-outs cannot lower the score.
+        CaseSelection::All if max_timeouts.is_some() => {}
         CaseSelection::All => {
             results.run_until(&all_cases, |_| false)?;
         }
         CaseSelection::UntilSecondTimeout => {
-            let timed_out = |case: &CaseReport| case.verdict == Verdict::TimeLimitExceeded;
             let run_count = results.run_until(&all_cases, timed_out)?;
             results.run_until(&all_cases[run_count..], timed_out)?;
         }
@@ -78,6 +86,9 @@ pub fn assess(
 
     let mut scorer = Scorer::new(problem, results);
     let GroupScore { failed_case, score } = scorer.score_problem(&all_cases)?;
+    if selection == CaseSelection::All && max_timeouts.is_some() {
+        scorer.results.run_until(&all_cases, |_| false)?;
+    }
     let deciding = failed_case.and_then(|index| scorer.results.get(index));
     let mut assessment = Assessment {
         verdict: deciding.map_or(Verdict::Accepted, |case| case.verdict),
@@ -85,6 +96,7 @@ pub fn assess(
         case: deciding.map(|case| case.name.clone()),
         score: groups::round_score(score),
         cases: scorer.results.used().cloned().collect(),
+        not_run: scorer.results.not_run(),
         groups: scorer.group_reports,
     };
     if let Some(fault) = scorer.fault

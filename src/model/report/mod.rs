@@ -23,7 +23,7 @@ pub use self::marks::{AssignmentReport, Override, Penalty, Student};
 pub use self::mistake::Mistake;
 pub use self::saved_cases::{NowFailing, SavedCase, SavedCases};
 pub use self::submission::{
-    CaseReport, FULL_SCORE, GroupReport, Setting, SourceText, SubmissionReport,
+    CaseReport, FULL_SCORE, GroupReport, PeakMemory, Setting, SourceText, SubmissionReport,
 };
 use super::{AttemptPolicy, Shard, UploadRecord};
 
@@ -48,6 +48,9 @@ pub struct Report {
     /// Which of an author's attempts counts. A report of version 0.1 does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt_policy: Option<AttemptPolicy>,
+    /// The value of `--max-timeouts`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_timeouts: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assignment: Option<AssignmentReport>,
     /// The roster, if one was given.
@@ -62,8 +65,12 @@ pub struct Report {
     /// Faults that kept part of the job from being done. One that gave a JE is not repeated here.
     pub errors: Vec<String>,
     pub protection: Protection,
-    /// The number of submissions that an interrupt left without a verdict.
+    /// The number of submissions that an interrupt or the deadline left without a verdict. They are
+    /// among the skipped files.
     pub unfinished: usize,
+    /// Whether `--deadline` stopped the run before its end.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped_at_deadline: bool,
     pub elapsed_ms: f64,
 }
 
@@ -112,6 +119,20 @@ impl Report {
     /// Whether some of the run's submissions may be missing.
     pub fn is_partial(&self) -> bool {
         self.is_shard() || self.unfinished > 0
+    }
+
+    /// What left submissions unfinished, if any are.
+    pub fn cause_of_stop(&self) -> &'static str {
+        if self.stopped_at_deadline {
+            "the deadline"
+        } else {
+            "an interrupt"
+        }
+    }
+
+    /// The ids of the problems of the unfinished submissions, with repeats.
+    pub fn unfinished_problems(&self) -> impl Iterator<Item = &str> {
+        (self.skipped.iter()).filter_map(|file| file.unfinished_problem.as_deref())
     }
 
     /// The paths of the submissions that have a JE, grouped by its reason. One broken problem can
@@ -185,6 +206,9 @@ pub struct Skipped {
     pub author_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upload: Option<UploadRecord>,
+    /// The problem's id, if this is a submission whose grading was stopped before its end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unfinished_problem: Option<String>,
 }
 
 impl Skipped {

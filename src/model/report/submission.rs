@@ -71,6 +71,9 @@ pub struct SubmissionReport {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub compiler_warnings: Vec<CompilerWarning>,
     pub cases: Vec<CaseReport>,
+    /// The names of all the other cases, if `--max-timeouts` stopped the submission.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_run: Vec<String>,
     /// An input that the submission fails on, found by `--explain`. For an accepted submission it
     /// comes from `--stress`, and shows a gap in the test cases.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,8 +140,10 @@ impl SubmissionReport {
             .reduce(f64::max)
     }
 
-    pub fn peak_memory_kib(&self) -> Option<u64> {
-        self.measured_cases().map(|case| case.memory_kib).max()
+    pub fn peak_memory(&self) -> Option<PeakMemory> {
+        let cases = self.measured_cases();
+        let largest = cases.max_by_key(|case| (case.memory_kib, case.memory_below_kib))?;
+        Some(largest.peak_memory())
     }
 
     /// The cases without a JE, whose measurements say something about the submission.
@@ -176,7 +181,8 @@ impl SubmissionReport {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GroupReport {
     pub name: String,
-    /// The verdict is `None` if the group was not run, because a group that it requires failed.
+    /// The verdict is `None` if the group was not run, because a group that it requires failed
+    /// or the submission had timed out too often.
     pub verdict: Option<Verdict>,
     pub score: f64,
     pub max_score: Option<f64>,
@@ -189,6 +195,9 @@ pub struct CaseReport {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
+    /// Set if the program's peak was too small to measure. It was then less than this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_below_kib: Option<u64>,
     pub cached: bool,
     pub hidden: bool,
     /// What the case checks, in the setter's words. It is shown even for a hidden case.
@@ -218,6 +227,23 @@ pub struct CaseReport {
     /// The data that explains a failure. A hidden case has it only under `--reveal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+impl CaseReport {
+    pub fn peak_memory(&self) -> PeakMemory {
+        match self.memory_below_kib {
+            Some(below) => PeakMemory::TooSmall { below },
+            None => PeakMemory::Measured(self.memory_kib),
+        }
+    }
+}
+
+/// The memory that a report shows, in KiB.
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+pub enum PeakMemory {
+    Measured(u64),
+    TooSmall { below: u64 },
 }
 
 /// A setting of `problem.toml` that a report can suggest to the teacher.

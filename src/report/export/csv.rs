@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use ::csv::{Reader, Terminator, WriterBuilder};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::{Report, Verdict};
+use crate::model::Report;
 use crate::report::gradebook::{Gradebook, Mark, Row};
-use crate::report::text::{format_score, sanitize};
+use crate::report::text::{format_score, pluralize, sanitize};
 
 /// Without this mark, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -17,11 +17,15 @@ const TOTAL_HEADING: &str = "Total";
 pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     let gradebook = Gradebook::new(report);
     let has_skipped_column = gradebook.rows.iter().any(|row| !row.skipped.is_empty());
+    let has_not_run_column = gradebook.rows.iter().any(|row| !not_run(row).is_empty());
     let mut headings = vec!["Author", "ID"];
     headings.extend(&gradebook.problems);
     headings.push(TOTAL_HEADING);
     if has_skipped_column {
         headings.push("Skipped");
+    }
+    if has_not_run_column {
+        headings.push("Not run");
     }
     let mut rows = vec![headings.into_iter().map(text_cell).collect()];
 
@@ -32,6 +36,9 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
         if has_skipped_column {
             let names: Vec<_> = row.skipped.iter().map(|file| file.file_name()).collect();
             cells.push(text_cell(&names.join(", ")));
+        }
+        if has_not_run_column {
+            cells.push(text_cell(&not_run(&row)));
         }
         rows.push(cells);
     }
@@ -69,10 +76,22 @@ pub fn has_no_totals(bytes: &[u8]) -> bool {
         .all(|row| row.is_ok_and(|row| row.get(column) == Some("")))
 }
 
+/// What `--max-timeouts` left out of a row's marks, as in "78 cases of 12100".
+fn not_run(row: &Row) -> String {
+    let stopped: Vec<_> = (row.marks.iter().filter_map(Mark::submission))
+        .filter(|submission| !submission.not_run.is_empty())
+        .map(|submission| {
+            let cases = pluralize(submission.not_run.len(), "case");
+            format!("{cases} of {}", submission.problem)
+        })
+        .collect();
+    stopped.join(", ")
+}
+
 /// Missing work is an empty cell, unless a roster says that the student should have done it.
 fn mark_cell(mark: &Mark, row: &Row) -> String {
     match row.points_to_show(mark) {
-        _ if mark.points().is_none() => Verdict::JudgeError.to_string(),
+        _ if mark.points().is_none() => mark.label(false),
         Some(points) if row.student.is_some() || !mark.is_blank() => format_score(points),
         _ => String::new(),
     }

@@ -7,16 +7,20 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::json;
-use crate::model::{Report, SubmissionReport, Verdict};
-use crate::report::gradebook::problem_ids;
+use crate::model::{AttemptPolicy, Report, SubmissionReport, Verdict};
+use crate::report::gradebook::{Gradebook, problem_ids};
 use crate::report::plain_text;
 use crate::report::redact::Audience;
 use crate::report::text::{pluralize, sanitize};
 
 pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
-    let tests: Vec<_> = problem_ids(&report.submissions)
-        .into_iter()
-        .filter_map(|id| problem_test(report, id))
+    let ids = if report.unfinished > 0 {
+        Gradebook::new(report).problems
+    } else {
+        problem_ids(&report.submissions)
+    };
+    let tests: Vec<_> = (ids.into_iter())
+        .filter_map(|id| problem_test(report, id).or_else(|| unfinished_test(report, id)))
         .collect();
     let scores = tests.iter().filter_map(|test| test["score"].as_f64());
     // An empty sum is -0.0, and adding 0.0 makes it 0.0.
@@ -25,6 +29,12 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     let mut output = plain_text::skipped_files(report);
     if tests.is_empty() {
         output.extend(report.errors.iter().map(|error| sanitize(error) + "\n"));
+    } else if report.stopped_at_deadline {
+        output += if report.unfinished > 0 {
+            "The time for grading ran out, so the score is not final: it counts only what was finished. Look for a program that never ends, or tell your teacher.\n"
+        } else {
+            "The time for grading ran out after every verdict was in, so a failure may lack its explanation.\n"
+        };
     } else if !report.errors.is_empty() {
         // Once a problem's own programs have run, an error may quote them.
         output += "Part of the grading could not be done. Please tell your teacher.\n";
@@ -39,8 +49,8 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     if report.samples_only {
         output += "Only samples were run, so this is not your mark.\n";
     }
-    if report.unfinished > 0 {
-        output += "The grading was interrupted before its end.\n";
+    if report.unfinished > 0 && !report.stopped_at_deadline {
+        output += "The grading was interrupted before its end, so the score is not final.\n";
     }
     let results = json!({
         // Gradescope requires a total score if there is no test.
@@ -57,8 +67,37 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     json::write(&results, writer)
 }
 
+/// The test for a problem whose grading was stopped. It has neither a score nor a status, which
+/// Gradescope allows because there is a total score.
+fn unfinished_test(report: &Report, problem_id: &str) -> Option<Value> {
+    is_unfinished(report, problem_id).then(|| {
+        json!({
+            "name": test_name(report, problem_id),
+            "output": "The grading was stopped before this problem was finished, so it has no verdict and no score yet.\n",
+            "visibility": "visible",
+        })
+    })
+}
+
+fn is_unfinished(report: &Report, problem_id: &str) -> bool {
+    report.unfinished_problems().any(|id| id == problem_id)
+}
+
+fn test_name(report: &Report, problem_id: &str) -> String {
+    let mut problems = report.problems.iter();
+    sanitize(&match problems.find(|problem| problem.id == problem_id) {
+        Some(problem) if !problem.title.is_empty() => format!("{problem_id}: {}", problem.title),
+        _ => problem_id.to_owned(),
+    })
+}
+
 /// The Gradescope test for one problem, or `None` if no attempt at that problem counts.
 fn problem_test(report: &Report, problem_id: &str) -> Option<Value> {
+    let is_unfinished = is_unfinished(report, problem_id);
+    // The best of the finished attempts is the least that was earned. The last of them says nothing.
+    if is_unfinished && report.attempt_policy == Some(AttemptPolicy::Last) {
+        return None;
+    }
     let problem = report
         .problems
         .iter()
@@ -80,16 +119,14 @@ fn problem_test(report: &Report, problem_id: &str) -> Option<Value> {
         Some(notice) => notice.to_owned(),
         None => plain_text::full_result(&Audience::Gradescope.redact(best, report)),
     };
-    if attempts.len() > 1 {
+    if is_unfinished {
+        output += "Another program for this problem was not finished, and may score more.\n";
+    } else if attempts.len() > 1 {
         let programs = pluralize(attempts.len(), "program");
         output += &format!("Of {programs} for this problem, this one counts.\n");
     }
-    let name = match problem {
-        Some(problem) if !problem.title.is_empty() => format!("{problem_id}: {}", problem.title),
-        _ => problem_id.to_owned(),
-    };
     let mut test = json!({
-        "name": sanitize(&name),
+        "name": test_name(report, problem_id),
         "score": best.score,
         "status": if best.verdict == Verdict::Accepted { "passed" } else { "failed" },
         "output": output,

@@ -72,7 +72,7 @@ fn submission_test(submission: &SubmissionReport) -> TestCase {
 }
 
 /// A test for each skipped file, absent student, error of the run and doubtful match, and for an
-/// interrupt.
+/// interrupt or the deadline.
 fn ungraded_tests(report: &Report) -> Vec<TestCase> {
     let mut tests = Vec::new();
     for file in &report.skipped {
@@ -94,9 +94,8 @@ fn ungraded_tests(report: &Report) -> Vec<TestCase> {
     tests.extend(report.doubts().into_iter().map(error_test));
     if report.unfinished > 0 {
         let submissions = pluralize(report.unfinished, "submission");
-        tests.push(error_test(&format!(
-            "an interrupt left {submissions} unfinished"
-        )));
+        let cause = report.cause_of_stop();
+        tests.push(error_test(&format!("{cause} left {submissions} unfinished")));
     }
     tests
 }

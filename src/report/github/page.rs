@@ -5,6 +5,7 @@ use crate::report::gradebook::Gradebook;
 use crate::report::plain_text;
 use crate::report::skipped;
 use crate::report::text::{format_score, pluralize, sanitize, strip_colours};
+use crate::report::timeouts;
 
 /// What GitHub is to show. Every line of its text has been through [`sanitize`].
 #[derive(Default)]
@@ -61,6 +62,9 @@ impl Page {
         }
         for warning in &report.warnings {
             page.add(Level::Warning, None, "Warning", &sanitize(warning));
+        }
+        if let Some(text) = timeouts::summary(report) {
+            page.add(Level::Note, None, "Time-outs", &text);
         }
         page.findings.sort_by_key(|finding| finding.level);
         page

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::mark::describe_penalty;
 use super::{Gradebook, Mark, Row, Withheld, Work};
 use crate::model::SubmissionReport;
-use crate::report::text::format_score;
+use crate::report::text::{format_score, pluralize};
 
 /// A student whose marks differ between two gradings.
 pub struct MarkChange<'a> {
@@ -122,7 +122,7 @@ fn mark_causes(before: &Mark, after: &Mark) -> Vec<String> {
     }
     let (earlier, current) = match (before.work, after.work) {
         (Work::Judged(earlier), Work::Judged(current)) => (earlier, current),
-        (Work::Unjudged, _) => return vec!["the work can now be judged".into()],
+        (Work::Unjudged | Work::Unfinished, _) => return vec!["the work can now be judged".into()],
         (Work::Absent, _) => return vec!["work was found".into()],
         (Work::Judged(_), _) => return vec!["the work is no longer among the submissions".into()],
     };
@@ -173,12 +173,16 @@ fn is_same_work(left: &SubmissionReport, right: &SubmissionReport) -> bool {
 /// Gives "AC", or "WA on hidden/03 and 2 more cases".
 fn result(submission: &SubmissionReport) -> String {
     let verdict = submission.verdict;
-    match (
+    let failures = match (
         submission.case_to_explain(),
         submission.failed_cases().count(),
     ) {
         (None, _) => verdict.to_string(),
         (Some(case), ..=1) => format!("{verdict} on {}", case.name),
         (Some(case), count) => format!("{verdict} on {} and {} more", case.name, count - 1),
+    };
+    match submission.not_run.len() {
+        0 => failures,
+        count => format!("{failures} ({} not run)", pluralize(count, "case")),
     }
 }

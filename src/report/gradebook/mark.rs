@@ -20,6 +20,8 @@ pub enum Work<'a> {
     Absent,
     /// A judge error may have cost points, so the score must not be mistaken for a real one.
     Unjudged,
+    /// The run was stopped before an attempt had its verdict.
+    Unfinished,
     /// The attempt that counts.
     Judged(&'a SubmissionReport),
 }
@@ -41,12 +43,12 @@ impl<'a> Work<'a> {
 }
 
 impl<'a> Mark<'a> {
-    /// The mark itself, or `None` if a judge error leaves it unknown.
+    /// The mark itself, or `None` if a judge error or a stopped run leaves it unknown.
     pub fn points(&self) -> Option<f64> {
         match (self.overridden, self.work) {
             (Some(given), _) => Some(given.score),
             (None, Work::Absent) => Some(0.0),
-            (None, Work::Unjudged) => None,
+            (None, Work::Unjudged | Work::Unfinished) => None,
             (None, Work::Judged(submission)) => {
                 Some(self.scale(submission.score_after_penalty(), submission))
             }
@@ -96,6 +98,7 @@ impl<'a> Mark<'a> {
         let cause = match (self.overridden, self.work) {
             (Some(_), _) => "override",
             (None, Work::Absent) => return String::new(),
+            (None, Work::Unfinished) => "unfinished",
             (None, Work::Unjudged) => Verdict::JudgeError.code(),
             (None, Work::Judged(submission)) => submission.verdict.code(),
         };
@@ -113,7 +116,15 @@ impl<'a> Mark<'a> {
         let mut text = match self.work {
             Work::Absent => "nothing handed in".into(),
             Work::Unjudged => "could not be judged".into(),
-            Work::Judged(submission) => submission.verdict.to_string(),
+            Work::Unfinished => "the grading was stopped before its end".into(),
+            Work::Judged(submission) => match submission.not_run.len() {
+                0 => submission.verdict.to_string(),
+                count => format!(
+                    "{}, with {} not run after too many time-outs",
+                    submission.verdict,
+                    pluralize(count, "case")
+                ),
+            },
         };
         if let Some(raw_points) = self.raw_points().filter(|_| self.is_adjusted()) {
             text += &format!(", raw score {}", format_score(raw_points));

@@ -44,7 +44,10 @@ impl<'a> Gradebook<'a> {
         let attempts = group_attempts(&report.submissions);
         let problems = match &report.assignment {
             Some(assignment) => sorted_unique(assignment.problems.keys().map(String::as_str)),
-            None => problem_ids(&report.submissions),
+            None => {
+                let graded = problem_ids(&report.submissions).into_iter();
+                sorted_unique(graded.chain(report.unfinished_problems()))
+            }
         };
         let skipped_by_author = report.skipped_by_author();
         let row = |name, author: Option<&'a str>, student: Option<&'a Student>| {

@@ -36,7 +36,7 @@ pub enum Withheld {
     Excused,
     /// The row is that of a group, whose members do not all get the same mark.
     DiffersByMember,
-    /// The run was interrupted, or is one shard of several.
+    /// The run was interrupted, met its deadline, or is one shard of several.
     PartialRun,
     DoubtfulMatch,
     AuthorAssumed,
@@ -99,9 +99,15 @@ impl<'a> Row<'a> {
             );
             is_author_assumed |= attempts.iter().any(|attempt| attempt.author_assumed);
             let mut overrides = student.iter().flat_map(|student| &student.overrides);
+            let is_unfinished =
+                (skipped.iter()).any(|file| file.unfinished_problem.as_deref() == Some(problem));
             marks.push(Mark {
                 problem,
-                work: Work::from_attempts(attempts),
+                work: if is_unfinished {
+                    Work::Unfinished
+                } else {
+                    Work::from_attempts(attempts)
+                },
                 worth: report.worth_of(problem),
                 overridden: overrides.find(|given| given.problem == problem),
             });

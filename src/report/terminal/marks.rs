@@ -58,6 +58,11 @@ pub fn assignment(report: &Report, gradebook: &Gradebook) -> String {
     };
     list("nothing handed in", &|row| row.is_absent());
     list("late", &is_late);
+    list("stopped by --max-timeouts", &|row| {
+        let mut submissions = row.marks.iter().filter_map(|mark| mark.submission());
+        submissions.any(|submission| !submission.not_run.is_empty())
+    });
+    text += &summary::timeouts(report);
     list("overridden", &|row| {
         row.marks.iter().any(|mark| mark.overridden.is_some())
     });

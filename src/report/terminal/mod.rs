@@ -22,8 +22,8 @@ pub mod verify;
 
 use self::table::Cell;
 use super::gradebook::{AuthorProblem, group_attempts};
-use super::text::{DIM, RED, format_score_out_of, verdict_style};
-use crate::model::{Report, SubmissionReport, Verdict};
+use super::text::{DIM, RED, format_score_out_of, pluralize, verdict_style};
+use crate::model::{PeakMemory, Report, SubmissionReport, Verdict};
 
 /// Where the score goes in the table of results, if any submission is scored.
 const SCORE_COLUMN: usize = 3;
@@ -47,6 +47,7 @@ pub fn render(report: &Report) -> String {
     }
     sections.extend(report.saved.iter().map(stress::saved_cases));
     sections.push(hints::render(report));
+    sections.push(summary::timeouts(report));
     sections.push(summary::judge_errors(report));
     sections.push(summary::skipped_files(&report.skipped));
     if report.samples_only {
@@ -96,9 +97,10 @@ fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
     let time = submission
         .peak_cpu_ms()
         .map(|ms| format!("{:.0} ms", ms.ceil()));
-    let memory = submission
-        .peak_memory_kib()
-        .map(|kib| format!("{:.1} MiB", kib as f64 / 1024.0));
+    let memory = submission.peak_memory().map(|peak| match peak {
+        PeakMemory::Measured(kib) => format!("{:.1} MiB", kib as f64 / 1024.0),
+        PeakMemory::TooSmall { below } => format!("<{} MiB", below.div_ceil(1024)),
+    });
     let expectation = match &submission.expected[..] {
         [Verdict::Accepted] => Cell::empty(),
         _ if submission.is_as_expected() => Cell::styled("as expected", DIM),
@@ -115,9 +117,14 @@ fn result_row(submission: &SubmissionReport) -> Vec<Cell> {
     ]
 }
 
-/// Marks a late submission, and tells apart an author's several attempts at one problem.
+/// Marks a submission that is late or was stopped early, and tells apart an author's several
+/// attempts at one problem.
 fn attempt_notes(submission: &SubmissionReport, attempt_count: usize) -> Cell {
+    let not_run = format!("{} not run", pluralize(submission.not_run.len(), "case"));
     let mut notes = Vec::new();
+    if !submission.not_run.is_empty() {
+        notes.push(&*not_run);
+    }
     if submission.late {
         notes.push("late");
     }

@@ -52,6 +52,7 @@ fn mark_cell(mark: &Mark, is_scored: bool) -> Cell {
     match (mark.overridden, mark.work) {
         (Some(_), _) => Cell::new(&label),
         (None, Work::Absent) => Cell::styled("-", DIM),
+        (None, Work::Unfinished) => Cell::styled(&label, YELLOW),
         (None, Work::Unjudged) => Cell::styled(&label, verdict_style(Verdict::JudgeError)),
         (None, Work::Judged(submission)) => Cell::styled(&label, verdict_style(submission.verdict)),
     }

@@ -7,6 +7,7 @@ use crate::report::skipped::{self, SkippedLine};
 use crate::report::text::{
     BOLD, DIM, GREEN, RED, YELLOW, painted, pluralize, sanitize, verdict_style,
 };
+use crate::report::timeouts;
 
 /// Lists each cause of a judge error once, however many submissions it affected.
 pub fn judge_errors(report: &Report) -> String {
@@ -21,6 +22,11 @@ pub fn judge_errors(report: &Report) -> String {
         text += &format!("{label} for {affected}, through no fault of the author:\n  {reason}\n");
     }
     text
+}
+
+/// Says what `--max-timeouts` left out, or suggests that flag.
+pub fn timeouts(report: &Report) -> String {
+    timeouts::summary(report).map_or(String::new(), |text| painted(YELLOW, text) + "\n")
 }
 
 /// Sums up the skipped files, and says where to find them all if some are left out.
@@ -91,12 +97,14 @@ fn alerts(report: &Report) -> Vec<String> {
     let submissions = || report.submissions.iter();
     let unexpected = submissions().filter(|submission| !submission.is_as_expected());
     let wrongly_accepted = submissions().filter(|submission| submission.is_missed_by_cases());
+    let skipped = report.skipped.len() - report.unfinished_problems().count();
+    let unfinished_label = format!("left unfinished by {}", report.cause_of_stop());
     let mut alerts = Vec::new();
     for (count, label) in [
         (unexpected.count(), &*format!("not {}", goal(report))),
         (wrongly_accepted.count(), "accepted but wrong"),
-        (report.skipped.len(), "skipped"),
-        (report.unfinished, "left unfinished by the interrupt"),
+        (skipped, "skipped"),
+        (report.unfinished, &*unfinished_label),
     ] {
         if count > 0 {
             alerts.push(painted(RED.bold(), format!("{count} {label}")));

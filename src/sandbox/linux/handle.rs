@@ -118,6 +118,11 @@ impl LauncherHandle {
         !programs.is_empty() && programs.into_iter().all(procfs::is_blocked)
     }
 
+    /// Every process that the launcher has started, and their descendants.
+    pub fn processes(&self) -> Vec<Pid> {
+        procfs::session_members(Pid::from_child(&self.process))
+    }
+
     fn send_and_wait(&self, request: &Request, streams: Streams) -> io::Result<Reply> {
         protocol::send(&self.socket, request, &[streams.stdin, streams.stdout])?;
         Ok(protocol::receive(&self.socket)?.message)

@@ -14,7 +14,7 @@ use crate::cli::{console, outputs, signals};
 use crate::judge::CaseSelection;
 use crate::marks::{Class, CourseAssignment};
 use crate::model::{Report, Visibility};
-use crate::pipeline::{self, GradeRequest, SearchScope, SubmissionQuery, Workspace};
+use crate::pipeline::{self, Deadline, GradeRequest, SearchScope, SubmissionQuery, Workspace};
 use crate::problem::Catalog;
 use crate::report::export::term::Totals;
 use crate::report::gradebook::{self, Gradebook, MarkChange};
@@ -27,6 +27,8 @@ pub struct AssignmentJob<'a> {
     pub workspace: &'a Workspace,
     pub catalog: &'a Catalog,
     pub folder: &'a MarksFolder,
+    /// The deadline of the whole command, which all its assignments share.
+    pub deadline: Option<Deadline>,
 }
 
 /// An assignment whose files were replaced.
@@ -38,6 +40,9 @@ pub struct Outcome {
 impl AssignmentJob<'_> {
     /// An error means that no file was changed.
     pub fn run(&self) -> Result<Outcome> {
+        if let Some(deadline) = self.deadline.filter(|deadline| deadline.is_reached()) {
+            bail!(deadline.error_message(!self.arguments.running.no_cache));
+        }
         let mut report = self.grade()?;
         ensure!(
             signals::status() == CommandStatus::AsExpected,
@@ -98,6 +103,8 @@ impl AssignmentJob<'_> {
         } = self;
         let request = GradeRequest {
             selection: CaseSelection::Needed,
+            max_timeouts: arguments.timeouts.max_timeouts,
+            deadline: self.deadline,
             visibility: Visibility::from_reveal_flag(false),
             against_reference: false,
             attempt_policy: assignment.attempt_policy,
@@ -133,6 +140,6 @@ impl AssignmentJob<'_> {
             &private_paths,
         )?;
         let progress = StageProgress::default();
-        Ok(runtime.run(|judge| pipeline::run(plan, judge, &|event| progress.show(event))))
+        runtime.run(|judge| pipeline::run(plan, judge, &|event| progress.show(event)))
     }
 }

@@ -12,7 +12,7 @@ use clap::Args;
 
 use self::assignment::AssignmentJob;
 use self::folder::MarksFolder;
-use crate::cli::flags::{RunFlags, WorkspaceFlag};
+use crate::cli::flags::{RunFlags, TimeoutFlags, WorkspaceFlag};
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, signals};
 use crate::marks::{Class, Course, Roster};
@@ -40,9 +40,13 @@ pub struct Arguments {
 
     #[command(flatten)]
     running: RunFlags,
+
+    #[command(flatten)]
+    timeouts: TimeoutFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
+    let deadline = arguments.timeouts.deadline_from_now();
     let workspace = arguments.workspace.open_for_submissions(&[])?;
     let catalog = workspace.catalog()?;
     let course = Course::read(&workspace.root, &catalog.ids())?;
@@ -70,6 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
             workspace: &workspace,
             catalog: &catalog,
             folder: &folder,
+            deadline,
         });
     }
 

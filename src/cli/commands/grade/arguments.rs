@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use crate::cli::flags::{CommonFlags, SearchFlags};
+use crate::cli::flags::{CommonFlags, SearchFlags, TimeoutFlags};
 use crate::cli::outputs::ReportFlags;
 use crate::model::AttemptPolicy;
 use crate::shard::ShardSelector;
@@ -44,7 +44,7 @@ pub struct Arguments {
     pub dry_run: bool,
 
     /// Grade again each time a submission or its problem is saved, until Ctrl-C
-    #[arg(long, conflicts_with_all = ["dry_run", "shard"])]
+    #[arg(long, conflicts_with_all = ["dry_run", "shard", "deadline"])]
     pub watch: bool,
 
     /// Find a small input that shows why each failing submission fails
@@ -80,6 +80,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     pub common: CommonFlags,
+
+    #[command(flatten)]
+    pub timeouts: TimeoutFlags,
 
     #[command(flatten)]
     pub reports: ReportFlags,

@@ -17,7 +17,7 @@ use crate::cli::{console, signals};
 
 use crate::judge::CaseSelection;
 use crate::model::Visibility;
-use crate::pipeline::{self, GradeRequest, SearchScope, SubmissionQuery};
+use crate::pipeline::{self, Deadline, GradeRequest, SearchScope, SubmissionQuery};
 use crate::report::terminal::dry_run::DryRun;
 use crate::submission::{Discovery, is_archive};
 
@@ -35,6 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
 
 /// Grades once. Under `--watch`, each file is added to `watcher` before it is read.
 fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<CommandStatus> {
+    let deadline = arguments.timeouts.deadline_from_now();
     let workspace = arguments
         .common
         .workspace
@@ -44,7 +45,7 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
     outputs.refuse_to_overwrite_submissions(|path| {
         workspace.languages.by_extension(path).is_some() || is_archive(path)
     })?;
-    let request = request(arguments, &outputs);
+    let request = request(arguments, &outputs, deadline);
 
     let paths = match &arguments.paths[..] {
         [] => vec![workspace.submissions()],
@@ -79,17 +80,19 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
         &paths,
     )?;
     let progress = StageProgress::default();
-    let report = runtime.run(|judge| pipeline::run(plan, judge, &|event| progress.show(event)));
+    let report = runtime.run(|judge| pipeline::run(plan, judge, &|event| progress.show(event)))?;
     Ok(outputs.publish(report)?.max(signals::status()))
 }
 
-fn request(arguments: &Arguments, outputs: &Outputs) -> GradeRequest {
+fn request(arguments: &Arguments, outputs: &Outputs, deadline: Option<Deadline>) -> GradeRequest {
     GradeRequest {
         selection: if arguments.all_cases {
             CaseSelection::All
         } else {
             CaseSelection::Needed
         },
+        max_timeouts: arguments.timeouts.max_timeouts,
+        deadline,
         visibility: Visibility::from_reveal_flag(arguments.reveal),
         against_reference: arguments.against_reference,
         attempt_policy: arguments.attempt.into(),

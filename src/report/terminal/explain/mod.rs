@@ -8,6 +8,7 @@ use crate::report::text::{
     BOLD, DIM, GREEN, RED, command_line, format_score_out_of, painted, pluralize, sanitize,
     verdict_style,
 };
+use crate::report::timeouts;
 
 const MAX_OTHER_FAILURES: usize = 5;
 const MAX_GROUPS: usize = 12;
@@ -25,7 +26,9 @@ pub fn render(submission: &SubmissionReport) -> String {
         text += &quote_outputs(detail);
     }
     text += &compiler_warnings(submission);
-    text + &other_failures(submission, case) + &group_scores(&submission.groups)
+    text += &other_failures(submission, case);
+    text.extend(timeouts::cases_not_run(submission).map(|line| format!("  {}\n", sanitize(&line))));
+    text + &group_scores(&submission.groups)
 }
 
 fn heading(submission: &SubmissionReport, case: Option<&CaseReport>) -> String {

@@ -1,6 +1,7 @@
 //! Kills and reaps a program's processes, and collects the usage that the kernel charged to them.
 
 use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use rustix::io::Errno;
@@ -27,6 +28,8 @@ pub struct Reaper {
     pub cpu: Duration,
     /// The largest peak resident size among them, in bytes.
     pub peak_memory: u64,
+    /// The largest peak that was only the launcher's own.
+    pub inherited_memory: Option<u64>,
 }
 
 impl Reaper {
@@ -35,6 +38,7 @@ impl Reaper {
             memory_bound,
             cpu: Duration::ZERO,
             peak_memory: 0,
+            inherited_memory: None,
         }
     }
 
@@ -79,8 +83,9 @@ impl Reaper {
         let mut peak_memory = usage.ru_maxrss.cast_unsigned() << 10;
         // The kernel never reports a peak below the launcher's own. The launcher's memory must not
         // put a program over its bound.
-        if peak_memory > self.memory_bound && peak_memory <= procfs::own_peak_memory() {
-            peak_memory = self.memory_bound;
+        if is_within_own_peak(peak_memory) {
+            self.inherited_memory = self.inherited_memory.max(Some(peak_memory));
+            peak_memory = peak_memory.min(self.memory_bound);
         }
         self.peak_memory = self.peak_memory.max(peak_memory);
 
@@ -90,6 +95,15 @@ impl Reaper {
             Ok(Exit::Code(libc::WEXITSTATUS(status)))
         }
     }
+}
+
+/// The launcher's peak never falls, so `/proc` is read again only for a larger `peak`.
+fn is_within_own_peak(peak: u64) -> bool {
+    static OWN_PEAK: AtomicU64 = AtomicU64::new(0);
+    if peak > OWN_PEAK.load(Relaxed) {
+        OWN_PEAK.store(procfs::own_peak_memory(), Relaxed);
+    }
+    peak <= OWN_PEAK.load(Relaxed)
 }
 
 fn has_children() -> bool {

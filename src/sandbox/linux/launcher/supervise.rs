@@ -250,6 +250,8 @@ impl Supervisor<'_> {
             reaper.end_orphans()?;
         }
         measured.memory = measured.memory.max(reaper.peak_memory);
+        measured.inherited_memory =
+            (reaper.inherited_memory).filter(|&inherited| inherited >= measured.memory);
         // The sampled time can be larger, because it includes children that nobody waited for.
         measured.cpu = measured.cpu.max(reaper.cpu);
         Ok(())

@@ -2,22 +2,28 @@
 //!
 //! The grader keeps both ends of both pipes open. That way it decides when each side sees the end
 //! of its input, and neither side is killed by SIGPIPE. Whatever is sent to a side that has ended
-//! is read and discarded.
+//! is read and discarded. A third thread stops a side if the dialogue stalls.
+
+mod stall;
+mod waits;
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsFd;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Mutex, OnceLock};
 use std::thread::{self, sleep};
 use std::time::Duration;
 
+use self::stall::{ProgramEnd, Side, StallWatch};
+use self::waits::PipeIds;
 use super::handle::LauncherHandle;
 use super::lock;
 use super::pipes::{self, Pipe, Speaker, spawn_thread};
 use super::pool::LauncherPool;
 use super::protocol::Streams;
-use crate::sandbox::dialogue::{Dialogue, Exchange};
-use crate::sandbox::job::{Measurement, RunAttempt};
+use crate::sandbox::dialogue::{Dialogue, Exchange, Stall};
+use crate::sandbox::job::{Bound, Measurement, RunAttempt};
 
 /// The partner counts as waiting for input once this many checks in a row have found it blocked.
 const BLOCKED_CHECKS_NEEDED: u32 = 3;
@@ -30,8 +36,9 @@ pub fn run(pool: &LauncherPool, dialogue: &Dialogue) -> io::Result<Exchange> {
         dialogue,
         program_launcher: pool.acquire(dialogue.program.children)?,
         partner_launcher: pool.acquire(dialogue.partner.children)?,
-        program_ended: AtomicBool::new(false),
+        program_end: OnceLock::new(),
         partner_ended: AtomicBool::new(false),
+        stall: Mutex::default(),
     };
     let transcript = Mutex::default();
     let recording = dialogue.record_transcript.then_some(&transcript);
@@ -53,8 +60,9 @@ struct Conversation<'a> {
     dialogue: &'a Dialogue<'a>,
     program_launcher: LauncherHandle,
     partner_launcher: LauncherHandle,
-    program_ended: AtomicBool,
+    program_end: OnceLock<ProgramEnd>,
     partner_ended: AtomicBool,
+    stall: Mutex<Option<Stall>>,
 }
 
 impl Conversation<'_> {
@@ -69,9 +77,29 @@ impl Conversation<'_> {
             writer: program_stdout,
         } = to_partner;
 
+        let watch = StallWatch {
+            dialogue: self.dialogue,
+            program: Side {
+                launcher: &self.program_launcher,
+                stdin: &program_stdin,
+                pipes: PipeIds::of(&program_stdin, &program_stdout)?,
+            },
+            partner: Side {
+                launcher: &self.partner_launcher,
+                stdin: &partner_stdin,
+                pipes: PipeIds::of(&partner_stdin, &partner_stdout)?,
+            },
+        };
+
         thread::scope(|scope| {
-            let partner_thread =
-                spawn_thread(scope, || self.run_partner(&partner_stdin, partner_stdout))?;
+            let (running, partner_running) = mpsc::channel();
+            spawn_thread(scope, move || {
+                let program_end = || self.program_end.get().copied();
+                watch.run(&partner_running, program_end, |stall| self.stop_for(stall));
+            })?;
+            let partner_thread = spawn_thread(scope, || {
+                self.run_partner(&partner_stdin, partner_stdout, running)
+            })?;
             let program_attempt = self.run_program(&program_stdin, &program_stdout);
             let drain_thread = spawn_thread(scope, || pipes::drain(&program_stdin));
 
@@ -91,9 +119,18 @@ impl Conversation<'_> {
                 partner: partner_attempt?.into_result(),
                 program: program_attempt?.into_result(),
                 program_failed_first,
+                stall: *lock(&self.stall),
                 transcript: Vec::new(),
             })
         })
+    }
+
+    fn stop_for(&self, stall: Stall) {
+        *lock(&self.stall) = Some(stall);
+        match stall {
+            Stall::Deadlock => self.program_launcher.stop(),
+            Stall::PartnerAsleep | Stall::PartnerComputing => self.partner_launcher.stop(),
+        }
     }
 
     fn run_program(
@@ -106,31 +143,46 @@ impl Conversation<'_> {
             stdout: stdout.as_fd(),
         };
         let job = self.dialogue.program;
-        let attempt = self.pool.run(&self.program_launcher, job, streams);
-        self.program_ended.store(true, SeqCst);
+        let mut attempt = self.pool.run(&self.program_launcher, job, streams);
+        let mut end = ProgramEnd::Other;
+        if let Ok(RunAttempt::Finished(measured)) = &mut attempt {
+            if *lock(&self.stall) == Some(Stall::Deadlock) {
+                measured.exceeded.get_or_insert(Bound::Wall);
+            } else if measured.exceeded == Some(Bound::Wall) {
+                end = ProgramEnd::OutOfWallTime;
+            }
+        }
+        self.program_end.get_or_init(|| end);
         attempt
     }
 
     /// Runs the partner, then stops the program if the outcome is already decided. Returns once
-    /// the program's output has been closed.
+    /// the program's output has been closed. `running` is dropped as soon as the partner has ended.
     fn run_partner(
         &self,
         stdin: &PipeReader,
         stdout: PipeWriter,
+        running: Sender<()>,
     ) -> io::Result<RunAttempt<Measurement>> {
         let streams = Streams {
             stdin: stdin.as_fd(),
             stdout: stdout.as_fd(),
         };
         let job = self.dialogue.partner;
-        let attempt = self.pool.run(&self.partner_launcher, job, streams);
+        let mut attempt = self.pool.run(&self.partner_launcher, job, streams);
         self.partner_ended.store(true, SeqCst);
+        drop(running);
+        if let Ok(RunAttempt::Finished(measured)) = &mut attempt
+            && self.partner_launcher.is_stopped()
+        {
+            measured.exceeded.get_or_insert(Bound::Wall);
+        }
 
         let is_decided = match &attempt {
             Ok(RunAttempt::Finished(measured)) => (self.dialogue.partner_decides_outcome)(measured),
             Ok(RunAttempt::Failed(_)) | Err(_) => true,
         };
-        if is_decided && !self.program_ended.load(SeqCst) {
+        if is_decided && self.program_end.get().is_none() {
             self.program_launcher.stop();
         }
         // The program now sees the end of its input.
