@@ -4,8 +4,8 @@ use crate::files::display_name;
 use crate::judge::attempts::Standing;
 use crate::judge::score::Assessment;
 use crate::model::{
-    CompilerWarning, Counterexample, Excerpt, Limits, Skipped, SourceText, Submission, SubmissionReport,
-    Verdict,
+    CompilerWarning, Counterexample, Excerpt, Limits, Skipped, SourceText, Submission,
+    SubmissionReport, Verdict,
 };
 
 /// A submission to be graded.

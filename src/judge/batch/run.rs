@@ -221,8 +221,7 @@ impl Batch<'_> {
             ..
         } = duplicates.members[0];
         let cached = |index: usize| duplicates.cache.find(&prepared.cases[index]);
-        let Some(assessment) = self.assess(prepared.problem, &cached)
-        else {
+        let Some(assessment) = self.assess(prepared.problem, &cached) else {
             return false;
         };
         let Some(warnings) = warnings::from_cache(self.judge.cache, source_info, &assessment)
@@ -265,8 +264,7 @@ impl Batch<'_> {
             send_step();
             Some(report)
         };
-        if let Some(assessment) = self.assess(prepared.problem, &run_case)
-        {
+        if let Some(assessment) = self.assess(prepared.problem, &run_case) {
             let warnings =
                 warnings::from_build(self.judge.cache, source_info, &assessment, program);
             self.finish_all(duplicates, &assessment, &warnings, steps_sent.into_inner());

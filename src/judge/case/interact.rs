@@ -127,10 +127,7 @@ impl InteractiveRun<'_> {
             .strip_build_folder_from_stderr(exchange.program?);
         let mut result =
             interactor.interpret(case, &interactor_options, &dir, &interactor_run, b"")?;
-        // An interactor that ended by itself just as it was stopped has the result that it gave.
-        if interactor_run.exceeded.is_some()
-            && let Some(cause) = exchange.stall.and_then(|stall| self.hang_cause(stall))
-        {
+        if let Some(cause) = exchange.stall.and_then(|stall| self.hang_cause(stall)) {
             result.fault = interactor.program.fault(&case.name, &cause).to_string();
         }
 
@@ -146,10 +143,13 @@ impl InteractiveRun<'_> {
         } else {
             self.gives_no_credit(&interactor_run) || !self.has_failed(&program_run)
         };
-        let needs_rerun = if exchange.stall.is_some() {
+        // Load cannot cause a stall.
+        let is_deadlocked = exchange.stall == Some(Stall::Deadlock);
+        let needs_rerun = if is_deadlocked {
             false
         } else if interactor_decides {
             result.verdict == Verdict::JudgeError
+                && exchange.stall.is_none()
                 && needs_rerun(&interactor_run, interactor_options.limits)
         } else {
             let interactor_time = interactor_run.cpu + interactor_run.core_wait.unwrap_or_default();
@@ -160,7 +160,7 @@ impl InteractiveRun<'_> {
         };
         Ok(Interaction {
             needs_rerun,
-            is_deadlocked: exchange.stall == Some(Stall::Deadlock),
+            is_deadlocked,
             interactor_was_slow: hit_wall_limit && interactor_run.cpu > program_run.wall / 4,
             interactor_result: interactor_decides.then_some(result),
             measured: program_run,

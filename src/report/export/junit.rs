@@ -95,7 +95,9 @@ fn ungraded_tests(report: &Report) -> Vec<TestCase> {
     if report.unfinished > 0 {
         let submissions = pluralize(report.unfinished, "submission");
         let cause = report.cause_of_stop();
-        tests.push(error_test(&format!("{cause} left {submissions} unfinished")));
+        tests.push(error_test(&format!(
+            "{cause} left {submissions} unfinished"
+        )));
     }
     tests
 }

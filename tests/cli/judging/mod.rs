@@ -2,6 +2,7 @@
 
 mod cache;
 mod crashes;
+mod endless;
 mod grading;
 mod languages;
 mod sanitizers;

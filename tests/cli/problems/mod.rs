@@ -6,3 +6,4 @@ mod formats;
 mod kattis;
 mod naming;
 mod scoring;
+mod stalls;

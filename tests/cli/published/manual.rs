@@ -102,7 +102,7 @@ fn checked_script(block: &str) -> String {
 
 /// Removes measurements and cache counts, which vary between runs, and collapses white space.
 fn without_figures(line: &str) -> String {
-    let figures = Regex::new(r"[\d.]+ (ms|MiB|s)\b|\d+%| \(\d+ of \d+ cases cached\)").unwrap();
+    let figures = Regex::new(r"<?[\d.]+ (ms|MiB|s)\b|\d+%| \(\d+ of \d+ cases cached\)").unwrap();
     Vec::from_iter(figures.replace_all(line, "").split_whitespace()).join(" ")
 }
 

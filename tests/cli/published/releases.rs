@@ -127,7 +127,7 @@ fn may_vary(path: &str) -> bool {
             | ["submissions", _, "compiler_message", _]
             | [
                 ..,
-                "cpu_ms" | "wall_ms" | "memory_kib" | "cached" | "reason"
+                "cpu_ms" | "wall_ms" | "memory_kib" | "memory_below_kib" | "cached" | "reason"
             ]
             | ["shard", "settings", "version" | "grader.toml"]
     )

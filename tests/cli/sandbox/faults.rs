@@ -118,7 +118,8 @@ fn an_interrupt_reports_finished_submissions_and_cleans_up() {
             .assert_printed("2 left unfinished")
             .assert_printed("the earlier grades.csv is kept as grades.previous.csv");
         assert_eq!(workspace.read("grades.previous.csv"), finished_gradebook);
-        assert!(workspace.read("grades.csv").ends_with("1-done,,100,\r\n"));
+        let rows = "1-done,,100,,\r\n2-asleep,,unfinished,,sum.c\r\n3-waiting,,unfinished,,sum\r\n";
+        assert!(workspace.read("grades.csv").ends_with(rows));
         assert_eq!(
             (running_process(program), running_process(launcher)),
             (None, None)

@@ -154,6 +154,26 @@ fn memory_is_the_programs_own_resident_peak() {
 }
 
 #[test]
+fn a_peak_that_is_too_small_to_measure_is_shown_as_a_bound() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    workspace.submit("small", "c", c_program(PRINT_SUM));
+    let large = format!("if (a > 1) touch(malloc(40 << 20), 40); {PRINT_SUM}");
+    workspace.submit("large", "c", c_program(&large));
+    let graded = workspace.grade("");
+    let small = &graded.submission_by("small")["cases"][0];
+    assert!(small["memory_kib"].as_u64().unwrap() < small["memory_below_kib"].as_u64().unwrap());
+    let large = &graded.submission_by("large")["cases"];
+    assert!(large[0]["memory_below_kib"].is_u64() && large[1].get("memory_below_kib").is_none());
+    for row in [r"\nsmall .* <\d+ MiB\n", r"\nlarge .* 4\d\.\d MiB\n"] {
+        let has_row = regex_lite::Regex::new(row)
+            .unwrap()
+            .is_match(&graded.stderr);
+        assert!(has_row, "{}", graded.stderr);
+    }
+}
+
+#[test]
 fn the_launchers_memory_is_not_charged_under_a_small_limit() {
     needs!("gcc");
     let workspace = Workspace::new();

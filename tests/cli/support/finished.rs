@@ -102,7 +102,9 @@ pub fn remove_measurements(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(remove_measurements),
         Value::Object(fields) => {
-            fields.retain(|name, _| !name.ends_with("_ms") && name != "memory_kib");
+            fields.retain(|name, _| {
+                !name.ends_with("_ms") && !matches!(&**name, "memory_kib" | "memory_below_kib")
+            });
             fields.values_mut().for_each(remove_measurements);
         }
         _ => {}

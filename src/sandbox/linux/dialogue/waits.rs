@@ -4,7 +4,7 @@
 
 use std::fs;
 use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -181,9 +181,8 @@ impl SystemCall {
         let [first, second, third, fourth, fifth, _] = self.arguments;
         let fd = first as i32;
         let is_pipe = |id| {
-            fs::metadata(thread.join(format!("fd/{fd}"))).is_ok_and(|file| {
-                std::os::unix::fs::FileTypeExt::is_fifo(&file.file_type()) && file.ino() == id
-            })
+            fs::metadata(thread.join(format!("fd/{fd}")))
+                .is_ok_and(|file| file.file_type().is_fifo() && file.ino() == id)
         };
         // A thread that is asleep in `poll` while there is input does not wait for that input.
         let may_poll_input = |count: u64| count != 0 && process.has_input && process.is_input_empty;
