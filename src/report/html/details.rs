@@ -9,9 +9,10 @@ use super::diff::SideBySide;
 use super::index::{Index, round_to_tenths};
 use crate::model::{
     CaseReport, CompilerWarning, Credit, Detail, Excerpt, FileExcerpt, Finding, GroupReport,
-    SourceText, SubmissionReport, TerminalText, Verdict,
+    PeakMemory, SourceText, SubmissionReport, TerminalText, Verdict,
 };
 use crate::report::text::command_line;
+use crate::report::timeouts;
 
 /// What the index leaves out about a submission.
 #[derive(Serialize)]
@@ -27,6 +28,8 @@ pub struct Details<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     finding: Option<&'a Finding>,
     cases: Vec<Case<'a>>,
+    /// The cases that `--max-timeouts` left out, in words.
+    not_run: Option<String>,
     counterexample: Option<Counterexample<'a>>,
     inputs_tried: Option<u32>,
     sources: &'a [SourceText],
@@ -39,7 +42,7 @@ struct Case<'a> {
     verdict: Verdict,
     cpu_ms: f64,
     wall_ms: f64,
-    memory_kib: u64,
+    memory_kib: PeakMemory,
     note: Option<CaseNote<'a>>,
 }
 
@@ -111,6 +114,7 @@ impl<'a> Details<'a> {
                 .iter()
                 .map(|case| Case::new(case, index))
                 .collect(),
+            not_run: timeouts::cases_not_run(report),
             counterexample,
             inputs_tried: report.inputs_tried,
             sources: &report.sources,
@@ -135,7 +139,7 @@ impl<'a> Case<'a> {
             verdict: case.verdict,
             cpu_ms: round_to_tenths(case.cpu_ms),
             wall_ms: round_to_tenths(case.wall_ms),
-            memory_kib: case.memory_kib,
+            memory_kib: case.peak_memory(),
             note,
         }
     }

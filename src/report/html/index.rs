@@ -9,11 +9,11 @@ use serde::Serialize;
 use super::common::{Common, Problem};
 use super::marks::Person;
 use crate::files::natural_order;
-use crate::model::{Report, Skipped, SubmissionReport, Verdict};
+use crate::model::{PeakMemory, Report, Skipped, SubmissionReport, Verdict};
 use crate::report::gradebook::{Row, describe_penalty};
 use crate::report::mistakes::{CommonMistake, common_mistakes};
-use crate::report::prompts;
 use crate::report::redact::Audience;
+use crate::report::{prompts, timeouts};
 
 const MAX_HARD_CASES: usize = 8;
 
@@ -65,7 +65,7 @@ pub struct Summary<'a> {
     penalty: Option<String>,
     /// The greatest CPU time of any case.
     cpu_ms: Option<f64>,
-    memory_kib: Option<u64>,
+    memory_kib: Option<PeakMemory>,
     time_limit_ms: Option<f64>,
     /// Whether the submission passed every case but fails a generated input.
     shows_hole: bool,
@@ -83,7 +83,10 @@ struct Run<'a> {
     doubts: Vec<&'a str>,
     /// For each problem where prompts fail submissions, the setting that would accept them.
     prompt_advice: Vec<String>,
+    /// What `--max-timeouts` left out, or the advice to use it.
+    timeout_summary: Option<String>,
     unfinished: usize,
+    cause_of_stop: &'static str,
     is_shard: bool,
     confined: bool,
     elapsed_ms: f64,
@@ -155,7 +158,9 @@ impl<'a> Run<'a> {
             errors: &report.errors,
             doubts: report.doubts(),
             prompt_advice: prompts::advice(report),
+            timeout_summary: timeouts::summary(report),
             unfinished: report.unfinished,
+            cause_of_stop: report.cause_of_stop(),
             is_shard: report.is_shard(),
             confined: report.protection.confined,
             elapsed_ms: report.elapsed_ms,
@@ -179,7 +184,7 @@ impl<'a> Summary<'a> {
             late: report.late,
             penalty: report.penalty.map(describe_penalty),
             cpu_ms: report.peak_cpu_ms().map(round_to_tenths),
-            memory_kib: report.peak_memory_kib(),
+            memory_kib: report.peak_memory(),
             time_limit_ms: report.time_limit_ms,
             shows_hole: report.is_missed_by_cases(),
         }

@@ -6,7 +6,7 @@ use std::ops::Not;
 
 use serde::Serialize;
 
-use crate::report::gradebook::{self, Row};
+use crate::report::gradebook::{self, Row, Work};
 use crate::report::redact::Audience;
 use crate::report::text::round_score;
 
@@ -48,6 +48,9 @@ struct Mark<'a> {
     /// Whether a judge error leaves the mark unknown.
     #[serde(skip_serializing_if = "Not::not")]
     unjudged: bool,
+    /// Whether the run was stopped before the mark was known.
+    #[serde(skip_serializing_if = "Not::not")]
+    unfinished: bool,
     #[serde(skip_serializing_if = "Not::not")]
     overridden: bool,
     /// How a penalty or an override led to the mark.
@@ -81,9 +84,11 @@ impl<'a> Person<'a> {
 impl<'a> Mark<'a> {
     fn new(mark: &gradebook::Mark<'a>, row: &Row) -> Self {
         let points = row.points_to_show(mark);
+        let is_unknown = mark.points().is_none();
         Self {
             points: points.map(round_score),
-            unjudged: mark.points().is_none(),
+            unjudged: is_unknown && matches!(mark.work, Work::Unjudged),
+            unfinished: is_unknown && matches!(mark.work, Work::Unfinished),
             overridden: mark.overridden.is_some(),
             derivation: (points.is_some() && mark.is_adjusted()).then(|| mark.derivation()),
             comment: mark.overridden.map(|given| &*given.comment),

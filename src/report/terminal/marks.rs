@@ -62,7 +62,6 @@ pub fn assignment(report: &Report, gradebook: &Gradebook) -> String {
         let mut submissions = row.marks.iter().filter_map(|mark| mark.submission());
         submissions.any(|submission| !submission.not_run.is_empty())
     });
-    text += &summary::timeouts(report);
     list("overridden", &|row| {
         row.marks.iter().any(|mark| mark.overridden.is_some())
     });
@@ -77,7 +76,7 @@ pub fn assignment(report: &Report, gradebook: &Gradebook) -> String {
             );
         }
     }
-    text + &faults(report)
+    text + &summary::timeouts(report) + &faults(report)
 }
 
 /// The judge errors and the skipped files.

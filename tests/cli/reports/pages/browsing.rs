@@ -35,6 +35,7 @@ fn a_teacher_finds_a_failure_and_its_cause() {
     browser.assert_texts(".diff ins", &["-1"]);
     browser.assert_contains("dialog .tiles", "of 2 s");
     browser.assert_contains("dialog .tiles", "of 512 MiB");
+    browser.assert_contains("dialog .tiles", "<");
     browser.assert_texts(".cases tbody th", &["sample/01"]);
     browser.assert_texts(".line[data-number='2']", &["int main(void) {"]);
     browser.assert_texts(

@@ -18,7 +18,8 @@ function countedAttempt(problem) {
  * @param {Mark} mark
  * @returns {Child[]}
  */
-function resultSummary(submission, { unjudged }) {
+function resultSummary(submission, { unjudged, unfinished }) {
+  if (unfinished) return ["The grading was not finished"];
   if (!submission) return [PERSON.total === null ? "No graded submission" : "Nothing handed in"];
   const verdict = unjudged ? "JE" : submission.verdict;
   const name = element("span", "", VERDICT_NAMES[verdict]);

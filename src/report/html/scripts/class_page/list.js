@@ -51,7 +51,12 @@ function submissionList(submissions, filters, layout) {
         formatNumber,
       ),
     numberColumn("Time", (submission) => submission.cpu_ms, formatDuration),
-    numberColumn("Memory", (submission) => submission.memory_kib, formatMemory),
+    labelledColumn("Memory", {
+      key: ({ memory_kib }) => (memory_kib === null ? null : measuredKib(memory_kib)),
+      cell: ({ memory_kib }) => (memory_kib === null ? "–" : formatMemory(memory_kib)),
+      classes: "amount",
+      isDescending: true,
+    }),
     isWide &&
       labelledColumn("Language", {
         key: (submission) => submission.language,

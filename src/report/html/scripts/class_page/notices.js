@@ -76,7 +76,7 @@ function noticesView() {
     RUN.unfinished > 0 &&
       notice(
         "error",
-        `An interrupt left ${pluralize(RUN.unfinished, "submission")} without a verdict.`,
+        `${capitalize(RUN.cause_of_stop)} left ${pluralize(RUN.unfinished, "submission")} without a verdict.`,
       ),
     listNotice(
       "error",
@@ -109,6 +109,7 @@ function noticesView() {
       RUN.skipped.map((file) => `${file.path}: ${file.reason}`),
     ),
     listNotice("warning", pluralize(RUN.warnings.length, "warning"), RUN.warnings),
+    RUN.timeout_summary && notice("warning", RUN.timeout_summary),
     RUN.prompt_advice.map((advice) => notice("warning", advice)),
     INDEX.revealed && notice("warning", "This page may show the data of hidden cases."),
     !RUN.confined && notice("warning", "The programs ran without confinement."),

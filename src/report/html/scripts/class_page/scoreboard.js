@@ -134,7 +134,7 @@ function otherAttemptLink(attempt) {
  * @param {Mark} mark
  * @param {Toolbar} toolbar
  */
-function resultLink(result, { points, unjudged, overridden }, toolbar) {
+function resultLink(result, { points, unjudged, unfinished, overridden }, toolbar) {
   // The attempt that could not be judged may be another one, which might have been better.
   const verdict = unjudged ? "JE" : result.verdict;
   const attemptCount = attemptsLike(result).length;
@@ -149,6 +149,7 @@ function resultLink(result, { points, unjudged, overridden }, toolbar) {
     element("span", "", amount),
     attemptCount > 1 && tag(`×${attemptCount}`),
     overridden && tag("override"),
+    unfinished && tag("unfinished"),
     submissionTags(result),
   );
   link.className = `cell ${verdict}${toolbar.test(result) ? "" : " faded"}`;
@@ -168,6 +169,7 @@ function markCell(standing, problem, toolbar) {
     const others = matchingAttempts(standing, problem, toolbar).filter(({ counted }) => !counted);
     return [resultLink(result, mark, toolbar), ...markNotes(mark), ...others.map(otherAttemptLink)];
   }
+  if (mark.unfinished) return element("span", "none", tag("unfinished"));
   if (!mark.overridden || mark.points === null) return element("span", "none", "–");
   return [element("span", "cell", formatNumber(mark.points), tag("override")), ...markNotes(mark)];
 }

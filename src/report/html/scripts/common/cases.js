@@ -56,7 +56,10 @@ function casesView(submission, details, explainedCase) {
         limitMeter(cpuMs, submission.time_limit_ms),
         `${formatDuration(wallMs)} by the clock`,
       ),
-      usageCell(formatMemory(memoryKib), limitMeter(memoryKib, details.memory_limit_kib)),
+      usageCell(
+        formatMemory(memoryKib),
+        limitMeter(measuredKib(memoryKib), details.memory_limit_kib),
+      ),
     );
     if (!note || !(note.evidence || isInformativeReason(verdict, note.reason))) return [row];
     const evidence = testCase !== explainedCase && note.evidence;

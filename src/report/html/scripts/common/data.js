@@ -2,6 +2,7 @@
 // details.rs and diff.rs write.
 
 /** @typedef {keyof typeof VERDICT_NAMES} Verdict */
+/** @typedef {number | {below: number}} Memory A peak in KiB, or a bound on one that is too small to measure. */
 /** @typedef {{first_line: number, text: string, truncated: boolean}} Excerpt */
 /**
  * @typedef {object} Problem
@@ -32,7 +33,7 @@
  * @property {boolean} late
  * @property {string} [penalty]
  * @property {number?} cpu_ms
- * @property {number?} memory_kib
+ * @property {Memory?} memory_kib
  * @property {number?} time_limit_ms
  * @property {boolean} shows_hole
  */
@@ -40,6 +41,7 @@
  * @typedef {object} Mark
  * @property {number?} points
  * @property {boolean} [unjudged]
+ * @property {boolean} [unfinished]
  * @property {boolean} [overridden]
  * @property {string} [derivation]
  * @property {string} [comment]
@@ -68,7 +70,9 @@
  * @property {string[]} errors
  * @property {string[]} doubts
  * @property {string[]} prompt_advice
+ * @property {string?} timeout_summary
  * @property {number} unfinished
+ * @property {string} cause_of_stop
  * @property {boolean} is_shard
  * @property {boolean} confined
  * @property {number} elapsed_ms
@@ -106,7 +110,7 @@
  * @property {Excerpt?} stderr
  */
 /** @typedef {{reason: string, description?: string, hidden: boolean, credit?: {share?: number, points?: number}, evidence?: Evidence}} CaseNote */
-/** @typedef {[nameIndex: number, verdict: Verdict, cpuMs: number, wallMs: number, memoryKib: number, note?: CaseNote]} Case */
+/** @typedef {[nameIndex: number, verdict: Verdict, cpuMs: number, wallMs: number, memoryKib: Memory, note?: CaseNote]} Case */
 /** @typedef {{name: string, verdict: Verdict?, score: number, max_score: number?}} Group */
 /** @typedef {{name: string, text: string, truncated: boolean}} Source */
 /** @typedef {{seed: number, inferred: boolean, verdict: Verdict, reason: string, expected: Excerpt, evidence: Evidence}} Counterexample */
@@ -121,6 +125,7 @@
  * @property {CompilerWarning[]} [compiler_warnings]
  * @property {Finding} [finding]
  * @property {Case[]} cases
+ * @property {string?} not_run
  * @property {Counterexample?} counterexample
  * @property {number?} inputs_tried
  * @property {Source[]} sources

@@ -23,9 +23,18 @@ function formatDuration(ms) {
     : `${ms < 10 ? formatNumber(ms) : Math.round(ms)} ms`;
 }
 
-/** @param {number} kib */
-function formatMemory(kib) {
-  return `${Math.round(kib / 102.4) / 10} MiB`;
+/** @param {Memory} memory */
+function formatMemory(memory) {
+  if (typeof memory !== "number") return `<${Math.ceil(memory.below / 1024)} MiB`;
+  return `${Math.round(memory / 102.4) / 10} MiB`;
+}
+
+/**
+ * The KiB to sort by and to draw. A peak that is too small to measure counts as none.
+ * @param {Memory} memory
+ */
+function measuredKib(memory) {
+  return typeof memory === "number" ? memory : 0;
 }
 
 /**

@@ -74,7 +74,7 @@ function statisticsView(submission, { cases, memory_limit_kib: memoryLimit }) {
         "Most memory",
         formatMemory(memory),
         memoryLimit ? `of ${formatMemory(memoryLimit)}` : "",
-        limitMeter(memory, memoryLimit),
+        limitMeter(measuredKib(memory), memoryLimit),
       ),
   );
 }
@@ -189,6 +189,7 @@ function submissionView(submission) {
     verdictView(submission, details),
     statisticsView(submission, details),
     scoringNote(submission),
+    details.not_run && notice("warning", `Cases ${details.not_run}`),
     explanationViews(details),
     groups.length > 0 && !INDEX.samples_only && section("Groups", "", groupsView(groups)),
     cases.length > 0 && section("Cases", caseCounts, casesView(submission, details, failure)),
