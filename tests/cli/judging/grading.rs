@@ -101,7 +101,7 @@ fn the_json_report_has_the_documented_fields() {
     remove_measurements(&mut report);
     assert!(report["protection"]["landlock"].take().as_u64().unwrap() >= 1);
     let wanted = json!({
-        "schema": 1, "revealed": false,
+        "schema": 1, "revealed": false, "attempt_policy": "best",
         "problems": [{
             "id": "sum", "title": "Sum", "statements": [{ "language": "", "markdown": "Add." }],
             "memory_limit_kib": 512 << 10, "max_score": 100.0, "lower_is_better": false, "cases": 2,
@@ -110,12 +110,12 @@ fn the_json_report_has_the_documented_fields() {
             "path": "submissions/mina/sum", "author": "mina", "problem": "sum",
             "language": "executable", "verdict": "WA", "expected": ["AC"],
             "reason": "wrong answer", "score": 0.0, "max_score": 100.0,
-            "case": "hidden/01", "late": false, "counted": true,
+            "case": "hidden/01", "late": false, "counted": true, "attempt": 1,
             "memory_limit_kib": 512 << 10, "sources": [],
             "cases": [
                 { "name": "sample/01", "verdict": "AC", "cached": false, "hidden": false },
                 { "name": "hidden/01", "verdict": "WA", "cached": false, "hidden": true,
-                  "reason": "wrong answer" },
+                  "reason": "wrong answer", "output_id": "1" },
             ],
         }],
         "skipped": [{ "path": "submissions/mina/notes.py", "reason": "names no known problem",

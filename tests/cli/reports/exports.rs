@@ -345,7 +345,7 @@ fn an_unwritable_report_is_refused_early_or_leaves_the_others_intact() {
     }
     assert_refused(
         "--json - --junit /dev/stdout",
-        "--json and --junit both write",
+        "--junit and --json both write",
     );
     assert_refused(
         "--csv out --junit problems/../out",
