@@ -56,6 +56,7 @@ pub struct RecipeTable {
     sanitize: Option<Spanned<Words>>,
     precompile: Option<String>,
     run: Option<Spanned<Words>>,
+    warm_start: Option<bool>,
     locate: Option<Words>,
     helpers: Option<Words>,
     env: Option<BTreeMap<String, String>>,
@@ -113,6 +114,9 @@ impl RecipeTable {
         if let Some(header) = self.precompile {
             recipe.precompile = (!header.is_empty()).then_some(header);
         }
+        // A recipe that the user has changed runs as it is written.
+        let is_changed = self.build.is_some() || self.run.is_some() || self.env.is_some();
+        recipe.warm_start = self.warm_start.unwrap_or(recipe.warm_start && !is_changed);
         recipe.syntax = self.syntax.or(recipe.syntax);
         recipe.probe = self.probe.or(recipe.probe.take());
         recipe.install = self.install.or(recipe.install.take());

@@ -32,6 +32,8 @@ pub struct Recipe {
     pub precompile: Option<String>,
     /// The command that starts the built program.
     pub run: Vec<String>,
+    /// Whether programs may start by a quicker way than `run`, with the same results.
+    pub warm_start: bool,
     /// The arguments that make a tool print its real path or its installation folder. They find the
     /// tool behind a shim.
     pub locate: Vec<String>,

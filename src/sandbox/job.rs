@@ -27,6 +27,18 @@ pub struct Job {
     pub files: JobFiles,
     pub children: ChildProcesses,
     pub bounds: Bounds,
+    /// Set if the job is CPython with the arguments `-B SCRIPT …`, and may start warm.
+    pub warm_start: Option<WarmStart>,
+}
+
+/// Lets a back end fork a Python program from an interpreter that is running already. The program
+/// behaves the same if the back end cannot, and only starts more slowly.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct WarmStart {
+    /// The text of a script that many jobs run, which is then compiled only once.
+    pub precompiled: String,
+    /// The names by which the program's own files and folders could be imported.
+    pub module_names: Vec<String>,
 }
 
 /// Whether a program may start child processes. Threads are always allowed.

@@ -29,7 +29,9 @@ mod work_folder;
 mod linux;
 
 pub use dialogue::{Dialogue, Patience, Stall};
-pub use job::{Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Refusal, Run, RunError};
+pub use job::{
+    Bound, Bounds, ChildProcesses, Exit, Job, Measurement, Refusal, Run, RunError, WarmStart,
+};
 pub use job_files::{CollectedFile, JobFiles};
 pub use linux::{
     Input, KernelSupport, Output, host_fingerprint, host_memory, installation, low_ulimit_warning,

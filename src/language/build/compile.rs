@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::bundle::{Bundle, Step};
 use super::program::{PlaceholderValues, Program};
+use super::warm_python;
 use crate::language::diagnostics;
 use crate::language::error::BuildError;
 use crate::language::recipe::{Recipe, names_standard};
@@ -153,6 +154,17 @@ impl Compiler<'_> {
         };
         let input = Input::empty().map_err(BuildError::work_folder)?;
         let mut warnings = Vec::new();
+        if warm_python::has_valid_syntax(
+            self.sandbox,
+            self.recipe,
+            self.program,
+            self.bundle,
+            limits,
+        ) {
+            return Ok(CompileOutcome::Built {
+                warnings: String::new(),
+            });
+        }
         for step in &self.bundle.steps {
             let job = self.job(step, options, limits);
             let run = rerun::run(self.sandbox, &job, limits, &input)

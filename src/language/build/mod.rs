@@ -15,13 +15,13 @@ mod cargo;
 mod compile;
 mod encoding;
 mod file_names;
-mod fingerprint;
 mod include_paths;
-mod path_patterns;
 mod program;
 mod source_info;
-mod toolchain;
+mod warm_python;
 mod warnings;
+
+mod toolchain;
 
 pub use builder::Builder;
 pub use bundle::{MAX_FILES, MAX_SOURCE_BYTES};

@@ -24,6 +24,7 @@ use crate::model::{CompilerWarning, Content, Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{
     self, Bounds, ChildProcesses, Input, Job, JobFiles, Measurement, Run, RunError, Sandbox,
+    WarmStart,
 };
 
 /// How much a run may write in its scratch folder.
@@ -73,6 +74,7 @@ pub struct Program {
     pub(super) reads_own_usage: bool,
     /// The harness that can call the program's functions, if its language has one.
     pub(super) harness: Option<Harness>,
+    pub(super) warm_start: Option<WarmStart>,
     /// The files that the harness could load.
     pub(super) modules: Modules,
     /// The first call adds the harness to the build folder. The error is a message for the user.
@@ -255,6 +257,7 @@ impl Program {
         }
         job.folder.clone_from(&options.folder);
         job.files.clone_from(&options.files);
+        job.warm_start.clone_from(&self.warm_start);
         job
     }
 
@@ -313,6 +316,7 @@ impl Program {
             files: JobFiles::default(),
             children: ChildProcesses::Refused,
             bounds,
+            warm_start: None,
         }
     }
 

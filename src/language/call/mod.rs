@@ -67,13 +67,16 @@ impl Harness {
         }
     }
 
-    /// Adds the harness to a build folder. This must be done only once.
-    pub(super) fn install(self, folder: &Path, modules: &Modules) -> io::Result<()> {
-        let script = match self {
+    pub(super) fn script(self) -> &'static str {
+        match self {
             Self::Python => include_str!("harness.py"),
             Self::JavaScript => include_str!("harness.cjs"),
-        };
-        fs::write(folder.join(self.file_name()), script)?;
+        }
+    }
+
+    /// Adds the harness to a build folder. This must be done only once.
+    pub(super) fn install(self, folder: &Path, modules: &Modules) -> io::Result<()> {
+        fs::write(folder.join(self.file_name()), self.script())?;
         for name in modules
             .file_names()
             .iter()

@@ -17,7 +17,8 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
 use super::procfs;
 use super::protocol::{
-    self, LAUNCHER_ARGUMENT, LaunchError, Reply, Request, Setup, SetupReply, Streams,
+    self, FORK_SERVER_NAME, LAUNCHER_ARGUMENT, LaunchError, Reply, Request, Setup, SetupReply,
+    Streams,
 };
 use crate::sandbox::job::{ChildProcesses, Job, Measurement, RunAttempt, RunError};
 use crate::sandbox::scratch;
@@ -114,7 +115,8 @@ impl LauncherHandle {
 
     /// Whether the launcher's program has started, and all of its threads are blocked.
     pub fn is_program_blocked(&self) -> bool {
-        let programs = procfs::children_of(Pid::from_child(&self.process));
+        let mut programs = procfs::session_members(Pid::from_child(&self.process));
+        programs.retain(|&pid| procfs::is_running(pid) && !procfs::has_name(pid, FORK_SERVER_NAME));
         !programs.is_empty() && programs.into_iter().all(procfs::is_blocked)
     }
 

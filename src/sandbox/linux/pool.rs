@@ -10,7 +10,7 @@ use std::sync::{Mutex, Weak};
 
 use super::handle::LauncherHandle;
 use super::lock;
-use super::protocol::{Setup, Streams};
+use super::protocol::{Setup, Streams, c_string};
 use crate::sandbox::job::{ChildProcesses, Job, Measurement, RunAttempt, RunError};
 use crate::sandbox::scratch;
 
@@ -102,6 +102,7 @@ impl LauncherPool {
             landlock_version: self.landlock_version,
             children,
             system_paths: self.system_paths.clone(),
+            work_folder: c_string(&self.work_folder)?,
         };
         let launcher = LauncherHandle::start(&setup, &self.work_folder)?;
         let mut sockets = lock(&self.sockets);

@@ -159,6 +159,10 @@ pub fn children_of(parent: Pid) -> Vec<Pid> {
     all_processes().filter(is_child).collect()
 }
 
+pub fn has_name(pid: Pid, name: &str) -> bool {
+    fs::read(process_folder(pid).join("comm")).is_ok_and(|comm| comm.trim_end() == name.as_bytes())
+}
+
 /// Whether the process has a thread that has not ended. A zombie has none.
 pub fn is_running(pid: Pid) -> bool {
     LiveThread::find(pid).is_some()

@@ -20,10 +20,13 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::job::{Bounds, ChildProcesses, Job, Measurement};
+use crate::sandbox::job::{Bounds, ChildProcesses, Job, Measurement, WarmStart};
 
 /// The first command-line argument that makes this binary a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "__launcher";
+
+/// The process name of a fork server, by which it is told from the programs that it starts.
+pub const FORK_SERVER_NAME: &str = "grader-forks";
 
 /// The header holds the length of the body.
 const HEADER_BYTES: usize = size_of::<usize>();
@@ -38,6 +41,8 @@ pub struct Setup {
     pub children: ChildProcesses,
     /// The paths that every program may read.
     pub system_paths: Vec<CString>,
+    /// The folder that holds every build folder and every scratch folder.
+    pub work_folder: CString,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +63,7 @@ pub struct Request {
     pub readable: Vec<CString>,
     pub folder: CString,
     pub bounds: Bounds,
+    pub warm_start: Option<WarmStart>,
 }
 
 impl Request {
@@ -79,6 +85,7 @@ impl Request {
             readable: c_strings(&job.readable)?,
             folder: c_string(folder)?,
             bounds: job.bounds,
+            warm_start: job.warm_start.clone(),
         })
     }
 
@@ -135,7 +142,7 @@ pub fn send(
 
     let mut sent = 0;
     // `sendmsg` is used only for descriptors, because a launcher's seccomp filter refuses that
-    // call. Launchers never send descriptors.
+    // call. Launchers never send descriptors to the grader.
     if !fds.is_empty() {
         let mut space = [MaybeUninit::uninit(); ANCILLARY_BYTES];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
@@ -174,6 +181,6 @@ pub fn c_strings(texts: &[impl AsRef<OsStr>]) -> io::Result<Vec<CString>> {
     texts.iter().map(c_string).collect()
 }
 
-fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
+pub fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
     Ok(CString::new(text.as_ref().as_bytes())?)
 }

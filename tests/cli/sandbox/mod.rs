@@ -4,3 +4,4 @@ mod confinement;
 mod faults;
 mod limits;
 mod ordinary;
+mod warm_python;

@@ -19,6 +19,7 @@ use super::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
 use super::program::Program;
 use super::source_info::SourceInfo;
 use super::toolchain::Toolchain;
+use super::warm_python;
 use crate::cache::{Cache, Key};
 use crate::language::call::{Harness, Modules};
 use crate::language::error::BuildError;
@@ -241,6 +242,7 @@ impl<'a> RecipeRunner<'a> {
             harness: Harness::for_syntax(self.recipe.syntax),
             modules: Modules::new(modules.map(|file| file.name.clone()).collect()),
             harness_installed: OnceLock::new(),
+            warm_start: warm_python::start_for(self.recipe, bundle),
             reads_own_usage: super::program::mentions_own_usage(bundle),
             compiler_warnings: String::new(),
             sanitized_twin: None,

@@ -1,8 +1,10 @@
 //! The launcher process, which sets itself up once and then runs one request after another.
 //!
-//! Setting up is done by `process_setup` and `seccomp`. For each request, `spawn` starts the
-//! program, `supervise` watches it, `broker` answers the few system calls that the filter cannot
+//! Setting up is done by `process_setup` and `seccomp`. For each request, `spawn` or a
+//! `fork_server` starts the program, `supervise` watches it, `broker` answers the few system calls that the filter cannot
 //! decide, and `reap` ends whatever is left of it.
+
+mod fork_server;
 
 mod broker;
 mod own_proc_files;
@@ -23,6 +25,7 @@ use anyhow::{Context, Result, anyhow};
 use rustix::fs::{OFlags, fcntl_setfl};
 
 use self::broker::{Broker, Listener};
+use self::fork_server::{ForkServer, ServerKind};
 use self::seccomp::{LauncherKey, SignalFilter};
 use self::spawn::Spawner;
 use self::supervise::Supervisor;
@@ -80,6 +83,8 @@ struct Launcher {
     /// The last Landlock ruleset is kept, because the cases of one program usually run in a row.
     /// Always `None` if programs are unconfined.
     ruleset: Option<CachedRuleset>,
+    /// The last kind of fork server that a request could use, with the server if it works.
+    fork_server: Option<(ServerKind, Option<ForkServer>)>,
 }
 
 /// A Landlock ruleset, with the paths of the request that it was built for.
@@ -119,6 +124,7 @@ impl Launcher {
             child_events,
             listener,
             ruleset: None,
+            fork_server: None,
         })
     }
 
@@ -133,6 +139,7 @@ impl Launcher {
             return Err(anyhow!("a launcher is out of file descriptors").into());
         };
         self.update_ruleset(request).context("Landlock")?;
+        let is_warm = self.update_fork_server(request);
         let ruleset = self.ruleset.as_ref().map(|cached| cached.fd.as_fd());
 
         // The writing end stays open until this function returns, so the pipe never reports a
@@ -144,11 +151,37 @@ impl Launcher {
 
         let started = Instant::now();
         let stdio = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
-        let pid = self.spawner.spawn(request, stdio, ruleset)?;
+        let server = self
+            .fork_server
+            .as_ref()
+            .and_then(|(_, server)| server.as_ref())
+            .filter(|_| is_warm);
+        let forked = match (server, &request.warm_start, ruleset, &self.listener) {
+            (Some(server), Some(warm_start), Some(ruleset), Some(listener)) => Some(
+                server
+                    .fork(request, warm_start, stdio, ruleset, listener)
+                    .ok(),
+            ),
+            _ => None,
+        };
+        if matches!(forked, Some(None)) {
+            // The server does not work here, so this launcher starts its programs in the ordinary way.
+            drop(forked);
+            self.fork_server
+                .iter_mut()
+                .for_each(|(_, server)| *server = None);
+            return self.run(request, fds, grader_socket);
+        }
+        let forked = forked.flatten();
+        let pid = match &forked {
+            Some(child) => child.pid,
+            None => self.spawner.spawn(request, stdio, ruleset)?,
+        };
         let _held_files = own_proc_files::hold(request, pid);
         let is_confined = self.setup.landlock_version.is_some();
         let supervisor = Supervisor {
             pid,
+            forked,
             started,
             request,
             may_fork: !is_confined || self.setup.children == ChildProcesses::Supervised,
@@ -159,7 +192,39 @@ impl Launcher {
             broker: (self.listener.as_ref())
                 .map(|listener| Broker::new(listener, request.folder_path(), stdout.as_fd())),
         };
-        Ok(supervisor.run_to_end()?)
+        supervisor
+            .run_to_end()
+            .map_err(|error| match error.downcast_ref().map(io::Error::kind) {
+                // The fork server was killed, and took the program with it. The grader tries again.
+                Some(io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
+                    LaunchError::Exec {
+                        errno: libc::EAGAIN,
+                    }
+                }
+                _ => error.into(),
+            })
+    }
+
+    /// Returns whether the request is one for the fork server, which is started if need be.
+    fn update_fork_server(&mut self, request: &Request) -> bool {
+        // Without a listener, nothing could let the server fork.
+        let (Some(version), Some(listener)) = (self.setup.landlock_version, &self.listener) else {
+            return false;
+        };
+        let Some(kind) = ServerKind::for_request(request, &self.setup) else {
+            return false;
+        };
+        if self
+            .fork_server
+            .as_ref()
+            .is_none_or(|(current, _)| *current != kind)
+        {
+            self.fork_server = None;
+            let server =
+                ForkServer::start(&kind, &self.setup, version, &mut self.spawner, listener);
+            self.fork_server = Some((kind, server.ok()));
+        }
+        true
     }
 
     /// Builds the Landlock ruleset for `request`, unless the last one has the same paths.

@@ -21,6 +21,14 @@ pub fn has_exited(pid: Pid) -> io::Result<bool> {
     Ok(process::waitid(WaitId::Pid(pid), PEEK)?.is_some())
 }
 
+/// What `wait4` says of a process that has ended.
+pub struct Ending {
+    pub status: i32,
+    pub cpu: Duration,
+    /// The peak resident size, in bytes.
+    pub peak_memory: u64,
+}
+
 /// Ends the processes of one program, and adds up their usage.
 pub struct Reaper {
     memory_bound: u64,
@@ -79,8 +87,23 @@ impl Reaper {
             return Err(io::Error::last_os_error());
         }
 
-        self.cpu += to_duration(usage.ru_utime) + to_duration(usage.ru_stime);
-        let mut peak_memory = usage.ru_maxrss.cast_unsigned() << 10;
+        Ok(self.record(Ending {
+            status,
+            cpu: to_duration(usage.ru_utime) + to_duration(usage.ru_stime),
+            peak_memory: usage.ru_maxrss.cast_unsigned() << 10,
+        }))
+    }
+
+    /// Adds the usage of a process that has been reaped to the totals.
+    pub fn record(
+        &mut self,
+        Ending {
+            status,
+            cpu,
+            mut peak_memory,
+        }: Ending,
+    ) -> Exit {
+        self.cpu += cpu;
         // The kernel never reports a peak below the launcher's own. The launcher's memory must not
         // put a program over its bound.
         if is_within_own_peak(peak_memory) {
@@ -90,9 +113,9 @@ impl Reaper {
         self.peak_memory = self.peak_memory.max(peak_memory);
 
         if libc::WIFSIGNALED(status) {
-            Ok(Exit::Signal(libc::WTERMSIG(status)))
+            Exit::Signal(libc::WTERMSIG(status))
         } else {
-            Ok(Exit::Code(libc::WEXITSTATUS(status)))
+            Exit::Code(libc::WEXITSTATUS(status))
         }
     }
 }

@@ -167,6 +167,10 @@ pub fn launcher_filter(
         SYS_openat2,
         SYS_fchmodat,
         SYS_utimensat,
+        SYS_sendmsg,
+        SYS_prlimit64,
+        SYS_pidfd_open,
+        SYS_pidfd_send_signal,
     ] {
         rules.when(call, &[Arg::Equals64(5, key.secret)])?;
     }
@@ -213,7 +217,8 @@ fn brokered_calls(key: LauncherKey) -> Result<Rules> {
             rules.when(call, &[has_access(O_RDWR), has_flag(flag)])?;
         }
     }
-    for call in [SYS_fchmod, SYS_fchmodat, SYS_utimensat] {
+    // Only a fork server's new child may add a filter, which is its `SignalFilter`.
+    for call in [SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_seccomp] {
         rules.when(call, &[Arg::NotEquals64(5, key.secret)])?;
     }
     #[cfg(target_arch = "x86_64")]
@@ -323,6 +328,11 @@ fn allow_process_calls(rules: &mut Rules, children: ChildProcesses) -> Result<()
     for option in [PR_SET_NAME, PR_GET_NAME] {
         rules.when(SYS_prctl, &[Arg::Equals(0, option)])?;
     }
+    // A fork server's child asks to be killed when the server dies.
+    rules.when(
+        SYS_prctl,
+        &[Arg::Equals(0, PR_SET_PDEATHSIG), Arg::Equals(1, SIGKILL)],
+    )?;
     Ok(())
 }
 
@@ -338,7 +348,7 @@ pub struct SignalFilter {
 
 impl SignalFilter {
     /// This value is above any real process id, and is no other constant of the filter.
-    const PLACEHOLDER_PID: c_int = 0x5eed_1d00;
+    pub const PLACEHOLDER_PID: c_int = 0x5eed_1d00;
 
     pub fn new() -> Result<Self> {
         let mut rules = Rules::default();
@@ -353,6 +363,18 @@ impl SignalFilter {
             program,
             pid_instructions,
         })
+    }
+
+    /// The filter's instructions as the kernel reads them, with the placeholder for the process id.
+    pub fn template(&mut self) -> Vec<u8> {
+        self.for_process(Self::PLACEHOLDER_PID.cast_unsigned());
+        let mut bytes = Vec::new();
+        for instruction in &self.program {
+            bytes.extend(instruction.code.to_ne_bytes());
+            bytes.extend([instruction.jt, instruction.jf]);
+            bytes.extend(instruction.k.to_ne_bytes());
+        }
+        bytes
     }
 
     /// Fills in `pid`, and returns the filter in the form that the kernel takes. This allocates

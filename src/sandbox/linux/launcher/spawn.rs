@@ -7,10 +7,11 @@ use std::ffi::{CString, c_char, c_int, c_long, c_void};
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::{io, iter, ptr};
 
-use rustix::process::{Pid, WaitOptions, waitpid};
+use rustix::process::{Pid, Resource, WaitOptions, waitpid};
 
 use super::own_proc_files;
 use super::seccomp::{LauncherKey, SignalFilter};
+use crate::sandbox::job::Bounds;
 use crate::sandbox::linux::protocol::{LaunchError, Request};
 
 const CHILD_STACK_BYTES: usize = 64 << 10;
@@ -25,8 +26,15 @@ pub struct Spawner {
     child_stack: Vec<u128>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Program,
+    ForkServer,
+}
+
 /// Everything that the child needs, in the memory that it shares with the launcher.
 struct ChildContext<'a> {
+    role: Role,
     request: &'a Request,
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
@@ -82,7 +90,33 @@ impl Spawner {
         stdio: [BorrowedFd; 3],
         ruleset: Option<BorrowedFd>,
     ) -> Result<Pid, LaunchError> {
+        self.start(request, stdio, ruleset, Role::Program)
+    }
+
+    /// Like [`Self::spawn`], but the process gets neither the request's limits nor a signal filter,
+    /// because its children could not replace those with their own.
+    pub fn spawn_server(
+        &mut self,
+        request: &Request,
+        stdio: [BorrowedFd; 3],
+        ruleset: BorrowedFd,
+    ) -> Result<Pid, LaunchError> {
+        self.start(request, stdio, Some(ruleset), Role::ForkServer)
+    }
+
+    pub fn signal_filter(&mut self) -> Option<&mut SignalFilter> {
+        self.signal_filter.as_mut()
+    }
+
+    fn start(
+        &mut self,
+        request: &Request,
+        stdio: [BorrowedFd; 3],
+        ruleset: Option<BorrowedFd>,
+        role: Role,
+    ) -> Result<Pid, LaunchError> {
         let mut context = ChildContext {
+            role,
             request,
             argv: null_terminated(iter::once(&request.program).chain(&request.args)),
             envp: null_terminated(request.env.iter()),
@@ -141,10 +175,12 @@ impl ChildContext<'_> {
         self.start_process_group()?;
         self.die_with_launcher()?;
         self.set_stdio_and_folder()?;
-        self.set_limits()?;
         unblock_signals()?;
         self.enter_landlock_domain()?;
-        self.install_signal_filter()?;
+        if self.role == Role::Program {
+            self.set_limits()?;
+            self.install_signal_filter()?;
+        }
         Err(self.exec())
     }
 
@@ -202,21 +238,9 @@ impl ChildContext<'_> {
     }
 
     fn set_limits(&self) -> Result<(), SpawnFailure> {
-        let bounds = &self.request.bounds;
-        // The extra byte distinguishes exceeding a bound from just reaching it.
-        let file_bytes = bounds.output.max(bounds.files) + 1;
-        // The CPU limit is only a backstop, for when both the launcher and the grader are killed.
-        let cpu_seconds = bounds.cpu.as_secs() * 2 + 5;
-        for (resource, value, step) in [
-            (libc::RLIMIT_FSIZE, file_bytes, "raising `ulimit -f`"),
-            (libc::RLIMIT_CPU, cpu_seconds, "raising `ulimit -t`"),
-        ] {
-            let limit = libc::rlimit {
-                rlim_cur: value,
-                rlim_max: value,
-            };
+        for (resource, limit, step) in resource_limits(&self.request.bounds) {
             // SAFETY: the only pointer is to a local.
-            check(step, unsafe { libc::setrlimit(resource, &limit) })?;
+            check(step, unsafe { libc::setrlimit(resource as _, &limit) })?;
         }
         Ok(())
     }
@@ -263,6 +287,22 @@ impl ChildContext<'_> {
         unsafe { libc::execve(program, self.argv.as_ptr(), self.envp.as_ptr()) };
         SpawnFailure::Exec { errno: errno() }
     }
+}
+
+/// The kernel's limits for one program: each resource, its limit, and the step's name for messages.
+pub fn resource_limits(bounds: &Bounds) -> [(Resource, libc::rlimit, &'static str); 2] {
+    let limit = |value| libc::rlimit {
+        rlim_cur: value,
+        rlim_max: value,
+    };
+    // The extra byte distinguishes exceeding a bound from just reaching it.
+    let file_bytes = bounds.output.max(bounds.files) + 1;
+    // The CPU limit is only a backstop, for when both the launcher and the grader are killed.
+    let cpu_seconds = bounds.cpu.as_secs() * 2 + 5;
+    [
+        (Resource::Fsize, limit(file_bytes), "raising `ulimit -f`"),
+        (Resource::Cpu, limit(cpu_seconds), "raising `ulimit -t`"),
+    ]
 }
 
 /// Clears the signal mask, because the program would inherit the launcher's blocked SIGCHLD.

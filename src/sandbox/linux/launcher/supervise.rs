@@ -12,6 +12,7 @@ use rustix::io::{Errno, read, retry_on_intr};
 use rustix::process::{self, Pid};
 
 use super::broker::Broker;
+use super::fork_server::ForkedChild;
 use super::reap::{self, Reaper};
 use crate::sandbox::job::{Bound, Exit, Measurement};
 use crate::sandbox::linux::procfs;
@@ -33,6 +34,8 @@ const STDERR_KEPT_BYTES: usize = 8 << 10;
 /// A program that has just been started, and the descriptors needed to watch it.
 pub struct Supervisor<'a> {
     pub pid: Pid,
+    /// The same process, if it is a fork server's child and not the launcher's.
+    pub forked: Option<ForkedChild<'a>>,
     pub started: Instant,
     pub request: &'a Request,
     /// Whether the program can have child processes, which must be measured and killed too.
@@ -93,8 +96,12 @@ impl Supervisor<'_> {
             .broker
             .as_ref()
             .map_or(self.stderr, Broker::waiting_calls);
+        let child_events = self
+            .forked
+            .as_ref()
+            .map_or(self.child_events, ForkedChild::end_event);
         while measured.exceeded.is_none() {
-            let mut fds = [self.grader_socket, self.stderr, self.child_events, calls]
+            let mut fds = [self.grader_socket, self.stderr, child_events, calls]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             let timeout =
                 Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))?;
@@ -111,11 +118,8 @@ impl Supervisor<'_> {
             if has_call && let Some(broker) = &self.broker {
                 measured.refusal = broker.answer_next()?.or(measured.refusal);
             }
-            if has_child_event {
-                self.consume_child_event()?;
-                if reap::has_exited(self.pid)? {
-                    break;
-                }
+            if has_child_event && (self.forked.is_some() || self.has_own_child_exited()?) {
+                break;
             }
             if Instant::now() >= next_sample {
                 measured.exceeded = self.sample(measured, &mut history)?;
@@ -125,10 +129,11 @@ impl Supervisor<'_> {
         Ok(())
     }
 
-    fn consume_child_event(&self) -> io::Result<()> {
+    /// Consumes the event, which may also be about another child of the launcher.
+    fn has_own_child_exited(&self) -> io::Result<bool> {
         let mut event = [0; size_of::<libc::signalfd_siginfo>()];
         read(self.child_events, &mut event)?;
-        Ok(())
+        reap::has_exited(self.pid)
     }
 
     /// Updates `measured` with the program's current usage, and returns the bound that it exceeds.
@@ -245,7 +250,10 @@ impl Supervisor<'_> {
     /// Kills whatever is still running, and records the program's exit and final usage.
     fn end_all_processes(&self, measured: &mut Measurement) -> io::Result<()> {
         let mut reaper = Reaper::new(self.request.bounds.memory);
-        measured.exit = reaper.end_program(self.pid)?;
+        measured.exit = match &self.forked {
+            Some(child) => reaper.record(child.end()?),
+            None => reaper.end_program(self.pid)?,
+        };
         if self.may_fork {
             reaper.end_orphans()?;
         }

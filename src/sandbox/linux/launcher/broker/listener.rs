@@ -12,7 +12,7 @@ use crate::sandbox::linux::launcher::seccomp::LauncherKey;
 /// The descriptor is closed on `exec`, so no program has it.
 pub struct Listener {
     fd: OwnedFd,
-    pub(super) key: LauncherKey,
+    pub key: LauncherKey,
 }
 
 impl Listener {
@@ -42,8 +42,21 @@ impl Listener {
         Ok(Self { fd, key })
     }
 
-    pub(super) fn fd(&self) -> BorrowedFd<'_> {
+    pub fn fd(&self) -> BorrowedFd<'_> {
         self.fd.as_fd()
+    }
+
+    /// Answers one call of a process that runs no program's code yet. The call proceeds if it is the
+    /// `permitted` one, which is then used up.
+    pub fn answer_setup_call(&self, permitted: &mut Option<c_long>) -> io::Result<()> {
+        if let Some(call) = self.receive()? {
+            let answer = match permitted.take_if(|number| *number == call.number) {
+                Some(_) => Answer::Proceed,
+                None => Answer::Fail(io::Error::from_raw_os_error(libc::ENOSYS)),
+            };
+            self.send(&call, answer);
+        }
+        Ok(())
     }
 
     /// Takes the call that made the descriptor readable. Returns `None` if a signal has ended that

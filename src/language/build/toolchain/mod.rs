@@ -1,5 +1,8 @@
 //! Finds the programs that a recipe names, and the files and environment that they need.
 
+mod fingerprint;
+mod path_patterns;
+
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -9,8 +12,7 @@ use std::process::{Command, Stdio};
 
 use bstr::ByteSlice;
 
-use super::fingerprint;
-use super::path_patterns::matching_paths;
+use self::path_patterns::matching_paths;
 use crate::cache::Key;
 use crate::language::recipe::Recipe;
 use crate::sandbox::{self, Sandbox};
