@@ -1,4 +1,4 @@
-//! Workloads of 30 sources and 50 cases, where most of the cost is in compiling.
+//! Workloads of 30 sources and 50 cases, where most of the cost is in compiling or in starting a runtime.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use crate::measure::{Contenders, Work, compare, cores, in_parallel, succeed, tim
 use crate::peers;
 
 const AUTHORS: usize = 30;
+const CASES: usize = 50;
 
 /// Adds up the distinct numbers, with the containers that a student would reach for.
 const CPP: &str = "using namespace std;
@@ -38,8 +39,8 @@ public class Main { public static void main(String[] args) throws IOException {
 
 /// A course in which each author submits `source(author)` as `file`. A comment makes every source
 /// distinct, so that none shares a build.
-fn class(file: &str, source: impl Fn(usize) -> String) -> Result<Course> {
-    let mut course = Course::new(50, |case| {
+fn class(file: &str, comment_mark: &str, source: impl Fn(usize) -> String) -> Result<Course> {
+    let mut course = Course::new(CASES, |case| {
         let numbers: Vec<_> = (0..100).map(|index| index * (case + 1)).collect();
         let words: Vec<_> = numbers.iter().map(usize::to_string).collect();
         (
@@ -48,7 +49,10 @@ fn class(file: &str, source: impl Fn(usize) -> String) -> Result<Course> {
         )
     })?;
     for author in 0..AUTHORS {
-        course.submit(file, format!("{}\n// {author}\n", source(author)))?;
+        course.submit(
+            file,
+            format!("{}\n{comment_mark} {author}\n", source(author)),
+        )?;
     }
     Ok(course)
 }
@@ -79,7 +83,7 @@ fn floor<'a>(
 }
 
 pub fn cpp() -> Result<()> {
-    let course = class("sum.cpp", |author| {
+    let course = class("sum.cpp", "//", |author| {
         let headers: &[&str] = if author % 2 == 0 {
             &["bits/stdc++.h"]
         } else {
@@ -133,7 +137,7 @@ pub fn cpp() -> Result<()> {
 }
 
 pub fn java() -> Result<()> {
-    let course = class("sum/Main.java", |_| JAVA.into())?;
+    let course = class("sum/Main.java", "//", |_| JAVA.into())?;
     let build = |source: &Path, classes: &Path| {
         let mut compiler = Command::new("javac");
         compiler.arg("-d").args([classes, source]);
@@ -151,4 +155,93 @@ pub fn java() -> Result<()> {
         floor(&course, build, run),
         vec![("grader, empty cache", ours)],
     )
+}
+
+/// The system's own interpreter, because a shim on `PATH` would make the floor slower than it is.
+const PYTHON: &str = "/usr/bin/python3";
+
+const PYTHON_PROGRAM: &str = "import sys
+from collections import Counter
+input = sys.stdin.readline
+n = int(input())
+print(sum(Counter(map(int, input().split()))))";
+
+/// The floor starts the interpreter for each case, and builds nothing.
+fn python_floor<'a>(
+    course: &'a Course,
+    start: impl Fn(&Path, &Path) -> Result<Command> + Sync + 'a,
+) -> Work<'a> {
+    Box::new(move || {
+        let sources = course.sources.iter();
+        let runs: Vec<_> = sources
+            .flat_map(|source| course.inputs.iter().map(move |input| (source, input)))
+            .collect();
+        timed(|| {
+            in_parallel(cores(), &runs, |(source, input)| {
+                succeed(&mut start(source, input)?)
+            })
+        })
+    })
+}
+
+fn compare_python(title: &str, course: &Course, floor: Work) -> Result<()> {
+    let grade = |settings: &'static str| -> Work {
+        Box::new(move || {
+            course.write("grader.toml", settings)?;
+            time_of(course.cold_grader(cores())?.env("PATH", "/usr/bin:/bin"))
+        })
+    };
+    let ours = vec![
+        ("grader, empty cache", grade("")),
+        (
+            "grader, warm_start = false",
+            grade("[languages.python]\nwarm_start = false"),
+        ),
+    ];
+    compare(title, 3, floor, ours)
+}
+
+pub fn python() -> Result<()> {
+    let course = class("sum.py", "#", |_| PYTHON_PROGRAM.into())?;
+    let floor = python_floor(&course, |source, input| {
+        let mut python = Command::new(PYTHON);
+        python.arg(source).stdin(File::open(input)?);
+        Ok(python)
+    });
+    compare_python("30 Python submissions of 50 cases", &course, floor)
+}
+
+/// The floor imports the submission and evaluates one call, in an interpreter of its own.
+pub fn calls() -> Result<()> {
+    let mut course = Course::of_sums(0)?;
+    let mut table = String::new();
+    for case in 0..CASES {
+        let numbers: Vec<_> = (0..100).map(|index| index * (case + 1)).collect();
+        let call = format!("distinct_sum({numbers:?})");
+        table += &format!(
+            "[[case]]\nname = '{case}'\ncall = '{call}'\nreturns = '{}'\n",
+            numbers.iter().sum::<usize>()
+        );
+        let script = course.write(
+            format!("calls/{case}"),
+            format!("from sum import *; print({call})"),
+        )?;
+        course.inputs.push(script);
+    }
+    course.write("problems/sum/hidden/cases.toml", table)?;
+    for author in 0..AUTHORS {
+        course.submit(
+            "sum.py",
+            format!("def distinct_sum(numbers):\n    return sum(set(numbers))\n# {author}\n"),
+        )?;
+    }
+    let floor = python_floor(&course, |source, script| {
+        let mut python = Command::new(PYTHON);
+        python
+            .args(["-B", "-"])
+            .current_dir(source.with_file_name(""))
+            .stdin(File::open(script)?);
+        Ok(python)
+    });
+    compare_python("30 Python submissions of 50 function calls", &course, floor)
 }

@@ -19,11 +19,13 @@ use anyhow::{Result, ensure};
 
 type Workload = fn() -> Result<()>;
 
-const WORKLOADS: [(&str, Workload); 10] = [
+const WORKLOADS: &[(&str, Workload)] = &[
     ("tiny", runs::tiny),
     ("output", runs::output),
     ("class", classes::cpp),
     ("java", classes::java),
+    ("python", classes::python),
+    ("calls", classes::calls),
     ("scale", runs::scale),
     ("load", runs::load),
     ("page", page::open),
@@ -35,7 +37,7 @@ const WORKLOADS: [(&str, Workload); 10] = [
 fn main() -> Result<()> {
     let mut wanted: Vec<_> = std::env::args().skip(1).collect();
     wanted.retain(|argument| !argument.starts_with('-'));
-    let names = WORKLOADS.map(|(name, _)| name);
+    let names = Vec::from_iter(WORKLOADS.iter().map(|&(name, _)| name));
     let are_known = wanted.iter().all(|name| names.contains(&name.as_str()));
     ensure!(are_known, "the workloads are {}", names.join(", "));
 
@@ -43,7 +45,7 @@ fn main() -> Result<()> {
         "{} cores. Each ratio is a median, with its range.",
         measure::cores()
     );
-    for (name, workload) in WORKLOADS {
+    for &(name, workload) in WORKLOADS {
         if wanted.is_empty() || wanted.iter().any(|wanted_name| wanted_name == name) {
             workload()?;
         }

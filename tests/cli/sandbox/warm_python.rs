@@ -69,8 +69,10 @@ fn results(workspace: &Workspace) -> Vec<Value> {
     let mut submissions = workspace.grade("").submissions();
     for submission in &mut submissions {
         remove_measurements(submission);
-        let case = &mut submission["cases"][0];
-        if let Some(case) = case.as_object_mut() {
+        if let Some(case) = submission
+            .pointer_mut("/cases/0")
+            .and_then(Value::as_object_mut)
+        {
             case.retain(|name, _| name != "output_id" && !name.starts_with("memory"));
         }
     }
