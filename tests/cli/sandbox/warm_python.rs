@@ -104,9 +104,11 @@ fn programs_behave_as_in_a_fresh_interpreter() {
     workspace.write("grader.toml", format!("{COLD}\n{quick}"));
     let cold = results(&workspace);
     assert_eq!(warm.len(), PROGRAMS.len() + 2);
-    for (warm, cold) in warm.iter().zip(&cold) {
-        assert!(warm == cold, "warm: {warm:#}\ncold: {cold:#}");
-    }
+    let differing = warm.iter().zip(&cold).filter(|(warm, cold)| warm != cold);
+    let differences: String = differing
+        .map(|(warm, cold)| format!("warm: {warm}\ncold: {cold}\n"))
+        .collect();
+    assert!(differences.is_empty(), "{differences}");
 }
 
 #[test]

@@ -250,9 +250,10 @@ try:
     become_program()
 except BaseException:
     exit_now(1)
-# The program runs from the top of this script, so that only one frame lies above its own.
+# The program runs from the top of this script, so that only one frame lies above its own. With `*`,
+# the interpreter never optimises the call, which would change how much depth it takes.
 try:
-    exec(compile_script(sys.argv[0]), vars(sys.modules["__main__"]))
+    exec(*(compile_script(sys.argv[0]), vars(sys.modules["__main__"])))
 except SystemExit as system_exit:
     exit_early(0 if system_exit.code is None else system_exit.code)
     raise
