@@ -154,7 +154,9 @@ impl Search<'_> {
                     }
                     let why_none = searcher.nothing_inferred_message(&result);
                     let warning = why_none.map(|why| format!("no counterexamples for {id}: {why}"));
-                    let inputs_tried = warning.is_none().then_some(result.tried);
+                    // A counterexample that was shrunk from a failed case counts that case as its input.
+                    let tried = result.tried.max(u32::from(result.found.is_some()));
+                    let inputs_tried = warning.is_none().then_some(tried);
                     let warnings = &mut self.stage.warnings;
                     warnings.extend(warning.filter(|warning| !warnings.contains(warning)));
                     self.stage.summaries[index] = SearchSummary {

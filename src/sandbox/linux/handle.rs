@@ -115,14 +115,16 @@ impl LauncherHandle {
 
     /// Whether the launcher's program has started, and all of its threads are blocked.
     pub fn is_program_blocked(&self) -> bool {
-        let mut programs = procfs::session_members(Pid::from_child(&self.process));
-        programs.retain(|&pid| procfs::is_running(pid) && !procfs::has_name(pid, FORK_SERVER_NAME));
+        let mut programs = self.processes();
+        programs.retain(|&pid| procfs::is_running(pid));
         !programs.is_empty() && programs.into_iter().all(procfs::is_blocked)
     }
 
-    /// Every process that the launcher has started, and their descendants.
+    /// The launcher's program and its descendants. A fork server is not among them.
     pub fn processes(&self) -> Vec<Pid> {
-        procfs::session_members(Pid::from_child(&self.process))
+        let mut processes = procfs::session_members(Pid::from_child(&self.process));
+        processes.retain(|&pid| !procfs::has_name(pid, FORK_SERVER_NAME));
+        processes
     }
 
     fn send_and_wait(&self, request: &Request, streams: Streams) -> io::Result<Reply> {

@@ -87,10 +87,17 @@ impl Reaper {
             return Err(io::Error::last_os_error());
         }
 
+        let mut peak_memory = usage.ru_maxrss.cast_unsigned() << 10;
+        // The kernel never reports a peak below the launcher's own. The launcher's memory must not
+        // put a program over its bound.
+        if is_within_own_peak(peak_memory) {
+            self.inherited_memory = self.inherited_memory.max(Some(peak_memory));
+            peak_memory = peak_memory.min(self.memory_bound);
+        }
         Ok(self.record(Ending {
             status,
             cpu: to_duration(usage.ru_utime) + to_duration(usage.ru_stime),
-            peak_memory: usage.ru_maxrss.cast_unsigned() << 10,
+            peak_memory,
         }))
     }
 
@@ -100,16 +107,10 @@ impl Reaper {
         Ending {
             status,
             cpu,
-            mut peak_memory,
+            peak_memory,
         }: Ending,
     ) -> Exit {
         self.cpu += cpu;
-        // The kernel never reports a peak below the launcher's own. The launcher's memory must not
-        // put a program over its bound.
-        if is_within_own_peak(peak_memory) {
-            self.inherited_memory = self.inherited_memory.max(Some(peak_memory));
-            peak_memory = peak_memory.min(self.memory_bound);
-        }
         self.peak_memory = self.peak_memory.max(peak_memory);
 
         if libc::WIFSIGNALED(status) {
