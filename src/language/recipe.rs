@@ -28,11 +28,12 @@ pub struct Recipe {
     pub warning_flags: Vec<String>,
     /// Flags that build a C or C++ program with the sanitizers.
     pub sanitizer_flags: Vec<String>,
-    /// A header that is worth compiling once for all the sources that start with it.
+    /// A header that is worth compiling once for all the sources that start with it. If there is one,
+    /// so are the standard headers that many sources start with.
     pub precompile: Option<String>,
     /// The command that starts the built program.
     pub run: Vec<String>,
-    /// Whether programs may start by a quicker way than `run`, with the same results.
+    /// Whether a runtime that is already warm may stand in for `build` or `run`, with the same results.
     pub warm_start: bool,
     /// The arguments that make a tool print its real path or its installation folder. They find the
     /// tool behind a shim.

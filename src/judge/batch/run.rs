@@ -111,7 +111,12 @@ impl Batch<'_> {
             return;
         }
         match task {
-            Task::PrecompileHeader { language } => self.judge.builder.precompile_header(language),
+            Task::PrecompileHeaders { language, headers } => {
+                self.judge.builder.precompile_headers(language, headers);
+            }
+            Task::CompileBatch { language, sources } => {
+                self.judge.builder.compile_batch(language, sources);
+            }
             Task::Grade(same_build) => self.grade_same_build(same_build),
         }
     }

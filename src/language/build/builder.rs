@@ -141,26 +141,30 @@ impl<'a> Builder<'a> {
         Err(BuildError::Fault(message.into()))
     }
 
-    /// Whether precompiling a language's header saves time on the sources of `source_infos`.
-    ///
-    /// Precompiling takes as long as two plain builds, and saves two thirds of each later build.
-    /// The sources that the other jobs build in the meantime gain nothing.
-    pub fn is_worth_precompiling(
-        &self,
-        language: &str,
-        source_infos: &[&SourceInfo],
-        jobs: usize,
-    ) -> bool {
-        let runner = &self.runners[language];
-        let uncached = source_infos
-            .iter()
-            .filter(|source_info| !runner.cache.has_blob(source_info.build_key));
-        uncached.count() >= 2 * jobs + 2 && !runner.is_header_cached()
+    pub fn is_build_cached(&self, language: &str, source_info: &SourceInfo) -> bool {
+        self.runners[language].cache.has_blob(source_info.build_key)
     }
 
-    /// Precompiles the language's header, so that later builds can use it.
-    pub fn precompile_header(&self, language: &str) {
-        self.runners[language].precompiled_header();
+    pub fn are_headers_cached(&self, language: &str, headers: &[String]) -> bool {
+        self.runners[language].are_headers_cached(headers)
+    }
+
+    /// Precompiles `headers`, so that later builds of sources that start with them can use them.
+    pub fn precompile_headers(&self, language: &str, headers: &[String]) {
+        self.runners[language].precompiled(headers);
+    }
+
+    /// Whether `source` may be given to [`Self::compile_batch`].
+    pub fn can_compile_in_batch(&self, source: &Source) -> bool {
+        source.flags.is_empty() && self.runners[source.language.as_str()].batch_jvm().is_some()
+    }
+
+    /// Compiles `sources` in one process, so that building them later takes no time. Whatever goes
+    /// wrong here is left for those builds to find and to report.
+    pub fn compile_batch(&self, language: &str, sources: &[&Source]) {
+        let runner = &self.runners[language];
+        let bundles = (sources.iter()).flat_map(|source| Bundle::read(source, runner.recipe));
+        let _ = runner.compile_batch(&bundles.collect::<Vec<_>>());
     }
 }
 

@@ -17,7 +17,7 @@ use crate::sandbox::rerun;
 use crate::sandbox::{Bound, ChildProcesses, Input, Job, Measurement, RunError, Sandbox};
 
 /// How much a compiler may write in the build folder.
-const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
+pub const BUILD_FOLDER_BYTES: u64 = 256 * MIB;
 /// How much of a compiler's standard output is added to its message.
 const MAX_STDOUT_BYTES: u64 = 8 << 10;
 

@@ -11,7 +11,7 @@ use crate::check::excerpt;
 use crate::files::display_name;
 use crate::language::call::SETUP_FILE;
 use crate::language::recipe::Recipe;
-use crate::language::syntax::{Pitfalls, UndefinedBy, first_header};
+use crate::language::syntax::{Pitfalls, UndefinedBy, first_header, leading_standard_headers};
 use crate::model::{Excerpt, Source, SourceLine};
 
 /// How many lines of a compiler's message are shown.
@@ -27,8 +27,8 @@ pub struct SourceInfo {
     pub files: Vec<FileInfo>,
     /// The pitfalls of the main file.
     pub pitfalls: Pitfalls,
-    /// Whether the source starts with the header that its recipe precompiles.
-    pub wants_header: bool,
+    /// The headers at the start of the source that may be precompiled, in order.
+    pub leading_headers: Vec<String>,
     /// Whether the problem added set-up code for calls.
     pub has_setup: bool,
     /// Whether the compiler's warnings are shown beside a failure.
@@ -70,7 +70,7 @@ impl SourceInfo {
             .collect();
 
         let mut pitfalls = Pitfalls::default();
-        let mut wants_header = false;
+        let mut leading_headers = Vec::new();
         if let (Some(main_file), Some(syntax)) = (bundle.files.first(), recipe.syntax) {
             let text = main_file.content.to_str_lossy();
             pitfalls = Pitfalls::of(&text, syntax);
@@ -83,7 +83,11 @@ impl SourceInfo {
                 && bundle.flags.is_empty()
                 && let Some(header) = &recipe.precompile
             {
-                wants_header = first_header(&text) == Some(header);
+                leading_headers = if first_header(&text) == Some(header) {
+                    vec![header.clone()]
+                } else {
+                    leading_standard_headers(&text)
+                };
             }
         }
         let has_setup = source
@@ -97,7 +101,7 @@ impl SourceInfo {
             shows_warnings: !recipe.warning_flags.is_empty(),
             files,
             pitfalls,
-            wants_header,
+            leading_headers,
         }
     }
 

@@ -25,7 +25,9 @@ pub use functions::{called_names, defined_names, imports_all_names, plain_names}
 pub(super) use java::JavaFile;
 pub use outline::Outline;
 pub use pitfalls::{FileMention, Pitfalls};
-pub(super) use preamble::{first_header, includes, is_es_module, with_forward_slashes};
+pub(super) use preamble::{
+    first_header, includes, is_es_module, leading_standard_headers, with_forward_slashes,
+};
 pub(super) use unused_main::rename_main;
 
 #[cfg(test)]

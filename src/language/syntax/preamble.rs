@@ -65,6 +65,28 @@ pub fn first_header(source: &str) -> Option<&str> {
     }
 }
 
+/// The headers such as `<vector>` that a C++ source includes before anything else, in order.
+pub fn leading_standard_headers(source: &str) -> Vec<String> {
+    const MAX_HEADERS: usize = 32;
+    let is_standard = |name: &str| {
+        !name.is_empty() && (name.bytes()).all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+    };
+    // The tokens do not show every conditional, so nothing after the first one counts.
+    let mut directives = source.match_indices('#').map(|(offset, _)| offset);
+    let conditional =
+        directives.find(|&offset| source[offset + 1..].trim_start().starts_with("if"));
+    tokens(&source[..conditional.unwrap_or(source.len())], Syntax::C)
+        .chunks(3)
+        .map_while(|directive| match directive {
+            [Punct('#'), Word("include"), Header(name)] if is_standard(name) => {
+                Some((*name).to_owned())
+            }
+            _ => None,
+        })
+        .take(MAX_HEADERS)
+        .collect()
+}
+
 /// Whether Node must load a JavaScript source as an ES module.
 pub fn is_es_module(source: &str) -> bool {
     let tokens = tokens(source, Syntax::JavaScript);
@@ -81,4 +103,29 @@ pub fn is_es_module(source: &str) -> bool {
         );
         is_module_syntax && !is_property
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leading_headers_end_at_whatever_could_change_the_next() {
+        for between in [
+            "#define NDEBUG",
+            "#pragma GCC optimize(\"O3\")",
+            "#include \"own.h\"",
+            "#include <math.h>",
+            "#if 0\n#elif LOCAL",
+            "using namespace std;",
+        ] {
+            let source =
+                format!("// a\n#include <map>\n# include<set>\n{between}\n#include <list>");
+            assert_eq!(
+                leading_standard_headers(&source),
+                ["map", "set"],
+                "{between}"
+            );
+        }
+    }
 }

@@ -6,4 +6,5 @@ mod endless;
 mod grading;
 mod languages;
 mod sanitizers;
+mod shared_compiles;
 mod sources;

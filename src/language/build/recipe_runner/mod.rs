@@ -1,19 +1,21 @@
 //! Builds the sources of one language. It decides how a source is compiled, or whether the cache
 //! already has the result, and whether a failure is the author's fault or the host's.
 
+mod headers;
+mod java_batch;
 mod probes;
 mod problem_checks;
 mod retries;
 mod sanitized;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::bundle::{Bundle, BundleFile, PROGRAM_FILE, Step};
+use super::bundle::{Bundle, PROGRAM_FILE};
 use super::cache_entry::{self, CachedBuild};
 use super::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
 use super::program::Program;
@@ -26,6 +28,9 @@ use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
 use crate::model::Limits;
 use crate::sandbox::Sandbox;
+
+/// The build of each list of headers, or `None` if the list does not compile.
+type PrecompiledHeaders = HashMap<Vec<String>, Arc<OnceLock<Option<Arc<Program>>>>>;
 
 /// A recipe, with what has been learnt about its toolchain on this host. Each `OnceLock` is filled
 /// only when its value is first needed.
@@ -44,7 +49,9 @@ pub struct RecipeRunner<'a> {
     sanitizer_check: OnceLock<Result<(), BuildError>>,
     /// Whether the recipe's static flags work. They are assumed to until this is set.
     links_statically: OnceLock<bool>,
-    precompiled_header: OnceLock<Option<Program>>,
+    precompiled_headers: Mutex<PrecompiledHeaders>,
+    /// The folders of the classes that batches have compiled, by build key.
+    batch_classes: Mutex<HashMap<Key, PathBuf>>,
     /// The keys of the flags and provided files that are known to be sound.
     sound_problem_parts: Mutex<HashSet<Key>>,
 }
@@ -69,7 +76,8 @@ impl<'a> RecipeRunner<'a> {
             toolchain_check: OnceLock::new(),
             sanitizer_check: OnceLock::new(),
             links_statically: OnceLock::new(),
-            precompiled_header: OnceLock::new(),
+            precompiled_headers: Mutex::default(),
+            batch_classes: Mutex::default(),
             sound_problem_parts: Mutex::default(),
         }
     }
@@ -98,12 +106,12 @@ impl<'a> RecipeRunner<'a> {
 
     pub fn build(&self, bundle: &Bundle, source_info: &SourceInfo) -> Result<Program, BuildError> {
         let mut program = self.build_with(bundle, |compiler| {
-            let header = if source_info.wants_header && self.is_header_ready() {
-                self.precompiled_header()
-            } else {
-                None
-            };
-            let outcome = self.compile_with_retries(compiler, header)?;
+            if self.take_batch_classes(bundle, compiler.program) {
+                let warnings = String::new();
+                return Ok(CompileOutcome::Built { warnings });
+            }
+            let header = self.ready_headers(&source_info.leading_headers);
+            let outcome = self.compile_with_retries(compiler, header.as_deref())?;
 
             // Before the author is blamed, the toolchain must prove that it works.
             if !outcome.is_built() || self.lacks_output(compiler.program) {
@@ -124,29 +132,6 @@ impl<'a> RecipeRunner<'a> {
 
     fn lacks_output(&self, program: &Program) -> bool {
         self.recipe.run[0] == "{program}" && !program.folder.join(PROGRAM_FILE).is_file()
-    }
-
-    /// The build that holds the recipe's precompiled header, which the first call makes. Returns
-    /// `None` if the recipe has no such header or it does not compile.
-    pub fn precompiled_header(&self) -> Option<&Program> {
-        let build_header = || {
-            let bundle = header_bundle(self.recipe)?;
-            let options = self.default_options();
-            self.build_with(&bundle, |compiler| compiler.compile(&options))
-                .ok()
-        };
-        self.precompiled_header.get_or_init(build_header).as_ref()
-    }
-
-    pub fn is_header_cached(&self) -> bool {
-        let key = header_bundle(self.recipe).and_then(|bundle| self.build_key(&bundle).ok());
-        key.is_some_and(|key| self.cache.has_blob(key))
-    }
-
-    /// Whether the precompiled header can be had at once. A build does not wait for a header that
-    /// is still being compiled.
-    fn is_header_ready(&self) -> bool {
-        self.precompiled_header.get().is_some() || self.is_header_cached()
     }
 
     fn require_toolchain(&self) -> Result<Arc<Toolchain>, BuildError> {
@@ -274,36 +259,4 @@ fn make_executable(program: &Program) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// The bundle that precompiles the recipe's header, if the recipe names one.
-///
-/// In each include folder, GCC looks for `NAME.gch` just before `NAME`, and skips a precompiled
-/// header that does not fit the command. The plain header beside it forwards to the real one, for a
-/// source that includes the header twice.
-fn header_bundle(recipe: &Recipe) -> Option<Bundle> {
-    const INPUT_NAME: &str = "precompiled.h";
-    let header = recipe.precompile.as_ref()?;
-    let input = BundleFile {
-        name: INPUT_NAME.into(),
-        content: format!("#include <{header}>\n").into(),
-        is_compiled: true,
-        is_provided: false,
-    };
-    let forwarding_header = BundleFile {
-        name: header.clone(),
-        content: format!("#include_next <{header}>\n").into(),
-        is_compiled: false,
-        is_provided: false,
-    };
-    let step = Step {
-        sources: vec![INPUT_NAME.into()],
-        output: format!("{header}.gch"),
-        extra_arguments: vec!["-c".into()],
-    };
-    Some(Bundle {
-        files: vec![input, forwarding_header],
-        steps: vec![step],
-        ..Bundle::default()
-    })
 }
