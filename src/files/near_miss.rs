@@ -37,7 +37,10 @@ pub fn is_near_miss(found: &str, name: &str) -> bool {
     let has_extension_twice = name
         .rsplit_once('.')
         .is_some_and(|(_, extension)| bare.strip_suffix(extension) == Some(&format!("{name}.")));
-    found != name && (has_extension_twice || strsim::osa_distance(bare, name) <= 1)
+    // The lengths rule out most names, and a folder of cases has thousands.
+    let has_one_typo = bare.chars().count().abs_diff(name.chars().count()) <= 1
+        && strsim::osa_distance(bare, name) <= 1;
+    found != name && (has_extension_twice || has_one_typo)
 }
 
 #[cfg(test)]

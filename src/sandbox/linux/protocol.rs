@@ -12,6 +12,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -155,6 +156,10 @@ pub fn send(
 
 /// Waits for the next message. Fails if the other side has closed the socket.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<Received<T>> {
+    // A thread that sleeps in `recvmsg` is also woken, for nothing, when the other side reads what
+    // it has sent. One that sleeps in `poll` is not.
+    retry_on_intr(|| poll(&mut [PollFd::new(socket, PollFlags::IN)], None))?;
+
     let mut header = [0; HEADER_BYTES];
     let mut space = [MaybeUninit::uninit(); ANCILLARY_BYTES];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
