@@ -1,9 +1,12 @@
 //! Decides verdicts and scores. Progress is reported through callbacks, and nothing here prints.
 //!
 //! The subfolders are layers. `batch` grades many submissions, on problems that `prepare` has made
-//! ready, by having `case` run each test case and `score` add up the results.
+//! ready, by having `case` run each test case and `score` add up the results. `oracle` judges inputs
+//! that are not among a problem's cases.
 
 mod batch;
+
+mod oracle;
 
 mod prepare;
 
@@ -15,7 +18,6 @@ pub mod attempts;
 mod context;
 mod error;
 mod findings;
-mod oracle;
 mod probe;
 mod schedule;
 

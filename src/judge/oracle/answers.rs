@@ -1,0 +1,121 @@
+//! Gets the reference's answers to generated inputs, and checks that the reference can be trusted.
+
+use super::Oracle;
+use super::generated::{generated_data, in_memory, with_input_quoted};
+use crate::judge::case::data::{CaseData, read_all};
+use crate::judge::error::Abort;
+use crate::judge::prepare::reference;
+use crate::model::{Case, ProblemKind, Verdict};
+use crate::sandbox::CollectedFile;
+
+/// The reference must pass this many samples before it is trusted.
+const SAMPLES_CHECKED: usize = 10;
+
+impl Oracle<'_> {
+    /// The reference's answer to `input`.
+    pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>, Abort> {
+        let Self {
+            prepared,
+            reference,
+            case,
+            ..
+        } = self;
+        let limits = reference::limits(prepared.problem);
+        let answer = match &prepared.checkers.kind {
+            ProblemKind::Compare | ProblemKind::Checked(_) => {
+                let stdin = in_memory(input).to_stdin(&case.rules)?;
+                let run = reference.run_case(case, limits, &stdin);
+                run.and_then(|run| read_all(run.stdout.reader()))
+            }
+            ProblemKind::Interactive { checkers, .. } if checkers.is_empty() => Ok(Vec::new()),
+            ProblemKind::Interactive { interactor, .. } => reference::interactive_answer(
+                &prepared.checkers,
+                interactor,
+                reference,
+                limits,
+                case,
+                in_memory(input),
+            ),
+        };
+        answer.map_err(|abort| with_input_quoted(abort, input))
+    }
+
+    /// The reference's answer to an input that may not be legal. Returns `None` unless the reference
+    /// ends as it should, with an answer that the problem can judge and accepts.
+    pub fn clean_answer(&self, input: &[u8]) -> Result<Option<Vec<u8>>, Abort> {
+        let problem = self.prepared.problem;
+        let (case, stdin) = self.case_for(input);
+        let answer = if let ProblemKind::Interactive { .. } = problem.kind {
+            match self.answer(input) {
+                Err(Abort::Fault(_)) => return Ok(None),
+                answer => answer?,
+            }
+        } else {
+            let stdin = in_memory(stdin).to_stdin(&case.rules)?;
+            let Ok(run) = self
+                .reference
+                .try_case(&case, reference::limits(problem), &stdin)?
+            else {
+                return Ok(None);
+            };
+            match run.collected.last().filter(|_| self.calls_functions()) {
+                Some(CollectedFile::Found(returned)) => read_all(returned.reader())?,
+                _ => read_all(run.stdout.reader())?,
+            }
+        };
+        if in_memory(&answer).extract_fault(&case)?.is_some() {
+            return Ok(None);
+        }
+        match self.require_checkers_accept_reference(input, &answer) {
+            Err(Abort::Fault(_)) => Ok(None),
+            accepted => accepted.map(|()| Some(answer)),
+        }
+    }
+
+    /// Builds the problem's own programs, and fails unless the reference passes the samples.
+    pub fn test_reference(&self) -> Result<(), Abort> {
+        // Everything is built here, so that no thread builds it later while the others wait.
+        self.prepared.checkers.build()?;
+        for validator in &self.validators {
+            validator.program.built()?;
+        }
+        self.reference.built()?;
+        let cases = self.prepared.cases.iter();
+        let samples = cases.filter(|prepared| !prepared.case.hidden && prepared.case.has_answer);
+        for sample in samples.take(SAMPLES_CHECKED) {
+            self.require_reference_passes(sample.case, sample.data())?;
+            if reference::can_reveal_prompts(sample.case) {
+                let data = sample.data();
+                let output = self.answer(&data.input.stdin_bytes(&sample.case.rules)?)?;
+                reference::require_no_prompts(sample.case, data.answer, &output)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if a checker or an interactor rejects the reference on `input`. Its rejection of a
+    /// submission would then prove nothing.
+    pub fn require_checkers_accept_reference(
+        &self,
+        input: &[u8],
+        answer: &[u8],
+    ) -> Result<(), Abort> {
+        if self.prepared.problem.kind.uses_builtin_comparison() {
+            return Ok(());
+        }
+        let (case, stdin) = self.case_for(input);
+        self.require_reference_passes(&case, generated_data(stdin, answer))
+            .map_err(|abort| with_input_quoted(abort, input))
+    }
+
+    fn require_reference_passes(&self, case: &Case, data: CaseData) -> Result<(), Abort> {
+        let program = self.reference.built()?;
+        let limits = program.limits(reference::limits(self.prepared.problem), true);
+        let runner = self.runner(program, &self.reference.source_info, limits);
+        let report = runner.run(case, data).ok_or(Abort::Cancelled)?.report;
+        match report.verdict {
+            Verdict::Accepted => Ok(()),
+            _ => Err(self.reference.fault(&case.name, &report.reason)),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Judges generated inputs, which are not among a problem's cases. The oracle says whether an input
+//! is valid, what its answer is, and what verdict a submission gets on it.
+//!
+//! The search for counterexamples is built on this. Only builds are cached here.
+//!
+//! Where the cases call functions, an "input" is the expression of a call.
+
+mod answers;
+mod cache_key;
+mod generated;
+mod submission;
+
+use std::borrow::Cow;
+
+use self::generated::{GENERATED_INPUT, in_memory};
+use super::case::cache::PreparedCase;
+use super::case::data::read_all;
+use super::case::program::ProblemProgram;
+use super::case::runner::CaseRunner;
+use super::error::Abort;
+use super::prepare::PreparedProblem;
+use super::prepare::generators::Generators;
+use super::prepare::validate::{RunnableValidator, SkippedValidator, Validators};
+use crate::language::{Program, SourceInfo};
+use crate::model::{Case, FunctionCall, GeneratorCall, Limits, Problem, Source, Visibility};
+use crate::sandbox::rerun::NEAR_MISS_FACTOR;
+
+pub use submission::{BuildOutcome, BuiltSubmission, CompileError};
+
+/// A problem's reference, validators and generators, ready to be run on any input.
+pub struct Oracle<'a> {
+    prepared: &'a PreparedProblem<'a>,
+    reference: ProblemProgram<'a>,
+    validators: Vec<RunnableValidator<'a>>,
+    generators: Generators<'a>,
+    /// The case that a generated input is judged as. It copies the rules of [`template_case`], and it
+    /// is not hidden.
+    case: Case,
+    pub warnings: Vec<String>,
+}
+
+/// One of the problem's cases, with its input as a program would read it.
+pub struct StoredInput<'a> {
+    pub case: &'a Case,
+    pub bytes: Vec<u8>,
+}
+
+impl<'a> Oracle<'a> {
+    /// Why generated inputs cannot be judged for this problem, whatever is added to it.
+    pub fn unsupported(problem: &Problem) -> Option<String> {
+        template_case(problem).is_none().then(|| {
+            format!(
+                "{} cannot be searched: only standard input or a call can be generated, and its cases need arguments, files, both of those or a particular ending",
+                problem.folder.display()
+            )
+        })
+    }
+
+    /// What the problem needs before it can have an oracle, if anything.
+    pub fn missing_requirement(problem: &Problem) -> Option<String> {
+        let has_reference = reference_candidates(problem).next().is_some();
+        (!has_reference).then(|| Abort::no_reference(problem).to_string())
+    }
+
+    pub fn new(prepared: &'a PreparedProblem<'a>) -> Result<Self, Abort> {
+        let PreparedProblem { judge, problem, .. } = *prepared;
+        let reference = reference_candidates(problem)
+            .find(|source| judge.builder.require(&source.language).is_ok())
+            .or(reference_candidates(problem).next())
+            .ok_or_else(|| Abort::no_reference(problem))?;
+        let validators = Validators::new(judge, problem)?;
+        Ok(Self {
+            prepared,
+            reference: ProblemProgram::new(judge, reference)?,
+            validators: validators.runnable,
+            generators: Generators::new(judge, problem),
+            case: Case {
+                name: GENERATED_INPUT.into(),
+                hidden: false,
+                description: String::new(),
+                ..template_case(problem).cloned().unwrap_or_default()
+            },
+            warnings: validators
+                .skipped
+                .iter()
+                .map(SkippedValidator::warning)
+                .collect(),
+        })
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    pub fn calls_functions(&self) -> bool {
+        self.case.rules.call.is_some()
+    }
+
+    /// The case that `input` is judged as, and its standard input.
+    fn case_for<'i>(&self, input: &'i [u8]) -> (Cow<'_, Case>, &'i [u8]) {
+        let mut case = Cow::Borrowed(&self.case);
+        if !self.calls_functions() {
+            return (case, input);
+        }
+        case.to_mut().rules.call = Some(FunctionCall {
+            expression: String::from_utf8_lossy(input).into_owned(),
+            raises: None,
+        });
+        (case, b"")
+    }
+
+    /// Reads the inputs of the problem's cases for which `is_wanted` is true, one at a time.
+    pub fn stored_inputs(
+        &self,
+        is_wanted: impl Fn(&Case) -> bool,
+    ) -> impl Iterator<Item = Result<StoredInput<'a>, Abort>> {
+        let cases = self.prepared.cases.iter();
+        cases
+            .filter(move |prepared| is_wanted(prepared.case))
+            .map(|prepared| {
+                let case = prepared.case;
+                let bytes = match &case.rules.call {
+                    Some(call) => call.expression.clone().into_bytes(),
+                    None => prepared.data().input.stdin_bytes(&case.rules)?,
+                };
+                Ok(StoredInput { case, bytes })
+            })
+    }
+
+    /// The answer of each of the problem's cases for which `is_wanted` is true and that has one.
+    pub fn stored_answers(&self, is_wanted: impl Fn(&Case) -> bool) -> Vec<Vec<u8>> {
+        let read = |prepared: &PreparedCase| {
+            let answer = prepared.data().answer;
+            read_all(answer.open(prepared.case.rules.comparison).ok()?).ok()
+        };
+        let cases = self.prepared.cases.iter();
+        let wanted = cases.filter(|prepared| is_wanted(prepared.case));
+        wanted.filter_map(read).collect()
+    }
+
+    /// Runs one of the problem's generators, and returns the input as a program would read it.
+    pub fn generate(&self, call: &GeneratorCall) -> Result<Vec<u8>, Abort> {
+        let name = format!("the arguments {}", call.arguments.join(" "));
+        let output = read_all(self.generators.run(call, &name)?.reader())?;
+        in_memory(&output).stdin_bytes(&self.case.rules)
+    }
+
+    /// Runs the validators on `input`. If one rejects it, returns the words for a message that no
+    /// valid input was found.
+    pub fn validation_error(&self, input: &[u8]) -> Result<Option<String>, Abort> {
+        let (case, stdin) = self.case_for(input);
+        for runnable in &self.validators {
+            if let Some(message) = runnable.rejection(&case, in_memory(stdin))? {
+                let mut error = format!("{} rejects them all", runnable.validator.name);
+                if !message.is_empty() {
+                    error += &format!(" ({message})");
+                }
+                return Ok(Some(error));
+            }
+        }
+        Ok(None)
+    }
+
+    fn runner(
+        &'a self,
+        program: &'a Program,
+        source_info: &'a SourceInfo,
+        limits: Limits,
+    ) -> CaseRunner<'a> {
+        CaseRunner {
+            checkers: &self.prepared.checkers,
+            program,
+            source_info,
+            limits,
+            kill_factor: NEAR_MISS_FACTOR,
+            visibility: Visibility::SamplesOnly,
+            replays_samples: false,
+        }
+    }
+}
+
+/// The case whose rules a generated input is judged by: the last one that checks only standard
+/// output, since the last case's rules are usually the widest.
+///
+/// There is none if a case of `cases.toml` needs more than its input or its call, since the rest
+/// cannot be generated.
+fn template_case(problem: &Problem) -> Option<&Case> {
+    let cases = || problem.cases.iter();
+    if problem.is_native
+        && cases().any(Case::goes_beyond_streams)
+        && !cases().all(Case::is_plain_call)
+    {
+        return None;
+    }
+    cases().rfind(|case| case.expects_only_an_answer())
+}
+
+/// The programs that can serve as the reference, best first. A package that names no reference
+/// still has its accepted solutions.
+fn reference_candidates(problem: &Problem) -> impl Iterator<Item = &Source> {
+    let accepted = problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.name.starts_with("accepted/"))
+        .flat_map(|solution| &solution.source);
+    problem.reference.iter().chain(accepted)
+}
