@@ -41,12 +41,18 @@ pub struct Accepted<'s, 'a> {
 pub struct NewCases<'a> {
     examples: Vec<&'a Found>,
     now_failing: Vec<NowFailing>,
+    may_lose_points: Vec<NowFailing>,
     not_repeated: Vec<String>,
 }
 
 impl<'a> NewCases<'a> {
     /// Does all the running, so that an interrupt or a fault leaves the problem as it was.
-    pub fn choose(searcher: &Searcher, accepted: &[Accepted<'_, 'a>]) -> Result<Self, Abort> {
+    /// `partly_right` are the submissions that fail a case and still have points.
+    pub fn choose(
+        searcher: &Searcher,
+        accepted: &[Accepted<'_, 'a>],
+        partly_right: &[&Submission],
+    ) -> Result<Self, Abort> {
         // A program that is random may fail on a sample's input in the search, and not as a case.
         let mut seen = HashSet::new();
         for sample in searcher.oracle.stored_inputs(|case| !case.hidden) {
@@ -64,6 +70,7 @@ impl<'a> NewCases<'a> {
         let mut new_cases = Self {
             examples: chosen.iter().map(|&index| candidates[index]).collect(),
             now_failing: Vec::new(),
+            may_lose_points: Vec::new(),
             not_repeated: Vec::new(),
         };
 
@@ -74,16 +81,19 @@ impl<'a> NewCases<'a> {
                 // Another's counterexample may catch a submission that its own search did not.
                 None => fails_on_each(searcher, submission, &new_cases.examples)?,
             };
-            let path = display_name(&submission.source.path);
-            match fails_new_case.iter().position(|&fails| fails) {
-                Some(case) => new_cases.now_failing.push(NowFailing {
-                    path,
-                    author: submission.author.name.clone(),
-                    case,
-                }),
-                None if found.is_some() => new_cases.not_repeated.push(path),
+            match first_failure(submission, &fails_new_case) {
+                Some(failing) => new_cases.now_failing.push(failing),
+                None if found.is_some() => {
+                    let path = display_name(&submission.source.path);
+                    new_cases.not_repeated.push(path);
+                }
                 None => {}
             }
+        }
+        for submission in partly_right {
+            let fails_new_case = fails_on_each(searcher, submission, &new_cases.examples)?;
+            let failing = first_failure(submission, &fails_new_case);
+            new_cases.may_lose_points.extend(failing);
         }
         Ok(new_cases)
     }
@@ -123,9 +133,18 @@ impl<'a> NewCases<'a> {
             problem: id.to_owned(),
             cases,
             now_failing: self.now_failing,
+            may_lose_points: self.may_lose_points,
             not_repeated: self.not_repeated,
         })
     }
+}
+
+fn first_failure(submission: &Submission, fails_new_case: &[bool]) -> Option<NowFailing> {
+    Some(NowFailing {
+        case: fails_new_case.iter().position(|&fails| fails)?,
+        path: display_name(&submission.source.path),
+        author: submission.author.name.clone(),
+    })
 }
 
 fn fails_on_each(

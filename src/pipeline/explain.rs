@@ -184,6 +184,18 @@ impl Search<'_> {
         self.stage
             .warnings
             .extend_from_slice(&searcher.oracle.warnings);
+        let summaries = &self.stage.summaries;
+        if (indices.iter()).any(|&index| summaries[index].counterexample.is_some())
+            && let Some(message) = searcher.wrong_reference_message()?
+        {
+            if self.saves_cases {
+                let error = format!("no case was added to {id}: {message}");
+                self.stage.errors.push(error);
+            } else {
+                self.stage.warnings.push(message);
+            }
+            return Ok(());
+        }
         if self.saves_cases {
             let new_cases = self.choose_new_cases(&searcher, indices, &found_by_index)?;
             self.stage
@@ -208,7 +220,10 @@ impl Search<'_> {
             submission: &graded[index].item.submission,
             found: found_by_index.get(&index),
         }));
-        let new_cases = NewCases::choose(searcher, &accepted)?;
+        let with_points = (failed.iter().map(|&index| &graded[index]))
+            .filter(|graded| graded.result.assessment.score > 0.0)
+            .map(|graded| &graded.item.submission);
+        let new_cases = NewCases::choose(searcher, &accepted, &Vec::from_iter(with_points))?;
         for index in failed {
             if found_by_index
                 .get(&index)

@@ -47,6 +47,11 @@ impl<'a> SearchCache<'a> {
         Some(Key::of(&(self.key?, submission, question)))
     }
 
+    /// The key of the answer to `question` about the problem itself.
+    pub fn problem_key(&self, question: &str) -> Option<Key> {
+        Some(Key::of(&(self.key?, question)))
+    }
+
     pub fn find<Answer: DeserializeOwned>(&self, key: Key) -> Option<Answer> {
         let json = io::read_to_string(self.cache.load_blob(key)?).ok()?;
         serde_json::from_str(&json).ok()

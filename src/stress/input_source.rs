@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::generate::distribution::{OPENING_INPUTS, rng_for};
 use super::generate::generate;
-use super::infer::InferredInputs;
+use super::infer::{DraftSpec, InferredInputs};
 use crate::judge::{Abort, Oracle};
 use crate::model::{GeneratorCall, Problem, Visibility};
 use crate::problem::leftover_spec_message;
@@ -46,11 +46,15 @@ impl InputSource {
 
     /// No inferred input will give away a case that `visibility` hides.
     pub fn new(problem: &Problem, oracle: &Oracle, visibility: Visibility) -> Result<Self, Abort> {
+        let spec_path = match &problem.spec {
+            Some(path) if DraftSpec::is_unedited(path, oracle)? => None,
+            path => path.as_ref(),
+        };
         // A spec and a generator make standard input, and not calls.
-        if oracle.calls_functions() || problem.spec.is_none() && problem.seeded_calls.is_empty() {
+        if oracle.calls_functions() || spec_path.is_none() && problem.seeded_calls.is_empty() {
             return InferredInputs::new(oracle, visibility).map(Self::Inferred);
         }
-        let Some(spec_path) = &problem.spec else {
+        let Some(spec_path) = spec_path else {
             let mut samples = Vec::new();
             for sample in oracle.stored_inputs(|case| !case.hidden) {
                 samples.push(sample?.bytes);

@@ -85,6 +85,30 @@ impl<'a> Searcher<'a> {
         ))
     }
 
+    /// Says so if the reference gets one of the problem's own cases wrong. A counterexample may then
+    /// be the reference's mistake, and must not become a case.
+    pub fn wrong_reference_message(&self) -> Result<Option<String>, Abort> {
+        let key = self
+            .cache
+            .problem_key("case that contradicts the reference");
+        let case = match key.and_then(|key| self.cache.find(key)) {
+            Some(case) => case,
+            None => {
+                let case = self.oracle.case_that_contradicts_reference()?;
+                if let Some(key) = key {
+                    self.cache.store(key, &case, &self.oracle);
+                }
+                case
+            }
+        };
+        Ok(case.map(|case| {
+            format!(
+                "the reference of {} gives a wrong answer on {case}, so a counterexample may be its mistake and not the submission's; fix the reference or that case",
+                self.problem.folder.display()
+            )
+        }))
+    }
+
     pub fn subject(&'a self, source: &'a Source) -> Subject<'a> {
         Subject {
             searcher: self,

@@ -102,7 +102,10 @@ fn draft(judge: JudgeContext, problem: &Problem) -> Result<String, Abort> {
     let draft = DraftSpec::new(&oracle)?
         .map_err(|reason| refusal(&format!("{reason}; write one by hand")))?;
     let mut header = format!(
-        "# Inferred from {}. Widen the bounds to the statement's, and add its other rules.\n",
+        "{}{}. Widen the bounds to the statement's, and add its other rules.\n\
+         # Replace any value from a hidden case: counterexamples reach the bounds, and students see them.\n\
+         # Searches use this file once you have changed a rule, or deleted these comments.\n",
+        DraftSpec::HEADER_START,
         pluralize(draft.case_count, "case")
     );
     if draft.left_out > 0 {

@@ -176,6 +176,15 @@ fn search(
         return Err(Abort::Fault(message));
     }
 
+    if result.found.is_some()
+        && let Some(message) = searcher.wrong_reference_message()?
+    {
+        if arguments.save {
+            return Err(Abort::Fault(format!("no case was added: {message}")));
+        }
+        console::warning(&message);
+    }
+
     // The files are written first, so that they do not wait for whoever reads the terminal.
     let mut saves = Vec::new();
     if let Some(found) = &result.found {
@@ -186,8 +195,9 @@ fn search(
         );
     }
     console::print(&terminal::stress::render(&path, &result, budget))?;
+    let is_inferred = (result.found.as_ref()).is_some_and(|found| found.counterexample.inferred);
     for saved in saves {
-        console::print(&terminal::stress::saved(&saved?))?;
+        console::print(&terminal::stress::saved(&saved?, is_inferred))?;
     }
     if result.found.is_some() || result.failed_on_hidden_input {
         return Ok(CommandStatus::Findings);

@@ -5,6 +5,7 @@ use super::generated::{generated_data, in_memory, with_input_quoted};
 use crate::judge::case::data::{CaseData, read_all};
 use crate::judge::error::Abort;
 use crate::judge::prepare::reference;
+use crate::judge::schedule::in_order;
 use crate::model::{Case, ProblemKind, Verdict};
 use crate::sandbox::CollectedFile;
 
@@ -90,7 +91,47 @@ impl Oracle<'_> {
                 reference::require_no_prompts(sample.case, data.answer, &output)?;
             }
         }
-        Ok(())
+        self.require_no_prompts_without_samples()
+    }
+
+    /// Where no sample can show that the reference prints prompts, a hidden case has to.
+    fn require_no_prompts_without_samples(&self) -> Result<(), Abort> {
+        let cases = || self.prepared.cases.iter();
+        if cases().any(|prepared| reference::can_reveal_prompts(prepared.case)) {
+            return Ok(());
+        }
+        let Some(hidden) = cases().find(|prepared| reference::skips_prompts(prepared.case)) else {
+            return Ok(());
+        };
+        let data = hidden.data();
+        // A fault of `answer` would quote the hidden input.
+        match self.clean_answer(&data.input.stdin_bytes(&hidden.case.rules)?)? {
+            Some(output) => reference::require_no_prompts(hidden.case, data.answer, &output),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs the reference on each case whose answer the problem states, and returns the name of the
+    /// first on which its answer is wrong. A crash or a broken limit gives no answer, so it is let pass.
+    pub fn case_that_contradicts_reference(&self) -> Result<Option<String>, Abort> {
+        let cases =
+            Vec::from_iter((self.prepared.cases.iter()).filter(|prepared| {
+                prepared.case.has_answer && prepared.case.expects_only_an_answer()
+            }));
+        let program = self.reference.built()?;
+        let limits = program.limits(self.prepared.limits, true);
+        let runner = self.runner(program, &self.reference.source_info, limits);
+        let run = |index: usize| {
+            let result = runner.run(cases[index].case, cases[index].data());
+            let report = result.ok_or(Abort::Cancelled)?.report;
+            match report.verdict {
+                Verdict::WrongAnswer | Verdict::PresentationError => Ok(Some(report.name)),
+                Verdict::JudgeError => Err(Abort::Fault(report.reason)),
+                _ => Ok(None),
+            }
+        };
+        let mut results = in_order(cases.len(), run, |result| !matches!(result, Ok(None)));
+        results.pop().unwrap_or(Ok(None))
     }
 
     /// Fails if a checker or an interactor rejects the reference on `input`. Its rejection of a

@@ -154,9 +154,13 @@ fn text_disagreement(
 
 /// Whether the reference's output for `case` shows if it prints prompts under `ends`.
 pub fn can_reveal_prompts(case: &Case) -> bool {
+    !case.hidden && skips_prompts(case)
+}
+
+/// Whether `case` compares standard output with a stated answer under `ends`.
+pub fn skips_prompts(case: &Case) -> bool {
     let rules = &case.rules;
     rules.comparison.layout == Layout::Ends
-        && !case.hidden
         && case.has_answer
         && !rules.ignores_stdout
         && rules.call.is_none()

@@ -10,6 +10,9 @@ pub struct SavedCases {
     pub cases: Vec<SavedCase>,
     /// The accepted submissions that fail one of the new cases.
     pub now_failing: Vec<NowFailing>,
+    /// The submissions that have points although they fail a case, and that fail a new case too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub may_lose_points: Vec<NowFailing>,
     /// The paths of submissions that had a counterexample, and passed it when they were run again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub not_repeated: Vec<String>,

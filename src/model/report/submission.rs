@@ -171,6 +171,12 @@ impl SubmissionReport {
         has_passed && self.counterexample.is_some()
     }
 
+    /// Whether it passed every case, and fails an input that was inferred and so may be illegal.
+    pub fn fails_only_inferred_input(&self) -> bool {
+        self.missed_by_cases()
+            .is_some_and(|example| example.inferred)
+    }
+
     pub fn failed_cases(&self) -> impl Iterator<Item = &CaseReport> {
         self.cases
             .iter()

@@ -81,9 +81,13 @@ impl Page {
         let (level, title) = if !submission.is_as_expected() {
             (Level::Error, plain_text::headline(submission))
         } else if submission.is_missed_by_cases() {
+            let hole = match submission.fails_only_inferred_input() {
+                true => "A possible hole",
+                false => "A hole",
+            };
             (
                 Level::Warning,
-                format!("A hole in the cases of {}", submission.problem),
+                format!("{hole} in the cases of {}", submission.problem),
             )
         } else if submission.counterexample.is_some() {
             (Level::Note, plain_text::headline(submission))

@@ -69,6 +69,8 @@ pub struct Summary<'a> {
     time_limit_ms: Option<f64>,
     /// Whether the submission passed every case but fails a generated input.
     shows_hole: bool,
+    /// Whether that input was inferred, so that it may be illegal and the hole is not certain.
+    is_hole_inferred: bool,
 }
 
 /// Facts about the whole run, which only the class's page has.
@@ -187,6 +189,7 @@ impl<'a> Summary<'a> {
             memory_kib: report.peak_memory(),
             time_limit_ms: report.time_limit_ms,
             shows_hole: report.is_missed_by_cases(),
+            is_hole_inferred: report.fails_only_inferred_input(),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::explain::{head_lines, quote, quote_outputs};
 use super::table::{self, Cell};
 use crate::files::display_name;
 use crate::judge::CompileError;
-use crate::model::{SavedCases, Verdict};
+use crate::model::{NowFailing, SavedCases, Verdict};
 use crate::report::text::{
     BOLD, DIM, GREEN, RED, YELLOW, painted, pluralize, sanitize, verdict_style,
 };
@@ -89,8 +89,8 @@ pub fn compile_error(path: &str, failure: &CompileError) -> String {
     text
 }
 
-/// Says where the counterexample was saved.
-pub fn saved(saved: &SaveOutcome) -> String {
+/// Says where the counterexample was saved, with a warning if an inferred one became a case.
+pub fn saved(saved: &SaveOutcome, is_inferred: bool) -> String {
     let line = match saved {
         SaveOutcome::Written(input) => format!("Wrote {} and its .out", display_name(input)),
         SaveOutcome::Added(input) => {
@@ -106,7 +106,11 @@ pub fn saved(saved: &SaveOutcome) -> String {
             format!("Nothing was added: {case} has this input already")
         }
     };
-    sanitize(&line) + "\n"
+    let mut text = sanitize(&line) + "\n";
+    if is_inferred && matches!(saved, SaveOutcome::Added(_) | SaveOutcome::AddedCall { .. }) {
+        text += &format!("{}\n", painted(YELLOW, INFERRED_CASES_WARNING));
+    }
+    text
 }
 
 /// The section on what `grade --stress --save` added to one problem, and on who now fails.
@@ -120,7 +124,13 @@ pub(super) fn saved_cases(saved: &SavedCases) -> String {
             pluralize(saved.cases.len(), "case"),
             pluralize(saved.now_failing.len(), "accepted submission")
         );
-        let mut text = painted(BOLD, heading) + "\n" + &now_failing_table(saved);
+        let mut text = painted(BOLD, heading) + "\n" + &failing_table(saved, &saved.now_failing);
+        if !saved.may_lose_points.is_empty() {
+            let submissions = pluralize(saved.may_lose_points.len(), "partly right submission");
+            let heading = format!("{submissions} would fail a new case too, and may lose points");
+            text +=
+                &(painted(BOLD, heading) + "\n" + &failing_table(saved, &saved.may_lose_points));
+        }
         if saved.cases.iter().any(|case| case.inferred) {
             text += &format!("{}\n", painted(YELLOW, INFERRED_CASES_WARNING));
         }
@@ -135,14 +145,14 @@ pub(super) fn saved_cases(saved: &SavedCases) -> String {
     text
 }
 
-/// Each new case, with the submissions for which it is the first new case that they fail.
-fn now_failing_table(saved: &SavedCases) -> String {
+/// Each new case, with those of `submissions` for which it is the first new case that they fail.
+fn failing_table(saved: &SavedCases, submissions: &[NowFailing]) -> String {
     let mut rows = vec![Vec::from(
         ["New case", "Author", "Submission"].map(Cell::heading),
     )];
     for (index, case) in saved.cases.iter().enumerate() {
         let mut label = case.path.as_str();
-        for failing in saved.now_failing.iter().filter(|one| one.case == index) {
+        for failing in submissions.iter().filter(|one| one.case == index) {
             rows.push(Vec::from(
                 [label, &failing.author, &failing.path].map(Cell::new),
             ));

@@ -96,13 +96,16 @@ fn verdict_counts(report: &Report) -> String {
 fn alerts(report: &Report) -> Vec<String> {
     let submissions = || report.submissions.iter();
     let unexpected = submissions().filter(|submission| !submission.is_as_expected());
-    let wrongly_accepted = submissions().filter(|submission| submission.is_missed_by_cases());
+    let (maybe_wrong, wrong): (Vec<_>, Vec<_>) = submissions()
+        .filter_map(|submission| submission.missed_by_cases())
+        .partition(|example| example.inferred);
     let skipped = report.skipped.len() - report.unfinished_problems().count();
     let unfinished_label = format!("left unfinished by {}", report.cause_of_stop());
     let mut alerts = Vec::new();
     for (count, label) in [
         (unexpected.count(), &*format!("not {}", goal(report))),
-        (wrongly_accepted.count(), "accepted but wrong"),
+        (wrong.len(), "accepted but wrong"),
+        (maybe_wrong.len(), "accepted but may be wrong"),
         (skipped, "skipped"),
         (report.unfinished, &*unfinished_label),
     ] {

@@ -14,11 +14,13 @@ mod hidden_cases;
 mod tests;
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use self::call::CallShape;
 use self::text::TextShape;
 use super::shrink::{ShrinkOutcome, Shrinker};
 use crate::cache::Key;
+use crate::files;
 use crate::judge::{Abort, Oracle};
 use crate::model::{Case, Visibility};
 
@@ -105,6 +107,20 @@ pub struct DraftSpec {
 }
 
 impl DraftSpec {
+    /// How the comment above a draft begins.
+    pub const HEADER_START: &str = "# Inferred from ";
+
+    /// Whether the spec at `path` still has a draft's comment, and says just what a draft would.
+    /// Nobody has then checked it against the statement, or taken the hidden values out of it.
+    pub fn is_unedited(path: &Path, oracle: &Oracle) -> Result<bool, Abort> {
+        let written = files::text::read_settings(path).unwrap_or_default();
+        if !written.starts_with(Self::HEADER_START) {
+            return Ok(false);
+        }
+        let draft = Self::new(oracle)?;
+        Ok(draft.is_ok_and(|draft| rule_lines(&written).eq(rule_lines(&draft.text))))
+    }
+
     /// The inner error says why the cases show no shape.
     pub fn new(oracle: &Oracle) -> Result<Result<Self, String>, Abort> {
         let (examples, left_out) =
@@ -116,6 +132,12 @@ impl DraftSpec {
             left_out,
         }))
     }
+}
+
+/// The lines of a spec that are neither blank nor comments.
+fn rule_lines(spec: &str) -> impl Iterator<Item = &str> {
+    let lines = spec.lines().map(str::trim);
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// Reads the smallest of the wanted cases that are UTF-8, up to `max_bytes` in all. Returns them

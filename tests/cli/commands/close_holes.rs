@@ -115,3 +115,57 @@ fn save_is_refused_before_any_grading_where_it_cannot_work() {
         .assert_exit(2)
         .assert_printed("is in another format");
 }
+
+#[test]
+fn a_reference_that_fails_a_hidden_case_adds_no_case() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.write("problems/sum/reference.c", wrong_if("a >= 43210"));
+    workspace.write_case("hidden/01", "50000 1\n", "50001\n");
+    workspace.submit("right", "c", wrong_if("0"));
+    let message = "gives a wrong answer on hidden/01";
+    for (command, exit) in [
+        ("grade --stress", 0),
+        ("grade --stress --save", 2),
+        ("stress submissions/right/sum.c", 1),
+        ("stress submissions/right/sum.c --save", 2),
+    ] {
+        let finished = workspace.run(&format!("{command} --inputs 300 --cache-dir cache"));
+        finished.assert_exit(exit).assert_printed(message);
+    }
+    workspace.grade("").assert_verdict("right", "AC", "");
+}
+
+#[test]
+fn those_with_part_of_the_points_are_named_if_they_fail_a_new_case() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.write("problems/sum/problem.toml", "scoring = 'cases'\n");
+    workspace.write_case("hidden/02", "7 7\n", "14\n");
+    let exposed = "a >= 43210 && a < 70000";
+    workspace.submit("accepted", "c", wrong_if(exposed));
+    workspace.submit("loses", "c", wrong_if(&format!("a == 7 || {exposed}")));
+    workspace.submit("keeps", "c", wrong_if("a == 7"));
+    let graded = workspace.grade(SAVE);
+    graded.assert_printed("1 partly right submission would fail a new case too");
+    let saved = &graded.json()["saved"][0];
+    assert_eq!(now_failing(saved), [("accepted", 0)]);
+    assert_eq!(saved["may_lose_points"][0]["author"], "loses");
+}
+
+#[test]
+fn the_prompts_of_a_reference_are_not_saved_where_there_is_no_sample() {
+    needs!("gcc");
+    let workspace = with_spec();
+    workspace.remove("problems/sum/sample/01.in");
+    workspace.remove("problems/sum/sample/01.out");
+    workspace.write("problems/sum/problem.toml", "compare = 'ends'\n");
+    let with_label = c_program(r#"printf("Sum: %d\n", a + b);"#);
+    workspace.write("problems/sum/reference.c", with_label);
+    workspace.submit("right", "c", wrong_if("0"));
+    workspace
+        .grade(SAVE)
+        .assert_exit(2)
+        .assert_printed("prints a prompt or a label before the answer to hidden/01");
+    workspace.grade("").assert_verdict("right", "AC", "");
+}

@@ -88,6 +88,7 @@ fn a_report_marks_an_inferred_input_and_a_changed_case_changes_the_search() {
         .run("grade submissions --stress --inputs 150")
         .assert_exit(0)
         .assert_printed("accepted, but may be wrong")
+        .assert_printed("1 AC; 1 accepted but may be wrong")
         .assert_printed(NOTE);
 
     // No case has a list of one value any longer.
@@ -122,7 +123,7 @@ fn cases_that_show_no_shape_are_a_warning_in_grading_and_an_error_in_stress() {
 }
 
 #[test]
-fn the_draft_is_a_spec_that_the_search_then_follows() {
+fn the_draft_is_a_spec_that_the_search_follows_once_it_is_edited() {
     needs!();
     let workspace = with_lists("");
     let draft = workspace.run("spec sum");
@@ -130,10 +131,13 @@ fn the_draft_is_a_spec_that_the_search_then_follows() {
     workspace.run("spec sum --write").assert_exit(0);
     assert_eq!(workspace.read("problems/sum/input.spec"), draft.stdout);
     workspace.run("verify").assert_exit(0);
-    workspace
-        .run("stress submissions/mina/sum")
-        .assert_exit(1)
-        .assert_not_printed(NOTE);
+    let stress = || workspace.run("stress submissions/mina/sum");
+    stress().assert_exit(1).assert_printed(NOTE);
+    let with_wider_bound = draft.stdout.replace("N: 1..5", "N: 1..6");
+    for edited in [&with_wider_bound, "N: 1..5\na[N]: 1..9\n"] {
+        workspace.write("problems/sum/input.spec", edited);
+        stress().assert_exit(1).assert_not_printed(NOTE);
+    }
     workspace
         .run("spec sum --write")
         .assert_exit(2)
@@ -153,7 +157,8 @@ fn the_arguments_of_calls_are_inferred_and_can_be_saved() {
         .assert_exit(1)
         .assert_printed(&format!("call ({NOTE})"))
         .assert_printed("largest([-1]) returned 0, expected -1")
-        .assert_printed("as stress-02");
+        .assert_printed("as stress-02")
+        .assert_printed("it would fail right programs");
     let table = workspace.read("problems/sum/hidden/cases.toml");
     assert!(table.starts_with("# Kept.\n"), "{table}");
     workspace.run("regen --check").assert_exit(0);
@@ -165,4 +170,21 @@ fn the_arguments_of_calls_are_inferred_and_can_be_saved() {
         finished.submission_by("mina")["counterexample"]["call"],
         "largest([-2])"
     );
+}
+
+#[test]
+fn a_draft_that_was_not_edited_gives_no_hidden_value_away() {
+    needs!();
+    let workspace = with_lists("");
+    workspace.write_case("hidden/03", "2\n739182 4\n", "739186\n");
+    workspace.submit(
+        "mina",
+        "",
+        WRONG_ON_SEVEN.replace("$value = 7", "$total -ge 739182"),
+    );
+    workspace.run("spec sum --write").assert_exit(0);
+    assert!(workspace.read("problems/sum/input.spec").contains("739182"));
+    let graded = workspace.grade("--explain --inputs 100");
+    let input = graded.submission_by("mina")["counterexample"]["input"].to_string();
+    assert!(!input.contains("739182"), "{input}");
 }

@@ -71,6 +71,21 @@ fn a_teacher_finds_a_failure_and_its_cause() {
     browser.assert_contains(".notices", "a generated input fails 1 accepted submission");
     browser.assert_texts(".cell .tag", &["hole"]);
 
+    // An inferred input may be illegal, so it proves no hole.
+    workspace.edit_json("r.json", |report| {
+        for submission in report["submissions"].as_array_mut().unwrap() {
+            if submission["counterexample"].is_object() {
+                submission["counterexample"]["inferred"] = json!(true);
+            }
+        }
+    });
+    workspace
+        .run("merge r.json --html inferred.html")
+        .assert_exit(1);
+    browser.open(&workspace.path("inferred.html"));
+    browser.assert_contains(".notices", "The cases may have a hole");
+    browser.assert_texts(".cell .tag", &["possible hole"]);
+
     // The rows that do not fit on the first screen follow as it is scrolled.
     workspace.edit_json("r.json", |report| {
         let mut template = report["submissions"][0].clone();

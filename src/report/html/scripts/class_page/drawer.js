@@ -65,8 +65,9 @@ class Drawer {
       button("→", "Next submission", "n", () => this.#navigateTo(next), !next),
       button("✕", "Close", "Escape", () => this.dismiss()),
     );
-    const holeWarning =
-      "It passes every case and fails the generated input below, so the cases have a hole. Its verdict stands.";
+    const holeWarning = submission.is_hole_inferred
+      ? "It passes every case and fails the inferred input below. If that input is legal, the cases have a hole. Its verdict stands."
+      : "It passes every case and fails the generated input below, so the cases have a hole. Its verdict stands.";
     const body = scroller(
       "body",
       "Submission",

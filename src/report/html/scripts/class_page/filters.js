@@ -27,7 +27,7 @@ function filtersFor(submissions) {
       test: ({ verdict, expected }) => hasExpectations && !(expected ?? ["AC"]).includes(verdict),
     },
     { id: "late", label: "Late", test: (submission) => submission.late },
-    { id: "hole", label: "Shows a hole in the cases", test: (submission) => submission.shows_hole },
+    { id: "hole", label: "Accepted, with a counterexample", test: (submission) => submission.shows_hole },
   ];
   return filters.filter(({ test }) => submissions.some(test));
 }

@@ -68,7 +68,8 @@ function latenessNotice() {
 /** All the notices, for the top of the page. */
 function noticesView() {
   const judgeErrors = INDEX.submissions.filter((submission) => submission.verdict === "JE");
-  const holes = INDEX.submissions.filter((submission) => submission.shows_hole);
+  const holes = INDEX.submissions.filter((submission) => submission.shows_hole && !submission.is_hole_inferred);
+  const possibleHoles = INDEX.submissions.filter((submission) => submission.is_hole_inferred);
   return element(
     "div",
     "notices",
@@ -100,6 +101,11 @@ function noticesView() {
       "warning",
       `The cases have a hole: a generated input fails ${pluralize(holes.length, "accepted submission")}`,
       linkList("holes", holes),
+    ),
+    linksNotice(
+      "warning",
+      `The cases may have a hole: an inferred input, which may break a rule of the statement, fails ${pluralize(possibleHoles.length, "accepted submission")}`,
+      linkList("possible-holes", possibleHoles),
     ),
     rosterNotices(),
     latenessNotice(),

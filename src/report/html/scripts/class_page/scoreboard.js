@@ -69,7 +69,8 @@ function totalCell({ person }) {
 
 /** @param {Submission} submission */
 function submissionTags(submission) {
-  return [submission.late && tag("late"), submission.shows_hole && tag("hole")];
+  const hole = submission.is_hole_inferred ? "possible hole" : "hole";
+  return [submission.late && tag("late"), submission.shows_hole && tag(hole)];
 }
 
 /**

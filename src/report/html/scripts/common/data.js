@@ -36,6 +36,7 @@
  * @property {Memory?} memory_kib
  * @property {number?} time_limit_ms
  * @property {boolean} shows_hole
+ * @property {boolean} is_hole_inferred
  */
 /**
  * @typedef {object} Mark
