@@ -55,7 +55,16 @@ fn closest_name<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
 /// Lists the first `max_listed` names and counts the rest, as in "a, b, c and 7 more".
 pub fn list_names(names: impl ExactSizeIterator<Item: ToString>, max_listed: usize) -> String {
     let others = names.len().saturating_sub(max_listed);
-    let list = Vec::from_iter(names.take(max_listed).map(|name| name.to_string())).join(", ");
+    let names: Vec<_> = names
+        .take(max_listed)
+        .map(|name| name.to_string())
+        .collect();
+    // Commas would not part names such as "Lee, Ann".
+    let list = names.join(if names.iter().any(|name| name.contains(',')) {
+        "; "
+    } else {
+        ", "
+    });
     match others {
         0 => list,
         _ => format!("{list} and {others} more"),

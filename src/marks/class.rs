@@ -1,6 +1,6 @@
 //! The students of one assignment, from the roster, the assignment's sheet and `course.toml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -41,12 +41,15 @@ impl<'a> Class<'a> {
     /// The course's roster, as the term's gradebook lists it.
     pub fn of_course(roster: &'a Roster) -> Self {
         // These columns hold for one assignment, and so only the assignment's own sheet is trusted.
-        let lasting = |person: &Person| Person {
+        let without_assignment = |person: &Person| Person {
             participant: String::new(),
             submitted: String::new(),
             ..person.clone()
         };
-        Self::new(&roster.name, roster.people.iter().map(lasting).collect())
+        Self::new(
+            &roster.name,
+            roster.people.iter().map(without_assignment).collect(),
+        )
     }
 
     /// The class of one of a course's assignments, with its extensions and overrides.
@@ -61,13 +64,20 @@ impl<'a> Class<'a> {
         if let Some(sheet) = sheet {
             class.join(sheet)?;
             let setting = format!("`column` in [assignments.{}]", assignment.name);
+            let other_names: Vec<_> = course
+                .assignments
+                .iter()
+                .map(|other| &*other.name)
+                .filter(|name| *name != assignment.name)
+                .collect();
             let choice = ColumnChoice {
+                other_titles: &other_names,
                 title: assignment.column.as_deref(),
                 likely_title: Some(&assignment.name),
                 setting: &setting,
             };
             class.set_sheet(Some(Sheet::new(sheet, choice)?));
-            class.read_upload_times(sheet, assignment)?;
+            class.read_times(sheet, assignment)?;
         }
         class.add_exceptions(course, assignment, roster)?;
         Ok(class)
@@ -146,7 +156,7 @@ impl<'a> Class<'a> {
                         .iter()
                         .filter(|claim| claim.is_contradictory())
                         .count(),
-            "the students in {} do not match those in {}; both need the same ids or email addresses, and the same names",
+            "the students in {} do not match those in {}; both need the same ids or email addresses, and the same names. In Moodle, reveal the identities of anonymous students first",
             sheet.name,
             self.roster_name
         );
@@ -195,21 +205,34 @@ impl<'a> Class<'a> {
         Ok(())
     }
 
-    fn read_upload_times(&mut self, sheet: &Roster, assignment: &CourseAssignment) -> Result<()> {
+    /// Reads the time of each upload, and each extension that was granted in Moodle.
+    fn read_times(&mut self, sheet: &Roster, assignment: &CourseAssignment) -> Result<()> {
         let Some(deadline) = &assignment.deadline else {
             return Ok(());
         };
-        for (timing, position) in self.timings.iter_mut().zip(&self.sheet_positions) {
-            let row = position.map(|position| &sheet.people[position]);
-            if let Some(Person {
-                submitted, line, ..
-            }) = row.filter(|row| !row.submitted.is_empty())
-            {
-                let time = WrittenTime::parse_upload(submitted).with_context(|| {
-                    format!("cannot read `{submitted}` as a time; download the worksheet in English, or give the times in a column `submitted`, as in 2026-03-01 23:59")
+        for (index, position) in self.sheet_positions.iter().enumerate() {
+            let Some(row) = position.map(|position| &sheet.people[position]) else {
+                continue;
+            };
+            let read = |written: &str| {
+                let time = WrittenTime::parse_upload(written).with_context(|| {
+                    format!("cannot read `{written}` as a time; download the worksheet in English, or give the times in a column `submitted`, as in 2026-03-01 23:59")
                 });
                 let time = time.and_then(|time| deadline.zone.place(time));
-                timing.submitted = Some(time.with_context(|| format!("{}:{line}", sheet.name))?);
+                time.with_context(|| format!("{}:{}", sheet.name, row.line))
+            };
+            if !row.submitted.is_empty() {
+                self.timings[index].submitted = Some(read(&row.submitted)?);
+            }
+            if let Some(extension) = row
+                .extension
+                .as_deref()
+                .map(read)
+                .transpose()?
+                .filter(|extension| *extension > deadline.due)
+            {
+                self.students[index].extension = Some(deadline.zone.describe(&extension));
+                self.timings[index].extension = Some(extension);
             }
         }
         Ok(())
@@ -225,9 +248,9 @@ impl<'a> Class<'a> {
         let directory = Directory::new(&self.people);
         let find = |key: &StudentKey| {
             let text = &key.get_ref().0;
-            let cause = match directory.find_text(text) {
-                Match::Certain(student) => return Ok(student),
-                Match::Ambiguous(students) => format!(
+            let cause = match directory.find_written(text) {
+                Some(Match::Certain(student)) => return Ok(student),
+                Some(Match::Ambiguous(students)) => format!(
                     "`{text}` fits several students: {}; give the id",
                     list_people(&students, &self.people)
                 ),
@@ -239,14 +262,12 @@ impl<'a> Class<'a> {
             Err(course.error_at(key, &cause))
         };
         if let Some(deadline) = &assignment.deadline {
+            let mut extended = HashSet::new();
             for (key, time) in &deadline.extensions {
                 let student = find(key)?;
                 self.students[student].extension = Some(deadline.zone.describe(time));
-                if self.timings[student]
-                    .extension
-                    .replace(time.clone())
-                    .is_some()
-                {
+                self.timings[student].extension = Some(time.clone());
+                if !extended.insert(student) {
                     return Err(course.error_at(key, "this student has two extensions; remove one"));
                 }
             }
@@ -282,21 +303,23 @@ impl<'a> Class<'a> {
         let matches = match_authors(report, &self.people, self.roster_name)?;
         report.students.clone_from(&self.students);
         let found = matches.authors.into_iter().zip(matches.doubts);
-        for ((student, person), (author, doubt)) in
-            report.students.iter_mut().zip(&self.people).zip(found)
-        {
+        for (index, (author, doubt)) in found.enumerate() {
+            let (student, person) = (&mut report.students[index], &self.people[index]);
             student.participant =
                 Some(person.participant.clone()).filter(|number| !number.is_empty());
             student.group = Some(person.group.clone()).filter(|name| !name.is_empty());
             student.doubt = student.doubt.take().or(doubt);
             student.author = author;
-            let is_settled =
-                student.author.is_some() || student.excused || !student.overrides.is_empty();
-            if student.doubt.is_none() && !is_settled {
+            let is_all_overridden = self
+                .assignment
+                .is_some_and(|assignment| assignment.problems.len() == student.overrides.len());
+            if is_all_overridden {
+                student.doubt = None;
+            } else if student.doubt.is_none() && student.author.is_none() && !student.excused {
                 student.doubt = matches
-                    .doubt_of_absence
+                    .doubt_about_absent
                     .clone()
-                    .or_else(|| self.doubt_of_missing_upload(person));
+                    .or_else(|| self.doubt_from_sheet(index));
             }
         }
         report.warnings.extend_from_slice(&self.warnings);
@@ -325,8 +348,17 @@ impl<'a> Class<'a> {
         }
     }
 
-    /// A sheet that is newer than the download can show an upload which the download lacks.
-    fn doubt_of_missing_upload(&self, person: &Person) -> Option<String> {
+    /// Why the sheet suggests that the download lacks a student's work: it is newer than the download,
+    /// or both cover only one section of the class.
+    fn doubt_from_sheet(&self, student: usize) -> Option<String> {
+        let person = &self.people[student];
+        if self.sheet.is_some() && self.sheet_positions[student].is_none() {
+            return Some(format!(
+                "{} has no work, and is not in {}; download the whole class, take the student off the roster, or give the mark yourself",
+                person.full_label(),
+                self.roster_name
+            ));
+        }
         (!person.submitted.is_empty()).then(|| {
             format!(
                 "{} says that {} handed in work ({}), but none was found; download the submissions again, or give the mark yourself",

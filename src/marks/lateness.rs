@@ -1,6 +1,6 @@
 //! Gives late submissions their penalties, and then chooses the attempts that count.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result};
 use jiff::ZonedDateTime;
@@ -9,7 +9,7 @@ use super::course::{Deadline, LateRule};
 use super::time::{WrittenTime, days_late};
 use crate::files::list_names;
 use crate::judge::attempts;
-use crate::model::{AttemptPolicy, Penalty, Platform, Report};
+use crate::model::{AttemptPolicy, Penalty, Platform, Report, SubmissionReport};
 
 /// The most authors that a warning names.
 const MAX_NAMED: usize = 5;
@@ -41,7 +41,21 @@ pub fn apply(
 
     let (mut assumed, mut waived, mut untimed) =
         (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    // A sheet has one time for each student, which is that of their last upload to the platform.
+    let authors_with = |is_wanted: fn(&SubmissionReport) -> bool| -> HashSet<String> {
+        report
+            .submissions
+            .iter()
+            .filter(|submission| is_wanted(submission))
+            .map(|submission| submission.author.clone())
+            .collect()
+    };
+    let uploaders = authors_with(|submission| submission.upload.is_some());
+    let marked_late = authors_with(|submission| submission.late);
     for submission in &mut report.submissions {
+        let is_other_than_last_upload = (submission.upload.is_none()
+            && uploaders.contains(&submission.author))
+            || (!submission.late && marked_late.contains(&submission.author));
         let timing = by_author.get(&*submission.author);
         let extension = timing.and_then(|timing| timing.extension.as_ref());
         let upload = submission.upload.as_ref();
@@ -56,6 +70,7 @@ pub fn apply(
                 })?;
                 Some(deadline.zone.place(time)?)
             }
+            None if is_other_than_last_upload => None,
             None => timing.and_then(|timing| timing.submitted.clone()),
         };
         let author = submission.author.clone();

@@ -28,7 +28,7 @@ pub use report::{
     AssignmentReport, CaseReport, CompilerWarning, Counterexample, Detail, Diff, Excerpt,
     FULL_SCORE, FileExcerpt, Finding, GroupReport, Mistake, NowFailing, Override, PeakMemory,
     Penalty, Position, ProblemReport, Protection, Report, SCHEMA, SavedCase, SavedCases, Setting,
-    Skipped, SourceLine, SourceText, Statement, Student, SubmissionReport, TerminalText,
+    Skipped, SourceLine, SourceText, Statement, Student, SubmissionReport, TerminalText, id_key,
 };
 pub use scoring::{CasePoints, Credit, Group, GroupVerdict, Part, Scoring, Total};
 pub use shard::{Shard, ShardPosition};

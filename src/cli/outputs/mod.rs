@@ -174,12 +174,15 @@ impl Outputs {
             return Ok(None);
         };
         let choice = ColumnChoice {
+            other_titles: &[],
             title: self.column.as_deref(),
             likely_title: None,
             setting: "--column",
         };
         let sheet = match Sheet::new(roster, choice) {
-            Err(error) if self.sheet.is_some() || self.column.is_some() => return Err(error),
+            Err(error) if self.sheet.is_some() || self.column.is_some() || roster.has_excuse() => {
+                return Err(error);
+            }
             sheet => sheet.ok(),
         };
         Ok(Some(Class::of_roster(roster, sheet)))

@@ -10,7 +10,7 @@ use crate::files::{extension, list_names};
 use crate::marks::Class;
 use crate::model::Report;
 use crate::report::Destination;
-use crate::report::export::sheet::{self, MarkedSheet};
+use crate::report::export::sheet::{self, MarkedSheet, Scaling};
 use crate::report::text::{format_score, pluralize, sanitize};
 
 /// The most students that a warning names.
@@ -60,17 +60,27 @@ impl SheetOutput {
             .write(self.flag, |writer| writer.write_all(&marked.bytes))?;
         warn(&name, &marked);
 
+        if sheet.has_other_assignments() {
+            console::warning(&format!(
+                "Canvas also takes the other assignments' columns from {name}; if any of their marks has changed since the export, delete those columns before the upload"
+            ));
+        }
+
+        let marks = pluralize(marked.mark_count, "mark");
         let mut text = format!(
-            "Wrote {name}: {} in `{}`",
-            pluralize(marked.mark_count, "mark"),
+            "Wrote {name}: {marks} for {} in `{}`",
+            marked.problems.join(" + "),
             marked.heading
         );
-        if let Some(scaling) = &marked.scaling {
+        if let Some(Scaling {
+            max_total,
+            sheet_maximum,
+        }) = marked.scaling
+        {
             text += &format!(
-                ", scaled from {} points ({}) to {}",
-                format_score(scaling.max_total),
-                scaling.problems.join(", "),
-                format_score(scaling.sheet_maximum)
+                ", scaled from {} to {}",
+                format_score(max_total),
+                format_score(sheet_maximum)
             );
         }
         Ok(sanitize(&text) + ".\n")

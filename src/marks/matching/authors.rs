@@ -11,14 +11,24 @@ use crate::model::{Platform, Report, UploadRecord};
 
 /// Moodle's name for everyone under anonymous grading.
 const ANONYMOUS_MOODLE_NAME: &str = "Participant";
-const REMEDY: &str = "correct the roster, or the name of the work";
+const GROUP_WORDS: [&str; 2] = ["group", "team"];
+const REMEDY: &str = "correct the roster or the name of the work, or give the platform's own sheet";
 
 /// What each student handed in, in the roster's order.
 pub struct AuthorMatches {
     pub authors: Vec<Option<String>>,
     pub doubts: Vec<Option<String>>,
     /// Why a student without an author may have handed in something all the same.
-    pub doubt_of_absence: Option<String>,
+    pub doubt_about_absent: Option<String>,
+}
+
+/// Where a roster has the numbers that a Moodle download's names hold.
+#[derive(Clone, Copy, PartialEq)]
+enum MoodleNumbers {
+    /// The roster is Moodle's worksheet.
+    Participants,
+    Ids,
+    Absent,
 }
 
 /// What the report says about one author.
@@ -36,31 +46,27 @@ pub fn match_authors(
     roster_name: &str,
 ) -> Result<AuthorMatches> {
     let directory = Directory::new(people);
-    let has_participants = people.iter().any(|person| !person.participant.is_empty());
     let authors = authors_of(report);
+    let numbering = if people.iter().any(|person| !person.participant.is_empty()) {
+        MoodleNumbers::Participants
+    } else if has_moodle_numbers_as_ids(&authors, &directory) {
+        MoodleNumbers::Ids
+    } else {
+        MoodleNumbers::Absent
+    };
     let claims: Vec<_> = authors
         .iter()
-        .map(|(author, facts)| claim(author, facts, &directory, has_participants))
+        .map(|(author, facts)| claim(author, facts, &directory, numbering))
         .collect();
     refuse_other_roster(&claims, people, roster_name)?;
     let pairing = Pairing::new(&claims, people, &directory, REMEDY);
 
-    let unplaced = authors
+    let unplaced: Vec<_> = authors
         .values()
         .zip(&claims)
-        .filter(|(_, claim)| !claim.is_certain());
-    let is_crowd_unplaced = unplaced.clone().any(|(facts, _)| facts.is_assumed);
-    let unknown_names =
-        unplaced.filter(|(_, claim)| matches!(claim.found, Match::Nobody { had_id: false }));
-    let cause = if !report.errors.is_empty() {
-        Some("part of the run failed")
-    } else if report.skipped.iter().any(|file| file.author.is_none()) {
-        Some("a skipped file has no known author")
-    } else if is_crowd_unplaced || unknown_names.count() * 2 > claims.len() {
-        Some("much of the work matches nobody")
-    } else {
-        None
-    };
+        .filter(|(_, claim)| !claim.is_certain())
+        .collect();
+    let doubt_about_absent = doubt_about_absent(report, &unplaced, claims.len());
     let names: Vec<_> = authors.into_keys().collect();
     Ok(AuthorMatches {
         authors: pairing
@@ -69,10 +75,77 @@ pub fn match_authors(
             .map(|claim| claim.map(|index| names[index].into()))
             .collect(),
         doubts: pairing.doubts,
-        doubt_of_absence: cause.map(|cause| {
-            format!("{cause}, so the students without work get no 0 yet; fix that, and grade again")
-        }),
+        doubt_about_absent,
     })
+}
+
+/// Why a student who seems to have no work may have some. `unplaced` is the work that is nobody's for certain.
+fn doubt_about_absent(
+    report: &Report,
+    unplaced: &[(&AuthorFacts, &Claim)],
+    author_count: usize,
+) -> Option<String> {
+    // Canvas names a group's files after the group, with the id of one member.
+    let may_be_group = |(facts, claim): &&(&AuthorFacts, &Claim)| {
+        let has_other_name = facts.platform == Some(Platform::Canvas)
+            && matches!(claim.found, Match::OtherName { .. });
+        has_other_name
+            || GROUP_WORDS
+                .iter()
+                .any(|word| claim.name.to_lowercase().starts_with(word))
+    };
+    let unknown_names = unplaced
+        .iter()
+        .filter(|(_, claim)| matches!(claim.found, Match::Nobody { by_id: false }));
+    let (cause, remedy) = if !report.errors.is_empty() {
+        ("part of the run failed".into(), "fix that")
+    } else if report.skipped.iter().any(|file| file.author.is_none()) {
+        (
+            "a skipped file has no known author".into(),
+            "rename or remove it",
+        )
+    } else if let Some((_, claim)) = unplaced.iter().find(may_be_group) {
+        (
+            format!("{} may be a group's", claim.description),
+            "if it is, name each student's group in a column `Group` of the roster",
+        )
+    } else if unplaced.iter().any(|(facts, _)| facts.is_assumed)
+        || unknown_names.count() * 2 > author_count
+    {
+        (
+            String::from("much of the work matches nobody"),
+            "correct the roster or the names of the work",
+        )
+    } else {
+        return None;
+    };
+    Some(format!(
+        "{cause}, so the students without work get no 0 yet; {remedy}, and grade again"
+    ))
+}
+
+/// Whether a plain roster's ids are the numbers in a Moodle download. That is believed only if it holds
+/// for every author whose name is on the roster.
+fn has_moodle_numbers_as_ids(authors: &BTreeMap<&str, AuthorFacts>, directory: &Directory) -> bool {
+    let from_moodle = authors
+        .iter()
+        .filter(|(_, facts)| facts.platform == Some(Platform::Moodle));
+    let named =
+        from_moodle.map(|(author, facts)| (directory.named(name_without_id(author, facts)), facts));
+    let agreements: Vec<_> = named
+        .filter(|(people, _)| !people.is_empty())
+        .map(|(people, facts)| !people.is_disjoint(&directory.with_ids(&facts.ids)))
+        .collect();
+    agreements.len() > 1 && !agreements.contains(&false)
+}
+
+/// A namesake's name in reports ends in their id.
+fn name_without_id<'a>(author: &'a str, facts: &AuthorFacts) -> &'a str {
+    let without_id = facts
+        .ids
+        .iter()
+        .find_map(|id| author.strip_suffix(&format!(" ({id})")));
+    without_id.unwrap_or(author)
 }
 
 fn authors_of(report: &Report) -> BTreeMap<&str, AuthorFacts> {
@@ -107,14 +180,10 @@ fn claim(
     author: &str,
     facts: &AuthorFacts,
     directory: &Directory,
-    has_participants: bool,
+    numbering: MoodleNumbers,
 ) -> Claim {
     let ids = &facts.ids[..];
-    // A namesake's name in reports ends in their id.
-    let without_id = ids
-        .iter()
-        .find_map(|id| author.strip_suffix(&format!(" ({id})")));
-    let name = without_id.unwrap_or(author);
+    let name = name_without_id(author, facts);
     let is_real_name = name != ANONYMOUS_MOODLE_NAME && !ids.iter().any(|id| id == name);
     let query = Query {
         name: if is_real_name { name } else { "" },
@@ -122,12 +191,12 @@ fn claim(
     };
     let found = match facts.platform {
         _ if ids.is_empty() => directory.find_text(name),
-        Some(Platform::Moodle) => directory.find(&Query {
+        Some(Platform::Moodle) if numbering != MoodleNumbers::Ids => directory.find(&Query {
             participants: ids,
             ..query
         }),
         // A report of version 0.1 does not say which platform gave the id.
-        None if has_participants => directory.find(&Query {
+        None if numbering == MoodleNumbers::Participants => directory.find(&Query {
             participants: ids,
             ids,
             ..query
@@ -135,19 +204,19 @@ fn claim(
         _ => directory.find(&Query { ids, ..query }),
     };
 
-    // A group's id can be a participant's too, so a student must also have the group's very name.
-    let members = directory.group(name);
-    let (found, members) = match (found, directory.find_text(name)) {
-        (found, _) if members.is_empty() => (found, members),
-        (Match::Certain(person), Match::Certain(namesake))
-            if person == namesake && members.iter().any(|&member| member != person) =>
+    let (found, members) = match (directory.group(name), found) {
+        (Err(candidates), _) => (Match::Ambiguous(candidates), People::new()),
+        // A group has the same name as a student, so the work may be either's.
+        (Ok(members), Match::Certain(student))
+            if directory.named(name).contains(&student)
+                && members.iter().any(|&member| member != student) =>
         {
             (
-                Match::Ambiguous(&members | &People::from([person])),
+                Match::Ambiguous(&members | &People::from([student])),
                 People::new(),
             )
         }
-        (found, _) => (found, members),
+        (Ok(members), found) => (found, members),
     };
     Claim {
         description: match ids.first().filter(|id| *id != name) {
@@ -186,7 +255,7 @@ fn refuse_other_roster(claims: &[Claim], people: &[Person], roster_name: &str) -
         .filter(|_| claims.iter().all(Claim::is_nobodys))
     {
         bail!(
-            "none of the work matches anyone in {roster_name}, so no marks are written; {} is an example. Give the roster of this class, with the ids or names that the work has",
+            "none of the work matches anyone in {roster_name}, so no marks are written; {} is an example. Give the roster of this class, with the ids or names that the work has. Work in groups needs a column `Group`, and anonymous work Moodle's worksheet",
             example.description
         );
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::names::Name;
 use crate::marks::roster::Person;
+use crate::model::id_key;
 
 /// Positions in the list of people.
 pub type People = BTreeSet<usize>;
@@ -29,9 +30,9 @@ pub enum Match {
     },
     /// Nobody has the id, but these people have the name.
     OtherId(People),
-    /// Nobody has the id, or the name if there was no id to go by.
+    /// Nobody fits. `by_id` says whether the roster has the kind of id that was sought.
     Nobody {
-        had_id: bool,
+        by_id: bool,
     },
 }
 
@@ -122,7 +123,7 @@ impl<'a> Directory<'a> {
                 .find(keys(query.ids).into_iter().chain([id_key(query.email)])),
             self.by_mailbox.find(keys(query.ids)),
         ];
-        let had_id = (!query.participants.is_empty() && !self.by_participant.is_empty())
+        let is_sought_by_id = (!query.participants.is_empty() && !self.by_participant.is_empty())
             || (!query.ids.is_empty() && !self.by_id.is_empty())
             || (!query.email.is_empty() && !self.by_email.is_empty());
 
@@ -132,7 +133,7 @@ impl<'a> Directory<'a> {
             by_name.contains(&person)
                 || name.is_empty()
                 || own_name.is_empty()
-                || (by_name.is_empty() && name.resembles(own_name))
+                || (by_name.is_empty() && name.is_form_of(own_name))
         };
         for people in &by_id {
             if let Some(found) = Match::among(people.iter().copied().filter(agrees).collect()) {
@@ -142,26 +143,43 @@ impl<'a> Directory<'a> {
         if let Some(by_id) = by_id.into_iter().find(|people| !people.is_empty()) {
             return Match::OtherName { by_id, by_name };
         }
-        if had_id && !by_name.is_empty() {
+        if is_sought_by_id && !by_name.is_empty() {
             return Match::OtherId(by_name);
         }
-        // A plain roster may have Moodle's numbers as its ids. They are trusted only among namesakes.
-        let numbered = &by_name & &self.with_ids(query.participants);
-        Match::among(numbered)
-            .or(Match::among(by_name))
-            .unwrap_or(Match::Nobody { had_id })
+        Match::among(by_name).unwrap_or(Match::Nobody {
+            by_id: is_sought_by_id,
+        })
     }
 
-    /// Looks up a text that may be an id, an email address or a name, such as a folder's name.
-    pub fn find_text(&self, text: &str) -> Match {
-        let ids = [text.to_owned()];
-        let by_name = self.by_name.find(Name::new(text).keys());
-        Match::among(self.with_ids(&ids))
+    /// Looks up an id, an email address or a name, as a teacher writes one in `course.toml`.
+    pub fn find_written(&self, text: &str) -> Option<Match> {
+        Match::among(self.with_ids(&[text.into()]))
             .or_else(|| Match::among(self.by_email.find([id_key(text)])))
-            .or_else(|| Match::among(&by_name | &self.by_mailbox.find([id_key(text)])))
+            .or_else(|| Match::among(self.named(text)))
+    }
+
+    /// Looks up the name of a folder or a file, which may also be a user name or Moodle's number.
+    pub fn find_text(&self, text: &str) -> Match {
+        let by_mailbox = || {
+            let mut people = self.by_mailbox.find([id_key(text)]);
+            // The folder `ann` may be that of ann@example.edu, or of any other Ann.
+            if !people.is_empty() {
+                let word = Name::new(text);
+                people.extend(
+                    (0..self.names.len()).filter(|&person| self.names[person].contains_word(&word)),
+                );
+            }
+            Match::among(people)
+        };
+        self.find_written(text)
+            .or_else(by_mailbox)
             .or_else(|| Match::among(self.by_participant.find([id_key(text)])))
             .or_else(|| self.find_name_with_id(text))
-            .unwrap_or(Match::Nobody { had_id: false })
+            .unwrap_or(Match::Nobody { by_id: false })
+    }
+
+    pub fn named(&self, name: &str) -> People {
+        self.by_name.find(Name::new(name).keys())
     }
 
     /// Looks up `Jo Kim (7)` or `7_jo_kim`, where both the name and the id must be one student's.
@@ -178,9 +196,21 @@ impl<'a> Directory<'a> {
         })
     }
 
-    /// The members of the group with this name.
-    pub fn group(&self, name: &str) -> People {
-        self.by_group.find([Name::new(name).squeezed()])
+    /// The members of the group with this name. A platform may have changed its punctuation, so the
+    /// error has the members of several groups that then fit equally well.
+    pub fn group(&self, name: &str) -> Result<People, People> {
+        let similar = self.by_group.find([Name::new(name).squeezed()]);
+        let group_of = |&person: &usize| &*self.people[person].group;
+        let exact: People = similar
+            .iter()
+            .copied()
+            .filter(|person| group_of(person) == name)
+            .collect();
+        match BTreeSet::from_iter(similar.iter().map(group_of)).len() {
+            ..=1 => Ok(similar),
+            _ if exact.is_empty() => Err(similar),
+            _ => Ok(exact),
+        }
     }
 
     /// Whether `text` may be a careless way to write the person's name, id or address.
@@ -193,13 +223,8 @@ impl<'a> Directory<'a> {
                 .any(|id| text.contains_word(&id) || text.resembles(&id))
     }
 
-    /// A spreadsheet drops leading zeros, so they count only between people whom nothing else parts.
-    fn with_ids(&self, ids: &[String]) -> People {
-        let similar = self.by_id.find(ids.iter().map(|id| id_key(id)));
-        let has_exact_id =
-            |&person: &usize| self.people[person].ids.iter().any(|id| ids.contains(id));
-        let exact: People = similar.iter().copied().filter(has_exact_id).collect();
-        if exact.is_empty() { similar } else { exact }
+    pub fn with_ids(&self, ids: &[String]) -> People {
+        self.by_id.find(ids.iter().map(|id| id_key(id)))
     }
 }
 
@@ -209,14 +234,6 @@ impl Match {
             0 | 1 => people.first().copied().map(Self::Certain),
             _ => Some(Self::Ambiguous(people)),
         }
-    }
-}
-
-fn id_key(id: &str) -> String {
-    let id = id.trim();
-    match id.parse::<u128>() {
-        Ok(number) => number.to_string(),
-        Err(_) => id.to_lowercase(),
     }
 }
 

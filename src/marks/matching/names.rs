@@ -62,18 +62,32 @@ impl Name {
 
     /// Whether the names may be one person's: they share a word, or differ by a typo.
     pub fn resembles(&self, other: &Self) -> bool {
+        self.has_word_in(other) || other.has_word_in(self) || self.is_typo_of(other)
+    }
+
+    /// Whether the names differ only by a typo, or by words that one of them adds, such as a middle name.
+    pub fn is_form_of(&self, other: &Self) -> bool {
+        self.has_every_word_in(other) || other.has_every_word_in(self) || self.is_typo_of(other)
+    }
+
+    fn has_every_word_in(&self, other: &Self) -> bool {
+        self.words.iter().all(|word| match &other.words[..] {
+            [only] if self.words.len() > 1 => only.contains(word),
+            several => several.contains(word),
+        })
+    }
+
+    fn is_typo_of(&self, other: &Self) -> bool {
         let own_letters = self.squeezed();
         let max_edits = match own_letters.chars().count() {
             ..4 => 0,
             4..9 => 1,
             _ => 2,
         };
-        self.has_word_in(other)
-            || other.has_word_in(self)
-            || other
-                .keys()
-                .iter()
-                .any(|key| strsim::osa_distance(&own_letters, key) <= max_edits)
+        other
+            .keys()
+            .iter()
+            .any(|key| strsim::osa_distance(&own_letters, key) <= max_edits)
     }
 
     /// Whether one of this name's words is a word of `other`, or starts or ends its only one.

@@ -123,7 +123,7 @@ impl Pairing {
                         ),
                     );
                 }
-                Match::Nobody { had_id: false } => {
+                Match::Nobody { .. } => {
                     let name = Name::new(&claim.name);
                     let candidates = unclaimed
                         .iter()
@@ -139,7 +139,7 @@ impl Pairing {
                         ),
                     );
                 }
-                Match::Nobody { had_id: true } | Match::Certain(_) => {}
+                Match::Certain(_) => {}
             }
         }
         for (person, own) in own_claims.iter().enumerate() {

@@ -36,7 +36,9 @@ const NAME_HEADINGS: &[&str] = &["fullname", "name", "student", "studentname", "
 const FIRST_NAME_HEADINGS: &[&str] = &["firstname", "givenname", "forename", "first"];
 const LAST_NAME_HEADINGS: &[&str] = &["lastname", "surname", "familyname", "last"];
 const EMAIL_HEADINGS: &[&str] = &["email", "emailaddress", "mail", "이메일"];
-const GROUP_HEADINGS: &[&str] = &["group", "team"];
+const GROUP_HEADINGS: &[&str] = &[
+    "group", "team", "gruppe", "groupe", "grupo", "gruppo", "groep",
+];
 const TIME_HEADINGS: &[&str] = &[
     "submitted",
     "submittedat",

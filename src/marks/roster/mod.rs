@@ -16,7 +16,7 @@ use self::columns::{Columns, MAX_HEADING_ROW, heading_key, participant_number};
 pub use self::sheet::{ColumnChoice, Sheet, SheetEntry};
 use self::table::{Table, TableRow, TableText};
 use crate::files::display_name;
-use crate::model::Platform;
+use crate::model::{Platform, id_key};
 
 pub struct Roster {
     /// The file's name in messages.
@@ -45,6 +45,8 @@ pub struct Person {
     pub group: String,
     /// The time of the upload, as it is written.
     pub submitted: String,
+    /// The due date that the teacher gave this student in Moodle, as it is written.
+    pub extension: Option<String>,
 }
 
 impl Roster {
@@ -68,7 +70,7 @@ impl Roster {
                 .with_context(|| format!("{}:{}", roster.name, row.line))?;
             if heading_key(row.cell(0)) == "pointspossible" {
                 roster.points_row = Some(index);
-            } else if person.is_someone() {
+            } else if person.is_someone() && !roster.is_no_student(row, &person) {
                 roster.people.push(person);
             }
         }
@@ -84,6 +86,21 @@ impl Roster {
     /// The platform that wrote the file, or `None` for a plain table.
     pub fn platform(&self) -> Option<Platform> {
         self.columns.platform
+    }
+
+    /// Whether any cell excuses a student from some assignment.
+    pub fn has_excuse(&self) -> bool {
+        let mut cells = self.table.rows.iter().flat_map(|row| &row.cells);
+        self.platform() == Some(Platform::Canvas) && cells.any(|cell| cell.text.trim() == "EX")
+    }
+
+    /// Whether the row repeats the headings, or is the account with which a teacher tries out Canvas.
+    fn is_no_student(&self, row: &TableRow, person: &Person) -> bool {
+        self.columns
+            .identifying()
+            .all(|column| row.cell(column) == self.headings().cell(column))
+            || (self.platform() == Some(Platform::Canvas)
+                && ["Student, Test", "Test Student"].contains(&&*person.name))
     }
 
     fn headings(&self) -> &TableRow {
@@ -130,6 +147,10 @@ impl Roster {
             participant: participant.into(),
             group: cell(columns.group).into(),
             submitted: submitted.unwrap_or_default().into(),
+            extension: cell(columns.status)
+                .split(" - ")
+                .find_map(|part| part.strip_prefix("Extension granted until:"))
+                .map(|time| time.trim().into()),
         })
     }
 
@@ -141,7 +162,7 @@ impl Roster {
                 participant => participant,
             };
             if let Some(first_line) = first_lines
-                .insert(id, person.line)
+                .insert(id_key(id), person.line)
                 .filter(|_| !id.is_empty())
             {
                 bail!(

@@ -18,9 +18,11 @@ const MAXIMUM_HEADINGS: &[&str] = &[
     "outof",
     "pointspossible",
 ];
+const MOODLE_COMMENTS: &str = "feedbackcomments";
+const BLACKBOARD_COMMENTS: &str = "feedbacktolearner";
 const COMMENT_HEADINGS: &[&str] = &[
-    "feedbackcomments",
-    "feedbacktolearner",
+    MOODLE_COMMENTS,
+    BLACKBOARD_COMMENTS,
     "feedback",
     "comments",
     "comment",
@@ -36,6 +38,8 @@ pub struct ColumnChoice<'a> {
     pub title: Option<&'a str>,
     /// A title to prefer among a platform's several columns, such as the assignment's name.
     pub likely_title: Option<&'a str>,
+    /// The names of the course's other assignments, whose columns must not be taken.
+    pub other_titles: &'a [&'a str],
     /// How the user gives a title, for messages: `--column` or a key of `course.toml`.
     pub setting: &'a str,
 }
@@ -58,6 +62,23 @@ pub struct SheetEntry<'a> {
     /// The highest mark, if the sheet states one.
     pub maximum: Option<f64>,
     has_decimal_comma: bool,
+}
+
+impl ColumnChoice<'_> {
+    /// Whether `title` is the name of another assignment, or has another number than this one's name.
+    fn is_for_other_assignment(&self, title: &str) -> bool {
+        let number = |text: &str| {
+            text.replace(|character: char| !character.is_ascii_digit(), "")
+                .parse::<u64>()
+                .ok()
+        };
+        let numbers = self.likely_title.and_then(number).zip(number(title));
+        numbers.is_some_and(|(own, other)| own != other)
+            || self
+                .other_titles
+                .iter()
+                .any(|name| heading_key(name) == heading_key(title))
+    }
 }
 
 impl SheetEntry<'_> {
@@ -91,6 +112,10 @@ impl<'a> Sheet<'a> {
         for person in &roster.people {
             let row = &roster.table.rows[person.row];
             let written_maximum = written_maximum(roster, mark_column, person.row)?;
+            let written_maximum = written_maximum
+                .map(|written| without_thousands_mark(written, roster, row.line))
+                .transpose()?;
+            let written_maximum = written_maximum.as_deref();
             let maximum = written_maximum.map(|written| {
                 parse_number(written).filter(|&maximum| maximum > 0.0).ok_or_else(|| {
                     anyhow!(
@@ -113,6 +138,16 @@ impl<'a> Sheet<'a> {
                     .map_or(is_plain_with_semicolons, |mark| mark == ","),
             });
         }
+        let unbounded = entries.iter().find(|entry| entry.maximum.is_none());
+        if let Some(entry) =
+            unbounded.filter(|_| entries.iter().any(|entry| entry.maximum.is_some()))
+        {
+            bail!(
+                "{}:{}: this row has no highest mark, though others do; fill it in",
+                roster.name,
+                roster.table.rows[entry.row].line
+            );
+        }
         Ok(Self {
             roster,
             heading: heading.into(),
@@ -120,6 +155,16 @@ impl<'a> Sheet<'a> {
             comment_column,
             entries,
         })
+    }
+
+    /// Whether an upload also sets the marks of other assignments, as Canvas's does.
+    pub fn has_other_assignments(&self) -> bool {
+        let headings = self.roster.headings().cells.iter();
+        self.roster.platform() == Some(Platform::Canvas)
+            && headings
+                .filter(|cell| CANVAS_ASSIGNMENT.is_match(cell.text.trim()))
+                .count()
+                > 1
     }
 
     /// Whether the platform shows a comment as HTML.
@@ -169,14 +214,14 @@ fn mark_column(roster: &Roster, choice: ColumnChoice) -> Result<usize> {
     let headings = roster.headings();
     let identifying: Vec<_> = roster.columns.identifying().collect();
     let all: Vec<_> = (0..headings.cells.len()).collect();
-    let those = |columns: &[usize], is_wanted: &dyn Fn(&str) -> bool| -> Vec<usize> {
+    let columns_where = |columns: &[usize], is_wanted: &dyn Fn(&str) -> bool| -> Vec<usize> {
         columns
             .iter()
             .copied()
             .filter(|&column| is_wanted(headings.cell(column)))
             .collect()
     };
-    let usual = those(&all, &|heading| match roster.platform() {
+    let for_marks = columns_where(&all, &|heading| match roster.platform() {
         Some(Platform::Canvas) => CANVAS_ASSIGNMENT.is_match(heading),
         // Blackboard's totals have a maximum of the form `up to 100`.
         Some(Platform::Blackboard) => {
@@ -184,12 +229,12 @@ fn mark_column(roster: &Roster, choice: ColumnChoice) -> Result<usize> {
         }
         Some(Platform::Moodle) | None => MARK_HEADINGS.contains(&&*heading_key(heading)),
     });
-    let titled = |columns: &[usize], title: &str| {
-        let exact = those(columns, &|heading| heading == title);
+    let with_title = |columns: &[usize], title: &str| {
+        let exact = columns_where(columns, &|heading| heading == title);
         if !exact.is_empty() {
             return exact;
         }
-        those(columns, &|heading| {
+        columns_where(columns, &|heading| {
             [heading, bare_title(heading)]
                 .map(heading_key)
                 .contains(&heading_key(title))
@@ -197,11 +242,15 @@ fn mark_column(roster: &Roster, choice: ColumnChoice) -> Result<usize> {
     };
     let found = match (
         choice.title,
-        choice.likely_title.map(|title| titled(&usual, title)),
+        choice
+            .likely_title
+            .map(|title| with_title(&for_marks, title)),
     ) {
-        (Some(title), _) => titled(&all, title),
+        (Some(title), _) => with_title(&all, title),
         (None, Some(likely)) if likely.len() == 1 => likely,
-        (None, _) => usual.clone(),
+        (None, _) => columns_where(&for_marks, &|heading| {
+            roster.platform().is_none() || !choice.is_for_other_assignment(bare_title(heading))
+        }),
     };
 
     let (name, setting) = (&roster.name, choice.setting);
@@ -216,8 +265,8 @@ fn mark_column(roster: &Roster, choice: ColumnChoice) -> Result<usize> {
     match found[..] {
         [column] => {
             let takes_marks = match roster.platform() {
-                Some(Platform::Canvas | Platform::Blackboard) => usual.contains(&column),
-                Some(Platform::Moodle) => usual.is_empty() || usual.contains(&column),
+                Some(Platform::Canvas | Platform::Blackboard) => for_marks.contains(&column),
+                Some(Platform::Moodle) => for_marks.is_empty() || for_marks.contains(&column),
                 None => true,
             };
             ensure!(
@@ -235,7 +284,11 @@ fn mark_column(roster: &Roster, choice: ColumnChoice) -> Result<usize> {
                 .map_or("that is known to take marks".into(), |title| format!(
                     "`{title}`"
                 )),
-            list(if usual.is_empty() { &all } else { &usual })
+            list(if for_marks.is_empty() {
+                &all
+            } else {
+                &for_marks
+            })
         ),
         _ => bail!(
             "{name} has several columns for marks; name one with {setting}: {}",
@@ -268,14 +321,14 @@ fn comment_column(roster: &Roster) -> Option<usize> {
     match roster.platform() {
         Some(Platform::Canvas) => None,
         // In another language, the comments are known by being the only feedback in the worksheet.
-        Some(Platform::Moodle) => column_with_heading(roster, &COMMENT_HEADINGS[..1]).or((roster
+        Some(Platform::Moodle) => column_with_heading(roster, &[MOODLE_COMMENTS]).or((roster
             .columns
             .graded_time
             .map(|column| column + 1)
             == Some(last_column))
         .then_some(last_column)),
         // Blackboard's columns for feedback belong to the one assignment that was downloaded with them.
-        Some(Platform::Blackboard) => column_with_heading(roster, &COMMENT_HEADINGS[1..2]),
+        Some(Platform::Blackboard) => column_with_heading(roster, &[BLACKBOARD_COMMENTS]),
         None => column_with_heading(roster, COMMENT_HEADINGS),
     }
 }
@@ -311,6 +364,21 @@ fn written_maximum(roster: &Roster, mark_column: usize, row: usize) -> Result<Op
             .or(in_points_row)
             .filter(|written| !written.is_empty()),
     })
+}
+
+/// Blackboard writes a thousand as `1,000` or `1.000`. In any other sheet that could also mean one.
+fn without_thousands_mark(written: &str, roster: &Roster, line: usize) -> Result<String> {
+    match Vec::from_iter(written.split([',', '.']))[..] {
+        [thousands, rest] if rest.len() == 3 => {
+            ensure!(
+                roster.platform() == Some(Platform::Blackboard),
+                "{}:{line}: the highest mark `{written}` can be read in two ways; write it without a mark for thousands, and with at most two decimals",
+                roster.name
+            );
+            Ok(format!("{thousands}{rest}"))
+        }
+        _ => Ok(written.into()),
+    }
 }
 
 /// Reads a number whose last comma or point is the decimal mark, as Canvas's importer does.

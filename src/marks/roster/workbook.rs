@@ -55,6 +55,12 @@ fn cell_text(value: Data) -> String {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
             format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
         }
+        // In a workbook this is text, but a spreadsheet would run it as a formula in the CSV.
+        Data::String(text)
+            if text.len() > 1 && text.trim_start().starts_with(['=', '+', '-', '@']) =>
+        {
+            format!("'{text}")
+        }
         other => other.to_string(),
     }
 }

@@ -36,12 +36,27 @@ pub struct Student {
 }
 
 impl Student {
-    /// What the student is known by from one assignment to the next, and from one run to the next.
+    /// What the student is known by from one run to the next. The name is part of it, because a roster
+    /// can give an id to someone else. A spreadsheet's changes to either are ignored.
     pub fn key(&self) -> String {
-        match &*self.id {
-            "" => self.name.clone(),
-            id => id.to_owned(),
+        if self.id.is_empty() {
+            return self.name.clone();
         }
+        let words = self
+            .name
+            .split(|character: char| !character.is_alphanumeric());
+        let mut words: Vec<_> = words.filter(|word| !word.is_empty()).map(id_key).collect();
+        words.sort();
+        format!("{}\n{}", id_key(&self.id), words.join(" "))
+    }
+}
+
+/// An id in lower case and, if it is a number, without the leading zeros that a spreadsheet drops.
+pub fn id_key(id: &str) -> String {
+    let id = id.trim();
+    match id.parse::<u128>() {
+        Ok(number) => number.to_string(),
+        Err(_) => id.to_lowercase(),
     }
 }
 

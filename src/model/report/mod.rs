@@ -19,7 +19,7 @@ pub use self::detail::{
     CompilerWarning, Detail, Diff, Excerpt, FileExcerpt, Finding, Position, SourceLine,
     TerminalText,
 };
-pub use self::marks::{AssignmentReport, Override, Penalty, Student};
+pub use self::marks::{AssignmentReport, Override, Penalty, Student, id_key};
 pub use self::mistake::Mistake;
 pub use self::saved_cases::{NowFailing, SavedCase, SavedCases};
 pub use self::submission::{

@@ -21,12 +21,12 @@ pub struct MarkedSheet<'a> {
     pub unmarked: Vec<&'a str>,
     /// The students whose cell had another mark, each with that mark.
     pub replaced: Vec<(&'a str, &'a str)>,
-    pub scaling: Option<Scaling<'a>>,
+    pub problems: Vec<&'a str>,
+    pub scaling: Option<Scaling>,
 }
 
 /// How totals were scaled to the sheet's highest mark.
-pub struct Scaling<'a> {
-    pub problems: Vec<&'a str>,
+pub struct Scaling {
     pub max_total: f64,
     pub sheet_maximum: f64,
 }
@@ -44,6 +44,7 @@ pub fn fill<'a>(
         mark_count: 0,
         unmarked: Vec::new(),
         replaced: Vec::new(),
+        problems: gradebook.problems.clone(),
         scaling: None,
     };
     let mut changes = Vec::new();
@@ -70,7 +71,6 @@ pub fn fill<'a>(
             mark = total / max_total * sheet_maximum;
             if max_total != sheet_maximum {
                 let scaling = || Scaling {
-                    problems: gradebook.problems.clone(),
                     max_total,
                     sheet_maximum,
                 };

@@ -17,11 +17,14 @@ pub struct MarkChange<'a> {
 }
 
 impl MarkChange<'_> {
-    /// Whether a mark that was final can no longer be given, through a fault that is not the student's.
-    pub fn is_lost_to_judge_error(&self) -> bool {
+    /// Whether a mark that was final can no longer be given, through a judge error or a doubtful match.
+    pub fn is_loss(&self) -> bool {
         matches!(
             (self.before, self.after),
-            (Some(Ok(_)), Some(Err(Withheld::JudgeError)))
+            (
+                Some(Ok(_)),
+                Some(Err(Withheld::JudgeError | Withheld::DoubtfulMatch))
+            )
         )
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::mark::{Mark, Work};
-use crate::model::{Report, Skipped, Student, SubmissionReport};
+use crate::model::{Report, Skipped, Student, SubmissionReport, Verdict};
 use crate::report::text::first_few;
+use crate::submission::is_archive;
 
 #[derive(Clone)]
 pub struct Row<'a> {
@@ -121,6 +122,16 @@ impl<'a> Row<'a> {
         let lacks_a_mark = marks.is_empty() || marks.iter().any(Mark::is_blank);
         let is_all_overridden =
             !marks.is_empty() && marks.iter().all(|mark| mark.overridden.is_some());
+        // An archive that could not be opened may hold a later or a better attempt.
+        let is_beatable = |mark: &Mark| {
+            mark.overridden.is_none()
+                && mark
+                    .submission()
+                    .is_some_and(|submission| submission.verdict != Verdict::Accepted)
+        };
+        let may_hide_attempt = student.is_some()
+            && marks.iter().any(is_beatable)
+            && skipped.iter().any(|file| is_archive(&file.path));
         let is_doubtful = student.is_some_and(|student| student.doubt.is_some());
         let sum: Option<f64> = marks.iter().map(Mark::points).sum();
         let total = match sum {
@@ -130,7 +141,9 @@ impl<'a> Row<'a> {
             _ if is_doubtful => Err(Withheld::DoubtfulMatch),
             _ if is_author_assumed && !is_all_overridden => Err(Withheld::AuthorAssumed),
             None => Err(Withheld::JudgeError),
-            Some(_) if lacks_a_mark && !skipped.is_empty() => Err(Withheld::SkippedFile),
+            Some(_) if may_hide_attempt || (lacks_a_mark && !skipped.is_empty()) => {
+                Err(Withheld::SkippedFile)
+            }
             // An empty sum is -0.0, and adding 0.0 makes it 0.0.
             Some(sum) => Ok(sum + 0.0),
         };

@@ -6,8 +6,6 @@ use crate::model::Report;
 
 /// The most authors that a warning names.
 const MAX_NAMED: usize = 20;
-/// A problem is suspect if no more than one in this many authors handed in work for it.
-const RARE_PROBLEM_RATIO: usize = 4;
 
 pub fn warnings(report: &Report) -> Vec<String> {
     if report.students.is_empty() {
@@ -38,7 +36,7 @@ pub fn warnings(report: &Report) -> Vec<String> {
             .iter()
             .filter(|row| !row.marks[index].is_blank())
             .count();
-        if author_count > 0 && count * RARE_PROBLEM_RATIO <= author_count {
+        if count * 2 < author_count {
             let remedy = match report.assignment {
                 Some(_) => "check that it belongs to this assignment",
                 None => {

@@ -1,6 +1,7 @@
 //! The terminal's wording without its colours.
 
 use crate::model::{Report, SubmissionReport, Verdict};
+use crate::report::gradebook::describe_penalty;
 use crate::report::skipped;
 use crate::report::terminal::{counterexample, explain, scoreboard, summary};
 use crate::report::text::{format_score_out_of, pluralize, sanitize, strip_colours};
@@ -33,6 +34,12 @@ pub fn full_result(submission: &SubmissionReport) -> String {
     if submission.is_scored() {
         let score = format_score_out_of(submission.score, submission.max_score);
         text += &format!("  score: {score}\n");
+    }
+    if let Some(penalty) = submission.penalty {
+        text += &format!(
+            "  the mark is less than the score: {}\n",
+            describe_penalty(penalty)
+        );
     }
     if submission.is_missed_by_cases() {
         text += &counterexample::accepted_but_wrong(submission, &[]);

@@ -1,5 +1,7 @@
 //! Copies a problem's samples into a kit, in the grader's own layout.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 use walkdir::WalkDir;
@@ -10,6 +12,7 @@ use crate::model::{Case, Problem};
 use crate::problem::CASE_TABLE;
 
 const SAMPLE_FOLDER: &str = "sample";
+const HIDDEN_FOLDERS: [&str; 2] = ["hidden", "data/secret"];
 
 /// Returns the number of samples.
 pub fn write(problem: &Problem, folder: &KitFolder) -> Result<usize> {
@@ -44,12 +47,35 @@ pub fn write(problem: &Problem, folder: &KitFolder) -> Result<usize> {
     Ok(samples.len())
 }
 
+/// Fails if `path` is in a folder of hidden cases, or is a link to a file there.
+fn refuse_hidden(path: &Path, problem: &Problem) -> Result<()> {
+    let mut hidden_folders = HIDDEN_FOLDERS
+        .iter()
+        .flat_map(|name| problem.folder.join(name).canonicalize());
+    ensure!(
+        !path
+            .canonicalize()
+            .is_ok_and(|real| hidden_folders.any(|folder| real.starts_with(folder))),
+        "this sample uses {}, which is hidden; if students may see it, put a copy into sample/",
+        path.display()
+    );
+    Ok(())
+}
+
 fn write_case(case: &Case, problem: &Problem, folder: &KitFolder) -> Result<()> {
     let needs_answer = problem.kind.interactor().is_none() || !problem.kind.checkers().is_empty();
     ensure!(
         case.input.exists() && !(needs_answer && case.needs_reference()),
         "this sample is not stored whole, and a kit has no reference; run `grader regen` first"
     );
+    let data_files = case
+        .provided_files
+        .iter()
+        .chain(&case.expected_files)
+        .map(|file| &file.path);
+    for path in data_files.chain([&case.input, &case.answer]) {
+        refuse_hidden(path, problem)?;
+    }
     let name = case
         .name
         .strip_prefix(&format!("{SAMPLE_FOLDER}/"))
@@ -65,11 +91,6 @@ fn write_case(case: &Case, problem: &Problem, folder: &KitFolder) -> Result<()> 
             .path
             .strip_prefix(&problem.folder)
             .unwrap_or(&file.path);
-        ensure!(
-            !relative.starts_with("hidden"),
-            "this sample uses {}, which is hidden; copy it into sample/",
-            file.path.display()
-        );
         super::programs::refuse_secret(&file.path, problem)?;
         folder.copy(&file.path, relative)?;
     }

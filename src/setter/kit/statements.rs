@@ -18,8 +18,16 @@ const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "svg", "webp
 /// The folders that a statement can be in.
 const STATEMENT_FOLDERS: [&str; 3] = ["", "statement", "problem_statement"];
 
-static HTML_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?s)<!--.*?(?:-->|$)").expect("the pattern is a constant"));
+/// An HTML comment, or Markdown's idiom for one: the definition of a link to nowhere, as in `[//]: # (note)`.
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+    constant_regex(r"(?s:<!--.*?(?:-->|$))|(?m:^\[[^\]\n]*\]: *(?:#|<>)(?: .*)?$)")
+});
+static HTML_PICTURE: LazyLock<Regex> =
+    LazyLock::new(|| constant_regex(r#"<img\s[^>]*src=["']([^"']+)"#));
+
+fn constant_regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is a constant")
+}
 
 pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -> Result<()> {
     let mut count = 0;
@@ -29,6 +37,9 @@ pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -
             if let Event::Start(Tag::Image { dest_url, .. }) = event {
                 copy_picture(Path::new(&*dest_url), problem, folder)?;
             }
+        }
+        for captures in HTML_PICTURE.captures_iter(&markdown) {
+            copy_picture(Path::new(&captures[1]), problem, folder)?;
         }
         let name = match &*statement.language {
             "" => "statement.md".into(),
@@ -52,7 +63,7 @@ pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -
     Ok(())
 }
 
-/// Removes HTML comments, which are the teacher's notes. One in a block of code is part of the text.
+/// Removes comments, which are the teacher's notes. One in a block of code is part of the text.
 fn without_comments(markdown: &str) -> String {
     let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let code: Vec<_> = Parser::new(markdown)
@@ -62,7 +73,7 @@ fn without_comments(markdown: &str) -> String {
         .collect();
     let mut text = String::new();
     let (mut copied_to, mut search_from) = (0, 0);
-    while let Some(comment) = HTML_COMMENT.find_at(markdown, search_from) {
+    while let Some(comment) = COMMENT.find_at(markdown, search_from) {
         if let Some(range) = code.iter().find(|range| range.contains(&comment.start())) {
             search_from = range.end;
         } else {

@@ -171,8 +171,19 @@ fn canvas_lateness_is_one_day_unless_the_sheet_has_a_time() {
         "raybob_LATE_2_902_sum.py",
         "diazcy_3_903_sum.py",
     ];
-    workspace.write("download.zip", zip(files.map(|name| (name, RIGHT))));
-    workspace.write("times.csv", "id,submitted\n1,\n2,2026-03-04 10:00\n3,\n");
+    // Cy's punctual attempt does not get the time of the late one.
+    let late_attempt = [("diazcy_LATE_3_904_sum-1.py", WRONG)];
+    workspace.write(
+        "download.zip",
+        zip(files
+            .map(|name| (name, RIGHT))
+            .into_iter()
+            .chain(late_attempt)),
+    );
+    workspace.write(
+        "times.csv",
+        "id,submitted\n1,\n2,2026-03-04 10:00\n3,2026-03-09 10:00\n",
+    );
     write_course(
         &workspace,
         "",
@@ -284,4 +295,109 @@ fn a_mistake_in_course_toml_names_its_line_and_nothing_is_written() {
         .assert_exit(2)
         .assert_printed("unknown assignment `hw2`");
     assert!(!workspace.path("marks").exists());
+}
+
+#[test]
+fn saved_marks_follow_the_student_and_never_a_reused_id() {
+    let workspace = small_course();
+    write_course(
+        &workspace,
+        "",
+        "[assignments.hw2]\nsubmissions = 'download.zip'\nproblems = { sum = 1 }",
+    );
+    workspace.run("course").assert_exit(0);
+    workspace.write(
+        "roster.csv",
+        "id,name\n001,\"Lee, Ann\"\n002,Bob Ray\n003,Cy Diaz\n",
+    );
+    workspace
+        .run("course hw2")
+        .assert_exit(0)
+        .assert_printed("no mark changed");
+    assert_eq!(marks(&workspace, "Total"), ["11", "0", "0"]);
+
+    workspace.write("roster.csv", "id,name\n1,Bob Ray\n2,Ann Lee\n3,Cy Diaz\n");
+    workspace
+        .run("course hw2")
+        .assert_printed("hw1 was marked with another roster");
+    assert_eq!(marks(&workspace, "hw1"), ["", "", "0"]);
+}
+
+#[test]
+fn a_doubt_keeps_earlier_marks_and_only_a_whole_override_settles_it() {
+    let workspace = small_course();
+    workspace
+        .write("problems/echo/sample/1.in", "")
+        .write("problems/echo/sample/1.out", "3\n");
+    let write_keys = |keys: &str| {
+        workspace.write("course.toml", format!("roster = 'roster.csv'\n[assignments.hw1]\nsubmissions = 'download.zip'\nproblems = {{ sum = 10, echo = 5 }}\n{keys}"))
+    };
+    write_keys("");
+    workspace.run("course").assert_exit(0);
+    let earlier = written_files(&workspace);
+
+    // The sheet lacks Cy, so the download may be that of one section.
+    workspace.write(
+        "sheet.csv",
+        worksheet(&[(31, "Ann Lee", "-"), (32, "Bob Ray", "-")]),
+    );
+    let with_override = |student, problem| {
+        format!(
+            "\n[[assignments.hw1.overrides]]\nstudent = '{student}'\nproblem = '{problem}'\nscore = 2"
+        )
+    };
+    let mut keys = format!("sheet = 'sheet.csv'{}", with_override("3", "sum"));
+    write_keys(&keys);
+    workspace
+        .run("course")
+        .assert_exit(2)
+        .assert_printed("Cy Diaz (3) has no work, and is not in sheet.csv");
+    assert!(written_files(&workspace) == earlier);
+
+    keys += &with_override("3", "echo");
+    write_keys(&keys);
+    workspace.run("course").assert_exit(0);
+    assert_eq!(marks(&workspace, "hw1"), ["10", "0", "4"]);
+    write_keys(&(keys + &with_override("31", "sum")));
+    workspace
+        .run("course")
+        .assert_exit(2)
+        .assert_printed("`31` is not in roster.csv");
+}
+
+#[test]
+fn an_extension_granted_in_moodle_counts() {
+    let workspace = small_course();
+    write_moodle_download(&workspace, &[("Ann Lee_31", RIGHT), ("Bob Ray_32", RIGHT)]);
+    workspace.write(
+        "sheet.csv",
+        "Identifier;Full name;Status;Grade;Maximum Grade;Last modified (submission);Last modified (grade)
+Participant 31;Ann Lee;Submitted for grading - Extension granted until: Saturday, 7 March 2026, 9:00 AM;;10;Friday, 6 March 2026, 9:00 AM;-
+Participant 32;Bob Ray;Submitted for grading - 4 days late;;10;Friday, 6 March 2026, 9:00 AM;-
+Participant 33;Cy Diaz;No submission;;10;-;-
+",
+    );
+    write_course(
+        &workspace,
+        "",
+        "sheet = 'sheet.csv'\ndue = 2026-03-01\nlate = { percent_per_day = 10 }",
+    );
+    workspace.run("course").assert_exit(0);
+    assert_eq!(marks(&workspace, "hw1"), ["10", "5", "0"]);
+}
+
+#[test]
+fn the_column_of_another_assignment_is_never_taken() {
+    let workspace = small_course();
+    workspace.write(
+        "sheet.csv",
+        "Student,ID,Homework 2 (42)\nPoints Possible,,10\nAnn Lee,1,\nBob Ray,2,\nCy Diaz,3,\n",
+    );
+    write_course(&workspace, "", "sheet = 'sheet.csv'");
+    workspace
+        .run("course")
+        .assert_exit(2)
+        .assert_printed("`column` in [assignments.hw1]");
+    write_course(&workspace, "", "sheet = 'sheet.csv'\ncolumn = 'Homework 2'");
+    workspace.run("course").assert_exit(0);
 }

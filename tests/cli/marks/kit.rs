@@ -24,7 +24,7 @@ fn a_kit_has_what_the_samples_need_and_nothing_else() {
     let workspace = Workspace::new();
     workspace.write_problem_files(&[
         ("problem.toml", "points = 5 # SECRET\nforbid = ['eval']\n[generate]\nSECRET = '1'"),
-        ("statement.md", "# Sum <!-- SECRET\n\nSECRET -->\n\n![plot](img/plot.svg) `<!-- kept -->`"),
+        ("statement.md", "# Sum <!-- SECRET\n\nSECRET -->\n\n![plot](img/plot.svg) `<!-- kept -->`\n\n[//]: # (SECRET)\n"),
         ("img/plot.svg", "<svg/>"),
         ("img/unused.svg", "SECRET"),
         ("reference.py", "# SECRET"),
@@ -120,6 +120,16 @@ fn a_sample_that_cannot_stand_alone_stops_the_kit() {
         .assert_exit(2)
         .assert_printed("which is hidden");
     workspace.remove("problems/sum/sample/cases.toml");
+    workspace.remove("problems/sum/sample/01.out");
+    std::os::unix::fs::symlink(
+        "../hidden/01.out",
+        workspace.path("problems/sum/sample/01.out"),
+    )
+    .unwrap();
+    workspace
+        .run("kit kit")
+        .assert_exit(2)
+        .assert_printed("which is hidden");
     workspace.remove("problems/sum/sample/01.out");
     workspace
         .run("kit kit")

@@ -133,5 +133,87 @@ fn a_stray_file_for_another_problem_does_not_lower_the_marks_unnoticed() {
     workspace
         .run(&format!("grade {FLAGS}"))
         .assert_printed("only 1 of 4 authors have work for echo")
-        .assert_printed("scaled from 200 points (echo, sum) to 10");
+        .assert_printed("for echo + sum in `Grade`, scaled from 200 to 10");
+}
+
+/// Grades a download of right solutions, and returns the marks.
+fn marks_for(files: &[&str], roster: &str, exit_code: i32) -> Vec<String> {
+    let workspace = Workspace::new();
+    workspace.write("download.zip", zip(files.iter().map(|name| (name, RIGHT))));
+    workspace.write("roster.csv", roster);
+    workspace
+        .run(&format!("grade download.zip {FLAGS}"))
+        .assert_exit(exit_code);
+    column(&workspace, "marked.csv", "Grade")
+}
+
+#[test]
+fn a_likeness_or_a_coincidence_gives_no_mark_and_no_0() {
+    let roster = "id,name,email\n1,Ann Lee,ann@example.edu\n2,Bob Ray,\n3,Ann Kim,\n4,Cy Diaz,\n5,Dee Fox,\n";
+    let canvas = |file| ["diazcy_4_904_sum.py", "foxdeeann_5_905_sum.py", file];
+    // A Canvas group's files have one member's id, and the other members are unknown.
+    assert_eq!(
+        marks_for(&canvas("annandbob_1_901_sum.py"), roster, 2),
+        ["", "", "", "100", "100"]
+    );
+    // Bob's id is mistyped in the roster.
+    assert_eq!(
+        marks_for(&canvas("rayrobert_20_902_sum.py"), roster, 2),
+        ["0", "", "0", "100", "100"]
+    );
+    assert_eq!(
+        marks_for(&["ann/sum.py", "4/sum.py", "5/sum.py"], roster, 2),
+        ["", "0", "", "100", "100"]
+    );
+
+    // Moodle's numbers tell namesakes apart only if they are the roster's ids for everyone.
+    let namesakes = "id,name\n1,Jo Kim\n2,Jo Kim\n3,Cy Diaz\n";
+    let jo = "Jo Kim_2_assignsubmission_file/sum.py";
+    assert_eq!(
+        marks_for(
+            &[jo, "Cy Diaz_9_assignsubmission_file/sum.py"],
+            namesakes,
+            2
+        ),
+        ["", "", "100"]
+    );
+    assert_eq!(
+        marks_for(
+            &[jo, "Cy Diaz_3_assignsubmission_file/sum.py"],
+            namesakes,
+            0
+        ),
+        ["0", "100", "100"]
+    );
+}
+
+#[test]
+fn groups_whose_names_differ_only_in_punctuation_stay_apart() {
+    let roster = "name,group\nAnn Lee,Group 1.1\nBob Ray,Group 11\n";
+    assert_eq!(
+        marks_for(&["Group 1.1_7_assignsubmission_file/sum.py"], roster, 0),
+        ["100", "0"]
+    );
+    assert_eq!(
+        marks_for(&["Group 1 1_7_assignsubmission_file/sum.py"], roster, 2),
+        ["", ""]
+    );
+}
+
+#[test]
+fn an_archive_that_may_hold_a_better_attempt_holds_the_mark_back() {
+    let workspace = Workspace::new();
+    workspace.write(
+        "download.zip",
+        zip([
+            ("HW_ann_attempt_2026-03-01-10-00-00_sum.py", WRONG),
+            ("HW_ann_attempt_2026-03-02-10-00-00_sum.rar", "Rar!"),
+            ("HW_bob_attempt_2026-03-01-10-00-00_sum.py", WRONG),
+        ]),
+    );
+    workspace.write("roster.csv", "username\nann\nbob\n");
+    workspace
+        .run(&format!("grade download.zip {FLAGS}"))
+        .assert_exit(1);
+    assert_eq!(column(&workspace, "marked.csv", "Grade"), ["", "0"]);
 }

@@ -37,7 +37,7 @@ fn moodle_gets_scaled_marks_comments_and_a_page_for_each_student() {
     workspace
         .run(&format!("grade {UPLOAD_FLAGS}"))
         .assert_exit(1)
-        .assert_printed("4 marks in `Grade`, scaled from 100 points (sum) to 20");
+        .assert_printed("4 marks for sum in `Grade`, scaled from 100 to 20");
     let imported = moodle_worksheet(&workspace.read("marked.csv"));
     assert_eq!(
         Vec::from_iter(imported.values().map(|(effect, _)| effect)),
@@ -157,6 +157,7 @@ fn canvas_keeps_excuses_other_columns_and_marks_that_are_not_final() {
 \"Diaz, Cy\",9,0073,A,1.00,EX,20
 \"Fox, Dee\",10,0074,A,,6.50,
 \"Gil, Eve\",11,0075,A,,,
+\"Student, Test\",99,,A,,,
 ";
     workspace.write("roster.csv", sheet);
     workspace
@@ -167,12 +168,13 @@ fn canvas_keeps_excuses_other_columns_and_marks_that_are_not_final() {
         .run(&format!("grade {UPLOAD_FLAGS} --column Sum"))
         .assert_exit(1)
         .assert_printed("Ray, Bob (was 3.00)")
+        .assert_printed("delete those columns before the upload")
         .assert_printed("not final: Fox, Dee");
 
     let marked = workspace.read("marked.csv");
     assert_eq!(
         Vec::from_iter(canvas_gradebook(&marked, 42).into_values()),
-        [Set(8.0), Set(0.0), Excuse, Set(6.5), Set(0.0)]
+        [Set(8.0), Set(0.0), Excuse, Set(6.5), Set(0.0), Erase]
     );
     assert_eq!(canvas_gradebook(&marked, 41), canvas_gradebook(sheet, 41));
     assert_eq!(canvas_gradebook(&marked, 41)[&8], Erase);
@@ -195,7 +197,7 @@ fn blackboard_gets_its_sheet_back_in_utf_16() {
         ("HW 1_cdiaz_attempt_2026-03-01-11-00-00_sum.7z", "7z"),
     ];
     workspace.write("download.zip", zip(files));
-    let sheet = "\u{feff}\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Total [Total Pts: up to 50 Score] |76\"\t\"HW 1 [Total Pts: 50 Score] |77\"\t\"Feedback to Learner\"
+    let sheet = "\u{feff}\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Total [Total Pts: up to 50 Score] |76\"\t\"HW 1 [Total Pts: 1,000 Score] |77\"\t\"Feedback to Learner\"
 \"Lee\"\t\"Ann\"\t\"alee\"\t\"\"\t\"Needs Grading\"\t\"\"
 \"Ray\"\t\"Bob\"\t\"bray\"\t\"\"\t\"Needs Grading\"\t\"\"
 \"Díaz\"\t\"Cy\"\t\"cdiaz\"\t\"\"\t\"Needs Grading\"\t\"\"
@@ -212,7 +214,7 @@ fn blackboard_gets_its_sheet_back_in_utf_16() {
     let imported = blackboard_sheet(&fs::read(workspace.path("marked.xls")).unwrap(), 77);
     assert_eq!(
         Vec::from_iter(imported.values().map(|(effect, _)| effect)),
-        [&Set(50.0), &Set(0.0), &Keep]
+        [&Set(1000.0), &Set(0.0), &Keep]
     );
     assert!(imported["bray"].1.contains("It fails hidden/01"));
     assert_eq!(

@@ -82,7 +82,7 @@ fn a_workbook_is_read_and_comes_back_as_csv() {
             &["Class list"],
             &["ID", "Name"],
             &["1", "José Núñez"],
-            &["42", "Ann Lee"],
+            &["42", "=Ann Lee"],
         ]),
     );
     workspace
@@ -94,7 +94,7 @@ fn a_workbook_is_read_and_comes_back_as_csv() {
         .assert_exit(1);
     assert_eq!(
         workspace.read("marked.csv"),
-        "\u{feff}Class list,\r\nID,Name,Grade\r\n1,José Núñez,100\r\n42,Ann Lee,0\r\n"
+        "\u{feff}Class list,\r\nID,Name,Grade\r\n1,José Núñez,100\r\n42,'=Ann Lee,0\r\n"
     );
 }
 
@@ -123,6 +123,12 @@ fn a_roster_that_cannot_be_trusted_is_refused_with_its_cause() {
             "a spreadsheet has rounded an id",
         ),
         (b"id,name\n8,Pat Quinn\n", "none of the work matches anyone"),
+        (b"id,max\n1,1.000\n", "can be read in two ways"),
+        (
+            b"id,max\n1,10\n42,\n",
+            "roster.csv:3: this row has no highest mark",
+        ),
+        (b"id\n42\n0042\n", "is on line 2 too"),
         (b"PK\x03\x04 cut short", "as an .xlsx workbook"),
     ];
     for (roster, message) in rosters {

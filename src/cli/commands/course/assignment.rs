@@ -67,14 +67,11 @@ impl AssignmentJob<'_> {
         let changes = earlier
             .as_ref()
             .map(|earlier| gradebook::changes(&Gradebook::new(earlier), &gradebook));
-        if changes
-            .iter()
-            .flatten()
-            .any(MarkChange::is_lost_to_judge_error)
-        {
+        if changes.iter().flatten().any(MarkChange::is_loss) {
             console::print(&terminal::marks::faults(&report))?;
+            report.doubts().into_iter().for_each(console::error);
             bail!(
-                "work that has a mark could not be judged this time; fix the cause above, and run again"
+                "a student who has a mark would now get none; fix the cause above, and run again"
             );
         }
 
