@@ -172,14 +172,12 @@ fn canvas_lateness_is_one_day_unless_the_sheet_has_a_time() {
         "diazcy_3_903_sum.py",
     ];
     // Cy's punctual attempt does not get the time of the late one.
-    let late_attempt = [("diazcy_LATE_3_904_sum-1.py", WRONG)];
-    workspace.write(
-        "download.zip",
-        zip(files
-            .map(|name| (name, RIGHT))
-            .into_iter()
-            .chain(late_attempt)),
-    );
+    let late_attempt = [
+        ("diazcy_LATE_3_904_sum-1.py", WRONG),
+        ("leeann_LATE_1_905_sum-1.py", WRONG),
+    ];
+    workspace.write("download.zip", zip(files.map(|name| (name, RIGHT))));
+    workspace.write("later.zip", zip(late_attempt));
     workspace.write(
         "times.csv",
         "id,submitted\n1,\n2,2026-03-04 10:00\n3,2026-03-09 10:00\n",
@@ -188,6 +186,12 @@ fn canvas_lateness_is_one_day_unless_the_sheet_has_a_time() {
         &workspace,
         "",
         "sheet = 'times.csv'\ndue = 2026-03-01T23:59:00\nlate = { percent_per_day = 10 }",
+    );
+    workspace.write(
+        "course.toml",
+        workspace
+            .read("course.toml")
+            .replace("'download.zip'", "['download.zip', 'later.zip']"),
     );
     workspace
         .run("course")
@@ -207,6 +211,7 @@ fn moodle_assignments_are_joined_by_email_and_not_by_participant() {
         worksheet(&[
             (1, "Bob Ray", "-"),
             (2, "Ann Lee", "-"),
+            (3, "Cy Diaz", "-"),
             (9, "Tutor Account", "-"),
         ]),
     );

@@ -12,7 +12,7 @@ use rustix::io::{Errno, read, retry_on_intr};
 use rustix::process::{self, Pid};
 
 use super::broker::Broker;
-use super::fork_server::ForkedChild;
+use super::fork_server::{ForkedChild, PRELOADED_BYTES};
 use super::reap::{self, Reaper};
 use crate::sandbox::job::{Bound, Exit, Measurement};
 use crate::sandbox::linux::procfs;
@@ -147,7 +147,10 @@ impl Supervisor<'_> {
         } else {
             vec![self.pid]
         };
-        let usage = procfs::total_usage(&processes);
+        let mut usage = procfs::total_usage(&processes);
+        if self.forked.is_some() {
+            usage.memory = usage.memory.saturating_sub(PRELOADED_BYTES);
+        }
         history.count += 1;
         if usage.memory > measured.memory {
             measured.memory = usage.memory;

@@ -12,6 +12,10 @@ use crate::sandbox::linux::launcher::reap::Ending;
 use crate::sandbox::linux::launcher::seccomp::LauncherKey;
 use crate::sandbox::linux::launcher::spawn::resource_limits;
 
+/// About how much more memory a server has than a fresh interpreter, for its preloaded modules. A child
+/// inherits that memory, and is not charged for it.
+pub const PRELOADED_BYTES: u64 = 3500 << 10;
+
 /// Dropping this kills the program.
 pub struct ForkedChild<'a> {
     pub pid: Pid,
@@ -63,7 +67,7 @@ impl<'a> ForkedChild<'a> {
         Ok(Ending {
             status: status as i32,
             cpu: Duration::from_micros(cpu_microseconds),
-            peak_memory: peak_kib << 10,
+            peak_memory: (peak_kib << 10).saturating_sub(PRELOADED_BYTES),
         })
     }
 

@@ -32,7 +32,7 @@ use anyhow::{Result, anyhow, ensure};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use self::channel::Channel;
-pub use self::child::ForkedChild;
+pub use self::child::{ForkedChild, PRELOADED_BYTES};
 use super::broker::Listener;
 use super::own_proc_files;
 use super::seccomp::SignalFilter;

@@ -8,12 +8,14 @@ fails before a program has started, the launcher starts that program in the ordi
 """
 
 # Running a program and catching all that it raises is the job of this script.
-# ruff: noqa: S102, BLE001, E402
+# ruff: noqa: S102, BLE001
 
 import sys
 
 # The working folder is on the path, and nothing may be imported from it.
 del sys.path[0]
+# Python 3.13 puts this script's lines there, and would show them in a traceback of any `eval`.
+linecache = sys.modules.pop("linecache", None)
 INITIAL_MODULES = set(sys.modules)
 
 import _imp
@@ -126,7 +128,7 @@ def become_program() -> None:
     os.environ["HOME"] = os.environ["TMPDIR"] = folder
     streams.extend(open_standard_stream(*stream) for stream in STANDARD_STREAMS)
     sys.argv[:] = [script, *arguments]
-    if sys.version_info >= (3, 10):
+    if hasattr(sys, "orig_argv"):
         sys.orig_argv[2:] = sys.argv
     sys.path.insert(0, os.path.dirname(script))
     # A program's own `random.py` shadows the library's, even for other modules of the library.
