@@ -4,17 +4,17 @@ description: Build the grader, put it on the PATH, and run it
 inputs:
   arguments:
     description: >-
-      What follows `grader`. It is split at white space and patterns such as *.json are expanded;
-      quotes and other shell syntax mean nothing. If it is empty, the grader is only installed.
+      The arguments for `grader`. They are split at white space, and patterns such as *.json are expanded.
+      Quotes and other shell syntax have no effect. If this is empty, the action only installs the grader.
     default: grade
   working-directory:
-    description: Where to run it
+    description: The folder to run the grader in
     default: .
 
 runs:
   using: composite
   steps:
-    # hashFiles() sees only the caller's checkout.
+    # The cache key is computed here, because hashFiles() can read only the caller's checkout.
     - id: sources
       shell: bash
       run: |
@@ -28,14 +28,14 @@ runs:
         path: ${{ runner.temp }}/grader
         key: ${{ steps.sources.outputs.key }}
 
-    # From the action's own folder, so that the caller's Cargo settings and toolchain do not apply.
+    # Compile in the action's own folder, so that the caller's Cargo settings and toolchain do not apply.
     - if: steps.built.outputs.cache-hit != 'true'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
         cargo install --locked --force --path . --root "$RUNNER_TEMP/grader"
 
-    # Now, since a job in which a submission fails would save nothing at its end.
+    # Save the binary before grading. A failing submission fails the job, and a failed job saves no cache.
     - if: steps.built.outputs.cache-hit != 'true'
       uses: actions/cache/save@v6
       with:

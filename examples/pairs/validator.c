@@ -1,4 +1,4 @@
-/* Exits with 0 if the input keeps to the statement. Otherwise its last words say why not. */
+/* Exits with 0 if the input keeps to the statement. Otherwise it prints the reason. */
 #include <stdio.h>
 
 int main(void) {

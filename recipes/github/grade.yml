@@ -1,4 +1,5 @@
-# Copy to .github/workflows/, and replace OWNER/grader@main with where you keep the grader.
+# Grades the submissions, and checks the problems.
+# Keep this file in .github/workflows/, and replace OWNER/grader@main with your copy of the grader.
 name: Grade
 
 on: [push, pull_request]
@@ -17,7 +18,8 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - uses: OWNER/grader@main
-        # `grade` fails when there is nothing to grade. If you give it another folder, name that here.
+        # Skip `grade` if there are no submissions, because it would fail.
+        # If you grade another folder, put that folder's name in hashFiles().
         if: matrix.arguments != 'grade' || hashFiles('submissions/**') != ''
         with:
           arguments: ${{ matrix.arguments }}

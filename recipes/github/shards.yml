@@ -1,5 +1,5 @@
-# Grades on four runners, and joins their reports.
-# Copy to .github/workflows/, and replace OWNER/grader@main with where you keep the grader.
+# Grades the submissions on four runners, and merges their reports.
+# Copy this file to .github/workflows/, and replace OWNER/grader@main with your copy of the grader.
 name: Grade in shards
 
 on: [push, workflow_dispatch]
@@ -30,7 +30,7 @@ jobs:
 
   merge:
     needs: shard
-    # After a failure too: it reports the rest, or names the shard that is missing.
+    # Merge even if a shard fails. The merge then reports the finished work, or names the missing shard.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:

@@ -1,9 +1,10 @@
-# Copy to .gitlab-ci.yml, and set GRADER_REPOSITORY to where you keep the grader.
+# Checks the problems, and grades the submissions in shards.
+# Copy this file to .gitlab-ci.yml, and set GRADER_REPOSITORY to your copy of the grader.
 variables:
   GRADER_REPOSITORY: https://gitlab.com/OWNER/grader.git
 
 default:
-  # It has Rust, C, C++ and Python.
+  # This image has Rust, C, C++ and Python.
   image: rust:1
 
 install:
@@ -21,9 +22,9 @@ regen:
 verify:
   script: .grader/bin/grader verify
 
-# Without a submissions folder, delete this job and `grade`: they fail when there is nothing to grade.
+# If you have no submissions folder, delete the `shard` and `grade` jobs. They fail when there is nothing to grade.
 shard:
-  # Raise it for a large class.
+  # This is the number of shards. Raise it for a large class.
   parallel: 2
   script: .grader/bin/grader grade --exit-zero --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --json "shard-$CI_NODE_INDEX.json"
   artifacts:
@@ -32,7 +33,7 @@ shard:
 
 grade:
   needs: [install, shard]
-  # After a failure too: it reports the rest, or names the shard that is missing.
+  # Merge even if a shard fails. The merge then reports the finished work, or names the missing shard.
   when: always
   script: .grader/bin/grader merge shard-*.json --junit junit.xml --csv grades.csv
   artifacts:

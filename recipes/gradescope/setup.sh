@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
-# Gradescope runs this once, to build the image. A problem that is stale or unsound fails the build.
+# Gradescope runs this script once, to build the image.
+# The build fails if a problem's generated files are out of date, or if `verify` finds a fault.
 set -euo pipefail
 cd /autograder/source
 
-# The toolchains of the languages that the problems and the students use.
+# Install the compilers and interpreters that your problems and your students use.
 apt-get update -q
 DEBIAN_FRONTEND=noninteractive apt-get install -qy g++ python3 default-jdk-headless rustc
 
-# This is the static binary, from the release's tarball. A zip may have lost its mode.
+# `grader` is the static binary from the release's tarball. Zipping it may have removed its execute permission.
 chmod +x grader
-# Where programs are confined by running them as another user, that user must not read the problems.
+# The sandbox may run programs as another user, who must not be able to read the problems.
 chmod go= .
 ./grader regen --check
 ./grader verify

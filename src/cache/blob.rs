@@ -3,9 +3,11 @@
 //! A blob's file holds its content, followed by a checksum.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Take, Write};
+use std::io::{self, BufReader, Read, Seek, Take, Write};
 use std::path::Path;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
 use super::folder::PARTIAL_PREFIX;
@@ -37,6 +39,16 @@ impl Cache {
         let Some(store) = &self.store else { return };
         let written = write_blob(&store.folder, &store.entry(key), write_content);
         store.record_write(written);
+    }
+
+    /// The value that [`Cache::store_json`] saved for `key`, or `None` on a miss.
+    pub fn load_json<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        serde_json::from_reader(BufReader::new(self.load_blob(key)?)).ok()
+    }
+
+    /// Saves `value` as the blob for `key`.
+    pub fn store_json(&self, key: Key, value: &impl Serialize) {
+        self.store_blob(key, |file| file.write_all(&serde_json::to_vec(value)?));
     }
 }
 

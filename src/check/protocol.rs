@@ -16,10 +16,12 @@ const TESTLIB_EXTRA_OUTPUT: i32 = 4;
 const TESTLIB_POINTS: i32 = 7;
 const TESTLIB_UNEXPECTED_EOF: i32 = 8;
 
+/// The file in the feedback folder to which a Kattis checker adds its message in each pass.
+pub const JUDGE_MESSAGE_FILE: &str = "judgemessage.txt";
 /// The files in the feedback folder in which a Kattis checker may leave a message.
-const KATTIS_MESSAGE_FILES: [&str; 3] = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
+const KATTIS_MESSAGE_FILES: [&str; 3] = [JUDGE_MESSAGE_FILE, "teammessage.txt", "judgeerror.txt"];
 
-/// The file in the feedback folder with which a Kattis checker asks for another pass, on that input.
+/// A Kattis checker asks for another pass by writing its input to this file in the feedback folder.
 pub const NEXT_PASS_FILE: &str = "nextpass.in";
 
 /// How testlib begins the line of standard error that states its result.
@@ -201,7 +203,9 @@ fn kattis_decision(reply: &Reply, rules: &Rules) -> Result<Decision, String> {
     if read_feedback(NEXT_PASS_FILE).is_some() {
         return match (rules.max_passes, reply.exit_code) {
             (None, _) => Err("it asks for another pass, but the problem is not multi-pass".into()),
-            (_, KATTIS_REJECTS) => Err("it rejects an output, and asks for another pass".into()),
+            (_, KATTIS_REJECTS) => {
+                Err("it rejects an output, but also asks for another pass".into())
+            }
             // Only the last pass gives a score.
             _ => Ok(Decision::new(Verdict::Accepted, None)),
         };
@@ -236,7 +240,7 @@ fn decision_for_share(share: Option<f64>) -> Result<Decision, String> {
             Verdict::WrongAnswer,
             Some(Credit::Share(share)),
         )),
-        _ => Err("the credit that it gives is not a number from none to full".into()),
+        _ => Err("its score is not a number between zero and full credit".into()),
     }
 }
 
@@ -248,5 +252,5 @@ fn first_number(text: &[u8]) -> Option<f64> {
 
 fn unknown_exit_code(reply: &Reply, known_codes: &str) -> String {
     let exit_code = reply.exit_code;
-    format!("it exits with {exit_code}, where its protocol has {known_codes}")
+    format!("it exits with {exit_code}, but its protocol allows only {known_codes}")
 }

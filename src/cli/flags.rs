@@ -7,9 +7,20 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, value_parser};
 
+use self::heading::{RUNNING, SEARCH, TIMEOUTS};
 use super::console;
 use crate::pipeline::{Deadline, Workspace};
 use crate::stress::SearchBudget;
+
+/// The headings under which `--help` groups flags. A command's most common flags have none.
+pub mod heading {
+    pub const FINDING: &str = "Finding submissions";
+    pub const REPORTS: &str = "Reports (give `-` as FILE to write to standard output)";
+    pub const MARKS: &str = "Marks";
+    pub const SEARCH: &str = "Searching for failing inputs";
+    pub const TIMEOUTS: &str = "Programs that never end";
+    pub const RUNNING: &str = "Running";
+}
 
 // The flags of every command that runs a workspace's programs.
 #[derive(Args)]
@@ -17,7 +28,7 @@ pub struct CommonFlags {
     #[command(flatten)]
     pub workspace: WorkspaceFlag,
 
-    /// Exit 0 in place of 1
+    /// Exit with 0 instead of 1 when a submission or a check fails. Errors still exit with 2
     #[arg(long)]
     pub exit_zero: bool,
 
@@ -27,7 +38,7 @@ pub struct CommonFlags {
 
 #[derive(Args)]
 pub struct WorkspaceFlag {
-    /// Where the problems are [default: the nearest `problems` at or above this folder]
+    /// Use the problems in this folder [default: the nearest `problems` folder, here or above]
     #[arg(long, value_name = "DIR")]
     problems: Option<PathBuf>,
 }
@@ -48,25 +59,24 @@ impl WorkspaceFlag {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Running")]
 pub struct RunFlags {
-    /// Programs to run at once [default: as many as the cores and the memory allow]
-    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    /// Run this many programs at once [default: as many as the cores and the memory allow]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = RUNNING)]
     pub jobs: Option<u16>,
 
-    /// Multiply every time limit, for a machine slower or faster than the setter's
-    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = parse_time_factor)]
+    /// Multiply every time limit by X, for a slow or a fast machine
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = parse_time_factor, help_heading = RUNNING)]
     pub time_factor: f64,
 
     #[command(flatten)]
     pub cache: CacheFlag,
 
-    /// Neither use nor add to the cache of builds and results
-    #[arg(long)]
+    /// Compile and run everything again, and save nothing in the cache
+    #[arg(long, help_heading = RUNNING)]
     pub no_cache: bool,
 
-    /// Apply limits only, for trusted code where the kernel cannot confine it
-    #[arg(long)]
+    /// Run programs under limits but without the sandbox. Use this only for code that you trust
+    #[arg(long, help_heading = RUNNING)]
     pub no_sandbox: bool,
 }
 
@@ -92,8 +102,8 @@ fn parse_time_factor(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Args, Default)]
 pub struct CacheFlag {
-    /// Where the cache is [default: $XDG_CACHE_HOME/grader, or ~/.cache/grader]
-    #[arg(long, value_name = "DIR")]
+    /// Keep the cache in this folder [default: $XDG_CACHE_HOME/grader, or ~/.cache/grader]
+    #[arg(long, value_name = "DIR", help_heading = RUNNING)]
     cache_dir: Option<PathBuf>,
 }
 
@@ -121,14 +131,13 @@ fn home_folder() -> Option<PathBuf> {
 
 // The flags that bound the time of `grade` and `course`.
 #[derive(Args)]
-#[command(next_help_heading = "Programs that never end")]
 pub struct TimeoutFlags {
-    /// After N time-outs, run none of a submission's other cases; they score 0
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    /// Stop a submission after it times out N times. Its remaining test cases score 0
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = TIMEOUTS)]
     pub max_timeouts: Option<u32>,
 
-    /// End within this time, with every report written; a second run goes on from the cache
-    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    /// Stop within this time, and report what was finished. A second run continues from the cache
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..), help_heading = TIMEOUTS)]
     deadline: Option<u32>,
 }
 
@@ -141,16 +150,16 @@ impl TimeoutFlags {
 // The flags of the search for counterexamples, in `stress` and in `grade`.
 #[derive(Args, Default)]
 pub struct SearchFlags {
-    /// Which inputs are generated [default: 1]
-    #[arg(long, value_name = "N")]
+    /// Generate inputs from this seed. Another seed gives other inputs [default: 1]
+    #[arg(long, value_name = "N", help_heading = SEARCH)]
     seed: Option<u32>,
 
-    /// How many inputs to try [default: 10000; in `grade`, 2000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
+    /// Try at most N inputs [default: 10000 in `stress`, 2000 in `grade`]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000), help_heading = SEARCH)]
     inputs: Option<u32>,
 
-    /// The time for each step of a search, such as trying inputs or shrinking one [default: 60; in `grade`, 10]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    /// Spend at most N seconds on each step, such as trying inputs or shrinking one [default: 60 in `stress`, 10 in `grade`]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000), help_heading = SEARCH)]
     seconds: Option<u64>,
 }
 

@@ -8,12 +8,22 @@ use std::path::{Component, Path, PathBuf};
 use super::console;
 use crate::files::display_name;
 use crate::report::github::Page;
+use crate::report::text::sanitize;
 
 /// An error of a command that has no `Report`.
 pub struct Annotation {
     pub title: String,
     /// The text as the terminal shows it.
     pub text: String,
+}
+
+impl Annotation {
+    /// Prints the error "`title`: `reason`", and returns its annotation.
+    pub fn print_error(title: String, reason: &str) -> Self {
+        console::error(&format!("{title}: {reason}"));
+        let text = sanitize(reason);
+        Self { title, text }
+    }
 }
 
 /// Adds the page to the step's summary, and returns the lines to print as annotations. Outside

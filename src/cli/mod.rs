@@ -2,6 +2,7 @@
 //! hold what they share.
 
 mod commands;
+mod completion;
 mod console;
 mod flags;
 mod github_actions;
@@ -10,7 +11,6 @@ mod mistyped_flag;
 mod outputs;
 mod progress;
 mod runtime;
-
 mod signals;
 mod status;
 
@@ -20,43 +20,58 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::commands::{
-    cache, course, doctor, grade, init, kit, manual, merge, new, regen, spec, stress, verify,
+    cache, completions, course, doctor, grade, init, kit, man, merge, new, regen, schema, spec,
+    stress, verify,
 };
 use self::github_actions::Annotation;
 use self::status::CommandStatus;
 use crate::report::text::sanitize;
 
-/// Grades programs against problems, as an online judge does.
+/// Grade programs against test cases, as an online judge does
 #[derive(Parser)]
-#[command(
-    name = "grader",
-    version,
-    after_help = "Examples:\n  grader init course\n  grader grade submissions"
-)]
+#[command(name = "grader", version, after_help = WHERE_TO_START)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
+const WHERE_TO_START: &str = "Where to start:
+  # Create an example workspace, and grade the submissions in it.
+  grader init course
+  cd course
+  grader grade
+  # Grade one solution, and find a small input that it fails on.
+  grader grade submissions/amara/14891.py --explain
+  # Write a problem of your own, and check it.
+  grader new two-sum
+  grader verify two-sum
+  # See the flags of a command, with examples.
+  grader help grade";
+
+// `--help` lists the commands in this order: grading, writing problems, and setting up.
 #[derive(Subcommand)]
 enum Command {
-    Grade(Box<grade::Arguments>),
-    Course(course::Arguments),
-    Stress(stress::Arguments),
-    Merge(merge::Arguments),
-    Regen(regen::Arguments),
-    Spec(spec::Arguments),
-    Verify(verify::Arguments),
     Init(init::Arguments),
+    Grade(Box<grade::Arguments>),
+    Stress(stress::Arguments),
+    Course(course::Arguments),
+    Merge(merge::Arguments),
     New(new::Arguments),
+    Regen(regen::Arguments),
+    Verify(verify::Arguments),
+    Spec(spec::Arguments),
     Kit(kit::Arguments),
     Doctor(doctor::Arguments),
     Cache(cache::Arguments),
-    Completions(manual::Completions),
-    Man(manual::Man),
+    Schema(schema::Arguments),
+    Completions(completions::Arguments),
+    Man(man::Arguments),
 }
 
 pub fn run() -> ExitCode {
+    if completion::answer_if_asked(Cli::command) {
+        return ExitCode::SUCCESS;
+    }
     let (status, exit_zero) = match parse_or_exit().command {
         Command::Grade(arguments) => (grade::run(&arguments), arguments.common.exit_zero),
         Command::Course(arguments) => (course::run(&arguments), false),
@@ -70,8 +85,9 @@ pub fn run() -> ExitCode {
         Command::Kit(arguments) => (kit::run(&arguments), false),
         Command::Doctor(arguments) => (doctor::run(&arguments), false),
         Command::Cache(arguments) => (cache::run(&arguments), false),
-        Command::Completions(arguments) => (manual::completions(&arguments, Cli::command()), false),
-        Command::Man(arguments) => (manual::man(&arguments, Cli::command()), false),
+        Command::Schema(arguments) => (schema::run(&arguments), false),
+        Command::Completions(arguments) => (completions::run(&arguments, Cli::command()), false),
+        Command::Man(arguments) => (man::run(&arguments, Cli::command()), false),
     };
     let status = status.unwrap_or_else(|error| {
         let message = format!("{error:#}");
@@ -105,14 +121,16 @@ mod tests {
         let grader = Cli::command();
         for command in grader.get_subcommands().chain([&grader]) {
             let examples = command.get_after_help().unwrap().to_string();
-            assert!(
-                examples.contains(&format!("{} ", command.get_name()))
-                    || examples.ends_with(command.get_name())
-            );
+            let mut has_own_example = false;
             for line in examples.lines().skip(1) {
                 let words = shlex::split(line.split(['>', '|']).next().unwrap()).unwrap();
-                assert!(Cli::try_parse_from(words).is_ok(), "{line}");
+                if words.first().is_some_and(|program| program == "grader") {
+                    has_own_example |= words[..2].contains(&command.get_name().into());
+                    let error = Cli::try_parse_from(words).err();
+                    assert!(error.is_none_or(|error| !error.use_stderr()), "{line}");
+                }
             }
+            assert!(has_own_example, "{examples}");
         }
     }
 }

@@ -18,6 +18,8 @@ use crate::pipeline::Workspace;
 use crate::report::Progress;
 use crate::sandbox::{self, Sandbox};
 
+const USER_ID_WARNING: &str = "this machine has neither Landlock nor namespaces, so programs are confined by a user id: they cannot read the problems or the submissions, but they can use any file that is open to all users";
+
 /// A sandbox, a cache and threads, for one piece of work.
 pub struct Runtime<'a> {
     flags: &'a RunFlags,
@@ -29,8 +31,8 @@ pub struct Runtime<'a> {
 }
 
 impl<'a> Runtime<'a> {
-    /// Programs can read neither `problems` nor `private_paths`, nor the workspace's own problems and
-    /// submissions, nor the cache.
+    /// The sandbox hides from programs the `problems`, the `private_paths`, the workspace's own
+    /// problems and submissions, and the cache.
     pub fn start<'p>(
         flags: &'a RunFlags,
         workspace: &'a Workspace,
@@ -68,7 +70,7 @@ impl<'a> Runtime<'a> {
         let sandbox = signals::cancellable(|| Sandbox::new(!flags.no_sandbox, &private))?;
         if sandbox.protection().backend == Some(BackendKind::UserId) {
             static WARNING: Once = Once::new();
-            WARNING.call_once(|| console::warning("without Landlock and namespaces, programs are confined by a user id: they cannot read the problems or the submissions, but can use whatever files every user can"));
+            WARNING.call_once(|| console::warning(USER_ID_WARNING));
         }
         Ok(Self {
             flags,

@@ -21,7 +21,7 @@ use crate::sandbox::Sandbox;
 const REPEAT_WINDOW: Duration = Duration::from_secs(1);
 
 /// The sandbox that a signal cancels. It is `None` until the listener starts, and that one listener
-/// then serves every sandbox in turn.
+/// then cancels whichever sandbox is current.
 static CURRENT_SANDBOX: Mutex<Option<Weak<Sandbox>>> = Mutex::new(None);
 static CAUGHT: OnceLock<u8> = OnceLock::new();
 

@@ -3,7 +3,8 @@
 use std::io::{self, Cursor, Read};
 use std::{error, fmt};
 
-/// The first lines that the specification of Git LFS allows a pointer, the longest first.
+/// The lines that a pointer may start with, according to the Git LFS specification. The longest
+/// comes first.
 const FIRST_LINES: [&[u8]; 2] = [
     b"version https://git-lfs.github.com/spec/v1",
     b"version https://hawser.github.com/spec/v1",
@@ -18,7 +19,7 @@ impl error::Error for LfsPointer {}
 impl fmt::Display for LfsPointer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(
-            "it is a Git LFS pointer, and not the data; run `git lfs install` and `git lfs pull`, or give actions/checkout `lfs: true`",
+            "it is a Git LFS pointer, and not the data; run `git lfs install` and `git lfs pull`, or set `lfs: true` on actions/checkout",
         )
     }
 }

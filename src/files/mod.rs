@@ -5,14 +5,14 @@ pub mod content;
 pub mod lfs;
 mod names;
 mod near_miss;
+pub mod schema;
 pub mod stamp;
 pub mod text;
 pub mod toml;
-mod toml_repair;
 mod wording;
 
 pub use names::{
     display_name, extension, is_junk_file, natural_order, paths_collide, readable_entries,
 };
-pub use near_miss::{is_near_miss, near_misses, refuse_near_miss};
+pub use near_miss::{is_near_miss, misnamed_message, near_misses, refuse_near_miss};
 pub use wording::{list_names, truncate, unknown_name_message};

@@ -43,8 +43,8 @@ pub fn display_name(name: impl AsRef<OsStr>) -> String {
     text
 }
 
-/// Whether two files cannot both exist, because their relative paths are equal or one leads through
-/// the other.
+/// Whether two files cannot both exist, because their relative paths are equal or one path is a
+/// parent folder of the other.
 pub fn paths_collide(left: &str, right: &str) -> bool {
     Path::new(left).starts_with(right) || Path::new(right).starts_with(left)
 }

@@ -25,9 +25,14 @@ pub fn refuse_near_miss(folder: &Path, name: &str) -> Result<()> {
     if !folder.join(name).exists()
         && let Some(path) = near_misses(folder, name).first()
     {
-        bail!("{} is not read; rename it to {name}", display_name(path));
+        bail!(misnamed_message(path, name));
     }
     Ok(())
+}
+
+/// The message for the file at `path`, whose name is a near miss of `name`.
+pub fn misnamed_message(path: &Path, name: &str) -> String {
+    format!("{} is not read; rename it to {name}", display_name(path))
 }
 
 /// Whether `found` is almost `name`, which is in lower case, but is not `name` itself.

@@ -32,7 +32,7 @@ pub fn open_with_metadata(path: &Path) -> io::Result<(File, Metadata)> {
     let file = File::options().read(true).custom_flags(flags).open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
+        return Err(io::Error::other("it is not a regular file"));
     }
     Ok((file, metadata))
 }
@@ -49,7 +49,10 @@ pub fn read_settings(path: &Path) -> Result<String> {
         Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {}
         Err(error) => bail!("cannot read {shown}: {error}"),
         Ok(size) if size as u64 > MAX_BYTES => {
-            bail!("{shown} is larger than {} MiB, the limit", MAX_BYTES >> 20)
+            bail!(
+                "{shown} is larger than {} MiB, which is the limit; make the file smaller",
+                MAX_BYTES >> 20
+            )
         }
         Ok(_) => {}
     }
@@ -74,6 +77,20 @@ pub fn line_number_at(text: &[u8], offset: usize) -> usize {
 pub fn unreadable_message(path: &Path, cause: &dyn std::fmt::Display) -> String {
     let path = display_name(path);
     format!("cannot read {path}: {cause}; check the path and its permissions")
+}
+
+/// The message for a file that cannot be written.
+pub fn unwritable_message(path: &Path, cause: &io::Error) -> String {
+    let path = display_name(path);
+    format!("cannot write {path}: {cause}; check its folder and the disk")
+}
+
+/// Reads a text file through [`decoded`] and [`copy_with_unix_lines`], so that the result does not
+/// depend on the editor that saved the file.
+pub fn read_normalized(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    copy_with_unix_lines(decoded(open(path)?), &mut bytes)?;
+    Ok(bytes)
 }
 
 /// Copies text, converting CRLF to LF and adding a final LF if the last line lacks one.

@@ -28,8 +28,8 @@ fn listed(names: &[&str]) -> String {
     text
 }
 
-/// The known name that `word` is a typo of, or else the only one that it is the start of. The first
-/// name wins a tie.
+/// The known name that `word` is a typo of, or else the only known name that starts with `word`.
+/// The first name wins a tie.
 fn closest_name<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word = word.to_lowercase();
     let length = word.chars().count();
@@ -59,7 +59,7 @@ pub fn list_names(names: impl ExactSizeIterator<Item: ToString>, max_listed: usi
         .take(max_listed)
         .map(|name| name.to_string())
         .collect();
-    // Commas would not part names such as "Lee, Ann".
+    // Commas would not separate names such as "Lee, Ann".
     let list = names.join(if names.iter().any(|name| name.contains(',')) {
         "; "
     } else {

@@ -19,7 +19,8 @@ pub struct JudgeContext<'a> {
 }
 
 impl JudgeContext<'_> {
-    /// Does `work`, which runs `source` on a case or else builds it, and notes if it is interrupted.
+    /// Calls `work`, and records it if an interrupt stops it. `work` runs `source` on the named case,
+    /// or builds `source` if no case is named.
     pub(super) fn track<T>(
         &self,
         source: &Source,

@@ -1,9 +1,8 @@
 //! Asks the sanitizers why a C or C++ submission failed a case. The answer changes no verdict.
 
-use std::io::{BufReader, Write};
-
 use super::case::result::CaseError;
-use super::case::sanitized::{self, SanitizedRunner};
+use super::case::runner::{CaseRunner, RunSettings};
+use super::case::sanitized;
 use super::error::Abort;
 use super::prepare::PreparedProblem;
 use crate::cache::Key;
@@ -13,8 +12,8 @@ use crate::model::{CaseReport, Finding, Limits, Source, Visibility};
 use crate::sandbox::RunError;
 
 impl PreparedProblem<'_> {
-    /// What the sanitizers find in `source` on the case that it `failed` under `limits`. If the cache
-    /// has the answer, nothing is built or run.
+    /// What the sanitizers find when `source` is run again on the case that it `failed` under `limits`.
+    /// If the cache has the finding, nothing is built or run.
     pub fn sanitizer_finding(
         &self,
         source: &Source,
@@ -43,9 +42,7 @@ impl PreparedProblem<'_> {
                 (failed.verdict, &failed.cause),
             ))
         });
-        if let Some(blob) = key.and_then(|key| cache.load_blob(key))
-            && let Ok(finding) = serde_json::from_reader(BufReader::new(blob))
-        {
+        if let Some(finding) = key.and_then(|key| cache.load_json(key)) {
             return Ok(finding);
         }
 
@@ -53,27 +50,23 @@ impl PreparedProblem<'_> {
             Ok(program) => program,
             Err(error) => return without_build(error),
         };
-        let runner = SanitizedRunner {
-            checkers: &self.checkers,
-            program: &program,
-            source_info: &source_info,
+        let runner = CaseRunner {
             limits,
-            visibility,
+            ..self.runner(&program, &source_info, RunSettings::new(visibility))
         };
-        let run =
-            runner
-                .run(prepared.case, prepared.data(), failed)
-                .map_err(|error| match error {
-                    CaseError::Run(RunError::Cancelled) => Abort::Cancelled,
-                    CaseError::Run(error) => Abort::Fault(error.to_string()),
-                    CaseError::Abort(abort) => abort,
-                })?;
+        let run = runner
+            .run_sanitized(prepared.case, prepared.data(), failed)
+            .map_err(|error| match error {
+                CaseError::Run(RunError::Cancelled) => Abort::Cancelled,
+                CaseError::Run(error) => Abort::Fault(error.to_string()),
+                CaseError::Abort(abort) => abort,
+            })?;
         let finding = match run.end {
             SanitizedEnd::Stopped(stop) => Some(sanitized::finding(stop)),
             SanitizedEnd::Clean | SanitizedEnd::Unfinished => None,
         };
         if let Some(key) = key.filter(|_| run.cacheable && prepared.is_unchanged()) {
-            cache.store_blob(key, |file| file.write_all(&serde_json::to_vec(&finding)?));
+            cache.store_json(key, &finding);
         }
         Ok(finding)
     }

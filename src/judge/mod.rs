@@ -32,6 +32,7 @@ pub use oracle::{BuildOutcome, BuiltSubmission, CompileError, Oracle};
 pub use prepare::PreparedProblem;
 pub use prepare::build_ahead::build_ahead;
 pub use prepare::case_files::Regenerate;
+pub use prepare::stale_answers::AnswerCheck;
 pub use prepare::validate::{InvalidInput, MissedBound, SkippedValidator};
 pub use probe::{Probe, try_building, try_language};
 pub use schedule::in_order;

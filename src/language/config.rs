@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
-use toml::Spanned;
 
-use super::config_file::{ConfigFile, RecipeTable};
+use super::config_file::{BUILT_IN, ConfigFile, RecipeTable};
 use super::recipe::Recipe;
 use super::syntax::Syntax;
-use crate::files::toml::{Mebibytes, Seconds, TomlFile};
+use crate::files::toml::{Mebibytes, Seconds, Spanned, TomlFile};
 use crate::files::{extension, unknown_name_message};
 use crate::model::{Limits, MIB};
 
@@ -47,7 +46,7 @@ impl Languages {
             include_folders: Vec::new(),
             cache_limit: 0,
         };
-        let built_in = include_str!("languages.toml").to_owned();
+        let built_in = BUILT_IN.to_owned();
         languages.apply_file(&TomlFile::from_text(Path::new("languages.toml"), built_in))?;
         languages.apply_file(&TomlFile::read(config_path)?)?;
 

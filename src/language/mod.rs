@@ -13,6 +13,7 @@ pub mod call;
 
 pub mod syntax;
 
+mod c_standards;
 mod config;
 mod config_file;
 pub mod diagnostics;
@@ -24,4 +25,5 @@ pub use build::{
     SourceInfo,
 };
 pub use config::{CHECKTESTDATA, EXECUTABLE, Languages, SCRIPTS};
+pub use config_file::config_schema;
 pub use error::BuildError;

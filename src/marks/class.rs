@@ -40,7 +40,8 @@ impl<'a> Class<'a> {
 
     /// The course's roster, as the term's gradebook lists it.
     pub fn of_course(roster: &'a Roster) -> Self {
-        // These columns hold for one assignment, and so only the assignment's own sheet is trusted.
+        // These columns change with each assignment, so they are read only from the assignment's
+        // own sheet.
         let without_assignment = |person: &Person| Person {
             participant: String::new(),
             submitted: String::new(),
@@ -160,7 +161,7 @@ impl<'a> Class<'a> {
             sheet.name,
             self.roster_name
         );
-        let pairing = Pairing::new(&claims, &self.people, &directory, "correct the roster");
+        let pairing = Pairing::new(&claims, &self.people, &directory, "fix the roster");
 
         let mut is_joined = vec![false; sheet.people.len()];
         for (index, (position, doubt)) in pairing
@@ -251,7 +252,7 @@ impl<'a> Class<'a> {
             let cause = match directory.find_written(text) {
                 Some(Match::Certain(student)) => return Ok(student),
                 Some(Match::Ambiguous(students)) => format!(
-                    "`{text}` fits several students: {}; give the id",
+                    "`{text}` matches several students: {}; give the id",
                     list_people(&students, &self.people)
                 ),
                 _ => format!(
@@ -348,8 +349,8 @@ impl<'a> Class<'a> {
         }
     }
 
-    /// Why the sheet suggests that the download lacks a student's work: it is newer than the download,
-    /// or both cover only one section of the class.
+    /// Returns a doubt if the sheet suggests that the download lacks a student's work. That happens
+    /// if the sheet is newer than the download, or if both cover only one section of the class.
     fn doubt_from_sheet(&self, student: usize) -> Option<String> {
         let person = &self.people[student];
         if self.sheet.is_some() && self.sheet_positions[student].is_none() {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use anyhow::{Context, Result};
 use jiff::ZonedDateTime;
 
-use super::course::{Deadline, LateRule};
+use super::course::{Days, Deadline, LateRule};
 use super::time::{WrittenTime, days_late};
 use crate::files::list_names;
 use crate::judge::attempts;
@@ -116,15 +116,15 @@ pub fn apply(
         for (authors, assumption) in [
             (
                 assumed,
-                "Canvas says only that this work was late, which counts as one day",
+                "Canvas does not say how late these students' work was, so it counts as one day late",
             ),
             (
                 waived,
-                "Canvas says only that this work was late, so it is taken to be within its extension",
+                "Canvas does not say how late these students' work was, so it is taken to be within their extensions",
             ),
             (
                 untimed,
-                "the time of this work is not known, so it gets no penalty",
+                "it is not known when these students handed in their work, so it gets no penalty",
             ),
         ] {
             if !authors.is_empty() {
@@ -141,10 +141,10 @@ pub fn apply(
 impl LateRule {
     fn percent_after(&self, days: u32) -> f64 {
         let days = f64::from(days);
-        if self.max_days.is_some_and(|max_days| days > max_days) {
+        if self.max_days.is_some_and(|Days(max_days)| days > max_days) {
             100.0
         } else {
-            (days * self.percent_per_day).min(100.0)
+            (days * self.percent_per_day.0).min(100.0)
         }
     }
 }

@@ -112,8 +112,8 @@ impl CourseZone {
     }
 }
 
-/// The days begun between `due` and `upload`. A day ends at the due date's time on the clock, so it
-/// has 23 or 25 hours when the clocks change.
+/// The number of days from `due` to `upload`, rounded up. A day ends at the due date's time on the
+/// clock, so it has 23 or 25 hours when the clocks change.
 pub fn days_late(due: &ZonedDateTime, upload: &ZonedDateTime) -> Result<u32> {
     if upload <= due {
         return Ok(0);

@@ -14,7 +14,7 @@ pub struct Assignment {
     pub sanitize: bool,
 }
 
-/// What a source must keep to, or else is not built.
+/// The rules that a source must follow. A source that breaks one is not built.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Restrictions {
     /// The languages that are accepted. An empty list accepts all.

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 
 /// Which of an author's attempts at a problem counts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum AttemptPolicy {
     #[default]
@@ -15,7 +16,8 @@ pub enum AttemptPolicy {
     Last,
 }
 
-/// How good an attempt is. The better of two has the greater rank, by these fields in their order.
+/// How good an attempt is. A better attempt has a greater rank. The fields are compared in their
+/// order.
 #[derive(PartialEq, PartialOrd)]
 pub struct AttemptRank {
     /// Where a lower score is better, a failed attempt's score of 0 must not win.

@@ -11,7 +11,7 @@ use super::{Comparison, GeneratorCall, Layout, Pattern};
 pub struct Case {
     /// The name in reports, such as `sample/01`.
     pub name: String,
-    /// Whether the case is kept from students. The others are samples.
+    /// Whether the case is hidden from students. A case that is not hidden is a sample.
     pub hidden: bool,
     /// What the case checks, in words that students see even if it is hidden. It may be empty.
     pub description: String,
@@ -32,7 +32,7 @@ pub struct Case {
     /// for the reference to produce.
     pub expected_files: Vec<NamedFile>,
     pub rules: Rules,
-    /// The case's share of the points, where points go by case. The default is 1.
+    /// The case's share of the points, if each case earns points. The default is 1.
     pub weight: Option<f64>,
     /// The arguments for each of the problem's validators, in order. The list may end early.
     pub validator_arguments: Vec<Vec<String>>,
@@ -75,14 +75,14 @@ pub struct Rules {
     pub program_arguments: Vec<String>,
     /// The function to call, in place of running the program.
     pub call: Option<FunctionCall>,
-    /// Whether the input is fed byte for byte, even though the output is compared as text.
+    /// Whether the program gets the input byte for byte, even though the output is compared as text.
     pub raw_input: bool,
     /// The file in the working folder that holds the input. Standard input is then empty.
     pub input_file: Option<String>,
     /// The file in the working folder that is judged in place of standard output.
     pub output_file: Option<String>,
     pub exit: ExpectedExit,
-    /// Whether any standard output is right, because the case checks something else.
+    /// Whether standard output is not checked, because the case checks something else.
     pub ignores_stdout: bool,
     /// What the program must write to standard error, if that is checked.
     pub stderr: Option<String>,
@@ -100,12 +100,17 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Whether the case calls a function that must raise an exception.
+    pub fn must_raise(&self) -> bool {
+        (self.call.as_ref()).is_some_and(|call| call.raises.is_some())
+    }
+
     /// Whether only a part of standard output is compared, so that it may hold prompts.
     pub fn allows_prompts(&self) -> bool {
         self.extract.is_some() || self.comparison.layout == Layout::Ends
     }
 
-    /// Whether a named file stands in for standard input or standard output.
+    /// Whether a named file replaces standard input or standard output.
     pub fn has_named_streams(&self) -> bool {
         self.input_file.is_some() || self.output_file.is_some()
     }
@@ -151,8 +156,10 @@ impl Case {
     /// Whether the case checks only an output or a returned value, and no error.
     pub fn expects_only_an_answer(&self) -> bool {
         let rules = &self.rules;
-        let must_raise = (rules.call.as_ref()).is_some_and(|call| call.raises.is_some());
-        rules.stderr.is_none() && !rules.ignores_stdout && rules.exit.allows(0) && !must_raise
+        rules.stderr.is_none()
+            && !rules.ignores_stdout
+            && rules.exit.allows(0)
+            && !rules.must_raise()
     }
 
     /// Whether the case is a call that is given nothing but its arguments, and writes no file.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -24,6 +25,8 @@ pub struct Problem {
     pub is_native: bool,
     /// Whether this is the copy in a students' kit, which has no hidden cases and so gives no score.
     pub samples_only: bool,
+    /// A message if only samples are judged, although the setter meant there to be hidden cases.
+    pub lost_cases_fault: Option<String>,
     pub limits: Limits,
     /// How to infer the time limit from the known solutions, if the problem states none.
     pub inferred_time: Option<TimeLimitInference>,
@@ -39,9 +42,11 @@ pub struct Problem {
     pub kind: ProblemKind,
     /// The limits of the checkers and the interactor.
     pub checker_limits: Limits,
-    /// Whether an answer is a right output, which a checker must accept, and not only a hint for it.
+    /// Whether an answer is a right output, which a checker must accept. Otherwise it is only a
+    /// hint for the checker.
     pub answer_is_output: bool,
-    /// Whether the format lets a hidden case's answer be such a hint, without the problem saying so.
+    /// Whether the format lets a hidden case's answer be only a hint, without the problem saying
+    /// so.
     pub hidden_answers_may_be_hints: bool,
     /// The solution that answers are generated with.
     pub reference: Option<Source>,
@@ -52,7 +57,7 @@ pub struct Problem {
     pub validators: Vec<Validator>,
     /// The path of the problem's `input.spec`.
     pub spec: Option<PathBuf>,
-    /// The specs in the folders of the cases, which hold beside the problem's own.
+    /// The specs in the folders of the cases, which apply in addition to the problem's own spec.
     pub group_specs: Vec<GroupSpec>,
     /// The known solutions, right and wrong, that `verify` checks.
     pub solutions: Vec<Solution>,
@@ -76,7 +81,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The message that stops a command which needs all of the problem's programs, if any does.
+    /// The first of `tool_faults`, which stops a command that needs all of the problem's programs.
     pub fn tool_fault(&self) -> Option<String> {
         self.tool_faults.first().cloned()
     }
@@ -104,6 +109,7 @@ impl Default for Problem {
             folder: PathBuf::new(),
             is_native: false,
             samples_only: false,
+            lost_cases_fault: None,
             limits: Limits::default(),
             inferred_time: None,
             has_allowances: false,
@@ -244,20 +250,22 @@ impl Comparison {
 }
 
 /// How much of an output's layout has to match.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
-    /// The same tokens on each line. White space at the ends of lines and of the text is ignored.
+    /// `"lines"` compares line by line. It ignores spaces at the ends of lines, and blank lines at
+    /// the end.
     #[default]
     Lines,
     /// Like `Lines`, but a line break and a space are interchangeable. Only testcase.ac has this.
     #[serde(skip_deserializing)]
     Spacing,
-    /// The same tokens, with any white space between them.
+    /// `"tokens"` compares the words, with any white space between them.
     Tokens,
-    /// All white space must match, byte for byte.
+    /// `"exact"` compares byte for byte, including all white space.
     Exact,
-    /// The output's last tokens are the answer's, so prompts and labels may come before them.
+    /// `"ends"` compares only the last words of the output, so prompts and labels may come before
+    /// the answer.
     Ends,
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, MIB, Source};
@@ -19,7 +20,7 @@ pub const DEFAULT_CHECKER_LIMITS: Limits = Limits {
 /// can run, with [`ProblemKind::try_map`].
 #[derive(Debug, Clone)]
 pub enum ProblemKind<Checker = CheckerSpec> {
-    /// The built-in comparison holds the output against the answer.
+    /// The grader itself compares the output with the answer.
     Compare,
     /// Checkers read the output. There is at least one, and all must accept.
     Checked(Vec<Checker>),
@@ -38,11 +39,17 @@ pub struct CheckerSpec {
 }
 
 /// How a checker or an interactor is called, and how it answers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
+    /// With `"testlib"`, the arguments are the input, the output and the answer, and exit code 0
+    /// accepts.
     Testlib,
+    /// With `"kattis"`, the arguments are the input, the answer and a feedback folder, and exit
+    /// code 42 accepts.
     Kattis,
+    /// With `"cms"`, the arguments are the input, the answer and the output, and the checker prints
+    /// a score from 0 to 1.
     Cms,
 }
 

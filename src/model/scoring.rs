@@ -1,5 +1,6 @@
 //! How the results of cases add up to a score. Every format's rules become one tree of groups.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -24,7 +25,7 @@ pub struct Group {
     pub verdict: GroupVerdict,
     /// Whether one accepted part is enough for the group to be accepted.
     pub accepts_if_any: bool,
-    /// Whether the parts after a failed one are skipped.
+    /// Whether the parts after a failed part are skipped.
     pub stops_at_failure: bool,
     /// Whether only the last of the parts that were run counts.
     pub takes_last: bool,
@@ -78,11 +79,12 @@ pub enum GroupVerdict {
 }
 
 /// The score that a checker gave for one case.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Credit {
     /// A fraction of the case's points, from 0 to 1.
     Share(f64),
+    /// A number of points.
     Points(f64),
 }
 

@@ -3,26 +3,29 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::AttemptPolicy;
 
 /// One part of a run that was split over several machines.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {
     /// The shard's number, counted from 1.
     pub index: u32,
+    /// The number of shards in the run.
     pub count: u32,
     /// How many submissions the whole run has.
     pub total: usize,
     /// A digest of all the run's submissions.
     pub submissions: String,
-    /// A digest of each problem of the whole run.
+    /// A digest of each problem of the whole run, by its id.
     pub problems: BTreeMap<String, String>,
     /// The flags and the configuration that results depend on.
     pub settings: BTreeMap<String, String>,
+    /// Which of an author's attempts counts.
     pub attempt: AttemptPolicy,
-    /// The position of each submission in the report.
+    /// The position in the whole run of each submission in this report.
     pub places: Vec<ShardPosition>,
 }
 
@@ -42,11 +45,11 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Where a submission stands among those of the whole run, counted from 0.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+/// The position of a submission among those of the whole run, counted from 0.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct ShardPosition {
     /// The position in the order in which reports list submissions.
     pub listed: usize,
-    /// The position in the order in which they were handed in.
+    /// The position in the order in which the submissions were handed in.
     pub handed_in: usize,
 }

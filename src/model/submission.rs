@@ -25,7 +25,7 @@ pub struct Source {
     pub must_pass_sanitizers: bool,
     /// The program's files. The first is its entry point.
     pub files: Vec<SourceFile>,
-    /// The files that the program may open, and that are no code. They are never converted.
+    /// The files that the program may open, and that are not code. They are never converted.
     pub data_files: Vec<SourceFile>,
     /// Whether each run finds a copy of `files` and `data_files` in its working folder.
     pub is_in_working_folder: bool,

@@ -1,7 +1,9 @@
 //! The verdicts and their names.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,6 +42,10 @@ impl Verdict {
         Self::OutputLimitExceeded,
         Self::RuntimeError,
     ];
+
+    fn all() -> impl Iterator<Item = Self> {
+        Self::EARNABLE.into_iter().chain([Self::JudgeError])
+    }
 
     /// Lists verdicts as in "WA or PE", naming each once.
     pub fn join_codes(verdicts: &[Self]) -> String {
@@ -82,9 +88,23 @@ impl Serialize for Verdict {
 impl<'de> Deserialize<'de> for Verdict {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let code = String::deserialize(deserializer)?;
-        let mut all = Self::EARNABLE.into_iter().chain([Self::JudgeError]);
-        all.find(|verdict| verdict.code() == code)
+        Self::all()
+            .find(|verdict| verdict.code() == code)
             .ok_or_else(|| serde::de::Error::custom("unknown verdict"))
+    }
+}
+
+impl JsonSchema for Verdict {
+    fn schema_name() -> Cow<'static, str> {
+        "Verdict".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "The code of a verdict. JE is a fault of the grader, the machine or the problem, and never of the author.",
+            "type": "string",
+            "enum": Vec::from_iter(Self::all().map(Self::code)),
+        })
     }
 }
 

@@ -1,5 +1,5 @@
-//! `grade --stress --save`: adds a few cases that catch every accepted submission that the search
-//! exposed, and finds out who fails them.
+//! `grade --stress --save`: adds a few cases that catch the accepted submissions for which the
+//! search found a counterexample, and finds out who fails the new cases.
 
 use std::collections::HashSet;
 
@@ -23,7 +23,7 @@ pub fn require_savable(plan: &GradePlan, workspace: &Workspace) -> Result<()> {
     for problem in plan.problems() {
         ensure!(
             problem.is_native,
-            "--save adds to the hidden/ folder of a native problem, and {} is in another format; grade it without --save",
+            "--save can add cases only to a problem in the grader's own format, and {} is in another format; grade it without --save",
             problem.folder.display()
         );
         CounterexampleWriter::among_cases(problem)?;
@@ -53,17 +53,18 @@ impl<'a> NewCases<'a> {
         accepted: &[Accepted<'_, 'a>],
         partly_right: &[&Submission],
     ) -> Result<Self, Abort> {
-        // A program that is random may fail on a sample's input in the search, and not as a case.
+        // A program that uses random numbers may pass a sample and then fail on the same input in
+        // the search. Such an input is a case already.
         let mut seen = HashSet::new();
         for sample in searcher.oracle.stored_inputs(|case| !case.hidden) {
             seen.insert(input_key(&sample?.bytes));
         }
-        let mut candidates = Vec::from_iter(accepted.iter().filter_map(|one| one.found));
+        let mut candidates = Vec::from_iter(accepted.iter().filter_map(|program| program.found));
         candidates.retain(|found| seen.insert(input_key(&found.input)));
         candidates.sort_by_key(|found| found.input.len());
 
         let mut failures = Vec::new();
-        for exposed in accepted.iter().filter(|one| one.found.is_some()) {
+        for exposed in accepted.iter().filter(|program| program.found.is_some()) {
             failures.push(fails_on_each(searcher, exposed.submission, &candidates)?);
         }
         let chosen = small_cover(&failures, candidates.len());
@@ -78,7 +79,8 @@ impl<'a> NewCases<'a> {
         for Accepted { submission, found } in accepted {
             let fails_new_case = match found.and_then(|_| failures.next()) {
                 Some(fails) => chosen.iter().map(|&index| fails[index]).collect(),
-                // Another's counterexample may catch a submission that its own search did not.
+                // A submission without a counterexample of its own may still fail on another
+                // submission's.
                 None => fails_on_each(searcher, submission, &new_cases.examples)?,
             };
             match first_failure(submission, &fails_new_case) {

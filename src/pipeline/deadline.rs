@@ -6,8 +6,8 @@ use std::{io, thread};
 
 use crate::sandbox::Sandbox;
 
-/// The time that is kept for the reports is this, and a twentieth of the deadline, because a longer
-/// run has larger reports.
+/// The time reserved for writing the reports is `MIN_RESERVE` plus a twentieth of the deadline,
+/// because a longer run has larger reports.
 const MIN_RESERVE: Duration = Duration::from_secs(1);
 const MAX_RESERVE: Duration = Duration::from_secs(30);
 
@@ -44,7 +44,7 @@ impl Deadline {
         let cancel_if_late = move || {
             let time_left = self.stop_at.saturating_duration_since(Instant::now());
             let is_late = work_ended.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout);
-            // An interrupt that came first remains the cause.
+            // If an interrupt has already cancelled the sandbox, the report blames the interrupt.
             let cancels = is_late && !sandbox.is_cancelled();
             if cancels {
                 sandbox.cancel();
@@ -62,9 +62,9 @@ impl Deadline {
     /// The error of a run that the deadline stopped.
     pub fn error_message(self, is_cache_enabled: bool) -> String {
         let remedy = if is_cache_enabled {
-            "grade again to go on from the cache"
+            "grade again to continue, because the finished results are cached"
         } else {
-            "give more time, or use the cache so that a second run can go on"
+            "give more time, or use the cache so that a second run can continue from this one"
         };
         let seconds = self.seconds;
         format!("the deadline of {seconds} s stopped the grading before its end; {remedy}")

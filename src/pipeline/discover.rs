@@ -35,7 +35,7 @@ pub fn discover(
         if !path.exists()
             && let Some(id) = ids.iter().find(|id| path.as_os_str() == **id)
         {
-            bail!("{id} is a problem, and no file or folder; write --problem {id}");
+            bail!("{id} is a problem's id, not a file or folder; write --problem {id}");
         }
     }
     let problem = match query.problem {
@@ -93,12 +93,12 @@ pub fn discover(
     }
     if workspace.has_bundled_problems() && found.errors.is_empty() {
         ensure!(!found.submissions.is_empty(), NO_PROBLEMS_FOLDER);
-        found.warnings.push("there is no problems folder here or above, so the bundled problems are used; --problems names others".into());
+        found.warnings.push("there is no problems folder here or above, so the bundled problems are used; to use your own, give --problems FOLDER".into());
     }
     if found.submissions.is_empty() && found.errors.is_empty() {
         let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
         found.errors.push(format!(
-            "nothing to grade in {}; name a source after its problem, as in {}.cpp, or give --problem",
+            "nothing to grade in {}; name each source file after its problem, as in {}.cpp, or give --problem",
             paths.join(", "),
             ids[0]
         ));
@@ -112,7 +112,8 @@ struct FunctionProblem {
 }
 
 impl FunctionProblem {
-    /// Returns `None` for any other problem. One that is broken is reported when it is graded.
+    /// Returns `None` if the problem calls no functions, or is broken. A broken problem is reported
+    /// when it is graded.
     fn load(id: &str, catalog: &Catalog, languages: &Languages) -> Option<Self> {
         if !catalog.path_of(id).ok()?.is_dir() {
             return None;
@@ -124,7 +125,8 @@ impl FunctionProblem {
         })
     }
 
-    /// An author's copy of a provided file is no submission.
+    /// Whether the problem provides a file of this name. An author's copy of it is not a
+    /// submission.
     fn provides(&self, file_name: &str) -> bool {
         self.provided_names.iter().any(|name| name == file_name)
     }
@@ -144,8 +146,8 @@ fn problem_names(ids: &[&str], titles: &[Result<Vec<String>>]) -> ProblemNames {
     names
 }
 
-/// The id of the problem that the user means by `name`, which is an id or is read as a file's name
-/// would be.
+/// The id of the problem that the user means by `name`. Unless `name` is an id, it is matched in
+/// the same way as the name of a submitted file.
 fn problem_named(name: &str, catalog: &Catalog) -> Result<String> {
     let Err(unknown_id) = catalog.path_of(name) else {
         return Ok(name.into());

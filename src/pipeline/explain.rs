@@ -1,4 +1,4 @@
-//! The stage that seeks counterexamples to graded submissions. It changes no verdict.
+//! The stage that searches for counterexamples to graded submissions. It changes no verdict.
 
 use std::collections::BTreeMap;
 
@@ -103,8 +103,8 @@ fn is_in_scope(result: &GradeResult, scope: SearchScope) -> bool {
     }
 }
 
-/// The case that gave the verdict, or else the first that failed. Both are the same with and
-/// without `--all-cases`, unless groups accept the submission.
+/// The case that gave the verdict, or else the first that failed. The choice does not depend on
+/// `--all-cases`, unless the problem's groups accept the submission despite a failed case.
 fn failed_case(result: &GradeResult) -> Option<&CaseReport> {
     let assessment = &result.assessment;
     let mut failed = (assessment.cases.iter())
@@ -205,8 +205,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Chooses the cases to add. Those become hidden, so a failing submission whose counterexample
-    /// is among them loses it: its author would see it.
+    /// Chooses the cases to add. They become hidden cases, which no author may see. So a failing
+    /// submission's counterexample is removed from the report if it is one of them.
     fn choose_new_cases<'f>(
         &mut self,
         searcher: &Searcher,

@@ -15,6 +15,7 @@ mod deadline;
 mod discover;
 mod explain;
 mod plan;
+mod problem_faults;
 mod request;
 mod run;
 mod sanitize;

@@ -14,7 +14,7 @@ use crate::problem::{Catalog, apply_assignment};
 use crate::shard;
 use crate::submission::{self, Discovery, Expectations};
 
-/// Problems by their ids. One that could not be loaded has its error.
+/// Each problem by its id, or the error if it could not be loaded.
 pub type LoadedProblems = BTreeMap<String, Result<Problem, Abort>>;
 
 /// All that a run will grade.

@@ -1,4 +1,4 @@
-//! What a caller asks of the pipeline, and what it hears back while the work goes on.
+//! The request that a caller gives the pipeline, and the progress events that it gets back.
 
 use std::time::Instant;
 
@@ -15,7 +15,7 @@ pub struct GradeRequest {
     pub selection: CaseSelection,
     /// After this many time-outs, a submission's other cases are not run.
     pub max_timeouts: Option<u32>,
-    /// The deadline changes no result. What it cuts short has none.
+    /// The deadline changes no result. A submission that it interrupts gets no result at all.
     pub deadline: Option<Deadline>,
     pub visibility: Visibility,
     /// Whether answers come from the reference even where the problem stores them.
@@ -41,11 +41,12 @@ pub struct GradeRequest {
 pub enum SearchScope {
     Nothing,
     Failed,
-    /// Accepted submissions too. A counterexample to one shows a gap in the test cases.
+    /// Failed and accepted submissions. A counterexample to an accepted one shows that the test
+    /// cases miss a bug.
     All,
 }
 
-/// The progress of a run. Grading is one stage, and the search for counterexamples is another.
+/// The progress of a run. Each [`Stage`] starts, advances and ends in turn.
 pub enum GradeEvent {
     StageStarted {
         stage: Stage,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::plan::{GradePlan, Graded, LoadedProblems};
 use super::request::{EventSink, GradeEvent, GradeRequest, Stage};
-use super::{explain, sanitize};
+use super::{explain, problem_faults, sanitize};
 use crate::judge::attempts::{self, Attempt, Standing};
 use crate::judge::{
     self, Abort, BatchEvent, BatchOptions, GradeResult, JudgeContext, PreparedProblem,
@@ -25,7 +25,8 @@ pub fn run(plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> Result<
     let (mut report, was_cancelled) = deadline
         .enforce(judge.sandbox, || run_stages(plan, judge, on_event))
         .context("cannot start a thread for --deadline; use fewer --jobs")?;
-    // The deadline may have come when nothing was left to do. A search that it stops has an error.
+    // The deadline may have come when nothing was left to do. If it stopped the search for
+    // counterexamples, that stage has recorded an error.
     if was_cancelled && (report.unfinished > 0 || !report.errors.is_empty()) {
         report.stopped_at_deadline = true;
         let error = deadline.error_message(judge.cache.is_enabled());
@@ -70,6 +71,7 @@ fn run_stages(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> 
             unfinished.push(item.unfinished());
         }
     }
+    let findings = problem_faults::find(request, &graded, &prepared);
     let standings = choose_attempts(&plan, &graded);
     let search = explain::search(&plan, &graded, &prepared, on_event);
     // This comes after the search, which tells failures apart by what the ordinary build did.
@@ -104,10 +106,14 @@ fn run_stages(mut plan: GradePlan, judge: JudgeContext, on_event: EventSink) -> 
         warnings: [
             plan.warnings,
             warnings,
+            Vec::from_iter(findings.iter().map(|finding| finding.message.clone())),
             search.warnings,
             sanitizing.warnings,
         ]
         .concat(),
+        problem_faults: (findings.into_iter())
+            .filter_map(|finding| finding.is_fault.then_some(finding.message))
+            .collect(),
         errors: [plan.errors, search.errors, sanitizing.errors].concat(),
         protection: judge.sandbox.protection(),
         elapsed_ms: request.started.elapsed().as_micros() as f64 / 1000.0,

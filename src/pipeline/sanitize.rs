@@ -72,8 +72,11 @@ pub fn add_findings(
         let error = "the runs with the sanitizers were interrupted; grade again";
         stage.errors.push(error.into());
     } else if let Some(fault) = aborts.first() {
-        // Missing sanitizers fail every submission alike, so one fault stands for all.
-        let warning = format!("failures in C and C++ are not traced to a line: {fault}");
+        // If the sanitizers are missing, every submission has the same fault, so only the first is
+        // reported.
+        let warning = format!(
+            "the sanitizers could not run, so failures in C and C++ are not traced to a line: {fault}"
+        );
         stage.warnings.push(warning);
     }
     stage

@@ -8,25 +8,25 @@ use tempfile::TempDir;
 
 use crate::files::{display_name, near_misses};
 use crate::language::Languages;
-use crate::problem::Catalog;
+use crate::problem::{Catalog, PROBLEMS_FOLDER};
 use crate::setter::scaffold;
 use crate::submission::Expectations;
 
-const PROBLEMS_FOLDER: &str = "problems";
 const SUBMISSIONS_FOLDER: &str = "submissions";
 const CONFIG_FILE: &str = "grader.toml";
 
-pub(super) const NO_PROBLEMS_FOLDER: &str = "there is no problems folder here or above; name one with --problems, or start one: `grader init` writes the bundled problems, and `grader new ID` one of your own";
+pub(super) const NO_PROBLEMS_FOLDER: &str = "there is no problems folder here or above; give one with --problems, run `grader init` to get the bundled problems, or run `grader new ID` to write your own";
 
 pub struct Workspace {
     /// The path is relative where it can be, to keep messages short. It is empty for the current folder.
     pub root: PathBuf,
     /// The folder of problems.
     pub problems: PathBuf,
-    /// Whether a folder of problems was given or found. If not, the current folder serves as the
+    /// Whether a folder of problems was given or found. If not, the current folder is used as the
     /// workspace, which is enough for a command that is given its problems by path.
     is_found: bool,
-    /// The temporary folder that the bundled problems are in, if those are used for want of a workspace.
+    /// The temporary folder that the bundled problems are in, if they are used because there is no
+    /// workspace.
     bundled: Option<TempDir>,
     pub languages: Languages,
 }

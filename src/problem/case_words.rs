@@ -1,5 +1,5 @@
-//! Reads the words in a file's path, such as `input` and `expected`, to tell whether the file
-//! belongs to a case, to which one, and as which of its two files.
+//! Reads the words in a file's path, such as `input` and `expected`, to tell which case the file
+//! belongs to, if any, and whether it is the input or the answer.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use super::listing::file_name;
 use crate::files::{display_name, extension};
 use crate::model::SPEC_NAME;
 
-/// Which of a case's two files a file is.
+/// Whether a file is a case's input or its answer.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FileKind {
     Input,
@@ -37,7 +37,7 @@ pub struct CaseWords {
 }
 
 impl CaseWords {
-    /// Returns `None` for a file that is no plain data, such as a program or a note.
+    /// Returns `None` for a file that is not test data, such as a program or a note.
     pub fn of(relative_path: &Path) -> Option<Self> {
         if is_note(relative_path) || is_spec(relative_path) {
             return None;
@@ -72,7 +72,7 @@ impl CaseWords {
             .rposition(|piece| kind_of_word(piece).is_some())
         {
             kind = kind_of_word(pieces.remove(index));
-            // The separator before the word goes with it.
+            // The separator before the word is removed too.
             if index > 0 && pieces[index - 1].starts_with(SEPARATORS) {
                 pieces.remove(index - 1);
             }

@@ -11,7 +11,8 @@ use tempfile::TempDir;
 use zip::read::root_dir_common_filter;
 
 use super::format::Format;
-use super::nesting::{self, PROBLEMS_FOLDER};
+use super::listing::{HIDDEN_FOLDER, PROBLEMS_FOLDER, SAMPLE_FOLDER};
+use super::nesting;
 use crate::files::{
     display_name, extension, is_junk_file, lfs, natural_order, unknown_name_message,
 };
@@ -89,7 +90,8 @@ impl Catalog {
         }
     }
 
-    /// The ids that `targets` name, in natural order and without repeats. No targets means all ids.
+    /// The ids that `targets` name, in natural order and without repeats. If `targets` is empty,
+    /// every id is returned.
     pub fn select_ids(&self, targets: &[PathBuf]) -> Result<Vec<&str>> {
         let mut named_ids = Vec::new();
         for target in targets {
@@ -152,14 +154,14 @@ impl Catalog {
             .fold(0, u64::saturating_add);
         ensure!(
             unpacked_bytes <= MAX_UNPACKED_BYTES,
-            "it holds more than {} MiB, the limit; unpack it yourself",
+            "the zip holds more than {} MiB, which is the limit; unpack it yourself",
             MAX_UNPACKED_BYTES / MIB
         );
 
         // A single top folder only wraps the problem, unless it is one of the folders of cases.
         let top_folder = archive.root_dir(root_dir_common_filter)?;
         let top_holds_cases = top_folder.is_some_and(|top| {
-            ["sample", "hidden", "data"]
+            [SAMPLE_FOLDER, HIDDEN_FOLDER, "data"]
                 .iter()
                 .any(|name| top.ends_with(name))
         });
@@ -187,7 +189,7 @@ fn list_problems(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let shown = folder.display();
     let read_error = |error| {
         anyhow!(
-            "cannot read the problems in {shown}: {error}; name their folder with --problems, which is not --problem ID"
+            "cannot read the problems in {shown}: {error}; give the folder of problems with --problems DIR, or a problem's id with --problem ID"
         )
     };
     let mut paths = BTreeMap::new();

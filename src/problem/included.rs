@@ -17,7 +17,7 @@ pub fn apply_assignment(problem: &Problem, source: &mut Source, languages: &Lang
     add_flags_and_files(problem, source, languages);
 }
 
-/// Has `source` built as a submission would be, but without the problem's restrictions.
+/// Gives `source` the flags and files that a submission gets, but not the problem's restrictions.
 pub fn add_flags_and_files(problem: &Problem, source: &mut Source, languages: &Languages) {
     let flags = problem.assignment.flags.get(&source.language);
     source.flags = flags.cloned().unwrap_or_default();
@@ -133,7 +133,8 @@ fn missing_import(
     let is_submission = |name: &&str| {
         let stem = name.rsplit_once('.').map_or(*name, |(stem, _)| stem);
         let is_absent = !is_present(name) && !is_present(&format!("{stem}/mod.rs"));
-        // A script's imports include the standard library, so only two names are taken.
+        // A script also imports the standard library, so only `solution` and the problem's id are
+        // taken to mean the submission.
         let is_script = syntax.is_some_and(Syntax::is_script);
         let may_be_library = is_script && stem != "solution" && stem != problem_id;
         extension(name) == extension(&driver.name)
@@ -201,7 +202,8 @@ fn is_driver(file: &SourceFile, syntax: Option<Syntax>, problem: &Problem) -> bo
     }
 }
 
-/// The names of the file in which a program starts, in the languages for which Kattis's format has one.
+/// The names of the file in which a program starts, for the languages in which Kattis's format
+/// fixes that name.
 pub fn kattis_entry_files(syntax: Option<Syntax>) -> Option<&'static [&'static str]> {
     match syntax? {
         Syntax::Python => Some(&["__main__.py"]),

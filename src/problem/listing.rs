@@ -1,4 +1,4 @@
-//! Lists the folders of a problem.
+//! Names the folders of the grader's own layout, and lists what a folder holds.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,6 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::files::{display_name, is_junk_file};
+
+/// The folder in which a workspace keeps its problems.
+pub const PROBLEMS_FOLDER: &str = "problems";
+
+pub const SAMPLE_FOLDER: &str = "sample";
+pub const HIDDEN_FOLDER: &str = "hidden";
+pub const CASE_FOLDERS: [&str; 2] = [SAMPLE_FOLDER, HIDDEN_FOLDER];
+/// The folder of the files that are added to every submission.
+pub const INCLUDE_FOLDER: &str = "include";
+/// The folder of the known solutions.
+pub const SOLUTIONS_FOLDER: &str = "solutions";
 
 /// The paths in `folder`, sorted by their bytes and without junk files. A missing folder is empty.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {

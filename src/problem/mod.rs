@@ -8,6 +8,7 @@ mod format;
 mod input_spec;
 mod nesting;
 mod statement;
+mod unedited;
 
 // The loaders. None of them imports another.
 mod kattis;
@@ -29,7 +30,9 @@ mod yaml;
 
 pub use catalog::Catalog;
 pub use included::{apply_assignment, calls_functions, is_data};
-pub use input_spec::leftover_spec_message;
-pub use native::{CASE_TABLE, MANIFEST};
+pub use listing::{HIDDEN_FOLDER, INCLUDE_FOLDER, PROBLEMS_FOLDER, SAMPLE_FOLDER};
+pub use native::{CASE_TABLE, MANIFEST, case_table_schema, manifest_schema};
 pub use nesting::is_workspace;
-pub use statement::{statements, title};
+pub use programs::HEADER_PREFIX;
+pub use statement::{statement_folders, statements, title};
+pub use unedited::{leftover_spec_message, matches_template};

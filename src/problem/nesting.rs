@@ -1,4 +1,4 @@
-//! Tells the folder of one problem from a folder of several, where no manifest says which it is.
+//! Decides whether a folder without a manifest is one problem or holds several.
 
 use std::path::{Path, PathBuf};
 
@@ -6,12 +6,10 @@ use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::format::Format;
-use super::listing::file_name;
-use super::native::{CASE_FOLDERS, is_flat_case_folder};
+use super::listing::{CASE_FOLDERS, PROBLEMS_FOLDER, file_name};
+use super::native::is_flat_case_folder;
 use crate::files::{is_junk_file, readable_entries};
 
-/// The folder in which a workspace keeps its problems.
-pub const PROBLEMS_FOLDER: &str = "problems";
 /// How far below a folder problems are looked for.
 const MAX_DEPTH: usize = 4;
 
@@ -54,7 +52,8 @@ pub fn refuse_nested_problems(folder: &Path) -> Result<()> {
         .flatten()
         .map(|entry| entry.into_path());
     let mut certain = Vec::new();
-    // One such folder can be where a single problem keeps its data.
+    // One likely folder alone proves nothing, because it can be where a single problem keeps its
+    // data.
     let mut likely = Vec::new();
     for path in subfolders {
         let parent = path.with_file_name("");
@@ -71,7 +70,7 @@ pub fn refuse_nested_problems(folder: &Path) -> Result<()> {
     }
     if let Some(first) = certain.iter().min() {
         bail!(
-            "{} is not one problem, because it holds others, such as {}; name the folder that they are in, or add a problem.toml if it is one",
+            "{} is not one problem, because it holds others, such as {}; give the folder that directly contains the problems, or add a problem.toml if this folder is a single problem",
             folder.display(),
             first.display()
         );

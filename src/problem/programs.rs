@@ -4,19 +4,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
+use walkdir::WalkDir;
 
-use crate::files::content;
+use super::listing::file_name;
+use crate::files::{content, display_name, is_junk_file};
 use crate::language::syntax::{Outline, Syntax};
-use crate::language::{EXECUTABLE, Languages, MAX_SOURCE_BYTES};
+use crate::language::{EXECUTABLE, Languages, MAX_FILES, MAX_SOURCE_BYTES};
 use crate::model::{Content, Source, SourceFile};
 use crate::submission::load_program;
+
+/// How the name of a header starts among a program's files, if the header was found outside the
+/// program. In this folder, both `"testlib.h"` and `<testlib.h>` find it.
+pub const HEADER_PREFIX: &str = "include/";
+/// The most files that a problem may add to a program. The other half is left for the submission.
+pub const MAX_PROVIDED_FILES: usize = MAX_FILES / 2;
 
 /// Turns the path of a problem's program into a [`Source`].
 pub struct ProgramLoader<'a> {
     pub languages: &'a Languages,
     /// The folders that are searched for headers such as testlib.h, in order.
     header_folders: Vec<PathBuf>,
-    /// Whether the problem's format has a file or folder of this name ignored.
+    /// Whether the problem's format ignores a file or folder of this name.
     pub ignores: fn(&str) -> bool,
 }
 
@@ -54,12 +62,8 @@ impl<'a> ProgramLoader<'a> {
 
     /// Loads a program that judging cannot do without.
     pub fn load_required(&self, path: &Path) -> Result<Source> {
-        self.load(path).map_err(|cause| {
-            anyhow!(
-                "{} cannot be run: {cause}; add its language to grader.toml, or replace it",
-                path.display()
-            )
-        })
+        self.load(path)
+            .map_err(|cause| unrunnable_error(path, &cause))
     }
 
     /// Adds the headers that `text` includes, from beside `path` or from the header folders.
@@ -68,8 +72,7 @@ impl<'a> ProgramLoader<'a> {
             if header.contains("..") || header.starts_with('/') {
                 continue;
             }
-            // In `include/`, both `"testlib.h"` and `<testlib.h>` find the header.
-            let name = format!("include/{header}");
+            let name = format!("{HEADER_PREFIX}{header}");
             if source.files.iter().any(|file| file.name == name) {
                 continue;
             }
@@ -84,6 +87,12 @@ impl<'a> ProgramLoader<'a> {
             }
         }
     }
+}
+
+/// The error for a program that judging needs, and that cannot be loaded.
+pub fn unrunnable_error(path: &Path, cause: &str) -> anyhow::Error {
+    let path = path.display();
+    anyhow!("{path} cannot be run: {cause}; add its language to grader.toml, or replace it")
 }
 
 /// Refuses a script whose `#!` line names Python 2, or an interpreter that is not installed.
@@ -116,6 +125,32 @@ pub fn uncompiled_file(path: &Path, name: String) -> SourceFile {
         compiled: false,
         provided: false,
     }
+}
+
+/// An [`uncompiled_file`] for each file at any depth in `folder`, named by its path from there.
+/// Junk files are skipped, and so are the files and folders whose names `ignores` returns true for.
+pub fn uncompiled_files(
+    folder: &Path,
+    ignores: fn(&str) -> bool,
+) -> impl Iterator<Item = Result<SourceFile>> {
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(move |entry| {
+            !is_junk_file(entry.file_name()) && !ignores(&display_name(entry.file_name()))
+        });
+    walk.filter_map(move |entry| match entry {
+        Ok(entry) => {
+            let path = entry.path();
+            let name = display_name(path.strip_prefix(folder).unwrap_or(path));
+            path.is_file().then(|| Ok(uncompiled_file(path, name)))
+        }
+        // The walk reports a dangling symlink as an error before the filter sees its name.
+        Err(error) if error.path().is_some_and(|path| ignores(&file_name(path))) => None,
+        Err(error) => Some(Err(error.into())),
+    })
 }
 
 /// The text of a source file, or an empty string if it cannot be read.

@@ -20,6 +20,12 @@ const LOCATIONS: [(&str, &str); 3] = [
     ("problem_statement", "problem"),
 ];
 
+/// The folders in which the problem's statements may be.
+pub fn statement_folders(problem: &Problem) -> impl Iterator<Item = PathBuf> {
+    let subfolders = LOCATIONS.into_iter();
+    subfolders.map(|(subfolder, _)| problem.folder.join(subfolder))
+}
+
 /// The problem's title, or an empty string if it has none.
 pub fn title(problem: &Problem) -> String {
     let Some(format) = Format::from_marker(&problem.folder) else {

@@ -88,13 +88,13 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         .find_map(|solution| solution.source.clone().ok());
     ensure!(
         problem.reference.is_some() || problem.cases.iter().all(|case| case.has_answer),
-        "{shown} has no `correct*` solution in a known language to give its answers; add one"
+        "{shown} has no `correct*` solution in a known language to produce its expected outputs; add one"
     );
 
     let needs_checker = metadata.flag("isSpecialJudge") == Some(true);
     if needs_checker && problem.kind.uses_builtin_comparison() {
         problem.warnings.push(format!(
-            "{shown} has several right answers but no checker.cpp, so a WA may be unjust"
+            "{shown} allows several correct answers but has no checker.cpp, so a correct submission may get WA"
         ));
     }
     let advice = "a case is NAME.in and NAME.out, beside the solutions";
@@ -153,7 +153,7 @@ impl Loader<'_> {
             }]);
         } else if has_prefix("checker.") || has_prefix("interactor.") {
             bail!(
-                "{}: of these, the format has only checker.cpp; remove it",
+                "{} cannot be used, because this format has no interactors and its checker must be checker.cpp; remove the file",
                 path.display()
             );
         } else if let Some(answer_name) = answer_name(&name) {

@@ -1,4 +1,4 @@
-//! Reports files that look like cases and are not judged. Without a word about them, a wrong
+//! Reports files that look like cases and are not judged. Without a warning about them, a wrong
 //! program could be accepted.
 
 use std::collections::{BTreeMap, HashSet};
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::case_words::looks_like_case;
+use super::listing::CASE_FOLDERS;
 use crate::files::{display_name, is_junk_file, natural_order};
 use crate::model::Problem;
 
@@ -26,11 +27,11 @@ pub fn files_under(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(|entry| entry.into_path())
 }
 
-/// Warns of the files under `places` that look like cases, and that the loaded `problem` does not
-/// use. The grader's own folders of cases are searched too, because no other format reads them.
+/// Warns about the files under `places` that look like cases, and that the loaded `problem` does
+/// not use. The grader's own folders of cases are searched too, because no other format reads them.
 pub fn warn_of_unused_files(problem: &mut Problem, mut places: Vec<PathBuf>, advice: &str) {
-    places.extend(["sample", "hidden"].map(|name| problem.folder.join(name)));
-    // A file that is named after a case, as `1.out` beside `1.in` and `1.ans`, is its companion.
+    places.extend(CASE_FOLDERS.map(|name| problem.folder.join(name)));
+    // A file that is named after a case, as `1.out` beside `1.in` and `1.ans`, counts as used.
     let used: HashSet<_> = problem
         .cases
         .iter()

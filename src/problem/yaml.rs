@@ -29,11 +29,11 @@ impl YamlMap {
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
         let value = parse_as_written(text);
         let entries =
-            match value.map_err(|error| anyhow!("{}: {error}; mend it", path.display()))? {
+            match value.map_err(|error| anyhow!("{}: {error}; fix the YAML", path.display()))? {
                 Value::Object(entries) => entries,
                 Value::Null => Map::new(),
                 _ => bail!(
-                    "{} is not a map of keys and values; mend it",
+                    "{} is not a map of keys and values; write each setting as `key: value`",
                     path.display()
                 ),
             };
@@ -110,7 +110,7 @@ impl YamlMap {
     /// The error for a bad value. `expected` completes the message "`key` must be …".
     pub fn invalid_value(&self, key: &str, expected: &str) -> Error {
         anyhow!(
-            "{}: `{key}` must be {expected}; mend it",
+            "{}: `{key}` must be {expected}; fix it",
             self.path.display()
         )
     }
@@ -118,7 +118,7 @@ impl YamlMap {
     /// The error for a feature of the format that the grader lacks.
     pub fn unsupported(&self, feature: &str) -> Error {
         anyhow!(
-            "{}: {feature} is not supported, and judging without it would be wrong",
+            "{}: {feature} is not supported, and ignoring it would give wrong results",
             self.path.display()
         )
     }
@@ -153,7 +153,8 @@ fn parse_as_written(text: &str) -> Result<Value, serde_saphyr::Error> {
     })
 }
 
-/// Reads a value that has the shape of this one, with each scalar as a string.
+/// Reads a value that has the same lists and maps as the wrapped value, with each scalar as a
+/// string.
 struct AsWritten<'a>(&'a Value);
 
 impl<'de> DeserializeSeed<'de> for AsWritten<'_> {

@@ -35,7 +35,8 @@ enum Failure<'a> {
     NotBuilt(&'a str),
 }
 
-/// Whether the submission failed a case or did not compile. A judge error is not its failure.
+/// Whether the submission failed a case or did not compile. A judge error does not count as a
+/// failure.
 pub fn has_failed(submission: &SubmissionReport) -> bool {
     match submission.verdict {
         Verdict::Accepted => submission.failed_cases().next().is_some(),

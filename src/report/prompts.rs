@@ -60,7 +60,7 @@ fn describe(problem: &str, tally: &Tally) -> String {
     match tally.partly_run_count {
         0 => format!("{finding}. `{line}` in problem.toml would accept that."),
         count => format!(
-            "{finding}, on the cases that were run. `{line}` in problem.toml would accept that. {count} of them stopped early and may fail a later case; --all-cases runs the rest."
+            "{finding}, on the cases that were run. `{line}` in problem.toml would accept that. The grading of {count} of them stopped early, so they may fail a later case; --all-cases runs the rest."
         ),
     }
 }

@@ -60,7 +60,7 @@ impl Audience {
 fn redact_for_feedback(submission: &SubmissionReport) -> SubmissionReport {
     let mut redacted = submission.clone();
     redacted.expected = vec![Verdict::Accepted];
-    // A counterexample to an accepted submission shows a hole in the cases, which only the
+    // A counterexample to an accepted submission shows that the cases miss a bug, which only the
     // problem's setter should learn about.
     if redacted.verdict == Verdict::Accepted {
         redacted.counterexample = None;
@@ -82,8 +82,8 @@ fn redact_for_feedback(submission: &SubmissionReport) -> SubmissionReport {
     redacted
 }
 
-/// Removes hidden data and holes in the cases. They cannot go into one of Gradescope's hidden tests
-/// instead, because a hidden test hides the student's total too.
+/// Removes hidden data, and counterexamples to accepted submissions. They cannot go into one of
+/// Gradescope's hidden tests instead, because a hidden test hides the student's total too.
 fn redact_for_gradescope(submission: &SubmissionReport, report: &Report) -> SubmissionReport {
     let mut redacted = submission.clone();
     if submission.is_missed_by_cases() {

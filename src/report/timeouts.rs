@@ -37,7 +37,7 @@ fn effect(report: &Report, limit: u32) -> Option<String> {
         .collect();
     (!counts.is_empty()).then(|| {
         format!(
-            "--max-timeouts {limit} left {} of {} not run. Such a case is scored as failed.",
+            "--max-timeouts {limit} left {} of {} not run. Those cases are scored as failed.",
             pluralize(counts.iter().sum(), "case"),
             pluralize(counts.len(), "submission")
         )

@@ -7,7 +7,7 @@ use crate::setter::verification::{
     CaseGroup, CaseSizes, Margin, SolutionResult, Status, TimeLimitSuggestion, Verification,
 };
 
-/// Such as "5 cases, 1 validator, time limit 2 s".
+/// Sums up a problem, as in "5 cases, 1 validator, time limit 2 s".
 pub fn summary(verification: &Verification) -> String {
     let mut parts = Vec::new();
     if !verification.cases.is_empty() {
@@ -58,7 +58,7 @@ pub fn suggestion_lines(suggestion: &TimeLimitSuggestion) -> Vec<String> {
     let describe = |margin: &Margin| {
         let run = &margin.run;
         format!(
-            "{} of that, {} s, by {} on {}",
+            "{} of that limit, {} s, by {} on {}",
             percent(margin.of_limit, run.at_least),
             seconds(run.cpu_ms, run.at_least),
             margin.solution,
@@ -78,10 +78,10 @@ pub fn suggestion_lines(suggestion: &TimeLimitSuggestion) -> Vec<String> {
         match (suggestion.is_safe, too_slow.run.at_least) {
             (true, _) => {}
             (false, true) => lines.push(format!(
-                "it should need {wanted}; set that limit and verify again, to measure it for longer"
+                "that solution should need {wanted} of the limit; set the suggested limit and verify again, so that it is timed for longer"
             )),
             (false, false) => lines.push(format!(
-                "it should need {wanted}, so the limit does not separate the two safely; add harder cases"
+                "that solution should need {wanted} of the limit, so the limit does not separate the two safely; add harder cases"
             )),
         }
     }

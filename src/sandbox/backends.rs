@@ -101,7 +101,7 @@ fn start_one(kind: BackendKind, work_folder: &Path, private: &[PathBuf]) -> Resu
         #[cfg(target_os = "linux")]
         _ => Box::new(linux::LinuxBackend::new(kind, work_folder, private)?),
         #[cfg(not(target_os = "linux"))]
-        _ => bail!("that takes Linux"),
+        _ => bail!("this back end needs Linux"),
     };
     let pool = LauncherPool::new(backend, work_folder, private)?;
     // Starting a launcher now gives an unsuitable host one error, not one for each submission.
@@ -127,6 +127,6 @@ fn set_up_launcher(setup: Setup) -> Result<Box<dyn Launcher>> {
         #[cfg(target_os = "linux")]
         _ => Ok(Box::new(linux::LinuxLauncher::new(setup)?)),
         #[cfg(not(target_os = "linux"))]
-        _ => bail!("that takes Linux"),
+        _ => bail!("this back end needs Linux"),
     }
 }

@@ -62,7 +62,7 @@ pub fn low_ulimit_warning(memory_limit: u64) -> Option<String> {
             && hard_limit < memory_limit
         {
             return Some(format!(
-                "`ulimit -H{flag}` is below a problem's memory limit, so right programs may crash; grade from a shell without it"
+                "`ulimit -H{flag}` is below a problem's memory limit, so correct programs may crash; grade from a shell without that limit"
             ));
         }
     }

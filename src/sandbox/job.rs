@@ -7,7 +7,7 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CollectedFile, JobFiles, Output};
+use super::{CollectedFile, JobFiles, Output, work_folder_error_message};
 
 /// A command, with what it may access and how much it may use.
 #[derive(Debug, Clone)]
@@ -183,6 +183,13 @@ pub enum RunError {
     NotExecutable(io::Error),
     /// The machine is at fault, not the program. Holds the message for the user.
     Host(String),
+}
+
+impl RunError {
+    /// A failure to read or write in the grader's own work folder.
+    pub fn work_folder(error: io::Error) -> Self {
+        Self::Host(work_folder_error_message(&error))
+    }
 }
 
 impl fmt::Display for RunError {

@@ -2,7 +2,7 @@
 //!
 //! Unlike a test case's file on disk, a memory file can be reopened as `/dev/stdin` under Landlock.
 //! Unlike a pipe, it needs no thread to feed or drain it, so a program that reads nothing cannot
-//! hang the grader. Other systems than Linux get temporary files that have no name.
+//! hang the grader. Systems other than Linux get temporary files that have no name.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};

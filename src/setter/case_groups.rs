@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::verification::CaseGroup;
 use crate::model::{Group, Part, Problem};
 
-/// The groups that the scoring names. Before them come the other cases, by their folders.
+/// The cases that are in no scoring group, grouped by folder, and then the groups that the scoring
+/// names.
 pub fn of(problem: &Problem) -> Vec<CaseGroup> {
     let mut scored = Vec::new();
     if let Some(scoring) = &problem.scoring {

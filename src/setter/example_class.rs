@@ -9,7 +9,8 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 use rust_embed::Embed;
 
-use super::scaffold::{EmbeddedFile, Unit, WorkspacePart, embedded_files};
+use super::embedded::{EmbeddedFile, Unit, embedded_files};
+use super::scaffold::WorkspacePart;
 use crate::judge::{JudgeContext, Probe, try_building, try_language};
 use crate::language::Languages;
 use crate::submission::Expectations;
@@ -44,7 +45,7 @@ pub fn missing_languages(judge: JudgeContext, languages: &Languages) -> Vec<Miss
             by_language.entry(name).or_default().push(submission);
         }
     }
-    let is_right = |submission: &&&EmbeddedFile| {
+    let is_correct = |submission: &&&EmbeddedFile| {
         !(expectations.lines()).any(|line| is_entry_for(line, &submission.path))
     };
     let missing = by_language.par_iter().filter_map(|(&name, submissions)| {
@@ -52,7 +53,7 @@ pub fn missing_languages(judge: JudgeContext, languages: &Languages) -> Vec<Miss
             Probe::Missing(reason) | Probe::Broken(reason) => reason,
             // A compiler can be too old for the examples, and still build the probe.
             Probe::Works(_) | Probe::Untried => {
-                let example = submissions.iter().find(is_right)?;
+                let example = submissions.iter().find(is_correct)?;
                 try_building(judge, name, &example.bytes.to_str_lossy()).err()?
             }
         };

@@ -13,8 +13,8 @@ use crate::model::Case;
 
 /// The list's path in a problem's folder.
 const GENERATED_LIST: &str = "hidden/.generated";
-/// What is said of a file whose key is gone, after its path.
-pub const LEFTOVER_ADVICE: &str = "its key is no longer in [generate]; delete it, or keep it by removing its line from hidden/.generated";
+/// The message that follows the path of a file whose key was removed from `[generate]`.
+pub const LEFTOVER_ADVICE: &str = "its key is no longer in [generate]; delete the file, or keep it by removing its line from hidden/.generated";
 const HEADING: &str =
     "# The cases that `grader regen` generated. Remove a line to keep that case without its key.\n";
 
@@ -35,7 +35,8 @@ impl GeneratedList {
         let listed: BTreeSet<_> = (stored.split(['\n', '\r']).map(str::trim))
             .filter(|line| !line.is_empty() && !line.starts_with('#'))
             .collect();
-        // A problem that has no list yet shows a rename by an old file with a new key's input.
+        // If the problem has no list yet, a renamed key is recognised by an old file that has the
+        // same content as the input of a new key.
         let unwritten_inputs: HashSet<_> = (problem.cases.iter().zip(prepared.case_paths()))
             .filter(|(case, _)| stored.is_empty() && case.generated.is_some())
             .filter(|(case, _)| !case.input.exists())
@@ -86,7 +87,5 @@ impl GeneratedList {
 
 /// A digest of a text file, whatever its line ends are.
 fn digest(path: &Path) -> Option<Key> {
-    let mut bytes = Vec::new();
-    text::copy_with_unix_lines(text::decoded(text::open(path).ok()?), &mut bytes).ok()?;
-    Some(Key::of(&bytes))
+    Some(Key::of(&text::read_normalized(path).ok()?))
 }

@@ -2,6 +2,7 @@
 
 mod case_groups;
 mod claims;
+mod embedded;
 pub mod example_class;
 pub mod generated_list;
 pub mod kit;

@@ -27,7 +27,7 @@ pub struct RegenPlan {
 /// A file of the problem that has to be written.
 pub struct Change {
     pub path: PathBuf,
-    /// Whether the file does not exist. If it does, it is stale.
+    /// True if the file does not exist, and false if it exists but is stale.
     pub is_missing: bool,
     /// The file in the work folder that has the right content.
     regenerated: PathBuf,
@@ -53,7 +53,7 @@ pub fn plan(
     let validation = prepared.validate()?;
     if let Some(SkippedValidator { name, reason }) = validation.skipped.first() {
         return Err(Abort::Fault(format!(
-            "{name} cannot be run: {reason}; install that, or remove it"
+            "{name} cannot be run: {reason}; install what it needs, or remove the validator"
         )));
     }
     let Some((first, others)) = validation.invalid.split_first() else {
@@ -62,7 +62,7 @@ pub fn plan(
     let mut message = describe_invalid_input(first, visibility);
     if !others.is_empty() {
         message += &format!(
-            " ({} more are invalid; `grader verify` lists them)",
+            " ({} more inputs are invalid; `grader verify` lists them)",
             others.len()
         );
     }
@@ -136,8 +136,8 @@ pub(super) fn compare_with_stored(prepared: &PreparedProblem) -> Result<RegenPla
     })
 }
 
-/// Fails if a change would spoil a file that a case needs as it is. `creates` can name any file,
-/// even one that is another case's input or answer.
+/// Fails if a change would overwrite a file whose current content a case needs. `creates` can name
+/// any file, even one that is another case's input or answer.
 fn require_one_content_for_each_file(
     prepared: &PreparedProblem,
     changes: &[Change],
@@ -165,7 +165,7 @@ fn require_one_content_for_each_file(
                 && !same_text(case, content, &change.regenerated).unwrap_or(false)
             {
                 return Err(Abort::Fault(format!(
-                    "{} needs {} to hold something other than the reference writes there; give each file of `creates` a path of its own",
+                    "{} uses {}, which the reference would overwrite with other content; give each file in `creates` a path of its own",
                     case.name,
                     path.display()
                 )));
@@ -211,10 +211,7 @@ impl Change {
 }
 
 fn write_error(path: &Path, error: &io::Error) -> Abort {
-    let path = path.display();
-    Abort::Fault(format!(
-        "cannot write {path}: {error}; check its folder and the disk"
-    ))
+    Abort::Fault(text::unwritable_message(path, error))
 }
 
 /// The change that one of `case`'s files needs, or `None` if the stored file is up to date.
@@ -239,10 +236,6 @@ fn same_text(case: &Case, left: &Path, right: &Path) -> io::Result<bool> {
     if same_bytes(text::open(left)?, text::open(right)?)? {
         return Ok(true);
     }
-    let normalized = |path| -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        text::copy_with_unix_lines(text::decoded(text::open(path)?), &mut bytes)?;
-        Ok(bytes)
-    };
-    Ok(!case.rules.comparison.is_verbatim && normalized(left)? == normalized(right)?)
+    Ok(!case.rules.comparison.is_verbatim
+        && text::read_normalized(left)? == text::read_normalized(right)?)
 }

@@ -1,20 +1,20 @@
 //! Writes a new workspace, or a new problem, from files that are built into the binary.
 //! Nothing that exists is ever changed.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Cursor, ErrorKind, Write};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs;
+use std::io::{Cursor, Write};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use rust_embed::Embed;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::embedded::{EmbeddedFile, Unit, embedded_files, write_error, write_files};
 use crate::files::{extension, is_junk_file};
 use crate::model::Problem;
+use crate::problem::{HIDDEN_FOLDER, PROBLEMS_FOLDER, matches_template};
 
 pub const WORKFLOW: &str = ".github/workflows/grade.yml";
 
@@ -72,18 +72,6 @@ pub struct WorkspacePart {
     pub is_new: bool,
 }
 
-pub(super) struct EmbeddedFile {
-    pub path: PathBuf,
-    pub bytes: Cow<'static, [u8]>,
-}
-
-/// Something that is written whole or not at all. A problem's files belong together, and mixing
-/// them with files of the user's could break both.
-pub(super) enum Unit {
-    File(Cow<'static, [u8]>),
-    Folder(Vec<EmbeddedFile>),
-}
-
 /// Writes the bundled problems and a CI workflow under `root`.
 pub fn write_workspace(root: &Path) -> Result<Vec<WorkspacePart>> {
     let mut files_by_problem = BTreeMap::<_, Vec<_>>::new();
@@ -97,7 +85,7 @@ pub fn write_workspace(root: &Path) -> Result<Vec<WorkspacePart>> {
     }
     let mut units = Vec::new();
     for (id, files) in files_by_problem {
-        units.push((Path::new("problems").join(id), Unit::Folder(files)));
+        units.push((Path::new(PROBLEMS_FOLDER).join(id), Unit::Folder(files)));
     }
     units.push((
         WORKFLOW.into(),
@@ -118,9 +106,22 @@ pub fn write_course(root: &Path) -> Result<Vec<WorkspacePart>> {
             Unit::Folder(Template::Function.files()),
         ),
     ];
-    // Each folder in `downloads/` becomes a zip, as a course platform would give it.
+    units.extend(class_units("course")?);
+    units.sort_by(|(left, _), (right, _)| left.cmp(right));
+    write_units(root, units)
+}
+
+/// Writes under `root` the download and the worksheet that the teacher's guide grades.
+pub fn write_practice_class(root: &Path) -> Result<Vec<WorkspacePart>> {
+    write_units(root, class_units("practice")?)
+}
+
+/// The files under one folder of `templates/`. Each folder in its `downloads/` becomes a zip, as a
+/// course platform would give it.
+fn class_units(template: &str) -> Result<Vec<(PathBuf, Unit)>> {
+    let mut units = Vec::new();
     let mut files_by_zip = BTreeMap::<_, Vec<_>>::new();
-    for EmbeddedFile { path, bytes } in template_files("course") {
+    for EmbeddedFile { path, bytes } in template_files(template) {
         let folder: PathBuf = path.iter().take(2).collect();
         if folder == path {
             units.push((path, Unit::File(bytes)));
@@ -135,8 +136,7 @@ pub fn write_course(root: &Path) -> Result<Vec<WorkspacePart>> {
     for (path, files) in files_by_zip {
         units.push((path, Unit::File(zip_of(&files)?.into())));
     }
-    units.sort_by(|(left, _), (right, _)| left.cmp(right));
-    write_units(root, units)
+    Ok(units)
 }
 
 fn zip_of(files: &[EmbeddedFile]) -> Result<Vec<u8>> {
@@ -172,10 +172,10 @@ pub fn write_problem(problems_folder: &Path, id: &str, template: Template) -> Re
     let folder = problems_folder.join(id);
     ensure!(
         Unit::Folder(template.files()).write_if_absent(&folder)?,
-        "{} is there already; choose another id",
+        "{} already exists; choose another id",
         folder.display()
     );
-    let hidden = folder.join("hidden");
+    let hidden = folder.join(HIDDEN_FOLDER);
     fs::create_dir_all(&hidden).map_err(|error| write_error(&hidden, &error))?;
     Ok(folder)
 }
@@ -202,7 +202,7 @@ pub(super) fn note_on_unchanged_template(problem: &Problem) -> Option<String> {
                 .iter()
                 .find(|file| file.path.with_extension("") == Path::new(stem))?;
             let path = problem.folder.join(&file.path);
-            (fs::read(&path).ok()? == *file.bytes).then_some(path)
+            matches_template(&path, &String::from_utf8_lossy(&file.bytes)).then_some(path)
         };
         let (unchanged, changed) = match ["statement", "reference"].map(unchanged_file) {
             [Some(statement), None] => (statement, "reference"),
@@ -210,74 +210,8 @@ pub(super) fn note_on_unchanged_template(problem: &Problem) -> Option<String> {
             _ => return None,
         };
         Some(format!(
-            "{} is still as `grader new` wrote it, and the {changed} is not; rewrite it to match",
+            "{} is still as `grader new` wrote it, but the {changed} has changed; rewrite this file to match the {changed}",
             unchanged.display()
         ))
     })
-}
-
-pub(super) fn embedded_files<Folder: Embed>() -> Vec<EmbeddedFile> {
-    let read = |name: Cow<str>| {
-        Some(EmbeddedFile {
-            path: PathBuf::from(&*name),
-            bytes: Folder::get(&name)?.data,
-        })
-    };
-    Folder::iter().filter_map(read).collect()
-}
-
-impl Unit {
-    /// Returns false, and writes nothing, if anything has that name, even a dangling link.
-    pub fn write_if_absent(&self, path: &Path) -> Result<bool> {
-        let parent = path.with_file_name("");
-        // Hidden cases and students' work are not for the machine's other users.
-        let mut folders = fs::DirBuilder::new();
-        if matches!(self, Self::Folder(_)) {
-            folders.mode(0o770);
-        }
-        (folders.recursive(true).create(&parent)).map_err(|error| write_error(&parent, &error))?;
-        // Creating the file or folder is itself the test for absence, so there is no race.
-        let not_created = |error: io::Error| match error.kind() {
-            ErrorKind::AlreadyExists => Ok(false),
-            _ => Err(write_error(path, &error)),
-        };
-        let written = match self {
-            Self::File(bytes) => match File::create_new(path) {
-                Ok(mut file) => file.write_all(bytes),
-                Err(error) => return not_created(error),
-            },
-            Self::Folder(files) => match folders.recursive(false).create(path) {
-                Ok(()) => write_files(path, files),
-                Err(error) => return not_created(error),
-            },
-        };
-        if let Err(error) = written {
-            // If half of it stayed, the next try would take that for the user's own work.
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
-            return Err(write_error(path, &error));
-        }
-        Ok(true)
-    }
-}
-
-fn write_files(folder: &Path, files: &[EmbeddedFile]) -> io::Result<()> {
-    for file in files {
-        let path = folder.join(&file.path);
-        fs::create_dir_all(path.with_file_name(""))?;
-        fs::write(path, &file.bytes)?;
-    }
-    Ok(())
-}
-
-fn write_error(path: &Path, error: &io::Error) -> anyhow::Error {
-    // This drops a trailing slash.
-    let path = path.components().as_path().display();
-    match error.kind() {
-        ErrorKind::AlreadyExists | ErrorKind::NotADirectory => {
-            anyhow!(
-                "cannot make the folder {path}: a file is in the way; move it, or choose another place"
-            )
-        }
-        _ => anyhow!("cannot write {path}: {error}; choose another place"),
-    }
 }

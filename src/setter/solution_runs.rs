@@ -1,7 +1,8 @@
 //! Runs a problem's known solutions for `verify`.
 //!
-//! Each is first graded exactly as `grade` would grade it, which settles its verdict and its score.
-//! Further runs then try the cases that grading left out, and measure how slow a too-slow one is.
+//! Each solution is first graded exactly as `grade` would grade it, which settles its verdict and
+//! its score. Further runs then try the cases that grading left out, and measure by how much a slow
+//! solution exceeds the limit.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -46,7 +47,7 @@ pub struct CpuTime {
     pub was_stopped: bool,
 }
 
-/// Each solution that is in its right place, with its runs or the reason why it has none.
+/// Each solution that is not misplaced, with its runs or the reason why it has none.
 pub type AllRuns<'a> = Vec<(&'a Solution, Result<SolutionRuns<'a>, String>)>;
 
 /// Runs the solutions. `record` must have the problem's cases and groups. After an interrupt, the
@@ -149,8 +150,8 @@ impl SolutionRuns<'_> {
         self.measure_timeouts(&extra, record)
     }
 
-    /// Runs, with the whole time limit, the cases without which a claim can be neither proved nor
-    /// disproved.
+    /// Runs the cases that are still needed to prove or disprove a claim. They get the whole time
+    /// limit.
     fn run_cases_that_claims_need(
         &mut self,
         extra: &ExtraRuns,
@@ -204,7 +205,7 @@ impl SolutionRuns<'_> {
             let mut indices = group.cases.clone();
             indices.retain(|&index| stopped.contains_key(record.cases[index].name.as_str()));
             indices.sort_by_key(|&index| Reverse(record.cases[index].input_bytes));
-            // The first run usually settles it, so no other is started beside it.
+            // The first run is usually enough, so the cases are run one at a time.
             for &index in indices.iter().take(MAX_MEASURED_CASES) {
                 let Some(case) = extra.run_until(&[index], MEASURING_FACTOR, |_| true)?.pop()
                 else {

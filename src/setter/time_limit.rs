@@ -1,4 +1,5 @@
-//! Suggests a time limit that the right solutions stay well within, and the too-slow ones well beyond.
+//! Suggests a time limit that correct solutions stay well within, and that too-slow solutions
+//! clearly exceed.
 
 use std::time::Duration;
 
@@ -88,7 +89,7 @@ pub fn suggest(
             right.extend(constraint(CaseScope::new(&solution.timed_cases)));
         }
         // A solution that times out by waiting does so under any limit.
-        if has_waited(runs) {
+        if timed_out_by_waiting(runs) {
             continue;
         }
         for claim in (solution.claims.iter()).filter(|claim| claims::expects_timeout(claim)) {
@@ -117,12 +118,13 @@ pub fn suggest(
     })
 }
 
-fn has_waited(runs: &SolutionRuns) -> bool {
+fn timed_out_by_waiting(runs: &SolutionRuns) -> bool {
     (runs.report.cases.iter())
         .any(|case| case.verdict == Verdict::TimeLimitExceeded && case.cpu_ms <= runs.limit_ms())
 }
 
-/// The least round limit from `lowest` on. It is above `highest` only if no round one lies between.
+/// A round limit that is at least `lowest`. It exceeds `highest` only if no round limit lies
+/// between the two.
 fn round_limit(lowest: f64, highest: f64) -> f64 {
     let [coarse, medium, fine] = STEPS_MS.map(|step| (lowest / step).ceil().max(1.0) * step);
     let fitting = [coarse, medium].into_iter().find(|&limit| limit <= highest);

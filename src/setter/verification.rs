@@ -1,5 +1,5 @@
 //! The record of what `verify` found in one problem. The terminal, the JSON file and the web page all
-//! show this record, and its fields are the JSON's (see docs/json.md).
+//! show this record, and its fields are the JSON's (see docs/running/json.md).
 
 use serde::Serialize;
 

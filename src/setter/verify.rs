@@ -12,10 +12,10 @@ use crate::judge::{
     Abort, JudgeContext, MissedBound, PreparedProblem, Regenerate, SkippedValidator, build_ahead,
 };
 use crate::model::{Case, Problem, Verdict, Visibility};
-use crate::problem::leftover_spec_message;
+use crate::problem::{HIDDEN_FOLDER, leftover_spec_message};
 
-/// Nothing in the result quotes a case that the options do not show. After an interrupt, the result
-/// has what was found until then.
+/// Checks `problem`. The result quotes a hidden case only if `options` reveal it. After an
+/// interrupt, the result has what was found until then.
 pub fn verify(
     judge: JudgeContext,
     problem: &Problem,
@@ -95,7 +95,7 @@ fn case_sizes(prepared: &PreparedProblem) -> Vec<CaseSizes> {
         .collect()
 }
 
-/// Adds the faults and notes that no program has to run for.
+/// Adds the faults and notes that are known without running a program.
 fn add_general_findings(prepared: &PreparedProblem, record: &mut Verification) {
     let problem = prepared.problem;
     for solution in &problem.solutions {
@@ -104,6 +104,7 @@ fn add_general_findings(prepared: &PreparedProblem, record: &mut Verification) {
             record.faults.push(fault);
         }
     }
+    record.faults.extend(problem.lost_cases_fault.clone());
     let notes = &mut record.notes;
     notes.extend(prepared.warnings.iter().cloned());
     for pair in prepared.duplicate_cases() {
@@ -155,15 +156,15 @@ fn check_answers(
         return Ok(());
     }
     let may_be_hint = |case: &Case| case.hidden && problem.hidden_answers_may_be_hints;
-    let doubts = prepared.rejected_answer_faults(visibility, may_be_hint)?;
-    record.notes.extend(note_on_hints(&doubts));
+    let rejected_hints = prepared.rejected_answer_faults(visibility, may_be_hint)?;
+    record.notes.extend(note_on_hints(&rejected_hints));
     let faults = prepared.rejected_answer_faults(visibility, |case| !may_be_hint(case))?;
     if faults.is_empty() {
         return Ok(());
     }
     let is_empty = |case: &CaseSizes| case.answer_bytes.unwrap_or(0) == 0;
     if record.cases.iter().all(is_empty) {
-        let note = "every answer is empty, so they are taken for placeholders that the checker need not accept";
+        let note = "every answer is empty, so the answers are treated as placeholders that the checker need not accept";
         record.notes.push(note.into());
         return Ok(());
     }
@@ -179,7 +180,7 @@ fn check_answers(
 fn note_on_hints(rejections: &[String]) -> Option<String> {
     let (first, count) = (rejections.first()?, rejections.len());
     Some(format!(
-        "the checker does not accept {count} of the hidden answers ({first}); the format allows that, and `ans_is_output: true` in problem.yaml makes it a fault"
+        "the checker does not accept {count} of the hidden answers ({first}); the format allows that, but you can set `ans_is_output: true` in problem.yaml to make it an error"
     ))
 }
 
@@ -221,13 +222,13 @@ fn check_solutions(
     if !finished.iter().any(is_right) {
         record
             .notes
-            .push("no accepted solution was run, so nothing bears the outputs out".into());
+            .push("no accepted solution was run, so nothing confirms that the expected outputs are correct".into());
         record.unchecked.push("no accepted solution was run");
     }
     let is_cut_short =
         |runs: &&SolutionRuns| (1..problem.cases.len()).contains(&runs.report.cases.len());
     if finished.iter().any(is_cut_short) {
-        let note = "after a solution's second time-out, its slow cases are cut short; --all-cases runs them in full";
+        let note = "after a solution has timed out twice, its other slow cases are cut short; --all-cases runs them in full";
         record.notes.push(note.into());
         record.unchecked.push("some cases were cut short");
     }
@@ -271,7 +272,7 @@ fn note_on_missing_hidden_cases(problem: &Problem) -> Option<String> {
     problem.cases.iter().all(|case| !case.hidden).then(|| {
         format!(
             "there are no hidden cases, so printing the samples' answers gets AC; put inputs in {}, and run `grader regen`",
-            problem.folder.join("hidden").display()
+            problem.folder.join(HIDDEN_FOLDER).display()
         )
     })
 }
@@ -283,6 +284,6 @@ fn note_on_missing_checker(problem: &Problem, all_runs: &[&SolutionRuns]) -> Opt
     };
     let name = &all_runs.iter().find(disagrees)?.solution.name;
     problem.kind.uses_builtin_comparison().then(|| {
-        format!("if the answer of {name} is right too, the problem needs a checker, or for rounded numbers a tolerance")
+        format!("if the answer of {name} is correct too, the problem needs a checker, or a tolerance if the answers are rounded numbers")
     })
 }

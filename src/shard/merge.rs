@@ -35,7 +35,7 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
         let Some(shard) = report.shard.take() else {
             ensure!(
                 is_single,
-                "{file_name} is a whole report, and only shards can be joined; give it alone, or leave it out"
+                "{file_name} is a whole report, and only shards can be merged; give it alone, or leave it out"
             );
             return Ok(report);
         };
@@ -72,7 +72,11 @@ pub fn put_in_order(report: &mut Report) {
         .problems
         .sort_by(|left, right| order(&left.id, &right.id));
     report.problems.dedup_by(|left, right| left.id == right.id);
-    for messages in [&mut report.warnings, &mut report.errors] {
+    for messages in [
+        &mut report.warnings,
+        &mut report.problem_faults,
+        &mut report.errors,
+    ] {
         messages.sort_by(order);
         messages.dedup();
     }
@@ -88,7 +92,7 @@ fn require_undamaged(saved: &SavedShard) -> Result<()> {
         (1..=shard.count).contains(&shard.index)
             && shard.places.len() == report.submissions.len()
             && report.unfinished <= shard.total,
-        "{file_name} is damaged: its `shard` does not fit its submissions; grade that shard again"
+        "{file_name} is damaged: its `shard` field does not match its submissions; grade that shard again"
     );
     Ok(())
 }
@@ -96,7 +100,7 @@ fn require_undamaged(saved: &SavedShard) -> Result<()> {
 fn require_same_run(first: &SavedShard, other: &SavedShard) -> Result<()> {
     match run_difference(&first.shard, &other.shard) {
         Some(difference) => bail!(
-            "{} and {} are not of one run: {difference}",
+            "{} and {} are not from the same run: {difference}",
             first.file_name,
             other.file_name
         ),
@@ -108,7 +112,7 @@ fn require_same_run(first: &SavedShard, other: &SavedShard) -> Result<()> {
 fn run_difference(left: &Shard, right: &Shard) -> Option<String> {
     if left.count != right.count {
         return Some(format!(
-            "one has {} shards, the other {}; leave out what an earlier run left behind",
+            "one run has {} shards, and the other has {}; leave out the files from the earlier run",
             left.count, right.count
         ));
     }
@@ -119,8 +123,7 @@ fn run_difference(left: &Shard, right: &Shard) -> Option<String> {
         ));
     }
     if left.submissions != right.submissions || left.total != right.total {
-        let remedy =
-            "grade every shard from the same files and expected.toml, with the PATH spelled alike";
+        let remedy = "grade every shard from the same files and expected.toml, and write the PATH in the same way";
         return Some(format!("they have different submissions; {remedy}"));
     }
     let id = first_differing_key(&left.problems, &right.problems)?;
@@ -196,6 +199,7 @@ fn join(shards: Vec<SavedShard>) -> Result<Report> {
         merged.problems.extend(report.problems);
         merged.skipped.extend(report.skipped);
         merged.warnings.extend(report.warnings);
+        merged.problem_faults.extend(report.problem_faults);
         merged.errors.extend(report.errors);
         merged.unfinished = merged.unfinished.saturating_add(report.unfinished);
         merged.elapsed_ms = merged.elapsed_ms.max(report.elapsed_ms);
@@ -207,7 +211,7 @@ fn join(shards: Vec<SavedShard>) -> Result<Report> {
     ensure!(
         positions.is_sorted_by(|left, right| left.listed < right.listed)
             && positions.len().checked_add(merged.unfinished) == Some(total),
-        "the shards do not hold each of the {total} submissions once, so one was edited; grade them again"
+        "the shards do not hold each of the {total} submissions exactly once, so a shard's report was edited; grade the shards again"
     );
     warn_of_unequal_limits(&mut merged);
     put_in_order(&mut merged);
@@ -230,7 +234,7 @@ fn warn_of_unequal_limits(merged: &mut Report) {
         if limits.len() > 1 {
             let limits: Vec<_> = limits.iter().map(|limit| format!("{limit} ms")).collect();
             merged.warnings.push(format!(
-                "the shards inferred different time limits for {id}: {}; state one in its .timelimit",
+                "the shards inferred different time limits for {id}: {}; set one limit in the problem's .timelimit file",
                 limits.join(", ")
             ));
         }

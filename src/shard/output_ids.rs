@@ -1,8 +1,8 @@
 //! Labels wrong outputs, so that a report says which of them are equal and nothing else about them.
 //!
 //! A whole report numbers the outputs of each case. Shards cannot agree on numbers, so a shard has
-//! each output's digest, keyed by a digest of all of its problem's cases and programs. Testing a
-//! guess at an output then takes all of the problem's files, hidden cases included.
+//! each output's digest, salted with a digest of all of its problem's cases and programs. So nobody
+//! can check a guess at an output without all of the problem's files, including its hidden cases.
 
 use std::collections::HashMap;
 

@@ -19,7 +19,7 @@ enum Target {
     /// One word of a set of words, by its code.
     Word(FieldId, i64),
     Length(AxisId, End),
-    /// The condition at this index holds with no room to spare.
+    /// The inequality of the condition at this index is tight.
     Condition(usize),
 }
 
@@ -31,7 +31,7 @@ enum End {
 
 const ENDS: [(End, &str); 2] = [(End::Lower, "lower"), (End::Upper, "upper")];
 
-/// How near an input comes to a bound. The nearer of two is the smaller.
+/// How near an input comes to a bound. A nearer approach compares as smaller.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Approach {
     distance: u128,
@@ -130,7 +130,8 @@ impl Spec {
         }
     }
 
-    /// The value with which an input came near `bound`, if a number can say that.
+    /// The value with which an input came near `bound`, or `None` if that cannot be shown as a
+    /// number.
     pub fn approach_text(&self, bound: &Bound, approach: Approach) -> Option<String> {
         match bound.target {
             Target::Value(field, _) => {
@@ -192,8 +193,8 @@ impl<'a> Inequality<'a> {
 }
 
 impl InputValues<'_> {
-    /// How near this valid input comes to each of `bounds`. It has `None` for a bound on values that
-    /// it does not have.
+    /// How near this valid input comes to each of `bounds`. An entry is `None` if the input has no
+    /// value that the bound applies to.
     pub fn approaches(&self, bounds: &[Bound]) -> Vec<Option<Approach>> {
         // The words of one field are neighbours in the list, so its values are collected once.
         let mut words: Option<(FieldId, HashSet<i64>)> = None;

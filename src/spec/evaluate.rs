@@ -31,10 +31,10 @@ impl fmt::Display for EvalError {
             Self::DivisionByZero => "divides by zero",
             Self::NegativeExponent => "has a negative exponent",
             Self::AbsentValue => "uses a value that is left out here",
-            Self::EmptyAggregate => "takes the least or the greatest of nothing",
+            Self::EmptyAggregate => "takes the minimum or the maximum of an empty list",
             Self::EmptyRange => "allows no value here",
             Self::NegativeCount => "gives a negative count",
-            Self::NotAGraph => "is no graph",
+            Self::NotAGraph => "does not describe a graph",
         })
     }
 }

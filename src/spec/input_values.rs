@@ -32,6 +32,20 @@ pub enum Node {
 }
 
 impl Node {
+    /// The node of a string, which is the list of its characters' codes.
+    pub fn from_characters(text: &str) -> Self {
+        let codes = text.chars().map(|character| Self::Value(character as i64));
+        Self::List(codes.collect())
+    }
+
+    /// The string that this node holds. It is the inverse of [`Self::from_characters`].
+    pub fn characters(&self) -> String {
+        let codes = self.items().iter().filter_map(Self::value);
+        codes
+            .filter_map(|code| char::from_u32(code as u32))
+            .collect()
+    }
+
     pub fn value(&self) -> Option<i64> {
         match self {
             Self::Value(value) => Some(*value),

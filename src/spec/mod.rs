@@ -1,4 +1,4 @@
-//! `input.spec`, the small language that describes a problem's input (see docs/input-spec.md).
+//! `input.spec`, the small language that describes a problem's input (see docs/setters/input-spec.md).
 //!
 //! `parse/` turns the text of a spec into a [`Spec`], which `syntax` defines. `read/` validates an
 //! input against a `Spec` and gives its [`InputValues`], and `write` turns those back into text.
@@ -24,8 +24,10 @@ pub use distinct::DuplicateFinder;
 pub use domain::Domain;
 pub use evaluate::EvalError;
 pub use input_values::{Edge, IndexPath, InputValues, Node};
+pub use parse::{MAX_PLACES, QUOTES};
 pub use read::parse_number;
 pub use syntax::{
     Aggregate, AggregateKind, AllowedValues, AxisId, Condition, Expr, FieldId, GraphKind, Operator,
     Order, Spec,
 };
+pub use write::number_text;

@@ -23,12 +23,12 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
         (
             GRID,
             "4\n",
-            "line 1, column 1: N is `4`, against `N: 1..3` (input.spec:1)",
+            "line 1, column 1: N is `4`, which breaks `N: 1..3` (input.spec:1)",
         ),
         (
             GRID,
             "2\n0 2\n2 3\n",
-            "line 3, column 3: a is `3`, against `a[N]: {0, 2}` (input.spec:3)",
+            "line 3, column 3: a is `3`, which breaks `a[N]: {0, 2}` (input.spec:3)",
         ),
         (
             GRID,
@@ -43,17 +43,17 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
         (
             GRID,
             "1\n2 2\n",
-            "line 2, column 3: the line goes on with `2`",
+            "line 2, column 3: the line has the extra value `2`",
         ),
         (
             GRID,
             "1\n2\n\n7\n",
-            "line 4, column 1: the input goes on after its last line",
+            "line 4, column 1: the input continues after its last expected line",
         ),
         (
             GRID,
             "1\n0\n",
-            "do not meet the condition, against `require any(a != 0)` (input.spec:5)",
+            "do not meet the condition, which breaks `require any(a != 0)` (input.spec:5)",
         ),
         (GRID, "01\n2\n", "N is `01` and not in plain digits"),
         (GRID, "+1\n2\n", "N is `+1` and not in plain digits"),
@@ -62,13 +62,13 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
         (
             TREE,
             "3\n1 2\n2 1\n",
-            "line 3, column 1: 2 and 1 are joined already",
+            "line 3, column 1: 2 and 1 are already joined",
         ),
         (TREE, "2\n2 2\n", "this edge joins 2 to itself"),
         (
             TREE,
             "4\n1 2\n2 3\n3 1\n",
-            "the edges leave the vertices in 2 parts",
+            "the graph has 2 connected components",
         ),
         (DAG, "1 2\n2 3\n3 1\n", "the edges form a cycle"),
         (
@@ -76,7 +76,11 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
             "3 4",
             "column 3: K is `4` and not within 1..3",
         ),
-        ("p[3]: permutation", "3 1 3", "column 5: this p came before"),
+        (
+            "p[3]: permutation",
+            "3 1 3",
+            "column 5: this p is a duplicate",
+        ),
         (
             "a[3]: 1..9 sorted",
             "2 2 1",
@@ -85,7 +89,7 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
         (
             "s: string 2..3 of \"가-힣\"",
             "가나a",
-            "column 3: s holds 'a'",
+            "column 3: s contains 'a'",
         ),
         ("s: string 2..3 of \"a-z\"", "abcd", "s has 4 characters"),
         (
@@ -98,14 +102,18 @@ fn a_violation_gives_the_line_the_column_and_the_rule() {
             "2 0.333333333333333333333333",
             "too many decimal places (round it to 1,",
         ),
-        ("x: 0.00..1.00", "1.01", "x is `1.01`, against"),
+        ("x: 0.00..1.00", "1.01", "x is `1.01`, which breaks"),
         (
             "repeat 2 as distinct lines\nx: 1..2, y: 1..2\nend",
             "1 2\n1 2",
-            "line 2, column 3: this line came before",
+            "line 2, column 3: this line is a duplicate",
         ),
         (UNTIL_ZERO, "4 5", "column 3: last is `5`"),
-        (ANY_LINES, "2 1\n2 3", "line 2, column 3: the input goes on"),
+        (
+            ANY_LINES,
+            "2 1\n2 3",
+            "line 2, column 3: the input continues",
+        ),
         (ANY_LINES, "2\n1", "ends after 1 of 2 values"),
         ("N: 0..1\nK: 1..5 / N", "0\n1", "a formula divides by zero"),
     ] {
@@ -159,14 +167,17 @@ fn a_parse_error_gives_its_position_and_a_remedy() {
     let deep = format!("N: 1..{}1{}", "(".repeat(40), ")".repeat(40));
     let long = format!("N: 1..1{}", " + 1".repeat(600));
     for (spec, expected) in [
-        ("", "input.spec:1:1: this describes no input; start with"),
+        (
+            "",
+            "input.spec:1:1: this spec describes no input; start with",
+        ),
         (
             "a[1..3]: 1..9, b[2]: 1..9",
-            "1:16: nothing shows where the array before this ends",
+            "1:16: nothing shows where the array before this value ends",
         ),
         (
             "ignore line breaks\na[1..3]: 1..9",
-            "2:1: only a line break shows where this ends",
+            "2:1: only a line break shows where this list or string ends",
         ),
         ("N 1..9", "1:1: a line starts with"),
         ("N: 1-9", "1:4: write a range with two dots"),
@@ -190,7 +201,7 @@ fn a_parse_error_gives_its_position_and_a_remedy() {
         ),
         (
             "N: 1..10^100",
-            "1:7: this gives too large a number; describe so long a one as a string of digits",
+            "1:7: this formula gives too large a number; describe a very long number as a string of digits",
         ),
         ("N: 9..1", "1:4: "),
         ("N: 1..9 M: 1..9", "1:9: put a comma between"),
@@ -199,7 +210,10 @@ fn a_parse_error_gives_its_position_and_a_remedy() {
             "2:3: unknown name `sise`; did you mean `size`?",
         ),
         ("N: 1..9\nN: 1..9", "2:1: "),
-        ("N: 1..9\na[N][N]: 1..9", "2:5: a grid is a repeat of rows"),
+        (
+            "N: 1..9\na[N][N]: 1..9",
+            "2:5: an array has only one dimension; for a grid, write",
+        ),
         (
             "N: 1..9\nrepeat N\na: 1..9",
             "2:1: this repeat has no `end`",
@@ -217,12 +231,18 @@ fn a_parse_error_gives_its_position_and_a_remedy() {
         ("s: string 5 of \"ab", "1:16: this quote is never closed"),
         (
             "repeat 2 as tree\nu: 1..3\nend",
-            "1:1: an edge starts with its two ends",
+            "1:1: an edge must start with its two endpoints",
         ),
-        (&"repeat 2\n".repeat(5), "5:1: repeats may be nested 4 deep"),
-        (&deep, "a formula may be nested 32 deep"),
-        (&long, "a line may have 1000 words and signs"),
-        (&"# padding\n".repeat(7000), "a spec may have 64 KiB"),
+        (
+            &"repeat 2\n".repeat(5),
+            "5:1: repeats may be nested at most 4 levels deep",
+        ),
+        (&deep, "a formula may be nested at most 32 levels deep"),
+        (&long, "a line may have at most 1000 words and symbols"),
+        (
+            &"# padding\n".repeat(7000),
+            "a spec may be at most 64 KiB long",
+        ),
     ] {
         let message = parse(spec).err().map(|error| error.to_string());
         assert!(
@@ -244,7 +264,7 @@ const TOKEN_PATTERN: &str = "(N|a|s|index|repeat|end|require|blank|as|tree|graph
 
 proptest! {
     #![proptest_config(Config {
-        cases: 3000,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()

@@ -2,7 +2,7 @@
 //!
 //! Values are separated by one space, and every line ends with a newline and no trailing space.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use super::input_values::{IndexPath, InputValues, Node};
 use super::syntax::{FIRST_WORD_CODE, Field, Spec, Statement, ValueType};
@@ -46,11 +46,7 @@ impl Spec {
         if let Some(value) = item.value() {
             self.write_value(field.value_type, value, text);
         } else {
-            let codes = item.items().iter().filter_map(Node::value);
-            let string: String = codes
-                .filter_map(|code| char::from_u32(code as u32))
-                .collect();
-            text.push_str(string.trim_matches(' '));
+            text.push_str(item.characters().trim_matches(' '));
         }
         if !text.is_empty() && !text.ends_with([' ', '\n']) {
             text.push(' ');
@@ -61,22 +57,30 @@ impl Spec {
     pub(super) fn write_value(&self, value_type: ValueType, value: i64, text: &mut String) {
         // Writing to a `String` cannot fail.
         let _ = match value_type {
-            ValueType::Number(places @ 1..) => {
-                let sign = if value < 0 { "-" } else { "" };
-                let scale = 10_u64.pow(places);
-                let whole = value.unsigned_abs() / scale;
-                let fraction = value.unsigned_abs() % scale;
-                write!(
-                    text,
-                    "{sign}{whole}.{fraction:0width$}",
-                    width = places as usize
-                )
-            }
+            ValueType::Number(places) => write_number(value, places, text),
             ValueType::Text => match self.words.get((value - FIRST_WORD_CODE) as usize) {
                 Some(word) => text.write_str(word),
                 None => text.write_char(char::from_u32(value as u32).unwrap_or_default()),
             },
-            _ => write!(text, "{value}"),
+            ValueType::Boolean => write_number(value, 0, text),
         };
     }
+}
+
+/// The text of a number that is scaled to an integer: with 2 places, 150 is `1.50`.
+pub fn number_text(value: i64, places: u32) -> String {
+    let mut text = String::new();
+    let _ = write_number(value, places, &mut text);
+    text
+}
+
+fn write_number(value: i64, places: u32, text: &mut String) -> fmt::Result {
+    if places == 0 {
+        return write!(text, "{value}");
+    }
+    let sign = if value < 0 { "-" } else { "" };
+    let scale = 10_u64.pow(places);
+    let (whole, fraction) = (value.unsigned_abs() / scale, value.unsigned_abs() % scale);
+    let width = places as usize;
+    write!(text, "{sign}{whole}.{fraction:0width$}")
 }

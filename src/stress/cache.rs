@@ -1,10 +1,8 @@
 //! Caches what searches found. Each answer about a submission is a blob of JSON.
 
-use std::hash::Hash;
-use std::io::{self, Write};
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::hash::Hash;
 
 use super::trial::SearchBudget;
 use crate::cache::{Cache, Key};
@@ -53,15 +51,13 @@ impl<'a> SearchCache<'a> {
     }
 
     pub fn find<Answer: DeserializeOwned>(&self, key: Key) -> Option<Answer> {
-        let json = io::read_to_string(self.cache.load_blob(key)?).ok()?;
-        serde_json::from_str(&json).ok()
+        self.cache.load_json(key)
     }
 
     /// Stores nothing if the problem was edited meanwhile, as the answer may not belong to the key.
     pub fn store(&self, key: Key, answer: &impl Serialize, oracle: &Oracle) {
         if oracle.are_cases_unchanged() && spec_key(self.problem) == self.spec_key {
-            self.cache
-                .store_blob(key, |file| file.write_all(&serde_json::to_vec(answer)?));
+            self.cache.store_json(key, answer);
         }
     }
 }

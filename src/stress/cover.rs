@@ -1,9 +1,10 @@
-//! Chooses few counterexamples that together catch every submission that any of them catches.
+//! Chooses a small set of counterexamples that catches the same submissions as all of them do.
 
 use std::cmp::Reverse;
 
 /// `failures[submission][input]` says whether that submission fails on that input. Returns the
-/// indexes of the chosen inputs, none of which can be spared. Of equally good inputs, the earlier wins.
+/// indexes of the chosen inputs, none of which is redundant. Of equally good inputs, the earlier
+/// wins.
 pub fn small_cover(failures: &[Vec<bool>], input_count: usize) -> Vec<usize> {
     let is_caught = |fails: &[bool], inputs: &[usize]| inputs.iter().any(|&input| fails[input]);
     let mut chosen = Vec::new();
@@ -15,7 +16,7 @@ pub fn small_cover(failures: &[Vec<bool>], input_count: usize) -> Vec<usize> {
             _ => break,
         }
     }
-    // Later choices may catch all that an early one does.
+    // Later choices may catch every submission that an earlier choice catches.
     for input in chosen.clone() {
         let others = Vec::from_iter(chosen.iter().copied().filter(|&other| other != input));
         if (failures.iter()).all(|fails| !fails[input] || is_caught(fails, &others)) {

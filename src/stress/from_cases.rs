@@ -13,10 +13,11 @@ use crate::model::{CaseReport, Verdict};
 
 /// The most cases that are shrunk for one submission.
 const MAX_STARTS: usize = 5;
-/// A case is worth looking for as a better start if it is this many times smaller.
+/// A case is tried as a better starting point if it is this many times smaller than the failed
+/// case.
 const MIN_SIZE_RATIO: usize = 2;
-/// That look may take one part in this many of the time for shrinking.
-const LOOK_TIME_DIVISOR: u32 = 4;
+/// Trying those smaller cases may take the time for shrinking divided by this number.
+const SMALLER_CASES_TIME_DIVISOR: u32 = 4;
 
 /// One of the problem's cases that a submission fails.
 #[derive(Hash, Serialize, Deserialize)]
@@ -106,8 +107,8 @@ impl<'a> CaseSearch<'a> {
         self.first_failure(&self.untried.clone(), deadline, |_| true)
     }
 
-    /// Grading stops at the first case that fails, which may be large. A much smaller one that fails
-    /// alike spares most of the shrinking, and small cases are quick to run.
+    /// Grading stops at the first case that fails, which may be large. A much smaller case that
+    /// fails in the same way saves most of the shrinking, and small cases are quick to run.
     fn smaller_failure(&mut self) -> Result<Option<Box<CaseFailure>>, Abort> {
         let Self {
             trial, failed_case, ..
@@ -119,7 +120,7 @@ impl<'a> CaseSearch<'a> {
         };
         let smaller = (sizes.iter()).take_while(|(_, size)| size * MIN_SIZE_RATIO < *failed_size);
         let names = Vec::from_iter(smaller.map(|(name, _)| &**name));
-        let deadline = Instant::now() + trial.budget.time / LOOK_TIME_DIVISOR;
+        let deadline = Instant::now() + trial.budget.time / SMALLER_CASES_TIME_DIVISOR;
         self.first_failure(&names, deadline, |failure| {
             failed_case.is_like(&failure.result.report)
         })
@@ -153,7 +154,7 @@ impl<'a> CaseSearch<'a> {
         let mut wanted = None;
         for (name, outcome) in names.iter().zip(outcomes.into_iter().flatten()) {
             match outcome? {
-                // It stays untried, as a last resort.
+                // The case stays in `untried`, so that it can be used as a last resort.
                 Some(start) if !is_wanted(&start.failure) => continue,
                 start => wanted = start,
             }

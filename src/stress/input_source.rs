@@ -68,7 +68,7 @@ impl InputSource {
             let sample = sample?;
             if let Err(error) = spec.read(&String::from_utf8_lossy(&sample.bytes)) {
                 return Err(Abort::Fault(format!(
-                    "{} rejects {}: {error}; fix one of them",
+                    "{} rejects {}: {error}; fix the spec or the sample",
                     spec_path.display(),
                     sample.case.input.display()
                 )));

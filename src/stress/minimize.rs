@@ -20,9 +20,11 @@ use crate::model::Verdict;
 const FRESH_INPUTS: u32 = 300;
 /// Where shrinking gets stuck, at most this many more generated failures are shrunk.
 const MAX_RESTARTS: usize = 3;
-/// They are sought up to this multiple of the first one's index, which shows how rare they are.
+/// Those failures are looked for up to this multiple of the first failure's index, since that index
+/// shows how rare failures are.
 const RESTART_INDEX_FACTOR: u32 = 8;
-/// A result with more filled values than this is taken to need them.
+/// If a result has more filled values than this, the failure probably needs them, and shrinking is
+/// not restarted.
 const MAX_FILLED_TO_RESTART: usize = 100;
 
 /// Shrinks the failure on the generated input at `index`. If that gets stuck, the next few inputs
@@ -140,8 +142,8 @@ impl SmallestFound {
 struct Minimizer<'a> {
     trial: &'a Trial<'a>,
     signature: FailureSignature,
-    /// Whether the first failure was beyond doubt. It is then never traded for one that load could
-    /// explain, such as a run that is barely too slow.
+    /// Whether the first failure was beyond doubt. It is then never replaced by a failure that the
+    /// machine's load could explain, such as a run that is barely too slow.
     is_certain: bool,
     deadline: Instant,
 }
@@ -163,8 +165,9 @@ impl<'a> Minimizer<'a> {
         self.signature.verdict == Verdict::TimeLimitExceeded
     }
 
-    /// Says whether the submission fails on `input` as it did at first. With `same_answer_as`, it is
-    /// run only if the answer is the same as there. The input of a hidden case is not tried.
+    /// Says whether the submission fails on `input` as it did at first. If `same_answer_as` is
+    /// given, the submission is run only if `input` has the same answer as that failure. The input
+    /// of a hidden case is not tried.
     fn attempt(
         &self,
         input: &[u8],
@@ -286,7 +289,8 @@ impl<'a> Minimizer<'a> {
         Ok(found.map(|(_, failure)| *failure))
     }
 
-    /// A spec's first inputs are its smallest, so those of the following seeds are taken in turn.
+    /// The first inputs of each seed are the smallest, so this takes the first inputs of one seed
+    /// after another.
     fn small_input(&self, index: u32) -> Option<Vec<u8>> {
         let trial = self.trial;
         let source = &trial.setup.input_source;

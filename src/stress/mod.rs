@@ -1,8 +1,9 @@
-//! Finds an input that a submission fails on, and shrinks it. Never prints.
+//! Finds an input that a submission fails on, and shrinks it. Nothing here prints.
 //!
-//! `searcher` is the way in: it answers from `cache`, or else builds the submission and has `search`
-//! look for a failure, in `from_cases` or among generated inputs, and `minimize` make it small. They
-//! all run programs through `trial`.
+//! `searcher` is the entry point. It answers from `cache` if it can, and otherwise builds the
+//! submission. `search` then looks for a failure, among the problem's cases (`from_cases`) or among
+//! generated inputs, and `minimize` makes that failure small. They all run programs through
+//! `trial`.
 
 mod infer;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::result::Found;
 use super::secrecy::input_key;
@@ -12,11 +12,11 @@ use crate::files::atomic::StagedFile;
 use crate::files::text;
 use crate::judge::{Abort, Oracle};
 use crate::model::{Part, Problem};
-use crate::problem::CASE_TABLE;
+use crate::problem::{CASE_TABLE, HIDDEN_FOLDER, SAMPLE_FOLDER};
 use crate::spec::Spec;
 
-/// A place for a counterexample. Making one tests that the place is writable, so that a mistake
-/// shows before the search and not after it.
+/// Writes a counterexample. Its constructors test that the folder is writable, so that an error
+/// appears before the search and not after it.
 pub struct CounterexampleWriter {
     /// The path of the input. The answer goes beside it, with the extension `.out`.
     input_path: PathBuf,
@@ -50,7 +50,7 @@ impl CounterexampleWriter {
     pub fn among_cases(problem: &Problem) -> Result<Self> {
         ensure!(
             problem.is_native,
-            "--save adds to the hidden/ folder of a native problem, and {} is in another format; use --out",
+            "--save adds a case to hidden/ only in the grader's own format, and {} is in another format; use --out instead",
             problem.folder.display()
         );
         for spec in &problem.group_specs {
@@ -60,7 +60,7 @@ impl CounterexampleWriter {
     }
 
     fn in_group(problem: &Problem, group: &str) -> Result<Self> {
-        let folder = problem.folder.join("hidden").join(group);
+        let folder = problem.folder.join(HIDDEN_FOLDER).join(group);
         let input_path = (1..)
             .map(|number| folder.join(format!("stress-{number:02}.in")))
             .find(|path| is_unused(path, problem))
@@ -75,7 +75,7 @@ impl CounterexampleWriter {
 
     pub fn save(&self, found: &Found, oracle: &Oracle) -> Result<SaveOutcome, Abort> {
         if !self.adds_case {
-            self.write(found).with_context(|| self.write_error())?;
+            self.write(found, &self.input_path, &found.input)?;
             return Ok(SaveOutcome::Written(self.input_path.clone()));
         }
         let key = input_key(&found.input);
@@ -89,17 +89,21 @@ impl CounterexampleWriter {
             return Ok(self.add_call(found)?);
         }
         let writer = Self::in_group(oracle.problem(), choose_group(&found.input, oracle)?)?;
-        writer.write(found).with_context(|| writer.write_error())?;
+        writer.write(found, &writer.input_path, &found.input)?;
         Ok(SaveOutcome::Added(writer.input_path))
     }
 
-    fn write(&self, found: &Found) -> io::Result<()> {
-        fs::create_dir_all(self.folder())?;
-        let answer_path = self.input_path.with_extension("out");
-        let answer = StagedFile::new(&answer_path, |file| file.write_all(&found.answer))?;
-        let input = StagedFile::new(&self.input_path, |file| file.write_all(&found.input))?;
-        answer.commit()?;
-        input.commit()
+    /// Writes the answer of `found`, and `content` to `path`, which is the input file or `cases.toml`.
+    fn write(&self, found: &Found, path: &Path, content: &[u8]) -> Result<()> {
+        let write_both = || {
+            fs::create_dir_all(self.folder())?;
+            let answer_path = self.input_path.with_extension("out");
+            let answer = StagedFile::new(&answer_path, |file| file.write_all(&found.answer))?;
+            let input = StagedFile::new(path, |file| file.write_all(content))?;
+            answer.commit()?;
+            input.commit()
+        };
+        write_both().map_err(|error| anyhow!(text::unwritable_message(path, &error)))
     }
 
     /// Appends the call to `cases.toml`, and writes its value as `NAME.out`.
@@ -126,20 +130,7 @@ impl CounterexampleWriter {
             "cannot add a call to {}; write each of its cases as a [[case]] table",
             path.display()
         );
-        let write = || {
-            fs::create_dir_all(self.folder())?;
-            let answer_path = self.input_path.with_extension("out");
-            let answer = StagedFile::new(&answer_path, |file| file.write_all(&found.answer))?;
-            let table = StagedFile::new(&path, |file| file.write_all(table.as_bytes()))?;
-            answer.commit()?;
-            table.commit()
-        };
-        write().with_context(|| {
-            format!(
-                "cannot write {}; check its folder and the disk",
-                path.display()
-            )
-        })?;
+        self.write(found, &path, table.as_bytes())?;
         Ok(SaveOutcome::AddedCall { table: path, name })
     }
 
@@ -156,19 +147,13 @@ impl CounterexampleWriter {
         } else {
             existing.join("counterexample")
         };
-        StagedFile::new(&test_path, |_| Ok(())).with_context(|| self.write_error())?;
+        StagedFile::new(&test_path, |_| Ok(()))
+            .map_err(|error| anyhow!(text::unwritable_message(&self.input_path, &error)))?;
         Ok(())
     }
 
     fn folder(&self) -> &Path {
         self.input_path.parent().unwrap_or(Path::new("."))
-    }
-
-    fn write_error(&self) -> String {
-        format!(
-            "cannot write {}; check its folder and the disk",
-            self.input_path.display()
-        )
     }
 }
 
@@ -176,17 +161,18 @@ impl CounterexampleWriter {
 fn hidden_groups(problem: &Problem) -> Vec<&str> {
     let parts = (problem.scoring.iter()).flat_map(|scoring| &scoring.root.parts);
     let names = parts.filter_map(|part| match part {
-        Part::Group(group) if group.name != "sample" => Some(&*group.name),
+        Part::Group(group) if group.name != SAMPLE_FOLDER => Some(&*group.name),
         _ => None,
     });
     names.collect()
 }
 
-/// The first group whose own spec `input` meets. Otherwise it is the last one that has no spec,
-/// since by custom that has no extra constraints. A problem without groups has the empty name.
+/// The first group whose own spec `input` meets. Otherwise it is the last group that has no spec,
+/// since the last group usually has no extra constraints. A problem without groups has the empty
+/// name.
 fn choose_group<'a>(input: &[u8], oracle: &Oracle<'a>) -> Result<&'a str, Abort> {
     let problem = oracle.problem();
-    let hidden = problem.folder.join("hidden");
+    let hidden = problem.folder.join(HIDDEN_FOLDER);
     let text = String::from_utf8_lossy(input);
     let mut broken_folders = Vec::new();
     for spec in &problem.group_specs {

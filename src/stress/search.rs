@@ -14,7 +14,7 @@ use crate::judge::{Abort, in_order};
 const BATCH_SIZE: u32 = 500;
 
 /// What came of trying one generated input.
-enum Attempt {
+enum InputOutcome {
     Passed,
     Failed(Box<FailingInput>),
     FailedOnHiddenInput,
@@ -27,8 +27,8 @@ pub fn search(trial: &Trial, failed_case: Option<&FailedCase>) -> Result<SearchR
     let mut result = SearchResult::default();
     let deadline = || Instant::now() + trial.budget.time;
     let mut cases = failed_case.map(|case| CaseSearch::new(trial, case));
-    // Each cut that still times out costs the whole time limit. Generated inputs start tiny, and so
-    // find an endless loop for the price of one.
+    // Each cut that still times out costs the whole time limit. Generated inputs start tiny, so
+    // they find an endless loop with a single time-out.
     if let Some(cases) = &mut cases
         && !failed_case.is_some_and(FailedCase::is_timeout)
     {
@@ -38,7 +38,8 @@ pub fn search(trial: &Trial, failed_case: Option<&FailedCase>) -> Result<SearchR
         try_generated_inputs(trial, deadline(), &mut result)?;
     }
     if let Some(mut cases) = cases.filter(|_| result.found.is_none()) {
-        // A fault that is this rare has no other way to be shown, so it gets twice the time.
+        // Generated inputs did not trigger the bug, so shrinking a case is the only way left to
+        // show it. This last try gets twice the time.
         result.found = cases.run(deadline() + trial.budget.time)?;
         result.failed_on_hidden_input |= cases.failed_on_hidden_input;
     }
@@ -52,35 +53,35 @@ fn try_generated_inputs(
 ) -> Result<(), Abort> {
     let try_in_time = |index: u32| {
         if index > 0 && Instant::now() > deadline {
-            return Ok(Attempt::OutOfTime);
+            return Ok(InputOutcome::OutOfTime);
         }
         try_generated_input(trial, index).inspect(|_| (trial.on_event)(SearchEvent::InputTried))
     };
-    let ends_search = |attempt: &_| {
+    let ends_search = |outcome: &_| {
         matches!(
-            attempt,
-            Err(_) | Ok(Attempt::Failed(_) | Attempt::OutOfTime)
+            outcome,
+            Err(_) | Ok(InputOutcome::Failed(_) | InputOutcome::OutOfTime)
         )
     };
 
     let mut last_skip_reason = String::new();
     for start in (0..trial.budget.inputs).step_by(BATCH_SIZE as usize) {
         let count = BATCH_SIZE.min(trial.budget.inputs - start) as usize;
-        let attempts = in_order(
+        let outcomes = in_order(
             count,
             |offset| try_in_time(start + offset as u32),
             ends_search,
         );
-        for (index, attempt) in (start..).zip(attempts) {
-            match attempt? {
-                Attempt::Passed => result.tried += 1,
-                Attempt::FailedOnHiddenInput => {
+        for (index, outcome) in (start..).zip(outcomes) {
+            match outcome? {
+                InputOutcome::Passed => result.tried += 1,
+                InputOutcome::FailedOnHiddenInput => {
                     result.tried += 1;
                     result.failed_on_hidden_input = true;
                 }
-                Attempt::Skipped(reason) => last_skip_reason = reason,
-                Attempt::OutOfTime => result.ran_out_of_time = true,
-                Attempt::Failed(failure) => {
+                InputOutcome::Skipped(reason) => last_skip_reason = reason,
+                InputOutcome::OutOfTime => result.ran_out_of_time = true,
+                InputOutcome::Failed(failure) => {
                     result.tried += 1;
                     result.found = Some(minimize_generated(trial, *failure, index)?);
                     return Ok(());
@@ -95,7 +96,7 @@ fn try_generated_inputs(
             }
             let source = problem.spec.as_ref().unwrap_or(&problem.folder);
             return Err(Abort::Fault(format!(
-                "{} gave no legal input: {last_skip_reason}; fix that, or narrow the ranges in input.spec",
+                "{} gave no legal input: {last_skip_reason}; fix that error, or narrow the ranges in input.spec",
                 source.display()
             )));
         }
@@ -106,17 +107,17 @@ fn try_generated_inputs(
     Ok(())
 }
 
-fn try_generated_input(trial: &Trial, index: u32) -> Result<Attempt, Abort> {
+fn try_generated_input(trial: &Trial, index: u32) -> Result<InputOutcome, Abort> {
     let case = match trial.generated_case(index) {
         Ok(case) => case,
-        Err(InputError::Invalid(reason)) => return Ok(Attempt::Skipped(reason)),
+        Err(InputError::Invalid(reason)) => return Ok(InputOutcome::Skipped(reason)),
         Err(InputError::Abort(abort)) => return Err(abort),
     };
     Ok(match trial.failure_on(case)? {
-        None => Attempt::Passed,
+        None => InputOutcome::Passed,
         Some(failure) if trial.setup.secrets.is_hidden_input(&failure.case.input) => {
-            Attempt::FailedOnHiddenInput
+            InputOutcome::FailedOnHiddenInput
         }
-        Some(failure) => Attempt::Failed(Box::new(failure)),
+        Some(failure) => InputOutcome::Failed(Box::new(failure)),
     })
 }

@@ -1,5 +1,5 @@
-//! Answers questions about the submissions to one problem, from the cache where it can. Nothing is
-//! built or run until an answer is not cached.
+//! Answers questions about the submissions to one problem, from the cache where it can. Programs
+//! are built and run only for an answer that is not cached.
 
 use std::hash::Hash;
 use std::sync::OnceLock;
@@ -85,8 +85,8 @@ impl<'a> Searcher<'a> {
         ))
     }
 
-    /// Says so if the reference gets one of the problem's own cases wrong. A counterexample may then
-    /// be the reference's mistake, and must not become a case.
+    /// Returns a message if the reference gets one of the problem's own cases wrong. A
+    /// counterexample may then be the reference's mistake, and must not become a case.
     pub fn wrong_reference_message(&self) -> Result<Option<String>, Abort> {
         let key = self
             .cache
@@ -143,7 +143,8 @@ enum Question<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// The first of the problem's cases that the submission fails, for one that was not graded.
+    /// The first of the problem's cases that the submission fails. It is used for a submission that
+    /// was not graded.
     pub fn first_failed_case(&self) -> Result<Option<FailedCase>, SearchError> {
         self.ask(Question::FirstFailedCase, &|_| {}, |trial| {
             let failure = trial.submission.first_failed_case()?;
@@ -162,7 +163,7 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Tries the submission on another's counterexample. Returns `None` if it passes.
+    /// Tries the submission on another submission's counterexample. Returns `None` if it passes.
     pub(super) fn failure_on(&self, other: &Found) -> Result<Option<Found>, SearchError> {
         self.ask(Question::FailureOnInput(&other.input), &|_| {}, |trial| {
             let failure = trial.failure_on(other.case())?;

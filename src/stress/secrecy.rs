@@ -1,4 +1,5 @@
-//! The rule that keeps a counterexample from giving a hidden case away. docs/stress.md states it.
+//! The rule that keeps a counterexample from giving a hidden case away.
+//! docs/learners/stress.md states it.
 
 use std::collections::HashSet;
 
@@ -38,7 +39,7 @@ impl Secrets {
         }
         for sample in oracle.stored_inputs(|case| visibility.shows(case)) {
             let input = sample?.bytes;
-            // A hidden case that repeats a sample is no secret.
+            // A hidden case that repeats a sample is not secret.
             secrets.hidden_inputs.remove(&input_key(&input));
             secrets.shown_inputs.push(input);
         }
@@ -62,11 +63,11 @@ impl Secrets {
             && !self.reveals_answer(&shrunk.answer, &source.answer)
     }
 
-    /// Whether `shrunk` has a telling part of a word of `source` that no sample has.
+    /// Whether `shrunk` has a distinctive part of a word of `source` that no sample has.
     fn keeps_fragment(&self, shrunk: &[u8], source: &[u8]) -> bool {
         // Round numbers such as 100000, and runs of one letter, are where shrinking ends anyway.
-        let is_telling = |fragment: &&[u8]| HashSet::<&u8>::from_iter(*fragment).len() > 2;
-        let mut secret: HashSet<_> = fragments(shrunk).filter(is_telling).collect();
+        let is_distinctive = |fragment: &&[u8]| HashSet::<&u8>::from_iter(*fragment).len() > 2;
+        let mut secret: HashSet<_> = fragments(shrunk).filter(is_distinctive).collect();
         for fragment in self.shown_inputs.iter().flat_map(|input| fragments(input)) {
             secret.remove(fragment);
         }
@@ -94,8 +95,8 @@ pub fn is_near_copy(shrunk: &Vec<u8>, source: &Vec<u8>) -> bool {
 
 /// The text without its white space, and without the zeros that shrinking puts in place of values.
 pub fn content(text: &[u8]) -> Vec<u8> {
-    let telling_words = words(text).filter(|word| *word != b"0");
-    telling_words.flatten().copied().collect()
+    let nonzero_words = words(text).filter(|word| *word != b"0");
+    nonzero_words.flatten().copied().collect()
 }
 
 fn fragments(text: &[u8]) -> impl Iterator<Item = &[u8]> {

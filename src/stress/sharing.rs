@@ -12,8 +12,8 @@ use super::result::SearchResult;
 use super::searcher::{SearchError, Subject};
 use crate::model::{CaseReport, Mistake};
 
-/// Submissions with different bugs can fail one case alike, such as by printing 0. This bounds the
-/// runs that each of them spends on the others' counterexamples.
+/// Submissions with different bugs can fail a case in the same way, such as by printing 0. This
+/// bounds the runs that each of them spends on the others' counterexamples.
 const MAX_EXAMPLES_PER_MISTAKE: usize = 5;
 
 /// The searches that have found a counterexample so far, among the submissions to one problem.

@@ -1,4 +1,5 @@
-//! The example specs of the manual (docs/specs/), each with a validator that is written in Rust.
+//! The example specs of the manual (docs/setters/specs/), each with a validator written in Rust,
+//! and the helpers that the tests of generating and shrinking share.
 //!
 //! The validators share no code with `crate::spec`, so they are an independent check on the inputs
 //! that are generated and shrunk.
@@ -8,6 +9,10 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::Lines;
 
+use proptest::test_runner::{Config, RngSeed};
+
+use super::generate::distribution::OPENING_INPUTS;
+use super::generate::generate;
 use crate::spec::Spec;
 
 /// Reads the lines of one input, and returns `None` unless they are legal.
@@ -26,8 +31,33 @@ pub const EXAMPLES: [(&str, Validator); 9] = [
     ("triangle", triangle),
 ];
 
+pub fn parse(text: &str) -> anyhow::Result<Spec> {
+    Spec::parse(Path::new("input.spec"), text)
+}
+
+pub fn seeded_config() -> Config {
+    Config {
+        cases: 25,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+/// Inputs that come after the tiny opening inputs. Every fifth index is skipped, since only those
+/// inputs can be large.
+pub fn medium_inputs(spec: &Spec) -> impl Iterator<Item = String> {
+    let indexes = (2 * OPENING_INPUTS..4 * OPENING_INPUTS).filter(|index| index % 5 != 0);
+    indexes.map(|index| generate(spec, 1, index).unwrap())
+}
+
+pub fn numbers(line: &str) -> Vec<i64> {
+    line.split(' ').flat_map(str::parse).collect()
+}
+
 pub fn load_example(name: &str) -> Spec {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/specs/{name}.spec"));
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/setters/specs/{name}.spec"));
     Spec::load(&path).unwrap()
 }
 

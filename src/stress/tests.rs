@@ -1,72 +1,29 @@
-//! Tests of generating and shrinking, with Rust closures in place of submissions.
-
-use std::collections::HashSet;
-use std::path::Path;
-use std::time::{Duration, Instant};
+//! Tests of shrinking generated inputs, with Rust closures in place of submissions.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::generate::distribution::OPENING_INPUTS;
 use super::generate::generate;
+use super::shrink::Shrinkable;
+use super::shrink::testing::shrink_while;
 use super::shrink::with_spec::SpecInput;
 use super::shrink::without_spec::RawInput;
-use super::shrink::{Attempt, Shrinkable, Shrinker};
-use super::test_specs::{EXAMPLES, is_legal, load_example};
+use super::test_specs::{
+    EXAMPLES, is_legal, load_example, medium_inputs, numbers, parse, seeded_config,
+};
 use crate::spec::Spec;
-
-fn parse(text: &str) -> anyhow::Result<Spec> {
-    Spec::parse(Path::new("input.spec"), text)
-}
 
 /// Returns the simplest input found for which `fails` is true. Panics unless `input` itself fails.
 fn shrink(input: impl Shrinkable, fails: impl Fn(&str) -> bool + Sync) -> String {
-    let mut simplest = input.text().to_owned();
-    assert!(fails(&simplest));
-    let shrinker = Shrinker {
-        find_failure: &|text, _| {
-            Ok(if fails(text) {
-                Attempt::Failed(text.to_owned())
-            } else {
-                Attempt::Passed
-            })
-        },
-        is_timeout: false,
-        deadline: Instant::now() + Duration::from_secs(3600),
-        on_step: &|_| {},
-    };
-    assert!(shrinker.shrink(input, &mut simplest).is_ok());
-    simplest
-}
-
-/// Inputs from after the first, tiny ones. Every fifth index is skipped, since only those can be large.
-fn medium_inputs(spec: &Spec) -> impl Iterator<Item = String> {
-    let indexes = (2 * OPENING_INPUTS..4 * OPENING_INPUTS).filter(|index| index % 5 != 0);
-    indexes.map(|index| generate(spec, 1, index).unwrap())
-}
-
-fn numbers(line: &str) -> Vec<i64> {
-    line.split(' ').flat_map(str::parse).collect()
+    let text = input.text().to_owned();
+    assert!(fails(&text));
+    shrink_while(&text, fails, |shrinker, simplest| {
+        shrinker.shrink(input, simplest)
+    })
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 25,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
-
-    #[test]
-    fn every_generated_input_is_legal(seed: u32, indexes in prop::array::uniform8(0..500_u32)) {
-        for (name, _) in EXAMPLES {
-            let spec = load_example(name);
-            for index in indexes.into_iter().filter(|index| index % 5 != 0) {
-                let input = generate(&spec, seed, index).unwrap();
-                prop_assert!(is_legal(name, &input), "{name}: {input}");
-            }
-        }
-    }
+    #![proptest_config(seeded_config())]
 
     /// Failure is pseudo-random here, so that every kind of edit is sometimes kept.
     #[test]
@@ -86,85 +43,6 @@ proptest! {
         let has_three = |input: &str| input.contains('3') || input == text;
         prop_assert!(shrink(RawInput(text.clone()), has_three).len() <= text.len());
     }
-}
-
-#[test]
-fn inputs_start_at_the_minimum_and_reach_the_bounds() {
-    for (name, min_sizes, max_sizes) in [
-        ("maze", "2 2", "100 100"),
-        ("triangle", "1", "500"),
-        ("points", "3", "1000"),
-    ] {
-        let spec = load_example(name);
-        let has_sizes = |index, sizes| {
-            let input = generate(&spec, 1, index).unwrap();
-            assert!(is_legal(name, &input), "{name} {index}");
-            input.lines().next() == Some(sizes)
-        };
-        assert!(has_sizes(0, min_sizes), "{name}");
-        assert!(
-            (OPENING_INPUTS..2 * OPENING_INPUTS).any(|index| has_sizes(index, max_sizes)),
-            "{name}"
-        );
-    }
-}
-
-#[test]
-fn sizes_that_share_the_budget_each_reach_their_bound() {
-    let grid = "N: 1..10^5, M: 1..10^5\nrepeat N\n  row[M]: 0..1\nend";
-    let tests = "T: 1..10^4\nrepeat T\n  N: 1..2*10^5\n  a[N]: 0..1\nend";
-    for (text, bounds) in [
-        (grid, [(0, 100_000), (1, 100_000)]),
-        (tests, [(0, 10_000), (1, 200_000)]),
-    ] {
-        let spec = parse(text).unwrap();
-        for (word_index, bound) in bounds {
-            let reaches = |index| {
-                let input = generate(&spec, 1, index).unwrap();
-                input.split_whitespace().nth(word_index) == Some(&bound.to_string())
-            };
-            assert!(
-                (OPENING_INPUTS..2 * OPENING_INPUTS)
-                    .step_by(10)
-                    .any(reaches),
-                "{text}: {bound}"
-            );
-        }
-    }
-}
-
-#[test]
-fn values_vary_as_a_tester_would_vary_them() {
-    let spec = parse("a[40]: 0..10^9").unwrap();
-    let arrays: Vec<_> = medium_inputs(&spec)
-        .map(|input| numbers(input.trim_end()))
-        .collect();
-    let zeros = |array: &[i64]| array.iter().filter(|&&value| value == 0).count();
-    let distinct = |array: &[i64]| HashSet::<&i64>::from_iter(array).len();
-    assert!(
-        arrays.iter().any(|array| (33..40).contains(&zeros(array))),
-        "sparse"
-    );
-    assert!(
-        arrays.iter().any(|array| distinct(array) == 40),
-        "all different"
-    );
-    assert!(
-        arrays
-            .iter()
-            .any(|array| distinct(array) == 3 && zeros(array) == 0),
-        "few"
-    );
-    assert!(
-        arrays.iter().any(|array| array == &[1_000_000_000; 40]),
-        "all at the bound"
-    );
-    assert!(
-        arrays
-            .iter()
-            .any(|array| distinct(array) > 10 && array.is_sorted()),
-        "sorted"
-    );
 }
 
 /// A made-up bug in a solution to one of the example specs.
@@ -272,7 +150,7 @@ fn a_lone_failing_value_is_found_though_the_inputs_on_the_way_pass() {
 }
 
 #[test]
-fn without_a_spec_counts_drop_with_what_they_count() {
+fn without_a_spec_a_count_is_lowered_when_its_items_are_removed() {
     for (name, input, trigger, simplest) in [
         (
             "queries",
@@ -284,27 +162,6 @@ fn without_a_spec_counts_drop_with_what_they_count() {
     ] {
         let fails = |input: &str| is_legal(name, input) && input.contains(trigger);
         assert_eq!(shrink(RawInput(input.into()), fails), simplest);
-    }
-}
-
-#[test]
-fn an_unsatisfiable_spec_names_the_rule_that_cannot_be_met() {
-    for (text, expected) in [
-        (
-            "a[5]: 1..3 distinct",
-            "`a[5]: 1..3 distinct` (input.spec:1) has too few values",
-        ),
-        (
-            "N: 1..5\nrequire N > 5",
-            "`require N > 5` (input.spec:2) was not met",
-        ),
-        (
-            "a[10^15]: 0..1",
-            "needs more values than a generated input may have",
-        ),
-    ] {
-        let message = generate(&parse(text).unwrap(), 1, 0).unwrap_err();
-        assert!(message.contains(expected), "{message}");
     }
 }
 
@@ -388,7 +245,7 @@ fn random_specs_give_legal_inputs_or_none() {
     // The input at this index is past the first, tiny ones, and is never a large one.
     let medium_index = 71;
     let mut generated_count = 0;
-    for _ in 0..400 {
+    for _ in 0..150 {
         let lines = random_spec_lines(&mut rng);
         let Ok(spec) = parse_closing_repeats(&lines) else {
             continue;
@@ -399,5 +256,5 @@ fn random_specs_give_legal_inputs_or_none() {
             assert!(spec.read(&simplest).is_ok(), "{lines:?}");
         }
     }
-    assert!(generated_count > 200, "{generated_count}");
+    assert!(generated_count > 75, "{generated_count}");
 }

@@ -11,7 +11,7 @@ use super::shrink::{SMALL_INPUT_BYTES, ShrinkOutcome};
 use crate::judge::{Abort, BuiltSubmission, CaseResult, Oracle};
 use crate::model::{Problem, Verdict, Visibility};
 
-/// Of the first this many generated cases, the small ones are kept for the next submission.
+/// The small generated cases whose index is below this number are kept for the next submission.
 const MAX_KEPT_CASES: usize = 10_000;
 
 /// Which inputs a search tries, and when it gives up.
@@ -71,7 +71,8 @@ pub struct Trial<'a> {
     pub budget: SearchBudget,
     pub submission: &'a BuiltSubmission<'a>,
     pub on_event: &'a (dyn Fn(SearchEvent) + Sync),
-    /// Cleared once the outcome rests on a run that might end otherwise on a quiet, sound host.
+    /// Cleared once the outcome depends on a run that the host's load, or a fault of the host, may
+    /// have changed.
     pub is_cacheable: AtomicBool,
 }
 
@@ -99,8 +100,9 @@ impl Trial<'_> {
         }
         let answer = match self.setup.input_source {
             // The reference is the only judge of whether an inferred input is legal.
-            InputSource::Inferred(_) => (self.oracle.clean_answer(&input)?)
-                .ok_or_else(|| InputError::Invalid("the reference fails on them all".into()))?,
+            InputSource::Inferred(_) => (self.oracle.clean_answer(&input)?).ok_or_else(|| {
+                InputError::Invalid("the reference fails on every generated input".into())
+            })?,
             _ => self.oracle.answer(&input)?,
         };
         Ok(Arc::new(GeneratedCase { input, answer }))
@@ -151,7 +153,8 @@ impl Trial<'_> {
         }
     }
 
-    /// Records that the outcome depends on `result`, and so may be cached only if that may.
+    /// Records that the outcome depends on `result`, and so may be cached only if `result` may be
+    /// cached.
     pub fn rely_on(&self, result: &CaseResult) {
         self.is_cacheable.fetch_and(result.cacheable, Relaxed);
     }

@@ -22,29 +22,30 @@ impl Discovery {
     /// Records a skipped file whose author is not known. `reason` completes a sentence that
     /// starts with the path.
     pub(super) fn skip(&mut self, path: &Path, reason: impl Into<String>) {
-        self.skipped.push(Skipped {
-            path: display_name(path),
-            reason: reason.into(),
-            author: None,
-            author_id: None,
-            upload: None,
-            unfinished_problem: None,
-        });
+        self.skipped.push(skipped(path, reason.into()));
     }
 
     /// Like [`Self::skip`], for a file whose author is known.
     pub(super) fn skip_work_of(&mut self, author: Author, path: &Path, reason: impl Into<String>) {
         self.skipped.push(Skipped {
-            path: display_name(path),
-            reason: reason.into(),
             author: Some(author.name),
             author_id: author.id,
-            upload: None,
-            unfinished_problem: None,
+            ..skipped(path, reason.into())
         });
     }
 
     pub(super) fn add_read_error(&mut self, path: &Path, cause: &dyn Display) {
         self.errors.push(text::unreadable_message(path, cause));
+    }
+}
+
+fn skipped(path: &Path, reason: String) -> Skipped {
+    Skipped {
+        path: display_name(path),
+        reason,
+        author: None,
+        author_id: None,
+        upload: None,
+        unfinished_problem: None,
     }
 }

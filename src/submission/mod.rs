@@ -31,7 +31,7 @@ mod listing;
 mod discovery;
 mod path_identity;
 
-pub use authors::Pattern;
+pub use authors::{ANONYMOUS_MOODLE_NAME, CANVAS_ANONYMOUS_PREFIX, Pattern};
 pub use discovery::Discovery;
 pub use expected::Expectations;
 pub use listing::{ZipEncoding, is_archive, is_tool_folder};

@@ -19,7 +19,8 @@ pub struct Search<'a> {
     pub languages: &'a Languages,
     /// The ids and titles of the known problems.
     pub names: &'a ProblemNames,
-    /// Whether the problem of this id takes a file of this name as a submission without a `main`.
+    /// Given a problem's id and a file's name, says whether that file can be a submission without
+    /// having a `main`.
     pub takes_functions: &'a dyn Fn(&str, &str) -> bool,
     /// The problem that every submission is for, whatever its name.
     pub problem: Option<&'a str>,
@@ -52,7 +53,13 @@ impl Search<'_> {
                 .files
                 .sort_by(|left, right| natural_order(&left.path, &right.path));
             let earlier_count = discovery.submissions.len();
-            selection.add(&group, self.names, self.takes_functions, &mut discovery);
+            selection.add(
+                &group,
+                self.names,
+                self.languages,
+                self.takes_functions,
+                &mut discovery,
+            );
             for file in &mut discovery.skipped[earlier_skipped..] {
                 file.upload.clone_from(&group.upload);
             }
@@ -115,7 +122,7 @@ fn drop_unsafe_files(
             return true;
         };
         if file.is_link && !(has_own_folder && link_stays_in_folder(file, problems_folder)) {
-            let reason = "is a link that leads out of its author's folder, or nowhere";
+            let reason = "is a link that leads out of its author's folder, or to a missing file";
             discovery.skip_work_of(group.author.clone(), path, reason);
             return false;
         }

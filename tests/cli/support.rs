@@ -7,10 +7,12 @@ pub mod browser;
 mod finished;
 mod fixtures;
 mod programs;
+mod watcher;
 mod workspace;
 
 pub use finished::*;
 pub use fixtures::*;
 pub use host::*;
 pub use programs::*;
+pub use watcher::*;
 pub use workspace::*;

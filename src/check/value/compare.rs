@@ -133,7 +133,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_no_literal_is_refused() {
+    fn a_text_that_is_not_a_literal_is_refused() {
         let deep = "[".repeat(100_000);
         for text in [
             "",

@@ -20,17 +20,17 @@ impl fmt::Display for ParseError {
         match self {
             Self::TooLong => write!(
                 formatter,
-                "it is longer than {} MiB, the limit",
+                "it is longer than the limit of {} MiB",
                 MAX_BYTES >> 20
             ),
             Self::TooDeep => write!(
                 formatter,
-                "it is nested more than {MAX_DEPTH} deep, the limit"
+                "it is nested deeper than the limit of {MAX_DEPTH} levels"
             ),
             Self::Unexpected { character } => {
                 write!(
                     formatter,
-                    "it is no plain value from character {character} on"
+                    "it is not a plain value: the error is at character {character}"
                 )
             }
         }

@@ -11,11 +11,15 @@ use crate::cli::status::CommandStatus;
 use crate::model::MIB;
 use crate::report::text::sanitize;
 
-/// Show where the cache of builds and results is and what it holds, or clear it
+/// Show the place and size of the cache of compiled programs and results, or clear it
 #[derive(Args)]
-#[command(after_help = "Example:\n  grader cache --clear")]
+#[command(after_help = "Examples:
+  # See where the cache is and how large it is.
+  grader cache
+  # Free the space that it uses.
+  grader cache --clear")]
 pub struct Arguments {
-    /// Remove every entry
+    /// Remove everything from the cache
     #[arg(long)]
     clear: bool,
 

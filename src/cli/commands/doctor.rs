@@ -14,9 +14,11 @@ use crate::report::Progress;
 use crate::report::terminal::doctor::Diagnosis;
 use crate::sandbox;
 
-/// Show how this machine can confine programs, and which languages work on it
+/// Check which languages work on this machine, and how it can confine programs
 #[derive(Args)]
-#[command(after_help = "Example:\n  grader doctor")]
+#[command(after_help = "Examples:
+  # See which compilers are missing, and how to install them.
+  grader doctor")]
 pub struct Arguments {
     #[command(flatten)]
     workspace: WorkspaceFlag,

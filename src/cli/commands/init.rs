@@ -14,27 +14,41 @@ use crate::report::terminal;
 use crate::setter::example_class::{self, MissingLanguage};
 use crate::setter::scaffold;
 
-/// Write a workspace with two problems, an example class and a CI workflow
+/// Create an example workspace with two problems, some submissions and a CI workflow
 #[derive(Args)]
-#[command(after_help = "Examples:\n  grader init course\n  grader init term --course")]
+#[command(after_help = "Examples:
+  # Create a workspace in the folder `course`.
+  grader init course
+  # Create an example term to try `grader course` on.
+  grader init term --course")]
 pub struct Arguments {
-    /// Where to write it. What is there already is kept
+    /// The folder to write to. Files that already exist are kept
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
 
-    /// Write a small term instead: a roster, two assignments, their downloads and course.toml
+    /// Create a small term instead, with a roster, two assignments, their downloads and course.toml
     #[arg(long)]
     course: bool,
+
+    /// Write only a made-up class's download and worksheet, for following the teacher's guide
+    #[arg(long, conflicts_with = "course")]
+    practice: bool,
 }
 
-pub fn run(Arguments { folder, course }: &Arguments) -> Result<CommandStatus> {
-    if *course {
-        let parts = scaffold::write_course(folder)?;
+pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
+    let folder = &arguments.folder;
+    if arguments.course || arguments.practice {
+        let (parts, next_step) = if arguments.course {
+            (scaffold::write_course(folder)?, "grader course")
+        } else {
+            let next_step = "# write the exercise, as in step 2 of the teacher's guide";
+            (scaffold::write_practice_class(folder)?, next_step)
+        };
         console::print(&terminal::scaffold::workspace(
             folder,
             &parts,
             &[],
-            "course",
+            next_step,
         ))?;
         return Ok(CommandStatus::AsExpected);
     }
@@ -54,13 +68,14 @@ pub fn run(Arguments { folder, course }: &Arguments) -> Result<CommandStatus> {
         return Ok(signals::status());
     }
     let class = example_class::write(folder, &missing)?;
-    let next_command = if class.is_some() { "grade" } else { "doctor" };
+    let next_step = if class.is_some() {
+        "grader grade"
+    } else {
+        "grader doctor"
+    };
     parts.extend(class);
     console::print(&terminal::scaffold::workspace(
-        folder,
-        &parts,
-        &missing,
-        next_command,
+        folder, &parts, &missing, next_step,
     ))?;
     Ok(signals::status())
 }

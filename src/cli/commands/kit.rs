@@ -5,22 +5,25 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use crate::cli::completion::Completes;
 use crate::cli::console;
 use crate::cli::flags::WorkspaceFlag;
 use crate::cli::status::CommandStatus;
 use crate::report::terminal;
 use crate::setter::kit;
 
-/// Write a workspace for students, with statements and samples and nothing hidden
+/// Write a practice workspace for students, with the statements and samples but no hidden test cases
 #[derive(Args)]
-#[command(after_help = "Example:\n  grader kit hw1-kit area mean")]
+#[command(after_help = "Examples:
+  # Put the problems area and mean into the new folder hw1-kit.
+  grader kit hw1-kit area mean")]
 pub struct Arguments {
     /// The folder to write, which must be new or empty
     #[arg(value_name = "OUT")]
     out: PathBuf,
 
-    /// The problems to put in [default: all]
-    #[arg(value_name = "ID")]
+    /// The problems to include, by id or by folder [default: all]
+    #[arg(value_name = "ID", add = Completes::ProblemIdOrPath)]
     ids: Vec<PathBuf>,
 
     #[command(flatten)]

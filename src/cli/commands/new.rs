@@ -9,15 +9,19 @@ use crate::cli::status::CommandStatus;
 use crate::report;
 use crate::setter::scaffold::{self, Template};
 
-/// Write a tiny working problem, to make your own from
+/// Create a small working problem that you can edit into your own
 #[derive(Args)]
-#[command(after_help = "Examples:\n  grader new two-sum\n  grader new mean --kind function")]
+#[command(after_help = "Examples:
+  # Create problems/two-sum, whose programs read input and print the answer.
+  grader new two-sum
+  # Create a problem for which students write a function.
+  grader new mean --kind function")]
 pub struct Arguments {
-    /// The name of its folder, by which submissions name it
+    /// The problem's id, which is the name of its folder and of the files that students hand in
     #[arg(value_name = "ID")]
     id: String,
 
-    /// What the submissions will be
+    /// The kind of program that students will write
     #[arg(long, value_enum, default_value_t)]
     kind: Kind,
 
@@ -32,7 +36,7 @@ enum Kind {
     Io,
     /// Programs that print prompts and labels around the answer
     Prompts,
-    /// Functions, which the cases call
+    /// Functions that the test cases call
     Function,
     /// Programs that take arguments, use files and set an exit code
     Tool,
@@ -55,7 +59,7 @@ pub fn run(
         let matches_id = |existing: &&str| caseless::canonical_caseless_match_str(existing, id);
         if let Some(taken) = catalog.ids().into_iter().find(matches_id) {
             let taken = catalog.path_of(taken)?.display();
-            bail!("{taken} is there already; choose another id");
+            bail!("{taken} already exists; choose another id");
         }
     }
     let template = match kind {

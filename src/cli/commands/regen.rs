@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use crate::cli::completion::Completes;
 use crate::cli::flags::CommonFlags;
 use crate::cli::github_actions::Annotation;
 use crate::cli::runtime::Runtime;
@@ -17,25 +18,27 @@ use crate::report;
 use crate::setter::regen;
 use crate::setter::regen::RegenPlan;
 
-/// Why `regen` passes over a problem that is not in the native format.
+/// Why `regen` skips a problem that is not in the native format.
 const NOT_NATIVE: &str =
-    "in another format or a zip, which is never written; `grader verify` checks it";
+    "it is in another format or a zip, which is never written; check it with `grader verify`";
 
-/// Remake generated inputs, and rewrite expected outputs from the reference
+/// Generate the inputs again, and rewrite the expected outputs from the reference solution
 #[derive(Args)]
 #[command(after_help = "Examples:
+  # Update the test files of one problem after you change its reference or its cases.
   grader regen 12100
+  # In CI, fail if any file is out of date.
   grader regen --check")]
 pub struct Arguments {
-    /// Problems to regenerate, by id or by folder [default: all]
-    #[arg(value_name = "ID")]
+    /// The problems to regenerate, by id or by folder [default: all]
+    #[arg(value_name = "ID", add = Completes::ProblemIdOrPath)]
     ids: Vec<PathBuf>,
 
-    /// Write nothing, and exit 1 if a file is stale, missing, orphaned or left over from a renamed key
+    /// Write nothing, and exit with 1 if a file is out of date, missing or left over
     #[arg(long)]
     check: bool,
 
-    /// Show what the validator says of a hidden case
+    /// Show what the validator says about hidden test cases
     #[arg(long)]
     reveal: bool,
 
@@ -58,9 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     let problems: Vec<Result<Problem, Abort>> = (ids.iter())
         .map(|id| {
             let problem = catalog.load(id, &workspace.languages)?;
-            // A problem that was asked for by name is an error, where otherwise it is passed over.
+            // A problem that cannot be regenerated is skipped, unless the user named it.
             if !problem.is_native && !arguments.ids.is_empty() {
-                return Err(Abort::Fault(format!("it is {NOT_NATIVE}")));
+                return Err(Abort::Fault(NOT_NATIVE.into()));
             }
             if problem.reference.is_none() && !arguments.ids.is_empty() {
                 return Err(Abort::no_reference(&problem));
@@ -110,16 +113,12 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
                     });
                 }
             }
-            Err(Abort::Cancelled) => {
-                console::warning(&format!("{id}: interrupted, nothing written"))
-            }
+            Err(Abort::Cancelled) => console::warning(&format!(
+                "{id} was interrupted, and none of its files were written"
+            )),
             Err(Abort::Fault(reason)) => {
                 let title = format!("{id} was not regenerated");
-                console::error(&format!("{title}: {reason}"));
-                errors.push(Annotation {
-                    title,
-                    text: report::text::sanitize(&reason),
-                });
+                errors.push(Annotation::print_error(title, &reason));
                 status = status.max(CommandStatus::Incomplete);
             }
         }

@@ -8,6 +8,7 @@ use std::slice;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
+use crate::cli::completion::Completes;
 use crate::cli::flags::CommonFlags;
 use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
@@ -18,15 +19,19 @@ use crate::model::{Problem, SPEC_NAME};
 use crate::report::text::{pluralize, sanitize};
 use crate::stress::DraftSpec;
 
-/// Draft an input.spec from a problem's cases, to edit
+/// Draft an input.spec, which describes a problem's valid inputs, from its test cases
 #[derive(Args)]
-#[command(after_help = "Examples:\n  grader spec 14891\n  grader spec two-sum --write")]
+#[command(after_help = "Examples:
+  # Print a draft, in a workspace from `grader init`.
+  grader spec 14891
+  # Save the draft in a problem that has no input.spec, and then edit it.
+  grader spec my-problem --write")]
 pub struct Arguments {
     /// The problem, by id or by folder
-    #[arg(value_name = "ID")]
+    #[arg(value_name = "ID", add = Completes::ProblemIdOrPath)]
     id: PathBuf,
 
-    /// Write the draft to the problem's input.spec, which must not exist
+    /// Save the draft as the problem's input.spec, unless that file exists
     #[arg(long)]
     write: bool,
 
@@ -51,11 +56,11 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     if arguments.write {
         ensure!(
             !workspace.has_bundled_problems() && catalog.path_of(id)?.is_dir(),
-            "{id} is bundled or in a zip, which is never written; leave out --write"
+            "{id} is a bundled problem or is in a zip, so the grader cannot write to it; leave out --write"
         );
         ensure!(
             problem.spec.is_none(),
-            "{} is there already; delete it, or leave out --write",
+            "{} already exists; delete it, or leave out --write",
             path.display()
         );
     }

@@ -6,6 +6,7 @@ use std::slice;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 
+use crate::cli::completion::Completes;
 use crate::cli::flags::{CommonFlags, SearchFlags};
 use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
@@ -21,29 +22,31 @@ use crate::stress::{CounterexampleWriter, SearchError, SearchEvent, Searcher};
 /// Find a small input that a submission fails on
 #[derive(Args)]
 #[command(after_help = "Examples:
+  # Search for an input on which a solution differs from the reference solution.
   grader stress 12100.cpp
+  # Try other inputs, and write the failing input to the folder `found`.
   grader stress solution.py --problem 14891 --seed 7 --out found")]
 pub struct Arguments {
-    /// The submission: a source file, an executable, or the folder of one program
+    /// The submission to test: a source file, an executable, or the folder of one program
     #[arg(value_name = "FILE")]
     path: PathBuf,
 
-    /// The problem, if the name does not say
-    #[arg(long, value_name = "ID")]
+    /// Test against this problem, if the file's name does not say which problem it solves
+    #[arg(long, value_name = "ID", add = Completes::ProblemId)]
     problem: Option<String>,
 
     #[command(flatten)]
     search: SearchFlags,
 
-    /// Write counterexample.in and counterexample.out to this folder
+    /// Write the failing input and its expected output to this folder, as counterexample.in and counterexample.out
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Add the counterexample to the problem's hidden cases
+    /// Add the failing input to the problem's hidden test cases. This implies --reveal
     #[arg(long)]
     save: bool,
 
-    /// Let the counterexample show hidden data, as --save does
+    /// Show a failing input even if it gives away the data of a hidden test case
     #[arg(long)]
     reveal: bool,
 

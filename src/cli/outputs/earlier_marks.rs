@@ -1,4 +1,4 @@
-//! Keeps a finished file of marks from being lost to a run that is not complete.
+//! Keeps a copy of a file of marks that a new run is about to replace.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -7,26 +7,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::cli::console;
-
-/// Copies the file at `path` to a free name, such as `grades.previous.csv`, and says so. No copy is
-/// made of an empty file, or if `is_nothing_to_lose` is true of its bytes.
-pub fn keep_copy(path: &Path, is_nothing_to_lose: impl Fn(&[u8]) -> bool) -> Result<()> {
-    let shown = path.display();
+/// Copies the file at `path` to a free name, such as `grades.previous.csv`, and returns that name.
+/// No copy is made of an empty file, or if `is_nothing_to_lose` is true of its bytes.
+pub fn keep_copy(
+    path: &Path,
+    is_nothing_to_lose: impl Fn(&[u8]) -> bool,
+) -> Result<Option<PathBuf>> {
     let failure = || {
         format!(
-            "this run is not complete, and {shown} is left as it was, because it could not be copied"
+            "{} is left as it was, because no copy of it could be made",
+            path.display()
         )
     };
     let bytes = fs::read(path).with_context(failure)?;
-    if !bytes.is_empty() && !is_nothing_to_lose(&bytes) {
-        let copy = write_copy(path, &bytes).with_context(failure)?;
-        console::warning(&format!(
-            "this run is not complete, so the earlier {shown} is kept as {}",
-            copy.display()
-        ));
+    if bytes.is_empty() || is_nothing_to_lose(&bytes) {
+        return Ok(None);
     }
-    Ok(())
+    write_copy(path, &bytes).map(Some).with_context(failure)
 }
 
 fn write_copy(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::cli::console;
 use crate::files::extension;
 use crate::model::{Platform, Report};
 use crate::report::Destination;
+use crate::report::gradebook::Gradebook;
 use crate::report::html::{FeedbackFolder, FeedbackZip};
 use crate::report::text::{first_few, pluralize, sanitize};
 
@@ -43,19 +43,29 @@ impl FeedbackOutput {
         }
     }
 
-    /// Returns what to print. No page takes the place of one of `other_reports`.
-    pub fn write(&self, report: &Report, other_reports: &[&Destination]) -> Result<String> {
+    /// Returns what to print. No page overwrites any of `other_reports`.
+    pub fn write(
+        &self,
+        report: &Report,
+        gradebook: &Gradebook,
+        other_reports: &[&Destination],
+        warnings: &mut Vec<String>,
+    ) -> Result<String> {
         if report.revealed && !report.submissions.is_empty() {
-            console::warning(
+            warnings.push(
                 "the feedback pages may show the data of hidden cases; \
-                 to keep it from the authors, grade without --reveal",
+                 to hide it from the authors, grade without --reveal"
+                    .into(),
             );
         }
         match self {
             Self::Folder(folder) => {
-                write_folder(folder, report, other_reports).map(|()| String::new())
+                write_folder(folder, report, gradebook, other_reports, warnings)
+                    .map(|()| String::new())
             }
-            Self::Zip { flag, destination } => write_zip(flag, destination, report),
+            Self::Zip { flag, destination } => {
+                write_zip(flag, destination, report, gradebook, warnings)
+            }
         }
     }
 }
@@ -63,19 +73,21 @@ impl FeedbackOutput {
 fn write_folder(
     feedback: &FeedbackFolder,
     report: &Report,
+    gradebook: &Gradebook,
     other_reports: &[&Destination],
+    warnings: &mut Vec<String>,
 ) -> Result<()> {
     let folder = feedback.folder().display();
     if report.submissions.is_empty() && feedback.has_pages() {
-        console::warning(&format!(
+        warnings.push(format!(
             "nothing was graded, so the pages in {folder} are left as they were"
         ));
         return Ok(());
     }
-    let stale_pages = feedback.write(report, other_reports)?;
+    let stale_pages = feedback.write(report, gradebook, other_reports)?;
     if !stale_pages.is_empty() {
         let names: Vec<_> = stale_pages.iter().map(String::as_str).collect();
-        console::warning(&format!(
+        warnings.push(format!(
             "{folder} also holds {} of an earlier run: {}; remove what you do not mean to hand out",
             pluralize(names.len(), "page"),
             first_few(&names)
@@ -84,17 +96,28 @@ fn write_folder(
     Ok(())
 }
 
-fn write_zip(flag: &str, destination: &Destination, report: &Report) -> Result<String> {
+fn write_zip(
+    flag: &str,
+    destination: &Destination,
+    report: &Report,
+    gradebook: &Gradebook,
+    warnings: &mut Vec<String>,
+) -> Result<String> {
     let name = destination.name();
     if report.submissions.is_empty() || report.is_partial() {
-        console::warning(&format!("not all was graded, so {name} is not written"));
+        warnings.push(format!(
+            "not every submission was graded, so {name} is not written"
+        ));
         return Ok(String::new());
     }
-    let zip = FeedbackZip::new(report);
+    if let Some(fault) = report.problem_faults.first() {
+        bail!("{name} is not written, because {fault}");
+    }
+    let zip = FeedbackZip::new(report, gradebook);
     destination.write(flag, |writer| zip.write(writer))?;
     if !zip.left_out.is_empty() {
-        console::warning(&format!(
-            "{name} has nothing for {}, because it is not certain whom the platform would give it to; a folder of feedback has every page",
+        warnings.push(format!(
+            "{name} has nothing for {}, because the platform might give that feedback to the wrong student; give --feedback a folder to get every page",
             first_few(&zip.left_out)
         ));
     }

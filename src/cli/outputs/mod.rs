@@ -1,16 +1,17 @@
 //! Writes the reports that a command was asked for.
 
+pub mod destinations;
+mod earlier_marks;
 mod feedback;
 mod flags;
 mod report_file;
 mod sheet;
 
-mod earlier_marks;
-
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use self::destinations::{FlaggedDestination, print_beside, refuse_clashes};
 use self::feedback::FeedbackOutput;
 pub use self::flags::ReportFlags;
 pub use self::report_file::Format;
@@ -18,10 +19,11 @@ use self::report_file::ReportFile;
 use self::sheet::SheetOutput;
 use super::status::CommandStatus;
 use super::{console, github_actions};
-use crate::marks::{Class, ColumnChoice, Roster, Sheet};
+use crate::marks::Class;
 use crate::model::Report;
 use crate::report::export::json;
 use crate::report::github::Page;
+use crate::report::gradebook::Gradebook;
 use crate::report::terminal::dry_run::DryRun;
 use crate::report::{Destination, gradebook, terminal};
 
@@ -30,9 +32,6 @@ pub struct Outputs {
     files: Vec<ReportFile>,
     feedback: Option<FeedbackOutput>,
     sheet: Option<SheetOutput>,
-    roster: Option<Roster>,
-    /// The title of the roster's column for marks.
-    column: Option<String>,
 }
 
 /// The outcome of writing the reports.
@@ -40,12 +39,13 @@ pub struct Outputs {
 pub struct Written {
     /// What to tell the user about the files that are meant for upload.
     pub text: String,
+    pub warnings: Vec<String>,
     pub errors: Vec<anyhow::Error>,
 }
 
 impl Outputs {
-    /// Reads the roster and checks every destination, so that a mistake shows before the grading and
-    /// not after it. With `folder_flag`, messages name that flag in place of each report's own.
+    /// Checks every destination, so that a mistake shows before the grading and not after it.
+    /// With `folder_flag`, messages name that flag in place of each report's own.
     pub fn open(flags: &ReportFlags, folder_flag: Option<&'static str>) -> Result<Self> {
         let flag = |own_flag| folder_flag.unwrap_or(own_flag);
         // The feedback folder is made first, because the other reports may be meant to go in it.
@@ -55,7 +55,8 @@ impl Outputs {
             .map(|path| FeedbackOutput::open(flag("--feedback"), path))
             .transpose()?;
         let mut files = Vec::new();
-        // The JSON report is written last, because `grader course` takes it for the record of the others.
+        // The JSON report is written last, because `grader course` takes it to mean that the
+        // other reports were written.
         for (format, path) in [
             (Format::Html, &flags.html),
             (Format::Csv, &flags.csv),
@@ -80,12 +81,9 @@ impl Outputs {
                 .as_deref()
                 .map(|path| SheetOutput::open(flag("--sheet"), path))
                 .transpose()?,
-            roster: flags.roster.as_deref().map(Roster::read).transpose()?,
-            column: flags.column.clone(),
         };
-        outputs.refuse_clashes()?;
+        refuse_clashes(&outputs.flagged_destinations())?;
         outputs.refuse_to_overwrite_inputs(flags.roster.as_slice(), None)?;
-        outputs.class()?;
         Ok(outputs)
     }
 
@@ -108,19 +106,11 @@ impl Outputs {
             .chain(zip.map(|destination| ("--feedback", None, destination)))
     }
 
-    fn refuse_clashes(&self) -> Result<()> {
-        for (index, (flag, _, destination)) in self.destinations().enumerate() {
-            let mut later = self.destinations().skip(index + 1);
-            if let Some((other_flag, ..)) =
-                later.find(|(.., other)| other.clashes_with(destination))
-            {
-                bail!(
-                    "{flag} and {other_flag} both write to {}; give each a file of its own",
-                    destination.name()
-                );
-            }
-        }
-        Ok(())
+    fn flagged_destinations(&self) -> Vec<FlaggedDestination<'_>> {
+        let destinations = self.destinations();
+        destinations
+            .map(|(flag, _, destination)| (flag, destination))
+            .collect()
     }
 
     /// Fails if a report would replace one of `inputs`. Only a report in the format `exempt` may.
@@ -168,43 +158,22 @@ impl Outputs {
         Ok(())
     }
 
-    /// The class that `--roster` lists. Its marks' column is sought only if there is a use for it.
-    fn class(&self) -> Result<Option<Class<'_>>> {
-        let Some(roster) = &self.roster else {
-            return Ok(None);
-        };
-        let choice = ColumnChoice {
-            other_titles: &[],
-            title: self.column.as_deref(),
-            likely_title: None,
-            setting: "--column",
-        };
-        let sheet = match Sheet::new(roster, choice) {
-            Err(error) if self.sheet.is_some() || self.column.is_some() || roster.has_excuse() => {
-                return Err(error);
-            }
-            sheet => sheet.ok(),
-        };
-        Ok(Some(Class::of_roster(roster, sheet)))
-    }
-
     /// Whether any of the reports shows sources and statements.
     pub fn needs_texts(&self) -> bool {
         self.feedback.is_some() || self.files.iter().any(|file| file.format.shows_texts())
     }
 
-    /// Applies the roster, writes every report, and prints the terminal's.
-    pub fn publish(&self, mut report: Report) -> Result<CommandStatus> {
-        let class = self.class()?;
-        if let Some(class) = &class {
+    /// Matches the work with `class`, writes every report, and prints the terminal's report.
+    pub fn publish(&self, mut report: Report, class: Option<&Class>) -> Result<CommandStatus> {
+        if let Some(class) = class {
             class.apply(&mut report)?;
         }
         let report = &report;
-        print_warnings(report);
+        let gradebook = &Gradebook::new(report);
         // The files are written first, so that they do not wait for whoever reads the terminal report.
-        let written = self.write(report, class.as_ref());
+        let written = self.write(report, gradebook, class);
 
-        let mut text = terminal::render(report) + &written.text;
+        let mut text = terminal::render(report, gradebook) + &written.text;
         // A saved shard leaves GitHub's annotations to `merge`, or each would appear twice.
         let is_saved_shard = report.shard.is_some() && self.json().is_some();
         match &report.shard {
@@ -215,33 +184,36 @@ impl Outputs {
             None => {}
         }
         if !is_saved_shard {
-            text += &github_actions::announce(|| Page::of(report));
+            text += &github_actions::announce(|| Page::of(report, gradebook));
         }
-        self.print(&text)?;
-        print_errors(report, &written);
+        let printed = print_beside(&self.flagged_destinations(), &text);
+        // These come last, since a class's report would scroll them off the screen.
+        print_warnings(report, gradebook);
+        print_closing_messages(report, &written);
+        printed?;
         let is_complete = report.is_complete() && written.errors.is_empty();
         Ok(CommandStatus::of(is_complete, report.is_as_expected()))
     }
 
-    /// Writes every report. One that fails does not hold back the others.
-    pub fn write(&self, report: &Report, class: Option<&Class>) -> Written {
+    /// Writes every report. If one report fails, the others are still written.
+    pub fn write(&self, report: &Report, gradebook: &Gradebook, class: Option<&Class>) -> Written {
+        let mut written = Written::default();
         let mut results = Vec::new();
         if let (Some(sheet), Some(class)) = (&self.sheet, class) {
-            results.push(sheet.write(report, class));
+            results.push(sheet.write(report, gradebook, class, &mut written.warnings));
         }
         if let Some(feedback) = &self.feedback {
             let other_reports: Vec<_> = self
                 .destinations()
                 .map(|(.., destination)| destination)
                 .collect();
-            results.push(feedback.write(report, &other_reports));
+            results.push(feedback.write(report, gradebook, &other_reports, &mut written.warnings));
         }
         results.extend(
             self.files
                 .iter()
-                .map(|file| file.write(report).map(|()| String::new())),
+                .map(|file| file.write(report, gradebook).map(|()| String::new())),
         );
-        let mut written = Written::default();
         for result in results {
             match result {
                 Ok(text) => written.text += &text,
@@ -258,13 +230,10 @@ impl Outputs {
                 console::warning(&format!("{flag} is not written in a dry run"));
             }
         }
-        if self.roster.is_some() {
-            console::warning("a dry run does not match the work with --roster");
-        }
         let written = self.json().map_or(Ok(()), |destination| {
             destination.write(Format::Json.flag(), |writer| json::write(dry_run, writer))
         });
-        self.print(&dry_run.render())?;
+        print_beside(&self.flagged_destinations(), &dry_run.render())?;
         errors.iter().for_each(|error| console::error(error));
         written
     }
@@ -273,27 +242,24 @@ impl Outputs {
         let file = self.files.iter().find(|file| file.format == Format::Json)?;
         Some(&file.destination)
     }
-
-    /// Prints the terminal report. It goes to standard error if another report has standard output.
-    fn print(&self, text: &str) -> Result<()> {
-        if self
-            .destinations()
-            .any(|(.., destination)| matches!(destination, Destination::StandardOutput))
-        {
-            console::print_to_stderr(text);
-            return Ok(());
-        }
-        console::print(text)
-    }
 }
 
-pub fn print_warnings(report: &Report) {
-    for warning in report.warnings.iter().chain(&gradebook::warnings(report)) {
+pub fn print_warnings(report: &Report, gradebook: &Gradebook) {
+    for warning in report
+        .warnings
+        .iter()
+        .chain(&gradebook::warnings(report, gradebook))
+    {
         console::warning(warning);
     }
 }
 
-pub fn print_errors(report: &Report, written: &Written) {
+/// Prints the warnings about the files that were written, and then every error.
+pub fn print_closing_messages(report: &Report, written: &Written) {
+    written
+        .warnings
+        .iter()
+        .for_each(|warning| console::warning(warning));
     for error in report
         .errors
         .iter()

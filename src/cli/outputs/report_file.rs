@@ -8,6 +8,7 @@ use super::earlier_marks;
 use crate::cli::console;
 use crate::model::Report;
 use crate::report::export::{csv, gradescope, json, junit};
+use crate::report::gradebook::Gradebook;
 use crate::report::{Destination, html};
 
 /// A report that is written as one file.
@@ -31,13 +32,18 @@ impl Format {
         }
     }
 
-    fn write(self, report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+    fn write(
+        self,
+        report: &Report,
+        gradebook: &Gradebook,
+        writer: &mut dyn Write,
+    ) -> io::Result<()> {
         match self {
-            Self::Json => json::write_report(report, writer),
-            Self::Html => html::write(report, writer),
-            Self::Csv => csv::write(report, writer),
-            Self::Junit => junit::write(report, writer),
-            Self::Gradescope => gradescope::write(report, writer),
+            Self::Json => json::write_report(report, gradebook, writer),
+            Self::Html => html::write(report, gradebook, writer),
+            Self::Csv => csv::write(gradebook, writer),
+            Self::Junit => junit::write(report, gradebook, writer),
+            Self::Gradescope => gradescope::write(report, gradebook, writer),
         }
     }
 
@@ -62,12 +68,15 @@ pub struct ReportFile {
 
 impl ReportFile {
     /// Writes the report, unless that would cost the teacher the results of an earlier run.
-    pub fn write(&self, report: &Report) -> Result<()> {
+    pub fn write(&self, report: &Report, gradebook: &Gradebook) -> Result<()> {
         let Self {
             format,
             flag,
             destination,
         } = self;
+        if *format == Format::Gradescope {
+            gradescope::refuse_course_report(report)?;
+        }
         if let Some(path) = destination.existing_file()
             && format.is_kept_by_teacher()
         {
@@ -80,12 +89,19 @@ impl ReportFile {
             }
             if *format == Format::Csv && (report.is_partial() || !report.is_complete()) {
                 let mut replacement = Vec::new();
-                csv::write(report, &mut replacement)?;
-                earlier_marks::keep_copy(path, |earlier| {
+                csv::write(gradebook, &mut replacement)?;
+                let copy = earlier_marks::keep_copy(path, |earlier| {
                     earlier == replacement || csv::has_no_totals(earlier)
                 })?;
+                if let Some(copy) = copy {
+                    console::warning(&format!(
+                        "this run is not complete, so the earlier {} is kept as {}",
+                        path.display(),
+                        copy.display()
+                    ));
+                }
             }
         }
-        destination.write(flag, |writer| format.write(report, writer))
+        destination.write(flag, |writer| format.write(report, gradebook, writer))
     }
 }

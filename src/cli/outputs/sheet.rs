@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::earlier_marks;
-use crate::cli::console;
 use crate::files::{extension, list_names};
 use crate::marks::Class;
 use crate::model::Report;
 use crate::report::Destination;
 use crate::report::export::sheet::{self, MarkedSheet, Scaling};
+use crate::report::gradebook::Gradebook;
 use crate::report::text::{format_score, pluralize, sanitize};
 
 /// The most students that a warning names.
@@ -26,7 +26,7 @@ impl SheetOutput {
     pub fn open(flag: &'static str, path: &Path) -> Result<Self> {
         ensure!(
             extension(path) != "xlsx",
-            "{flag} writes text, which cannot be called {}; end its name in .csv",
+            "{flag} writes a CSV file, which cannot be called {}; end its name in .csv",
             path.display()
         );
         Ok(Self {
@@ -36,32 +36,47 @@ impl SheetOutput {
     }
 
     /// Returns what to print.
-    pub fn write(&self, report: &Report, class: &Class) -> Result<String> {
+    pub fn write(
+        &self,
+        report: &Report,
+        gradebook: &Gradebook,
+        class: &Class,
+        warnings: &mut Vec<String>,
+    ) -> Result<String> {
         let name = self.destination.name();
         let Some(sheet) = &class.sheet else {
             return Ok(String::new());
         };
-        ensure!(
-            !report.samples_only,
-            "{name} is not written, because a kit has only samples; grade with the whole problems"
-        );
+        if let Some(objection) = report.objection_to_marks() {
+            bail!("{name} is not written, because {objection}");
+        }
         if report.submissions.is_empty() || report.is_partial() {
-            console::warning(&format!("not all was graded, so {name} is not written"));
+            warnings.push(format!(
+                "not every submission was graded, so {name} is not written"
+            ));
             return Ok(String::new());
         }
-        let marked = sheet::fill(report, sheet, class.sheet_entries())
+        let marked = sheet::fill(gradebook, sheet, class.sheet_entries())
             .with_context(|| format!("{name} is not written"))?;
         // An assignment's earlier marks are compared with the new ones, and each change is listed.
-        let may_lose_marks = !marked.unmarked.is_empty() && report.assignment.is_none();
-        if let Some(path) = self.destination.existing_file().filter(|_| may_lose_marks) {
-            earlier_marks::keep_copy(path, |earlier| earlier == marked.bytes)?;
+        // Any other earlier sheet may hold marks that the teacher typed in.
+        if let Some(path) = self.destination.existing_file()
+            && report.assignment.is_none()
+        {
+            let copy = earlier_marks::keep_copy(path, |earlier| earlier == marked.bytes)?;
+            warnings.extend(copy.map(|copy| {
+                format!(
+                    "the earlier {name} was different, so it is kept as {}",
+                    copy.display()
+                )
+            }));
         }
         self.destination
             .write(self.flag, |writer| writer.write_all(&marked.bytes))?;
-        warn(&name, &marked);
+        warn(&name, &marked, warnings);
 
         if sheet.has_other_assignments() {
-            console::warning(&format!(
+            warnings.push(format!(
                 "Canvas also takes the other assignments' columns from {name}; if any of their marks has changed since the export, delete those columns before the upload"
             ));
         }
@@ -87,10 +102,10 @@ impl SheetOutput {
     }
 }
 
-fn warn(name: &str, marked: &MarkedSheet) {
+fn warn(name: &str, marked: &MarkedSheet, warnings: &mut Vec<String>) {
     if !marked.unmarked.is_empty() {
-        console::warning(&format!(
-            "{name} leaves the cells of these students as they were, because their totals are not final: {}",
+        warnings.push(format!(
+            "{name} has no new mark for these students, because their totals are not final: {}",
             list_names(marked.unmarked.iter(), MAX_NAMED)
         ));
     }
@@ -99,7 +114,7 @@ fn warn(name: &str, marked: &MarkedSheet) {
             .replaced
             .iter()
             .map(|(student, mark)| format!("{student} (was {mark})"));
-        console::warning(&format!(
+        warnings.push(format!(
             "{name} replaces marks that the sheet had already: {}",
             list_names(replaced, MAX_NAMED)
         ));

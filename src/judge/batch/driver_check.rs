@@ -26,7 +26,7 @@ impl<'a> DriverChecks<'a> {
     ) -> Option<BuildError> {
         let reference = problem.reference.as_ref()?;
         let has_same_driver = reference.language == source.language && source.files[0].provided;
-        // The reference's own message is what its author needs from `verify`.
+        // The reference itself keeps its CE, so that `verify` shows the compiler's message.
         if !has_same_driver || reference.path == source.path {
             return None;
         }
@@ -34,7 +34,7 @@ impl<'a> DriverChecks<'a> {
             let source_info = builder.inspect(reference).ok()?;
             Some(match builder.build(&source_info, &[reference]).err()? {
                 BuildError::Rejected { .. } => BuildError::Fault(format!(
-                    "even {} does not compile with the problem's driver; run `grader verify`, and fix one of them",
+                    "the reference {} does not compile with the problem's driver either; run `grader verify`, and fix the reference or the driver",
                     reference.path.display()
                 )),
                 other => other,

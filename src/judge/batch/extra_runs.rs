@@ -1,10 +1,9 @@
 //! Runs a known solution on chosen cases after it has been graded. These runs tell a setter more
 //! about the solution, and never change its verdict or its score.
 
-use crate::cache::Key;
-use crate::judge::case::cache::ResultCache;
+use super::cached_runs::CachedRuns;
 use crate::judge::case::program::ProblemProgram;
-use crate::judge::case::runner::CaseRunner;
+use crate::judge::case::runner::RunSettings;
 use crate::judge::error::Abort;
 use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
@@ -41,48 +40,26 @@ impl<'a> ExtraRuns<'a> {
         if indices.is_empty() {
             return Ok(Vec::new());
         }
-        let PreparedProblem { judge, problem, .. } = *self.prepared;
-        let key = Key::of(&(
-            "extra runs",
-            self.program.source_info.run_key,
-            problem.folder.file_name(),
-            self.prepared.limits,
-            problem.has_allowances,
-            kill_factor.to_bits(),
-            self.prepared.checkers.cache_key(),
-        ));
-        let cache = ResultCache::open(judge.cache, key, problem.cases.len(), self.visibility);
+        let settings = RunSettings {
+            kill_factor,
+            ..RunSettings::new(self.visibility)
+        };
+        let program = &self.program;
+        let runs = CachedRuns::open(
+            self.prepared,
+            program.source,
+            &program.source_info,
+            settings,
+        );
+        let find_or_run = |index: usize| match runs.find(index) {
+            Some(report) => Ok(report),
+            None => runs.run(index, program.built()?).ok_or(Abort::Cancelled),
+        };
         let results = schedule::in_order(
             indices.len(),
-            |position| self.run(indices[position], kill_factor, &cache),
+            |position| find_or_run(indices[position]),
             |result| result.as_ref().map_or(true, &stops),
         );
         results.into_iter().collect()
-    }
-
-    fn run(
-        &self,
-        index: usize,
-        kill_factor: f64,
-        cache: &ResultCache,
-    ) -> Result<CaseReport, Abort> {
-        let prepared = self.prepared;
-        let case = &prepared.cases[index];
-        if let Some(report) = cache.find(case) {
-            return Ok(report);
-        }
-        let program = self.program.built()?;
-        let runner = CaseRunner {
-            checkers: &prepared.checkers,
-            program,
-            source_info: &self.program.source_info,
-            limits: program.limits(prepared.limits, prepared.problem.has_allowances),
-            kill_factor,
-            visibility: self.visibility,
-            replays_samples: false,
-        };
-        let run = || cache.run_and_store(case, || runner.run(case.case, case.data()));
-        let report = (prepared.judge).track(self.program.source, Some(&case.case.name), run);
-        report.ok_or(Abort::Cancelled)
     }
 }

@@ -1,5 +1,6 @@
 //! Grades a list of submissions in parallel. The results do not depend on the number of jobs.
 
+mod cached_runs;
 mod driver_check;
 pub mod extra_runs;
 mod plan;

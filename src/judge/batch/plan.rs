@@ -7,9 +7,9 @@ use crate::judge::prepare::PreparedProblem;
 use crate::language::{Builder, SourceInfo};
 use crate::model::{Source, Submission};
 
-/// Starting a batch takes about as long as two compiles.
+/// Starting a compile batch takes about as long as two compiles.
 const MIN_BATCH_SOURCES: usize = 3;
-/// A batch has the time limit of one compile, so it must not be long.
+/// A compile batch has the time limit of one compile, so it must not be long.
 const MAX_BATCH_SOURCES: usize = 32;
 
 /// A submission whose source could be read, and whose problem is ready.
@@ -68,8 +68,8 @@ pub fn tasks<'a>(planned: Vec<Planned<'a>>, builder: &Builder) -> Vec<Task<'a>> 
         .collect()
 }
 
-/// For each header that enough sources start with, their language and the headers that all of them
-/// start with.
+/// Groups the sources by their first header. For each group that is large enough, returns its
+/// language and the leading headers that all of its sources share.
 ///
 /// Precompiling takes as long as two plain builds, and saves up to two thirds of each later build.
 /// The sources that the other jobs build in the meantime gain nothing.

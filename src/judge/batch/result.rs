@@ -37,7 +37,7 @@ pub struct ReportAdditions {
 }
 
 impl GradeItem {
-    /// What a report records in place of a result, if the grading was stopped before it had one.
+    /// What a report records for a submission that an interrupt left without a result.
     pub fn unfinished(&self) -> Skipped {
         let submission = &self.submission;
         Skipped {

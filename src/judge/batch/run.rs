@@ -5,22 +5,20 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::cached_runs::CachedRuns;
 use super::driver_check::DriverChecks;
 use super::plan::{self, Planned, Task};
 use super::result::{GradeItem, GradeResult};
 use super::{BatchEvent, BatchOptions, PreparedProblems, step_count, warnings};
-use crate::cache::Key;
 use crate::files::content;
-use crate::judge::case::cache::ResultCache;
 use crate::judge::case::call::require_callable;
-use crate::judge::case::runner::CaseRunner;
+use crate::judge::case::runner::RunSettings;
 use crate::judge::context::JudgeContext;
 use crate::judge::prepare::PreparedProblem;
 use crate::judge::schedule;
 use crate::judge::score::{self, Assessment, RunCase};
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{CompilerWarning, Excerpt, FULL_SCORE, Problem, Source, Submission, Verdict};
-use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
 /// Grades `items`, and returns their results in the same order. A submission that an interrupt
 /// left unfinished has `None`.
@@ -84,11 +82,11 @@ struct Batch<'a> {
 /// through the cache.
 struct Duplicates<'a> {
     members: Vec<Planned<'a>>,
-    cache: ResultCache<'a>,
+    runs: CachedRuns<'a>,
 }
 
 impl Batch<'_> {
-    /// Finds a submission's problem and reads its source, unless it is clear that it will not be built.
+    /// Finds a submission's problem and reads its source. Fails if the source cannot be graded.
     fn inspect(
         &self,
         submission: &Submission,
@@ -122,7 +120,8 @@ impl Batch<'_> {
         }
     }
 
-    /// Grades submissions that compile to one program. That is built only if a result is not cached.
+    /// Grades submissions that compile to one program. The program is built only if the cache lacks
+    /// a result.
     fn grade_same_build(&self, same_build: &[Planned]) {
         let mut pending = self.group_duplicates(same_build);
         pending.retain(|duplicates| !self.finish_from_cache(duplicates));
@@ -166,7 +165,7 @@ impl Batch<'_> {
             );
     }
 
-    /// The problem's fault, if that is what made the build of `planned` end in `error`.
+    /// The fault to report in place of `error`, if the problem's driver is why the build failed.
     fn driver_fault(&self, planned: Planned, error: &BuildError) -> Option<BuildError> {
         let BuildError::Rejected { .. } = error else {
             return None;
@@ -180,8 +179,9 @@ impl Batch<'_> {
             .fault(self.judge.builder, id, planned.prepared.problem, source)
     }
 
-    /// With the cache off, every submission is really run, so each is a group by itself.
-    fn group_duplicates<'a>(&'a self, same_build: &[Planned<'a>]) -> Vec<Duplicates<'a>> {
+    /// Groups the identical submissions. With the cache off every submission is run, so each is a
+    /// group by itself.
+    fn group_duplicates<'a>(&self, same_build: &[Planned<'a>]) -> Vec<Duplicates<'a>> {
         let groups = plan::group_by_key(same_build.to_vec(), |planned| {
             let own_index = (!self.judge.cache.is_enabled()).then_some(planned.index);
             (
@@ -190,31 +190,21 @@ impl Batch<'_> {
                 own_index,
             )
         });
-        let with_cache = |members: Vec<Planned<'a>>| Duplicates {
-            cache: self.open_cache(members[0]),
-            members,
+        let settings = RunSettings {
+            replays_samples: true,
+            ..RunSettings::new(self.options.visibility)
+        };
+        let with_cache = |members: Vec<Planned<'a>>| {
+            let Planned {
+                prepared,
+                submission,
+                source_info,
+                ..
+            } = members[0];
+            let runs = CachedRuns::open(prepared, &submission.source, source_info, settings);
+            Duplicates { members, runs }
         };
         groups.into_iter().map(with_cache).collect()
-    }
-
-    fn open_cache(&self, planned: Planned) -> ResultCache<'_> {
-        let prepared = planned.prepared;
-        let problem = prepared.problem;
-        let key = Key::of(&(
-            planned.source_info.run_key,
-            // The problem's name keeps two parts of one run from sharing a log. If they did, which
-            // results are marked `cached` would depend on their order.
-            problem.folder.file_name(),
-            prepared.limits,
-            problem.has_allowances,
-            prepared.checkers.cache_key(),
-        ));
-        ResultCache::open(
-            self.judge.cache,
-            key,
-            problem.cases.len(),
-            self.options.visibility,
-        )
     }
 
     /// Finishes these submissions if every result that they need is cached, and says whether it did.
@@ -224,7 +214,7 @@ impl Batch<'_> {
             prepared,
             ..
         } = duplicates.members[0];
-        let cached = |index: usize| duplicates.cache.find(&prepared.cases[index]);
+        let cached = |index: usize| duplicates.runs.find(index);
         let Some(assessment) = self.assess(prepared.problem, &cached) else {
             return false;
         };
@@ -242,15 +232,6 @@ impl Batch<'_> {
             prepared,
             ..
         } = duplicates.members[0];
-        let runner = CaseRunner {
-            checkers: &prepared.checkers,
-            program,
-            source_info,
-            limits: program.limits(prepared.limits, prepared.problem.has_allowances),
-            kill_factor: NEAR_MISS_FACTOR,
-            visibility: self.options.visibility,
-            replays_samples: true,
-        };
         let steps_sent = AtomicU64::new(0);
         let send_step = || {
             steps_sent.fetch_add(1, Relaxed);
@@ -259,16 +240,8 @@ impl Batch<'_> {
         // The first step is the build.
         send_step();
         let run_case = |index: usize| {
-            let case = &prepared.cases[index];
-            let source = &duplicates.members[0].submission.source;
-            let run = || {
-                let run = || runner.run(case.case, case.data());
-                self.judge.track(source, Some(&case.case.name), run)
-            };
-            let report = duplicates
-                .cache
-                .find(case)
-                .or_else(|| duplicates.cache.run_and_store(case, run))?;
+            let runs = &duplicates.runs;
+            let report = runs.find(index).or_else(|| runs.run(index, program))?;
             send_step();
             Some(report)
         };
@@ -306,30 +279,18 @@ impl Batch<'_> {
 
     /// Gives CE or JE to a submission that was not built. After an interrupt it gets no result.
     fn finish_unbuilt(&self, index: usize, source_info: Option<&SourceInfo>, error: &BuildError) {
-        match error {
-            BuildError::Cancelled => {}
+        let (verdict, reason, message) = match error {
+            BuildError::Cancelled => return,
             // Stopping a tool that the build needs can look like a fault.
-            BuildError::Fault(_) if self.judge.sandbox.is_cancelled() => {}
-            BuildError::Fault(reason) => {
-                self.finish(
-                    index,
-                    Assessment::not_run(Verdict::JudgeError, reason),
-                    None,
-                    Vec::new(),
-                    0,
-                );
-            }
+            BuildError::Fault(_) if self.judge.sandbox.is_cancelled() => return,
+            BuildError::Fault(reason) => (Verdict::JudgeError, reason, None),
             BuildError::Rejected { reason, message } => {
                 let message = source_info.and_then(|info| info.compiler_message(message));
-                self.finish(
-                    index,
-                    Assessment::not_run(Verdict::CompileError, reason),
-                    message,
-                    Vec::new(),
-                    0,
-                );
+                (Verdict::CompileError, reason, message)
             }
-        }
+        };
+        let assessment = Assessment::not_run(verdict, reason);
+        self.finish(index, assessment, message, Vec::new(), 0);
     }
 
     /// Stores a submission's result, and sends the progress steps that it has left.
@@ -378,7 +339,7 @@ fn check_source_size(source: &Source, problem: &Problem) -> Result<(), BuildErro
     if size > limit {
         let kibibytes = limit >> 10;
         return Err(BuildError::rejected(format!(
-            "it is larger than {kibibytes} KiB, this problem's limit"
+            "it is larger than this problem's limit of {kibibytes} KiB"
         )));
     }
     Ok(())

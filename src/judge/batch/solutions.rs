@@ -33,7 +33,7 @@ impl PreparedProblem<'_> {
         let Some(slowest) = self.slowest_solution_seconds()? else {
             let folder = self.problem.folder.display();
             return Err(Abort::Fault(format!(
-                "{folder} states no time limit, and has no accepted solution that passes here to infer one from; write the seconds in {folder}/.timelimit"
+                "{folder} states no time limit, and none can be inferred because no accepted solution passes on this machine; write the limit in seconds in {folder}/.timelimit"
             )));
         };
         // A finer step could make the number of steps infinite.
@@ -72,8 +72,8 @@ impl PreparedProblem<'_> {
             .filter(|_| has_accepted))
     }
 
-    /// Runs each solution that sets the time limit, on the cases on which it does so. It may be far
-    /// too slow on the others.
+    /// Runs each solution that sets the time limit, on its timed cases only. It may be far too slow on
+    /// the other cases.
     fn grade_timed_solutions(&self) -> Result<Vec<(&Solution, SolutionRun)>, Abort> {
         let mut by_cases = BTreeMap::<_, Vec<_>>::new();
         for solution in &self.problem.solutions {

@@ -1,8 +1,6 @@
 //! Supplies the compiler's warnings for a submission that failed a case. They are cached apart from
 //! the build, because a submission whose results are all cached is not built.
 
-use std::io::{BufReader, Write};
-
 use crate::cache::{Cache, Key};
 use crate::judge::score::Assessment;
 use crate::language::{Program, SourceInfo};
@@ -17,7 +15,7 @@ pub fn from_cache(
     if !are_wanted(source_info, assessment) {
         return Some(Vec::new());
     }
-    serde_json::from_reader(BufReader::new(cache.load_blob(key(source_info))?)).ok()
+    cache.load_json(key(source_info))
 }
 
 /// The warnings to show beside `assessment`. They are also stored for [`from_cache`].
@@ -31,9 +29,7 @@ pub fn from_build(
         return Vec::new();
     }
     let warnings = program.useful_warnings(source_info);
-    cache.store_blob(key(source_info), |file| {
-        file.write_all(&serde_json::to_vec(&warnings)?)
-    });
+    cache.store_json(key(source_info), &warnings);
     warnings
 }
 

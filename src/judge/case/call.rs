@@ -1,4 +1,4 @@
-//! Judges what came of calling a function.
+//! Judges the outcome of a function call.
 //!
 //! The program controls all that a harness reports. A reason for a hidden case is therefore made
 //! only of fixed phrases, the name of the function under test, and names from the program's source.
@@ -76,7 +76,7 @@ pub fn require_callable(
         return Ok(());
     }
     Err(BuildError::rejected(format!(
-        "this problem calls functions, so it takes Python or JavaScript, and not {language}"
+        "this problem calls functions, so it accepts only Python or JavaScript, not {language}"
     )))
 }
 
@@ -186,7 +186,7 @@ impl CallJudge<'_> {
             _ => expected.value.adapt_to_python(),
         }
         let rule = self.case.rules.comparison;
-        // Python's `None` stands for `undefined` too. An answer that says `null` means only that.
+        // An expected `None` also accepts JavaScript's `undefined`. An expected `null` does not.
         let allows_undefined = returned.contains("undefined")
             && plain_names(&expected.text, Syntax::Python).contains(&"None");
         let is_right = Value::parse(returned).is_ok_and(|mut value| {
@@ -229,8 +229,8 @@ impl CallJudge<'_> {
         }
     }
 
-    /// A class may have two unrelated bases, as `io.UnsupportedOperation` does. One with more is
-    /// made to pass for any exception.
+    /// A class may have two unrelated bases, as `io.UnsupportedOperation` does. A class with more is
+    /// rejected, because it was written to match any expected exception.
     fn is_expected_exception(&self, classes: &[String]) -> bool {
         let has_class = |name: &str| classes.iter().any(|class| class == name);
         let expected = self

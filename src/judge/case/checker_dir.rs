@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use bstr::io::BufReadExt;
-use walkdir::WalkDir;
 
 use super::data::{CaseData, write_work_file};
-use crate::check::protocol::{NEXT_PASS_FILE, Paths};
+use super::folders::{TemporaryFolder, mirror_folder};
+use crate::check::protocol::{JUDGE_MESSAGE_FILE, NEXT_PASS_FILE, Paths};
 use crate::files::content;
 use crate::judge::context::JudgeContext;
 use crate::judge::error::Abort;
@@ -19,9 +19,6 @@ use crate::sandbox::JobFiles;
 
 /// How much is read of a checker's standard output, and of each of its feedback files.
 pub const MAX_REPLY_BYTES: u64 = 64 << 10;
-/// The feedback file to which a checker adds its message in each pass.
-const JUDGE_MESSAGE_FILE: &str = "judgemessage.txt";
-
 /// A temporary folder with one case's files. Only checkers and interactors can see it, and it is
 /// removed when the last clone of this value is dropped.
 #[derive(Clone)]
@@ -34,22 +31,13 @@ pub struct CheckerDir {
     earlier_message: Vec<u8>,
 }
 
-/// A folder in the work folder, which is removed when this value is dropped.
-pub struct TemporaryFolder(pub PathBuf);
-
-impl TemporaryFolder {
-    pub fn new(judge: JudgeContext) -> Result<Self, Abort> {
-        let folder = judge.sandbox.new_folder();
-        folder.map(Self).map_err(Abort::work_folder)
-    }
-}
-
 impl CheckerDir {
     /// Makes the folder, with the case's input and answer in it.
     pub fn new(judge: JudgeContext, case: &Case, data: CaseData) -> Result<Self, Abort> {
         let rules = &case.rules;
+        let folder = TemporaryFolder::new(judge.sandbox).map_err(Abort::work_folder)?;
         let mut dir = Self {
-            folder: Arc::new(TemporaryFolder::new(judge)?),
+            folder: Arc::new(folder),
             has_separate_feedback: rules.checker_sees_source || rules.max_passes.is_some(),
             earlier_message: Vec::new(),
         };
@@ -125,7 +113,7 @@ impl CheckerDir {
     /// The folder for the checker's messages and scores.
     pub fn feedback(&self) -> PathBuf {
         if self.has_separate_feedback {
-            // No name in a submission starts with a dot, so none of its files can pass for a score.
+            // No name in a submission starts with a dot, so none of its files is read as a score.
             self.working_folder().join(".feedback")
         } else {
             self.working_folder()
@@ -137,7 +125,8 @@ impl CheckerDir {
         self.feedback().join(NEXT_PASS_FILE)
     }
 
-    /// The output to be checked. A testlib interactor writes it, so it needs it in the writable folder.
+    /// The output to be checked. It is normally in the writable folder, because a testlib interactor
+    /// writes it.
     pub fn output(&self) -> PathBuf {
         if self.has_separate_feedback {
             self.folder().join("output")
@@ -153,30 +142,6 @@ impl CheckerDir {
     fn answer(&self) -> PathBuf {
         self.folder().join("answer")
     }
-}
-
-impl Drop for TemporaryFolder {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
-}
-
-/// Makes each subfolder of `from` in `to`, and has `copy_file` put each regular file there.
-pub fn mirror_folder(
-    from: &Path,
-    to: &Path,
-    copy_file: impl Fn(&Path, &Path) -> io::Result<()>,
-) -> io::Result<()> {
-    for entry in WalkDir::new(from).min_depth(1) {
-        let entry = entry?;
-        let target = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(target)?;
-        } else if entry.file_type().is_file() {
-            copy_file(entry.path(), &target)?;
-        }
-    }
-    Ok(())
 }
 
 /// Writes an output or an answer.

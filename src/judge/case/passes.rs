@@ -37,7 +37,7 @@ pub fn run_all(
         result.cacheable &= earlier.cacheable;
         keep_highest_usage(&mut result.report, &earlier.report);
     }
-    // How far a program came on a hidden case says something about that case.
+    // The number of the pass would reveal something about a hidden case.
     let report = &mut result.report;
     if report.verdict != Verdict::Accepted && visibility.shows(case) {
         report.reason = format!("in pass {pass}: {}", report.reason);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::call::{self, CallJudge};
-use super::checker_dir::{TemporaryFolder, mirror_folder};
+use super::folders::{TemporaryFolder, mirror_folder};
 use super::options::named_streams;
 use super::{options, verdict};
 use crate::check::value::Value;
@@ -79,8 +79,8 @@ impl<'a> ProblemProgram<'a> {
             return self.run(options, stdin, &case.name);
         };
         // A `run` script may start what `build` made, and nothing in a scratch folder can be started.
-        // The files are linked, because one that was just written may be too busy to start.
-        let folder = TemporaryFolder::new(self.judge)?;
+        // The files are linked, because starting a copy that was just written may fail with ETXTBSY.
+        let folder = TemporaryFolder::new(self.judge.sandbox).map_err(Abort::work_folder)?;
         let link_if_free = |from: &Path, to: &Path| match to.exists() {
             true => Ok(()),
             false => fs::hard_link(from, to),
@@ -122,9 +122,8 @@ impl<'a> ProblemProgram<'a> {
         limits: Limits,
         stdin: &Input,
     ) -> Result<Result<Run, String>, Abort> {
-        let options =
-            options::for_case(case, &self.source_info, self.built()?.limits(limits, true));
         let program = self.built()?;
+        let options = options::for_case(case, &self.source_info, program.limits(limits, true));
         let run = || named_streams::run(self.judge.sandbox, program, case, &options, stdin);
         let run = (self.judge.track(self.source, Some(&case.name), run))
             .map_err(|error| self.sandbox_fault(&case.name, error))?;
@@ -212,12 +211,12 @@ impl<'a> ProblemProgram<'a> {
     pub fn fault(&self, case_name: &str, reason: &str) -> Abort {
         let path = self.source.path.display();
         Abort::Fault(format!(
-            "{path} fails on {case_name}: {reason}; mend it, or that case"
+            "{path} fails on {case_name}: {reason}; fix that program or that test case"
         ))
     }
 }
 
-/// The error to report when a problem's program does not build. Students may read it, so it quotes
+/// The error to report when a problem's program does not compile. Students may read it, so it quotes
 /// only the compiler's first error and none of the source.
 fn build_fault(source: &Source, source_info: Option<&SourceInfo>, error: BuildError) -> Abort {
     let (reason, message) = match error {
@@ -233,7 +232,7 @@ fn build_fault(source: &Source, source_info: Option<&SourceInfo>, error: BuildEr
         if first_error.is_some_and(|error| diagnostics::is_missing_header(error, "testlib.h")) {
             "put testlib.h beside it, or name its folder as `include` under [build] in grader.toml"
         } else {
-            "mend it"
+            "fix that program"
         };
     let quote = first_error.map_or(String::new(), |error| format!(" ({error})"));
     Abort::Fault(format!(

@@ -1,27 +1,24 @@
 //! Runs one program on one test case, and records the result.
+//!
+//! `interact/judging.rs` adds the methods for a dialogue, and `sanitized.rs` those for the sanitizers.
 
 use std::io::Read;
-use std::time::Duration;
 
 use super::call::{self, CallJudge};
-use super::checkers::{Checker, Checkers};
+use super::checkers::Checkers;
 use super::data::CaseData;
 use super::evidence::Evidence;
-use super::interact::InteractiveRun;
 use super::options::named_streams;
 use super::result::{CaseError, CaseResult};
-use super::sanitized::SanitizedRunner;
 use super::verdict::{self, Judgement};
 use super::{options, passes, side_effects};
 use crate::judge::error::Abort;
 use crate::language::call::Outcome;
 use crate::language::crash::refusal_during;
 use crate::language::{Program, RunOptions, SourceInfo};
-use crate::model::{
-    Case, CaseReport, FunctionCall, Layout, Limits, MIB, ProblemKind, Setting, Verdict, Visibility,
-};
-use crate::sandbox::rerun::needs_rerun;
-use crate::sandbox::{Bound, Measurement, Run, RunError};
+use crate::model::{Case, FunctionCall, Layout, Limits, ProblemKind, Setting, Verdict, Visibility};
+use crate::sandbox::rerun::{NEAR_MISS_FACTOR, needs_rerun};
+use crate::sandbox::{Measurement, Run, RunError};
 
 /// A built program, with all that is needed to judge it on any case of one problem.
 pub struct CaseRunner<'a> {
@@ -30,6 +27,12 @@ pub struct CaseRunner<'a> {
     pub source_info: &'a SourceInfo,
     /// The problem's limits, with the allowance for the program's language added.
     pub limits: Limits,
+    pub settings: RunSettings,
+}
+
+/// How a program's cases are run and recorded, whatever its problem is.
+#[derive(Clone, Copy)]
+pub struct RunSettings {
     /// The program is killed at this multiple of its time limit.
     pub kill_factor: f64,
     pub visibility: Visibility,
@@ -37,11 +40,38 @@ pub struct CaseRunner<'a> {
     pub replays_samples: bool,
 }
 
+impl RunSettings {
+    /// The usual kill factor, and no second run in a terminal.
+    pub fn new(visibility: Visibility) -> Self {
+        Self {
+            kill_factor: NEAR_MISS_FACTOR,
+            visibility,
+            replays_samples: false,
+        }
+    }
+}
+
 impl CaseRunner<'_> {
+    /// Starts the evidence about one run of the program.
+    pub(super) fn evidence<'a>(
+        &'a self,
+        case: &'a Case,
+        data: CaseData<'a>,
+        measured: &'a Measurement,
+    ) -> Evidence<'a> {
+        Evidence::new(
+            self.source_info,
+            case,
+            data,
+            measured,
+            self.settings.visibility,
+        )
+    }
+
     /// Judges the program on one case. Returns `None` if the user interrupted the run.
     pub fn run(&self, case: &Case, data: CaseData) -> Option<CaseResult> {
         let options = RunOptions {
-            kill_factor: self.kill_factor,
+            kill_factor: self.settings.kill_factor,
             ..options::for_case(case, self.source_info, self.limits)
         };
         let data = CaseData {
@@ -56,13 +86,13 @@ impl CaseRunner<'_> {
                 self.run_with_interactor(case, data, &options, interactor)
             }
         };
-        match passes::run_all(case, data, self.visibility, run_pass) {
+        match passes::run_all(case, data, self.settings.visibility, run_pass) {
             Ok(result) => Some(result),
             Err(error) => {
                 let judgement = self.judgement_for_error(error)?;
                 Some(CaseResult {
                     cacheable: false,
-                    ..case_result(case, &Measurement::default(), judgement)
+                    ..CaseResult::new(case, &Measurement::default(), judgement)
                 })
             }
         }
@@ -97,7 +127,7 @@ impl CaseRunner<'_> {
         let sandbox = self.checkers.judge.sandbox;
         let run = named_streams::run(sandbox, self.program, case, options, &stdin)?;
         let measured = &run.measured;
-        let mut evidence = Evidence::new(self.source_info, case, data, measured, self.visibility);
+        let mut evidence = self.evidence(case, data, measured);
         evidence.output = Some(&run.stdout);
         evidence.left_input_unread = stdin.is_unread();
 
@@ -108,7 +138,7 @@ impl CaseRunner<'_> {
                 None => self.judge_finished_run(case, data, &run, &mut evidence)?,
             },
         };
-        let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
+        let mut result = CaseResult::new(case, measured, self.mention_refusal(judgement, measured));
         result.cacheable &= !needs_rerun(measured, self.limits);
         self.enforce_sanitizers(case, data, &mut result)?;
         if result.report.verdict == Verdict::WrongAnswer {
@@ -116,7 +146,7 @@ impl CaseRunner<'_> {
                 result.report.accepted_with = self.accepting_setting(case, data, &run)?;
             }
             let uses_streams = case.rules.call.is_none() && !case.rules.has_named_streams();
-            if self.replays_samples && !case.hidden && uses_streams {
+            if self.settings.replays_samples && !case.hidden && uses_streams {
                 let job = self.program.job(options);
                 evidence.replay_in_terminal(sandbox, &job, &stdin)?;
             }
@@ -125,27 +155,8 @@ impl CaseRunner<'_> {
         Ok(result)
     }
 
-    /// Runs the case again with the sanitizers, if the problem asks for that.
-    fn enforce_sanitizers(
-        &self,
-        case: &Case,
-        data: CaseData,
-        result: &mut CaseResult,
-    ) -> Result<(), CaseError> {
-        let Some(program) = self.program.sanitized_twin() else {
-            return Ok(());
-        };
-        let runner = SanitizedRunner {
-            checkers: self.checkers,
-            program,
-            source_info: self.source_info,
-            limits: self.limits,
-            visibility: self.visibility,
-        };
-        runner.enforce(case, data, result)
-    }
-
-    /// The setting that would accept a wrong run, if its prompts or labels are its only fault.
+    /// The setting under which this wrong run would be accepted, if prompts or labels are all that
+    /// is wrong with it.
     fn accepting_setting(
         &self,
         case: &Case,
@@ -164,13 +175,7 @@ impl CaseRunner<'_> {
         // The run is judged again as a whole, since its exit code or its files may be wrong too.
         let mut relaxed = case.clone();
         relaxed.rules.comparison.layout = Layout::Ends;
-        let mut evidence = Evidence::new(
-            self.source_info,
-            &relaxed,
-            data,
-            &run.measured,
-            self.visibility,
-        );
+        let mut evidence = self.evidence(&relaxed, data, &run.measured);
         evidence.output = Some(&run.stdout);
         let judgement = self.judge_finished_run(&relaxed, data, run, &mut evidence)?;
         Ok((judgement.verdict == Verdict::Accepted).then_some(Setting::CompareEnds))
@@ -282,64 +287,13 @@ impl CaseRunner<'_> {
         Ok(call::outcome(&run)?)
     }
 
-    fn run_with_interactor(
+    /// Adds what the sandbox refused to the reason for WA or TLE. A program that ignores a refused
+    /// call may go on to print a wrong answer, or wait forever. A crash's reason has it already.
+    pub(super) fn mention_refusal(
         &self,
-        case: &Case,
-        data: CaseData,
-        options: &RunOptions,
-        interactor: &Checker,
-    ) -> Result<CaseResult, CaseError> {
-        let interactive_run = InteractiveRun {
-            checkers: self.checkers,
-            interactor,
-            program: self.program,
-            options,
-            case,
-            data,
-        };
-        let interaction = interactive_run.run()?;
-        let measured = &interaction.measured;
-        let has_stalled = interaction.has_stalled(self.limits.time);
-        if has_stalled {
-            let right_solutions = &self.checkers.right_solutions;
-            right_solutions.require_sound_interactor(&interactive_run, &interaction)?;
-        }
-        let mut evidence = Evidence::new(self.source_info, case, data, measured, self.visibility);
-        let mut judgement = match interaction.interactor_result {
-            Some(result) => {
-                let result =
-                    self.checkers
-                        .check_after_interactor(case, &interaction.dir, result)?;
-                evidence.record_checker_result(result)
-            }
-            None => self.run_failure(measured, false).unwrap_or_else(|| {
-                Judgement::new(Verdict::JudgeError, "the dialogue was not judged")
-            }),
-        };
-        if judgement.verdict == Verdict::TimeLimitExceeded && measured.exceeded == Some(Bound::Wall)
-        {
-            if interaction.is_deadlocked && measured.cpu <= self.limits.time {
-                judgement.reason = "it and the interactor waited for each other".into();
-                judgement.cause = Some(judgement.reason.clone());
-            }
-            judgement.reason += "; flush the output after every line that the interactor waits for";
-        }
-        // The transcript comes from a second run, so that recording it cannot change the verdict.
-        let has_failed = !matches!(judgement.verdict, Verdict::Accepted | Verdict::JudgeError);
-        if has_failed && self.visibility.shows(case) {
-            evidence.transcript = interactive_run.record_transcript()?;
-        }
-        let mut result = case_result(case, measured, self.mention_refusal(judgement, measured));
-        // The blame for a stall depends on the right solutions, which are not in the cache's key.
-        result.cacheable &= !interaction.needs_rerun && !has_stalled;
-        self.enforce_sanitizers(case, data, &mut result)?;
-        evidence.explain(&mut result.report)?;
-        Ok(result)
-    }
-
-    /// A program that does not check a refused call goes on, to a wrong answer or an endless wait.
-    /// The reason for a crash already names the refusal.
-    fn mention_refusal(&self, mut judgement: Judgement, measured: &Measurement) -> Judgement {
+        mut judgement: Judgement,
+        measured: &Measurement,
+    ) -> Judgement {
         let may_follow_refusal = matches!(
             judgement.verdict,
             Verdict::WrongAnswer | Verdict::TimeLimitExceeded
@@ -350,7 +304,11 @@ impl CaseRunner<'_> {
         judgement
     }
 
-    fn run_failure(&self, measured: &Measurement, right_answer: bool) -> Option<Judgement> {
+    pub(super) fn run_failure(
+        &self,
+        measured: &Measurement,
+        right_answer: bool,
+    ) -> Option<Judgement> {
         verdict::run_failure(
             self.program,
             self.source_info,
@@ -358,34 +316,5 @@ impl CaseRunner<'_> {
             self.limits,
             right_answer,
         )
-    }
-}
-
-fn case_result(case: &Case, measured: &Measurement, judgement: Judgement) -> CaseResult {
-    let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-    CaseResult {
-        cacheable: judgement.verdict != Verdict::JudgeError,
-        crash: judgement.crash,
-        next_pass: judgement.next_pass,
-        report: CaseReport {
-            name: case.name.clone(),
-            verdict: judgement.verdict,
-            cpu_ms: milliseconds(measured.cpu),
-            wall_ms: milliseconds(measured.wall),
-            memory_kib: measured.memory >> 10,
-            // The next whole MiB, since the launcher's size differs a little from run to run.
-            memory_below_kib: (measured.inherited_memory).map(|bytes| (bytes / MIB + 1) << 10),
-            cached: false,
-            hidden: case.hidden,
-            description: case.description.clone(),
-            reason: judgement.reason,
-            credit: judgement.credit,
-            accepted_with: None,
-            cause: judgement.cause,
-            output_digest: None,
-            output_id: None,
-            sanitizer: None,
-            detail: None,
-        },
     }
 }

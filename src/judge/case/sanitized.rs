@@ -5,16 +5,15 @@
 
 use std::time::Duration;
 
-use super::checkers::Checkers;
 use super::data::CaseData;
-use super::interact::InteractiveRun;
 use super::options::{self, named_streams};
 use super::result::{CaseError, CaseResult};
+use super::runner::CaseRunner;
 use super::verdict::STACK_OVERFLOW;
+use crate::language::RunOptions;
 use crate::language::crash::CrashCause;
 use crate::language::sanitizer::{self, SanitizedEnd, Stop};
-use crate::language::{Program, RunOptions, SourceInfo};
-use crate::model::{Case, CaseReport, Finding, Limits, MIB, ProblemKind, Verdict, Visibility};
+use crate::model::{Case, CaseReport, Finding, Limits, MIB, Verdict};
 use crate::sandbox::Measurement;
 use crate::sandbox::rerun::needs_rerun;
 
@@ -22,22 +21,12 @@ use crate::sandbox::rerun::needs_rerun;
 const SLOWDOWN: f64 = 30.0;
 /// The time for starting the sanitizers and for writing their report.
 const EXTRA_TIME: Duration = Duration::from_secs(1);
-/// The memory of the sanitizers themselves, most of which holds back what the program has freed.
+/// The sanitizers' own memory. Most of it keeps freed blocks from being reused.
 const EXTRA_MEMORY: u64 = 256 * MIB;
 /// Endless recursion fills a stack of this size in a moment.
 const SMALL_STACK: u64 = 64 * MIB;
 /// The sanitizers make a function's frame up to about this many times as large.
 const FRAME_GROWTH: u64 = 16;
-
-/// A sanitized build, with all that is needed to run it on any case of one problem.
-pub struct SanitizedRunner<'a> {
-    pub checkers: &'a Checkers<'a>,
-    pub program: &'a Program,
-    pub source_info: &'a SourceInfo,
-    /// The limits of the ordinary run.
-    pub limits: Limits,
-    pub visibility: Visibility,
-}
 
 /// What came of one sanitized run.
 pub struct SanitizedRun {
@@ -46,20 +35,22 @@ pub struct SanitizedRun {
     pub cacheable: bool,
 }
 
-impl SanitizedRunner<'_> {
-    /// Runs the program on `case`. `ordinary` is the result of its ordinary build on that case.
-    pub fn run(
+impl CaseRunner<'_> {
+    /// Runs the program, which must be a sanitized build, on `case`. `ordinary` is the result of the
+    /// ordinary build on that case.
+    pub fn run_sanitized(
         &self,
         case: &Case,
         data: CaseData,
         ordinary: &CaseReport,
     ) -> Result<SanitizedRun, CaseError> {
-        let options = self.options(case, ordinary);
+        let options = self.sanitized_options(case, ordinary);
         let measured = self.measure(case, data, &options)?;
         let sandbox = self.checkers.judge.sandbox;
         let mut end = sanitizer::read_end(sandbox, self.program, self.source_info, &measured)?;
         if let SanitizedEnd::Stopped(stop) = &mut end {
-            stop.message.take_if(|_| !self.visibility.shows(case));
+            stop.message
+                .take_if(|_| !self.settings.visibility.shows(case));
         }
         Ok(SanitizedRun {
             end,
@@ -67,19 +58,23 @@ impl SanitizedRunner<'_> {
         })
     }
 
-    /// Holds the `result` of the ordinary run to a problem's `sanitize = true`: undefined behaviour
-    /// is RE, and a run that could not be checked earns nothing.
-    pub fn enforce(
+    /// If the problem has `sanitize = true`, runs the case again with the sanitizers and updates
+    /// `result`. Undefined behaviour gives RE. A run that would earn credit, and that the sanitizers
+    /// could not check, gives JE.
+    pub(super) fn enforce_sanitizers(
         &self,
         case: &Case,
         data: CaseData,
         result: &mut CaseResult,
     ) -> Result<(), CaseError> {
+        let Some(program) = self.program.sanitized_twin() else {
+            return Ok(());
+        };
         let report = &mut result.report;
         if report.verdict == Verdict::JudgeError {
             return Ok(());
         }
-        let run = self.run(case, data, report)?;
+        let run = CaseRunner { program, ..*self }.run_sanitized(case, data, report)?;
         result.cacheable &= run.cacheable;
         let earns_credit = report.verdict == Verdict::Accepted || report.credit.is_some();
         match run.end {
@@ -115,11 +110,11 @@ impl SanitizedRunner<'_> {
         Ok(())
     }
 
-    fn options(&self, case: &Case, ordinary: &CaseReport) -> RunOptions {
+    fn sanitized_options(&self, case: &Case, ordinary: &CaseReport) -> RunOptions {
         let Limits { time, memory, .. } = self.limits;
         let (time, stack, memory) = match ordinary.verdict {
             _ if ordinary.cause.as_deref() == Some(STACK_OVERFLOW) => (time, SMALL_STACK, memory),
-            // More room would only be used up too. The stack is kept small because the optimiser
+            // The program would exceed higher limits too. The stack is kept small because the optimiser
             // can turn endless recursion into an endless loop.
             Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded => {
                 let stack = SMALL_STACK + FRAME_GROWTH * (ordinary.memory_kib << 10);
@@ -148,15 +143,8 @@ impl SanitizedRunner<'_> {
         data: CaseData,
         options: &RunOptions,
     ) -> Result<Measurement, CaseError> {
-        if let ProblemKind::Interactive { interactor, .. } = &self.checkers.kind {
-            let interactive_run = InteractiveRun {
-                checkers: self.checkers,
-                interactor,
-                program: self.program,
-                options,
-                case,
-                data,
-            };
+        if let Some(interactor) = self.checkers.kind.interactor() {
+            let interactive_run = self.interactive_run(case, data, options, interactor);
             return Ok(interactive_run.run()?.measured);
         }
         let stdin = data.input.to_stdin(&case.rules)?;
@@ -165,7 +153,7 @@ impl SanitizedRunner<'_> {
     }
 }
 
-/// What a report records of a stop.
+/// What a report records when the sanitizers have stopped a program.
 pub fn finding(stop: Stop) -> Finding {
     Finding {
         cause: stop.cause.into(),

@@ -46,7 +46,7 @@ fn check_stderr(
         evidence.compare_other_output("standard error", "standard error", expected, || {
             &measured.stderr_start[..]
         })?;
-    // Only the start is kept, and the loader refuses an expected text of that length.
+    // Only the start of standard error is kept. An expected text is always shorter than that start.
     if failure.is_none() && measured.is_stderr_truncated() {
         let reason = "wrote far more than expected to standard error";
         return Ok(Some(Judgement::new(Verdict::WrongAnswer, reason)));

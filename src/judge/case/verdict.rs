@@ -78,7 +78,7 @@ pub fn exceeded_limit(measured: &Measurement, limits: Limits) -> Option<Judgemen
         ),
         Some(Bound::Cpu | Bound::Wall) => {
             let reason =
-                "passed the wall-clock limit: it slept or was blocked, using little CPU time";
+                "exceeded the wall-clock limit: it slept or was blocked, using little CPU time";
             return Some(
                 Judgement::new(Verdict::TimeLimitExceeded, reason)
                     .with_cause("it slept or was blocked"),
@@ -135,7 +135,7 @@ pub fn run_failure(
 }
 
 /// Whether a program chose its own nonzero exit code, in a case that allows such codes. Such a run
-/// is no crash. An uncaught exception still is one, whatever code it ends with.
+/// is not a crash. An uncaught exception is a crash, whatever code it ends with.
 pub fn is_deliberate_exit(measured: &Measurement, limits: Limits, expected: ExpectedExit) -> bool {
     expected != ExpectedExit::SUCCESS
         && matches!(measured.exit, Exit::Code(1..))
@@ -172,22 +172,22 @@ pub fn wrong_output(difference: &Difference, position: Option<Position>) -> Judg
         .with_cause("right values, but other spaces or line breaks"),
         Mismatch::Bytes => Judgement::new(
             Verdict::WrongAnswer,
-            format!("white space differs{at_position}, and this problem compares that too"),
+            format!("white space differs{at_position}, and this problem requires an exact match"),
         ),
         Mismatch::NoCapture => Judgement::new(
             Verdict::WrongAnswer,
-            "no answer in the output has the form that is asked for",
+            "the output has no answer in the required format",
         ),
         Mismatch::MissingCapture | Mismatch::ExtraCapture if position.is_none() => {
             Judgement::new(Verdict::WrongAnswer, "wrong answer")
         }
         Mismatch::MissingCapture => Judgement::new(
             Verdict::WrongAnswer,
-            "the output has too few values in the form that is asked for",
+            "the output has too few values in the required format",
         ),
         Mismatch::ExtraCapture => Judgement::new(
             Verdict::WrongAnswer,
-            format!("the output has a value too many{at_position}"),
+            format!("the output has an extra value{at_position}"),
         ),
         Mismatch::Token { expected, output } => {
             let differs_at_start = difference.in_output == Position { line: 1, column: 1 };
@@ -202,7 +202,7 @@ pub fn wrong_output(difference: &Difference, position: Option<Position>) -> Judg
                 }
                 (None, output) => {
                     let output = output.as_deref().unwrap_or_default();
-                    format!("expected the end, got {output}{at_position}")
+                    format!("expected the end of the output, got {output}{at_position}")
                 }
             };
             Judgement::new(Verdict::WrongAnswer, reason)

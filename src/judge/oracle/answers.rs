@@ -1,12 +1,12 @@
 //! Gets the reference's answers to generated inputs, and checks that the reference can be trusted.
 
-use super::Oracle;
 use super::generated::{generated_data, in_memory, with_input_quoted};
+use super::{Oracle, first_failure};
 use crate::judge::case::data::{CaseData, read_all};
+use crate::judge::case::runner::CaseRunner;
 use crate::judge::error::Abort;
 use crate::judge::prepare::reference;
-use crate::judge::schedule::in_order;
-use crate::model::{Case, ProblemKind, Verdict};
+use crate::model::{Case, Limits, ProblemKind, Verdict};
 use crate::sandbox::CollectedFile;
 
 /// The reference must pass this many samples before it is trusted.
@@ -41,7 +41,7 @@ impl Oracle<'_> {
         answer.map_err(|abort| with_input_quoted(abort, input))
     }
 
-    /// The reference's answer to an input that may not be legal. Returns `None` unless the reference
+    /// The reference's answer to an input that may be invalid. Returns `None` unless the reference
     /// ends as it should, with an answer that the problem can judge and accepts.
     pub fn clean_answer(&self, input: &[u8]) -> Result<Option<Vec<u8>>, Abort> {
         let problem = self.prepared.problem;
@@ -94,7 +94,7 @@ impl Oracle<'_> {
         self.require_no_prompts_without_samples()
     }
 
-    /// Where no sample can show that the reference prints prompts, a hidden case has to.
+    /// Checks on a hidden case that the reference prints no prompts, if no sample can show that.
     fn require_no_prompts_without_samples(&self) -> Result<(), Abort> {
         let cases = || self.prepared.cases.iter();
         if cases().any(|prepared| reference::can_reveal_prompts(prepared.case)) {
@@ -104,7 +104,7 @@ impl Oracle<'_> {
             return Ok(());
         };
         let data = hidden.data();
-        // A fault of `answer` would quote the hidden input.
+        // `answer` is not used here, because its error would quote the hidden input.
         match self.clean_answer(&data.input.stdin_bytes(&hidden.case.rules)?)? {
             Some(output) => reference::require_no_prompts(hidden.case, data.answer, &output),
             None => Ok(()),
@@ -112,26 +112,16 @@ impl Oracle<'_> {
     }
 
     /// Runs the reference on each case whose answer the problem states, and returns the name of the
-    /// first on which its answer is wrong. A crash or a broken limit gives no answer, so it is let pass.
+    /// first on which its answer is wrong. A case on which it crashes or exceeds a limit is skipped.
     pub fn case_that_contradicts_reference(&self) -> Result<Option<String>, Abort> {
         let cases =
             Vec::from_iter((self.prepared.cases.iter()).filter(|prepared| {
                 prepared.case.has_answer && prepared.case.expects_only_an_answer()
             }));
-        let program = self.reference.built()?;
-        let limits = program.limits(self.prepared.limits, true);
-        let runner = self.runner(program, &self.reference.source_info, limits);
-        let run = |index: usize| {
-            let result = runner.run(cases[index].case, cases[index].data());
-            let report = result.ok_or(Abort::Cancelled)?.report;
-            match report.verdict {
-                Verdict::WrongAnswer | Verdict::PresentationError => Ok(Some(report.name)),
-                Verdict::JudgeError => Err(Abort::Fault(report.reason)),
-                _ => Ok(None),
-            }
-        };
-        let mut results = in_order(cases.len(), run, |result| !matches!(result, Ok(None)));
-        results.pop().unwrap_or(Ok(None))
+        let runner = self.reference_runner(self.prepared.limits)?;
+        let is_wrong =
+            |verdict| matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError);
+        Ok(first_failure(&runner, &cases, is_wrong)?.map(|result| result.report.name))
     }
 
     /// Fails if a checker or an interactor rejects the reference on `input`. Its rejection of a
@@ -149,10 +139,17 @@ impl Oracle<'_> {
             .map_err(|abort| with_input_quoted(abort, input))
     }
 
-    fn require_reference_passes(&self, case: &Case, data: CaseData) -> Result<(), Abort> {
+    /// A runner for the reference under `limits`, to which its language's allowance is added.
+    fn reference_runner(&self, limits: Limits) -> Result<CaseRunner<'_>, Abort> {
         let program = self.reference.built()?;
-        let limits = program.limits(reference::limits(self.prepared.problem), true);
-        let runner = self.runner(program, &self.reference.source_info, limits);
+        Ok(CaseRunner {
+            limits: program.limits(limits, true),
+            ..self.runner(program, &self.reference.source_info)
+        })
+    }
+
+    fn require_reference_passes(&self, case: &Case, data: CaseData) -> Result<(), Abort> {
+        let runner = self.reference_runner(reference::limits(self.prepared.problem))?;
         let report = runner.run(case, data).ok_or(Abort::Cancelled)?.report;
         match report.verdict {
             Verdict::Accepted => Ok(()),

@@ -2,7 +2,7 @@
 
 use super::Oracle;
 use crate::cache::Key;
-use crate::judge::case::cache::PreparedCase;
+use crate::judge::case::prepared::PreparedCase;
 use crate::judge::prepare::{PreparedProblem, reference};
 use crate::model::Source;
 

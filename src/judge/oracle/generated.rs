@@ -1,4 +1,4 @@
-//! Lets a generated input, which is in no file, stand where a case's files do.
+//! Presents a generated input, which is only in memory, as the data of a test case.
 
 use std::path::Path;
 
@@ -27,7 +27,7 @@ pub fn generated_data<'a>(input: &'a [u8], answer: &'a [u8]) -> CaseData<'a> {
 pub fn with_input_quoted(abort: Abort, input: &[u8]) -> Abort {
     match (abort, excerpt::first_lines(input, QUOTED_LINES)) {
         (Abort::Fault(reason), Ok(start)) => Abort::Fault(format!(
-            "{reason}. If that input is not legal, rule it out in input.spec or a validator. It {}: {}",
+            "{reason}. If that input is invalid, rule it out in input.spec or a validator. The input {}: {}",
             if start.truncated { "starts" } else { "is" },
             start.text.trim_end().replace('\n', " / ")
         )),

@@ -13,19 +13,20 @@ mod submission;
 use std::borrow::Cow;
 
 use self::generated::{GENERATED_INPUT, in_memory};
-use super::case::cache::PreparedCase;
 use super::case::data::read_all;
+use super::case::prepared::PreparedCase;
 use super::case::program::ProblemProgram;
-use super::case::runner::CaseRunner;
+use super::case::result::CaseResult;
+use super::case::runner::{CaseRunner, RunSettings};
 use super::error::Abort;
 use super::prepare::PreparedProblem;
 use super::prepare::generators::Generators;
 use super::prepare::validate::{RunnableValidator, SkippedValidator, Validators};
+use super::schedule::in_order;
 use crate::language::{Program, SourceInfo};
 use crate::model::{
-    Case, FunctionCall, GeneratorCall, Limits, Problem, Source, Validator, Visibility,
+    Case, FunctionCall, GeneratorCall, Problem, Source, Validator, Verdict, Visibility,
 };
-use crate::sandbox::rerun::NEAR_MISS_FACTOR;
 
 pub use submission::{BuildOutcome, BuiltSubmission, CompileError};
 
@@ -48,7 +49,7 @@ pub struct StoredInput<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    /// Why generated inputs cannot be judged for this problem, whatever is added to it.
+    /// Why generated inputs cannot be judged for this kind of problem, if they cannot.
     pub fn unsupported(problem: &Problem) -> Option<String> {
         if problem
             .cases
@@ -56,13 +57,13 @@ impl<'a> Oracle<'a> {
             .any(|case| case.rules.max_passes.is_some())
         {
             return Some(format!(
-                "{} cannot be searched: it is multi-pass, so no run of a solution gives the answer to a new input",
+                "{} cannot be searched for counterexamples: it is a multi-pass problem, so the reference cannot supply the answer to a new input",
                 problem.folder.display()
             ));
         }
         template_case(problem).is_none().then(|| {
             format!(
-                "{} cannot be searched: only standard input or a call can be generated, and its cases need arguments, files, both of those or a particular ending",
+                "{} cannot be searched for counterexamples: the grader generates only standard input or only a call, and its test cases also need arguments, files, both an input and a call, or an error as the result",
                 problem.folder.display()
             )
         })
@@ -165,8 +166,8 @@ impl<'a> Oracle<'a> {
         in_memory(&output).stdin_bytes(&self.case.rules)
     }
 
-    /// Runs the validators on `input`. If one rejects it, returns the words for a message that no
-    /// valid input was found.
+    /// Runs the validators on `input`. If one rejects it, returns a phrase that names the validator.
+    /// The phrase is worded for the message that no generated input was valid.
     pub fn validation_error(&self, input: &[u8]) -> Result<Option<String>, Abort> {
         let (case, stdin) = self.case_for(input);
         for runnable in &self.validators {
@@ -193,22 +194,30 @@ impl<'a> Oracle<'a> {
         Ok(true)
     }
 
-    fn runner(
-        &'a self,
-        program: &'a Program,
-        source_info: &'a SourceInfo,
-        limits: Limits,
-    ) -> CaseRunner<'a> {
-        CaseRunner {
-            checkers: &self.prepared.checkers,
-            program,
-            source_info,
-            limits,
-            kill_factor: NEAR_MISS_FACTOR,
-            visibility: Visibility::SamplesOnly,
-            replays_samples: false,
-        }
+    /// A runner that judges `program` as a submission.
+    fn runner(&'a self, program: &'a Program, source_info: &'a SourceInfo) -> CaseRunner<'a> {
+        let settings = RunSettings::new(Visibility::SamplesOnly);
+        self.prepared.runner(program, source_info, settings)
     }
+}
+
+/// Runs `cases`, and returns the result of the first whose verdict `is_failure`. A JE is returned as
+/// an error.
+fn first_failure(
+    runner: &CaseRunner,
+    cases: &[&PreparedCase],
+    is_failure: impl Fn(Verdict) -> bool + Sync,
+) -> Result<Option<CaseResult>, Abort> {
+    let run = |index: usize| {
+        let result = runner.run(cases[index].case, cases[index].data());
+        let result = result.ok_or(Abort::Cancelled)?;
+        match result.report.verdict {
+            Verdict::JudgeError => Err(Abort::Fault(result.report.reason)),
+            verdict => Ok(is_failure(verdict).then_some(result)),
+        }
+    };
+    let mut results = in_order(cases.len(), run, |result| !matches!(result, Ok(None)));
+    results.pop().unwrap_or(Ok(None))
 }
 
 /// The case whose rules a generated input is judged by: the last one that checks only standard
@@ -227,7 +236,7 @@ fn template_case(problem: &Problem) -> Option<&Case> {
     cases().rfind(|case| case.expects_only_an_answer())
 }
 
-/// Says so if `chosen` is used because the language of the problem's own reference is not installed.
+/// A warning, if `chosen` replaces a reference whose language is not installed.
 fn stand_in_warning(problem: &Problem, chosen: &Source) -> Option<String> {
     let own = problem.reference.as_ref()?;
     (own.path != chosen.path).then(|| {
@@ -239,7 +248,7 @@ fn stand_in_warning(problem: &Problem, chosen: &Source) -> Option<String> {
     })
 }
 
-/// The programs that can serve as the reference, best first. The accepted solutions serve if the
+/// The programs that can be the reference, best first. An accepted solution is used if the
 /// problem names no reference, or if its language is not installed.
 fn reference_candidates(problem: &Problem) -> impl Iterator<Item = &Source> {
     let accepted = problem

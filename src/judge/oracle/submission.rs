@@ -1,12 +1,11 @@
 //! Builds a submission, and judges it on generated inputs.
 
-use super::Oracle;
 use super::generated::{generated_data, with_input_quoted};
+use super::{Oracle, first_failure};
 use crate::cache::Key;
 use crate::judge::case::result::CaseResult;
 use crate::judge::case::runner::CaseRunner;
 use crate::judge::error::Abort;
-use crate::judge::schedule::in_order;
 use crate::language::{BuildError, Program, SourceInfo};
 use crate::model::{Excerpt, Source, Verdict};
 
@@ -55,19 +54,10 @@ impl BuiltSubmission<'_> {
 
     /// The first of the problem's cases that the submission fails. A JE is returned as an error.
     pub fn first_failed_case(&self) -> Result<Option<CaseResult>, Abort> {
-        let cases = &self.oracle.prepared.cases;
-        let runner = self.runner();
-        let run = |index: usize| {
-            let result = runner.run(cases[index].case, cases[index].data());
-            let result = result.ok_or(Abort::Cancelled)?;
-            match result.report.verdict {
-                Verdict::Accepted => Ok(None),
-                Verdict::JudgeError => Err(Abort::Fault(result.report.reason)),
-                _ => Ok(Some(result)),
-            }
-        };
-        let mut results = in_order(cases.len(), run, |result| !matches!(result, Ok(None)));
-        results.pop().unwrap_or(Ok(None))
+        let cases = Vec::from_iter(&self.oracle.prepared.cases);
+        first_failure(&self.runner(), &cases, |verdict| {
+            verdict != Verdict::Accepted
+        })
     }
 
     /// Judges the submission on a generated input. A JE is returned as an error.
@@ -84,11 +74,7 @@ impl BuiltSubmission<'_> {
     }
 
     fn runner(&self) -> CaseRunner<'_> {
-        let prepared = self.oracle.prepared;
-        let limits = self
-            .program
-            .limits(prepared.limits, prepared.problem.has_allowances);
-        self.oracle.runner(&self.program, &self.source_info, limits)
+        self.oracle.runner(&self.program, &self.source_info)
     }
 }
 

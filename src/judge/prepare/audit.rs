@@ -15,10 +15,10 @@ use super::generators::Generators;
 use crate::cache::Key;
 use crate::check::same_bytes;
 use crate::files::truncate;
-use crate::judge::case::cache::PreparedCase;
 use crate::judge::case::checker_dir::CheckerDir;
 use crate::judge::case::checkers::CheckerResult;
 use crate::judge::case::data::{CaseData, DataFile, write_work_file};
+use crate::judge::case::prepared::PreparedCase;
 use crate::judge::error::Abort;
 use crate::model::{Case, Comparison, Credit, ProblemKind, Verdict, Visibility};
 
@@ -31,8 +31,7 @@ const JUNK_OUTPUTS: [(&str, &[u8]); 3] = [
     ),
     ("junk bytes", b"\x00\xff\xfe\x01\x80\n"),
 ];
-/// The number of cases, from the first on, that each junk output is tried on. The largest of the
-/// others is tried too.
+/// Each junk output is tried on this many of the first cases, and on the largest of the others.
 const JUNK_CASES: usize = 3;
 /// A generator that is seeded with `time(0)` repeats its output for this long.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
@@ -75,7 +74,7 @@ impl<'a> PreparedProblem<'a> {
         Ok(faults)
     }
 
-    /// Has `junk` judged as a submission's output. Returns `None` if it is no junk for this case,
+    /// Has `junk` judged as a submission's output. Returns `None` if it is not junk for this case,
     /// because the case checks no output, or both `junk` and the answer are empty.
     fn check_junk(
         &self,
@@ -152,10 +151,9 @@ impl<'a> PreparedProblem<'a> {
         visibility: Visibility,
     ) -> Result<Option<String>, Abort> {
         let case = prepared.case;
-        let must_raise = (case.rules.call.as_ref()).is_some_and(|call| call.raises.is_some());
         // No one file holds the outputs of several passes, or of a dialogue.
         let has_no_output = case.rules.ignores_stdout
-            || must_raise
+            || case.rules.must_raise()
             || case.rules.max_passes.is_some()
             || self.checkers.kind.interactor().is_some();
         if prepared.paths.answer_is_placeholder || has_no_output {
@@ -212,7 +210,7 @@ impl<'a> PreparedProblem<'a> {
             let second = generators.run(call, &case.name)?;
             if !same_bytes(first, second.reader()).map_err(Abort::work_folder)? {
                 return Err(Abort::Fault(format!(
-                    "{} gives different output on the same arguments, for {}; it must take all its randomness from a seed among them",
+                    "{} gives different output on the same arguments, for {}; seed its random numbers from one of its arguments",
                     self.problem.generators[call.generator].path.display(),
                     case.name
                 )));

@@ -98,7 +98,7 @@ impl<'a> CaseFileBuilder<'a> {
         })
     }
 
-    fn build_case(&self, index: usize) -> Result<CasePaths, Abort> {
+    pub(super) fn build_case(&self, index: usize) -> Result<CasePaths, Abort> {
         let case = &self.problem.cases[index];
         let stored = self.stored_paths(index)?;
         let Some(reference) = &self.reference else {
@@ -229,7 +229,7 @@ impl<'a> CaseFileBuilder<'a> {
             return Ok(());
         };
         let mut message = format!(
-            "the reference contradicts {disagreement}; a sample is official, so mend the reference"
+            "the reference contradicts {disagreement}; a sample is official, so fix the reference"
         );
         if self.problem.kind.checkers().is_empty() {
             message += ", or add a checker if both are right";
@@ -285,7 +285,7 @@ fn fill_gaps(case: &Case, mut stored: CasePaths, generated: CasePaths) -> CasePa
     stored
 }
 
-/// A digest of all that a program's run on `case` depends on.
+/// A digest of all that `case` contributes to a run: its input, its files and its rules.
 fn run_key(case: &Case, stdin: &Input) -> Result<Key, Abort> {
     let input = Key::of_stream(stdin.reader()).map_err(Abort::work_folder)?;
     let mut provided = Vec::new();

@@ -5,19 +5,22 @@ pub mod build_ahead;
 pub mod case_files;
 pub mod generators;
 pub mod reference;
+pub mod stale_answers;
 pub mod validate;
 mod validator_tests;
 
 use std::io::Read;
 
 use self::case_files::{CaseFileBuilder, Regenerate};
-use super::case::cache::PreparedCase;
 use super::case::checkers::Checkers;
 use super::case::data::{CasePaths, read_all};
+use super::case::prepared::PreparedCase;
+use super::case::runner::{CaseRunner, RunSettings};
 use super::context::JudgeContext;
 use super::error::Abort;
 use crate::check;
-use crate::model::{Case, Layout, Limits, Problem};
+use crate::language::{Program, SourceInfo};
+use crate::model::{Layout, Limits, Problem};
 
 /// A problem with all that judging needs: an input and an answer for every case, and its checkers.
 pub struct PreparedProblem<'a> {
@@ -57,7 +60,7 @@ impl<'a> PreparedProblem<'a> {
             if regenerate == Regenerate::Answers
                 && reference::disagreement(&checkers, case, &paths)?.is_some()
             {
-                warnings.push(stale_answer_warning(case));
+                warnings.push(stale_answers::warning(case));
             }
             cases.push(PreparedCase::new(case, paths));
         }
@@ -74,6 +77,22 @@ impl<'a> PreparedProblem<'a> {
             checkers,
             cases,
         })
+    }
+
+    /// A runner that judges `program` as a submission to this problem.
+    pub(super) fn runner<'r>(
+        &'r self,
+        program: &'r Program,
+        source_info: &'r SourceInfo,
+        settings: RunSettings,
+    ) -> CaseRunner<'r> {
+        CaseRunner {
+            checkers: &self.checkers,
+            program,
+            source_info,
+            limits: program.limits(self.limits, self.problem.has_allowances),
+            settings,
+        }
     }
 
     /// Opens the files of every case, for a command that may otherwise never read them.
@@ -114,22 +133,4 @@ fn prompt_in_answer_warning(problem: &Problem, prepared: &PreparedCase) -> Optio
     check::ends::has_label(&String::from_utf8_lossy(&start)).then(|| format!(
 "the answer to {} of {} seems to hold a prompt or a label, which under compare = \"ends\" every submission must print too; have the reference print only the answer, or use `extract`",
 prepared.case.name, problem.folder.display()))
-}
-
-fn stale_answer_warning(case: &Case) -> String {
-    let remedy = if case.inline_answer.is_some() {
-        return format!(
-            "{} has an answer to {} that differs from the reference's; fix one of them",
-            case.answer.display(),
-            case.name
-        );
-    } else if case.hidden {
-        "if the reference is right, run `grader regen`"
-    } else {
-        "a sample is official, so check the reference"
-    };
-    format!(
-        "{} differs from the reference's output; {remedy}",
-        case.answer.display()
-    )
 }

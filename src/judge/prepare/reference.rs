@@ -35,7 +35,10 @@ pub fn outputs(
     let mut outputs = vec![run.stdout];
     for collected in run.collected {
         let CollectedFile::Found(file) = collected else {
-            return Err(reference.fault(&case.name, "it does not write every file of `creates`"));
+            return Err(reference.fault(
+                &case.name,
+                "it does not write every file that `creates` lists",
+            ));
         };
         outputs.push(file);
     }
@@ -109,12 +112,7 @@ pub fn disagreement(
             }
         }
     }
-    let must_raise = case
-        .rules
-        .call
-        .as_ref()
-        .is_some_and(|call| call.raises.is_some());
-    if generated.answer == case.answer || !case.has_answer || must_raise {
+    if generated.answer == case.answer || !case.has_answer || case.rules.must_raise() {
         return Ok(None);
     }
     let output = fs::read(&generated.answer).map_err(Abort::work_folder)?;
@@ -145,7 +143,7 @@ fn text_disagreement(
     answer: DataFile,
     output: &[u8],
 ) -> Result<Option<String>, Abort> {
-    // An answer that `extract` does not match is reported with the others of its kind.
+    // `extract_faults` reports an answer that `extract` does not match.
     if answer.extract_fault(case)?.is_some() {
         return Ok(None);
     }

@@ -63,7 +63,7 @@ impl PreparedProblem<'_> {
         }
         if undecided_count > 0 {
             findings.notes.push(format!(
-                "no validator that was run rejects {undecided_count} of the invalid inputs, but one that was not run may"
+                "{undecided_count} of the invalid inputs could not be tested: the validators that were run accept them, but another validator cannot run on this machine"
             ));
         }
         Ok(findings)

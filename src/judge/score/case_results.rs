@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use crate::judge::schedule;
 use crate::model::{CaseReport, Problem, Verdict};
 
-/// Gives the result of the case at an index, or `None` if there is none to be had.
+/// Gives the result of the case at an index, or `None` after an interrupt or a miss in the cache.
 pub type RunCase<'a> = &'a (dyn Fn(usize) -> Option<CaseReport> + Sync);
 
 /// One submission's results so far, by the index of the case.
@@ -20,12 +20,12 @@ pub struct CaseResults<'a> {
     timeouts: Option<TimeoutLimit>,
 }
 
-/// Counts time-outs in the order in which the cases are asked for, and not in that in which they end.
+/// Counts time-outs in the order in which the cases are asked for, whichever case ends first.
 struct TimeoutLimit {
     remaining: u32,
-    /// The cases that were run within the limit. A link stands for its original.
+    /// The cases that were run within the limit. A linked case is counted as its original.
     counted: BTreeSet<usize>,
-    /// The time-out that reached the limit. Its result stands in for those of the cases not run.
+    /// The time-out that reached the limit. Each case that is not run gets its result.
     last: Option<usize>,
     /// Whether a case was asked for and not run.
     has_refused: bool,

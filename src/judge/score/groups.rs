@@ -243,12 +243,12 @@ impl<'a> Scorer<'a> {
         let is_scored = !self.problem.scoring.as_ref()?.is_pass_fail;
         let max = group.max_score?;
         let name = if group.name.is_empty() {
-            "all"
+            "the whole problem"
         } else {
             &group.name
         };
         (is_scored && score > max + SCORE_TOLERANCE).then(|| {
-            format!("the score of {name} is {score}, above its maximum of {max}; mend the problem's scores")
+            format!("the score of {name} is {score}, above its maximum of {max}; fix the problem's scores")
         })
     }
 
@@ -271,7 +271,7 @@ fn failure_ends_group(group: &Group, earns_nothing: bool) -> bool {
 fn partial_credit_fault(case: &CaseReport) -> Option<String> {
     (case.hidden && case.verdict == Verdict::Accepted && case.credit.is_some()).then(|| {
         format!(
-            "on {}, the checker gives a score where it is all or nothing; mend it, or the scoring",
+            "on {}, the checker gives a partial score, but the scoring is all or nothing; fix the checker or the scoring",
             case.name
         )
     })
@@ -281,7 +281,7 @@ fn partial_credit_fault(case: &CaseReport) -> Option<String> {
 fn case_score(case: &CaseReport, possible: CasePoints) -> Result<f64, String> {
     let fault = |what: &str| {
         Err(format!(
-            "on {}, the checker {what}; mend it, or the scores",
+            "on {}, the checker {what}; fix the checker or the problem's scores",
             case.name
         ))
     };

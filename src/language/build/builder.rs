@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 
@@ -10,7 +11,6 @@ use super::bundle::Bundle;
 use super::program::Program;
 use super::recipe_runner::RecipeRunner;
 use super::source_info::SourceInfo;
-use super::toolchain::installed_recipe;
 use crate::cache::{Cache, Key};
 use crate::language::config::Languages;
 use crate::language::error::BuildError;
@@ -20,10 +20,18 @@ use crate::sandbox::Sandbox;
 
 /// Builds sources of every language. Methods that take a language's name panic if it is unknown.
 pub struct Builder<'a> {
-    /// The runner of each language, by the language's name.
-    runners: BTreeMap<&'a str, RecipeRunner<'a>>,
+    /// The runners of each language, by the language's name.
+    runners: BTreeMap<&'a str, Runners<'a>>,
     /// A digest of the properties of this machine that can change a run's result.
     host_key: Key,
+}
+
+/// The runners of one language's recipe and of its fallback.
+struct Runners<'a> {
+    preferred: RecipeRunner<'a>,
+    fallback: Option<RecipeRunner<'a>>,
+    /// This is decided when the language is first used, because deciding may start a tool.
+    uses_fallback: OnceLock<bool>,
 }
 
 impl<'a> Builder<'a> {
@@ -35,13 +43,20 @@ impl<'a> Builder<'a> {
         time_factor: f64,
     ) -> Self {
         let limits = languages.build_limits;
-        let mut runners = BTreeMap::new();
-        for (name, recipe) in &languages.recipes {
-            let recipe = installed_recipe(recipe, workspace);
+        let runner_for = |recipe: &'a Recipe| {
             let mut runner =
                 RecipeRunner::new(recipe, limits, sandbox, cache, workspace, time_factor);
             runner.borrow_toolchains_from(languages);
-            runners.insert(name.as_str(), runner);
+            runner
+        };
+        let mut runners = BTreeMap::new();
+        for (name, recipe) in &languages.recipes {
+            let of_language = Runners {
+                preferred: runner_for(recipe),
+                fallback: recipe.fallback.as_deref().map(runner_for),
+                uses_fallback: OnceLock::new(),
+            };
+            runners.insert(name.as_str(), of_language);
         }
         Self {
             runners,
@@ -49,21 +64,34 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The runner of the recipe that `language` uses on this machine.
+    fn runner(&self, language: &str) -> &RecipeRunner<'a> {
+        let Runners {
+            preferred,
+            fallback,
+            uses_fallback,
+        } = &self.runners[language];
+        match fallback {
+            Some(fallback) if *uses_fallback.get_or_init(|| preferred.needs_fallback()) => fallback,
+            _ => preferred,
+        }
+    }
+
     /// The limits that a program in `language` runs under when its problem states `limits`.
     pub fn limits(&self, language: &str, limits: Limits, with_allowance: bool) -> Limits {
-        let runner = &self.runners[language];
+        let runner = self.runner(language);
         let allowance = runner.recipe.allowance;
         allowance.effective_limits(limits, with_allowance, runner.time_factor)
     }
 
     pub fn recipe(&self, language: &str) -> &Recipe {
-        self.runners[language].recipe
+        self.runner(language).recipe
     }
 
     /// The path of the compiler or the interpreter, if the recipe names one. The error says why the
     /// language's tools were not found.
     pub fn first_tool(&self, language: &str) -> Result<Option<PathBuf>, String> {
-        let runner = &self.runners[language];
+        let runner = self.runner(language);
         let toolchain = runner.find_toolchain()?;
         let first_name = runner.recipe.tools().next();
         Ok(first_name.and_then(|name| toolchain.tools.get(name).cloned()))
@@ -71,7 +99,7 @@ impl<'a> Builder<'a> {
 
     /// Fails, with a message that says so, if `language` is not installed.
     pub fn require(&self, language: &str) -> Result<(), String> {
-        match self.runners[language].find_toolchain() {
+        match self.runner(language).find_toolchain() {
             Ok(_) => Ok(()),
             Err(_) => Err(format!("{language} is not installed")),
         }
@@ -80,7 +108,7 @@ impl<'a> Builder<'a> {
     /// Reads and summarises `source` without building it. A source that breaks its problem's
     /// restrictions is rejected.
     pub fn inspect(&self, source: &Source) -> Result<SourceInfo, BuildError> {
-        let runner = &self.runners[source.language.as_str()];
+        let runner = self.runner(&source.language);
         restrictions::check_language(source)?;
         restrictions::check_sanitizable(source)?;
         let bundle = Bundle::read(source, runner.recipe)?;
@@ -112,7 +140,7 @@ impl<'a> Builder<'a> {
         !self.recipe(language).sanitizer_flags.is_empty()
     }
 
-    /// Like [`Self::build`], with the sanitizers. That they do not work on this host is a fault.
+    /// Like [`Self::build`], with the sanitizers. It is a fault if they do not work on this host.
     pub fn build_sanitized(
         &self,
         source_info: &SourceInfo,
@@ -129,7 +157,7 @@ impl<'a> Builder<'a> {
         sources: &[&Source],
     ) -> Result<(&RecipeRunner<'a>, Bundle), BuildError> {
         for source in sources {
-            let runner = &self.runners[source.language.as_str()];
+            let runner = self.runner(&source.language);
             if let Ok(bundle) = Bundle::read(source, runner.recipe)
                 && runner.build_key(&bundle)? == source_info.build_key
             {
@@ -141,27 +169,27 @@ impl<'a> Builder<'a> {
     }
 
     pub fn is_build_cached(&self, language: &str, source_info: &SourceInfo) -> bool {
-        self.runners[language].cache.has_blob(source_info.build_key)
+        self.runner(language).cache.has_blob(source_info.build_key)
     }
 
     pub fn are_headers_cached(&self, language: &str, headers: &[String]) -> bool {
-        self.runners[language].are_headers_cached(headers)
+        self.runner(language).are_headers_cached(headers)
     }
 
     /// Precompiles `headers`, so that later builds of sources that start with them can use them.
     pub fn precompile_headers(&self, language: &str, headers: &[String]) {
-        self.runners[language].precompiled(headers);
+        self.runner(language).precompiled(headers);
     }
 
     /// Whether `source` may be given to [`Self::compile_batch`].
     pub fn can_compile_in_batch(&self, source: &Source) -> bool {
-        source.flags.is_empty() && self.runners[source.language.as_str()].batch_jvm().is_some()
+        source.flags.is_empty() && self.runner(&source.language).batch_jvm().is_some()
     }
 
     /// Compiles `sources` in one process, so that building them later takes no time. Whatever goes
     /// wrong here is left for those builds to find and to report.
     pub fn compile_batch(&self, language: &str, sources: &[&Source]) {
-        let runner = &self.runners[language];
+        let runner = self.runner(language);
         let bundles = (sources.iter()).flat_map(|source| Bundle::read(source, runner.recipe));
         let _ = runner.compile_batch(&bundles.collect::<Vec<_>>());
     }

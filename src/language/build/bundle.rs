@@ -84,7 +84,7 @@ impl Bundle {
     pub fn read(source: &Source, recipe: &Recipe) -> Result<Self, BuildError> {
         if source.files.iter().all(|file| file.provided) {
             return Err(BuildError::rejected(
-                "it has the name of a file that the problem provides, which replaces it; rename it",
+                "the problem provides a file of the same name, which replaces it; rename the submitted file",
             ));
         }
         let mut bundle = Self::new(read_within_limits(source, recipe)?, recipe)?;
@@ -281,7 +281,9 @@ fn write_error(file_name: &str, error: io::Error) -> BuildError {
         | ErrorKind::NotADirectory
         | ErrorKind::IsADirectory => {
             let name = truncate(file_name, MAX_SHOWN_NAME);
-            BuildError::rejected(format!("no file can be named {name}: {error}"))
+            BuildError::rejected(format!(
+                "the file name {name} cannot be used: {error}; rename the file"
+            ))
         }
         _ => BuildError::work_folder(error),
     }
@@ -290,7 +292,7 @@ fn write_error(file_name: &str, error: io::Error) -> BuildError {
 /// Reads the files of `source`, and rejects it if they are too many or too large.
 fn read_within_limits(source: &Source, recipe: &Recipe) -> Result<Vec<BundleFile>, BuildError> {
     if source.files.len() > MAX_FILES {
-        let reason = format!("it has more than {MAX_FILES} files, the limit");
+        let reason = format!("it has more than the limit of {MAX_FILES} files");
         return Err(BuildError::rejected(reason));
     }
     let is_text = recipe.syntax.is_some() || !recipe.extensions.is_empty();
@@ -306,7 +308,7 @@ fn read_within_limits(source: &Source, recipe: &Recipe) -> Result<Vec<BundleFile
             |error: io::Error| BuildError::Fault(text::unreadable_message(&file.path, &error));
         let size = content::size(&file.content).map_err(unreadable)?;
         if size > bytes_left {
-            let reason = format!("it is larger than {} MiB, the limit", limit / MIB);
+            let reason = format!("it is larger than the limit of {} MiB", limit / MIB);
             return Err(BuildError::rejected(reason));
         }
         bytes_left -= size;

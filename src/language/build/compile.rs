@@ -8,10 +8,10 @@ use bstr::ByteSlice;
 use super::bundle::{Bundle, Step};
 use super::program::{PlaceholderValues, Program};
 use super::{es_modules, warm_python};
-use crate::language::diagnostics;
 use crate::language::error::BuildError;
 use crate::language::recipe::{Recipe, names_standard};
 use crate::language::syntax::Syntax;
+use crate::language::{c_standards, diagnostics};
 use crate::model::{Limits, MIB};
 use crate::sandbox::rerun;
 use crate::sandbox::{Bound, ChildProcesses, Input, Job, Measurement, RunError, Sandbox};
@@ -125,7 +125,7 @@ impl CompileFailure {
     ///
     /// A limit may have been exceeded only because the machine was busy, and the host may have
     /// killed the compiler or one of its processes. A source can make a compiler print anything, so
-    /// a message that suggests this is no ground for JE, only for compiling again next time.
+    /// a message that suggests this does not give JE. The failure is only kept out of the cache.
     pub fn is_repeatable(&self) -> bool {
         let suggests_host_trouble = self.message.is_empty()
             || HOST_TROUBLE_MESSAGES
@@ -153,19 +153,14 @@ impl CompileFailure {
     /// The reason to report if the compiler exceeded a limit.
     pub fn limit_reason(&self) -> Option<String> {
         let limit = self.exceeded_limit.as_ref()?;
-        Some(format!("the compiler passed its {limit}"))
+        Some(format!("the compiler exceeded its {limit}"))
     }
 }
 
 impl Compiler<'_> {
     /// Runs the bundle's steps in order, and stops at the first that fails.
     pub fn compile(&self, options: &CompileOptions) -> Result<CompileOutcome, BuildError> {
-        // A time factor below 1 is meant for the programs. It must not turn a right one into CE.
-        let time = self.limits.time.mul_f64(self.program.time_factor.max(1.0));
-        let limits = Limits {
-            time,
-            ..self.limits
-        };
+        let limits = self.limits;
         let input = Input::empty().map_err(BuildError::work_folder)?;
         let mut warnings = Vec::new();
         if warm_python::has_valid_syntax(
@@ -180,7 +175,7 @@ impl Compiler<'_> {
             });
         }
         for step in &self.bundle.steps {
-            let job = self.job(step, options, limits);
+            let job = self.job(step, options);
             let run = rerun::run(self.sandbox, &job, limits, &input)
                 .map_err(|error| self.build_error(error))?;
             if wrote_too_much(&run.measured) {
@@ -215,8 +210,8 @@ impl Compiler<'_> {
         })
     }
 
-    fn job(&self, step: &Step, options: &CompileOptions, limits: Limits) -> Job {
-        let bounds = rerun::bounds(limits, rerun::NEAR_MISS_FACTOR, BUILD_FOLDER_BYTES);
+    fn job(&self, step: &Step, options: &CompileOptions) -> Job {
+        let bounds = rerun::bounds(self.limits, rerun::NEAR_MISS_FACTOR, BUILD_FOLDER_BYTES);
         let mut job = self
             .program
             .job_for_command(self.command(step, options), bounds);
@@ -262,10 +257,8 @@ impl Compiler<'_> {
             }
         }
         command.extend(lenient_flags);
-        // C23 has `bool` without a header, but GCC 12's draft of it does not.
-        if options.standard == "gnu2x" && !self.recipe.lenient_flags.is_empty() {
-            command.extend(["-include", "stdbool.h"].map(OsString::from));
-        }
+        let draft_flags = c_standards::flags_for_draft(self.recipe, options.standard);
+        command.extend(draft_flags.iter().map(OsString::from));
         if options.asks_for_warnings {
             command.extend(self.recipe.warning_flags.iter().map(OsString::from));
         }
@@ -355,7 +348,7 @@ fn exceeded_limit(measured: &Measurement, limits: Limits) -> Option<String> {
         }
         Some(Bound::Memory) => format!("memory limit of {} MiB", limits.memory / MIB),
         Some(Bound::Files) => size_limit(),
-        Some(Bound::Output) => "limit on what it may print".to_owned(),
+        Some(Bound::Output) => "output limit".to_owned(),
         Some(Bound::Tasks) => "limit on processes".to_owned(),
     };
     Some(description)

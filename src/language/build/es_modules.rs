@@ -1,7 +1,7 @@
 //! Has Node check the syntax of an imported ES module whose name ends in `.js`.
 //!
-//! `node --check` reads such a file as CommonJS, and passes it unread from its first `import` or
-//! `export` on. The file cannot be renamed to `.mjs`, because it is imported by its name. So a copy
+//! `node --check` reads such a file as CommonJS, and checks nothing after its first `import` or
+//! `export`. The file cannot be renamed to `.mjs`, because it is imported by its name. So a copy
 //! is checked, in a folder whose package.json declares ES modules.
 
 use bstr::ByteSlice;

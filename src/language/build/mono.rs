@@ -7,9 +7,9 @@ use regex_lite::Regex;
 use crate::files::text::constant_regex;
 use crate::language::recipe::Recipe;
 
-/// The advice for every compile error, since the compiler does not say which it has for being old.
+/// The advice for every compile error, since Mono does not say which errors come from newer syntax.
 pub const ADVICE: &str =
-    "if the source is right, it may be newer than C# 7, which is all that Mono knows";
+    "if the source is correct, it may use features newer than C# 7, which Mono does not support";
 
 static SETS_UTF8_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
     constant_regex(
@@ -25,7 +25,7 @@ pub fn compiles(recipe: &Recipe) -> bool {
 }
 
 /// After `Console.OutputEncoding = Encoding.UTF8`, Mono prints a byte order mark, and .NET does not.
-/// So the source gets the same encoding without that mark.
+/// So the source is changed to choose UTF-8 without that mark.
 pub fn drop_byte_order_mark(source: &mut Vec<u8>) {
     if let Ok(text) = str::from_utf8(source) {
         let replaced =

@@ -159,7 +159,7 @@ impl Program {
     }
 
     /// Runs `tool` confined, with the right to read the build folder, and returns what it printed.
-    /// That is nothing if the tool is not installed. `arguments` may hold placeholders.
+    /// The text is empty if the tool is not installed. `arguments` may hold placeholders.
     pub fn examine_with(
         &self,
         sandbox: &Sandbox,
@@ -178,11 +178,10 @@ impl Program {
         let arguments = (arguments.iter()).map(|word| self.expand_placeholders(word, &values));
         let bounds = rerun::bounds(EXAMINATION_LIMITS, rerun::NEAR_MISS_FACTOR, SCRATCH_BYTES);
         let job = self.job_for_command([tool.into()].into_iter().chain(arguments), bounds);
-        let host_fault = |error| RunError::Host(sandbox::work_folder_error_message(&error));
-        let input = Input::empty().map_err(host_fault)?;
+        let input = Input::empty().map_err(RunError::work_folder)?;
         let run = rerun::run(sandbox, &job, EXAMINATION_LIMITS, &input)?;
         let mut output = Vec::new();
-        (run.stdout.reader().read_to_end(&mut output)).map_err(host_fault)?;
+        (run.stdout.reader().read_to_end(&mut output)).map_err(RunError::work_folder)?;
         Ok(output.to_str_lossy().into_owned())
     }
 
@@ -345,7 +344,6 @@ impl Program {
         let folder = self.folder.as_os_str().as_bytes();
         let value = match name {
             "source" => values.source.into(),
-            "output" => values.output.into(),
             "standard" => values.standard?.into(),
             "folder" => folder.into(),
             "program" => [folder, b"/", values.output.as_bytes()].concat(),

@@ -10,6 +10,7 @@ use super::bundle::Bundle;
 use crate::cache::Key;
 use crate::check::excerpt;
 use crate::files::display_name;
+use crate::language::c_standards;
 use crate::language::call::SETUP_FILE;
 use crate::language::error::BuildError;
 use crate::language::recipe::Recipe;
@@ -35,7 +36,7 @@ pub struct SourceInfo {
     pub has_setup: bool,
     /// Whether the compiler's warnings are shown beside a failure.
     pub shows_warnings: bool,
-    /// What each run finds in its working folder. Most problems put none of a source there.
+    /// The source's files that each run finds in its working folder. For most problems there are none.
     pub working_files: Vec<WorkingFile>,
 }
 
@@ -79,7 +80,8 @@ impl SourceInfo {
             let text = main_file.content.to_str_lossy();
             pitfalls = Pitfalls::of(&text, syntax);
             pitfalls.undefined_exit_code.take_if(|undefined| {
-                undefined.cause == UndefinedBy::MissingReturn && !recipe.builds_c89(&bundle.flags)
+                undefined.cause == UndefinedBy::MissingReturn
+                    && !c_standards::is_c89(recipe, &bundle.flags)
             });
             // In a source with several files, the header could be one of the author's own. The
             // header is precompiled without a problem's flags, which may change what it means.

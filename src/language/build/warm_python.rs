@@ -33,7 +33,7 @@ pub fn start_for(recipe: &Recipe, bundle: &Bundle) -> Option<WarmStart> {
     })
 }
 
-/// Whether a warm interpreter has compiled every source without a word. If not, the recipe's own
+/// Whether a warm interpreter has compiled every source without a message. If not, the recipe's own
 /// command must decide, so that its message is the one that is shown.
 pub fn has_valid_syntax(
     sandbox: &Sandbox,

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::source_info::SourceInfo;
+use crate::files::text::constant_regex;
 use crate::files::truncate;
 use crate::model::CompilerWarning;
 
@@ -43,8 +44,7 @@ const USEFUL_PARENTHESES: [&str; 3] = ["assignment", "comparison", "lower preced
 const POINTER_TO_CHAR_ARRAY: &str = "char (*)[";
 
 static WARNING: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^([^\s:][^:]*):(\d+):(?:\d+:)? warning: (.*) \[-W([a-z0-9+-]+)[^\[]*\]$";
-    Regex::new(pattern).expect("the pattern is valid")
+    constant_regex(r"^([^\s:][^:]*):(\d+):(?:\d+:)? warning: (.*) \[-W([a-z0-9+-]+)[^\[]*\]$")
 });
 
 /// The first few useful warnings about the author's own lines in a compiler's `output`.

@@ -10,7 +10,7 @@ use crate::check::value::MAX_BYTES;
 /// What came of a call.
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
-    /// The text of the value. It is no valid literal if the value cannot be compared.
+    /// The text of the value. It is not a valid literal if the value cannot be compared.
     Returned(String),
     /// The names of the exception's class and of its base classes.
     Raised(Vec<String>),

@@ -135,7 +135,7 @@ pub const RUBY_MESSAGES: &[(&str, &str)] = &[
     ("(Errno::ENOENT)", "a file is missing (ENOENT)"),
 ];
 
-/// The meanings in [`MESSAGES`] that a refusal by the sandbox can be behind.
+/// The meanings in [`MESSAGES`] whose real cause may be a refusal by the sandbox.
 pub const VAGUE_MEANINGS: [&str; 8] = [
     "uncaught exception",
     "uncaught std::runtime_error",

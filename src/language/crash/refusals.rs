@@ -11,7 +11,7 @@ use crate::sandbox::Refusal;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Refused {
     Known(Refusal),
-    /// Only the program learns that it was refused a file.
+    /// The sandbox does not notice this refusal, so it is known only from the program's error.
     FileAccess,
     MemoryUsage,
     OtherCall,

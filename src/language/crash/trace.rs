@@ -13,6 +13,7 @@ use super::messages::{
 };
 use super::refusals::{self, Refused};
 use crate::check::excerpt;
+use crate::files::text::constant_regex;
 use crate::language::build::{FileInfo, SourceInfo};
 use crate::model::{Excerpt, SourceLine};
 use crate::sandbox::{Exit, Measurement, Refusal};
@@ -279,8 +280,9 @@ fn first_report_start(stderr: &[u8]) -> Option<usize> {
 /// calls that follow are indented.
 fn starts_ruby_report(text: &[u8]) -> bool {
     static FIRST_LINE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^\S[^:]*(:[^:]*>)?:\d+:in [`'].*': .*(\([A-Z][\w:]*\)|unhandled exception)$")
-            .expect("the pattern is valid")
+        constant_regex(
+            r"^\S[^:]*(:[^:]*>)?:\d+:in [`'].*': .*(\([A-Z][\w:]*\)|unhandled exception)$",
+        )
     });
     let line = text.lines().next().unwrap_or_default();
     line.contains_str(":in ") && FIRST_LINE.is_match(&line.to_str_lossy())

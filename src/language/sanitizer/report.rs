@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use regex_lite::Regex;
 
 use super::causes;
+use crate::files::text::constant_regex;
 use crate::files::truncate;
 
 const MEMORY_ERROR_MARKER: &str = "ERROR: AddressSanitizer: ";
@@ -19,25 +20,24 @@ const CALL_PREFIX: &str = "@0x";
 const MIN_RECURSION_CALLS: usize = 50;
 const MAX_MESSAGE_CHARS: usize = 200;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
-
 static UNDEFINED_BEHAVIOUR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"([^\s:]+):(\d+)(?::\d+)?: runtime error: (.*)"));
+    LazyLock::new(|| constant_regex(r"([^\s:]+):(\d+)(?::\d+)?: runtime error: (.*)"));
 /// libstdc++ quotes the condition as `'…'`. The C library's `assert` opens with a backtick.
-static LIBRARY_ASSERTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"Assertion '(.*)' failed"));
-static ACCESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:READ|WRITE) of size \d+"));
+static LIBRARY_ASSERTION: LazyLock<Regex> =
+    LazyLock::new(|| constant_regex(r"Assertion '(.*)' failed"));
+static ACCESS: LazyLock<Regex> = LazyLock::new(|| constant_regex(r"(?:READ|WRITE) of size \d+"));
 /// Newer versions say `after` and `before` in place of `to the right of` and `to the left of`.
 static NEIGHBOUR: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    constant_regex(
         r"is located ((\d+) bytes (to the \w+ of|after|before|inside of) (?:\d+-byte region|global variable '[^']*'))",
     )
 });
 static LOCAL_NEIGHBOUR: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"('[^'\n]*').* <== Memory access at offset \d+ (?:partially )?(overflows|underflows)")
+    constant_regex(
+        r"('[^'\n]*').* <== Memory access at offset \d+ (?:partially )?(overflows|underflows)",
+    )
 });
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"0x[0-9a-f]+"));
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| constant_regex(r"0x[0-9a-f]+"));
 
 /// The first fault that the sanitizers reported.
 #[derive(Debug)]

@@ -1,10 +1,11 @@
 //! The families of languages whose sources the grader can tokenise.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A family of languages whose files refer to one another in the same way. Files of one family,
 /// such as C and C++, can be part of the same program.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Syntax {
     C,

@@ -26,7 +26,7 @@ pub struct JavaFile {
     /// Every type, by its binary name, such as `Main$Cell`.
     pub types: Vec<String>,
     /// The first public top-level type, after which javac requires the file to be named.
-    pub public_type: Option<String>,
+    public_type: Option<String>,
     main_types: Vec<MainType>,
     words_by_type: WordsByType,
 }

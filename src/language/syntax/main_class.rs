@@ -23,7 +23,7 @@ pub type WordsByType = HashMap<String, BTreeSet<String>>;
 pub fn choose<'a>(types: &'a [MainType], words: &WordsByType, file_stem: &str) -> Option<&'a str> {
     let mut candidates: Vec<_> = types.iter().filter(|main| !main.name.is_empty()).collect();
     keep_if_any(&mut candidates, |main| main.is_classic);
-    // A test uses the solution, and is not the program for all that.
+    // A test class uses the solution, so the rule below would take the test for the program.
     keep_if_any(&mut candidates, |main| {
         !is_test_name(simple_name(&main.name))
     });

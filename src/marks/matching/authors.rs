@@ -8,11 +8,10 @@ use super::directory::{Directory, Match, People, Query};
 use super::pairing::{Claim, Pairing, list_people};
 use crate::marks::roster::Person;
 use crate::model::{Platform, Report, UploadRecord};
+use crate::submission::ANONYMOUS_MOODLE_NAME;
 
-/// Moodle's name for everyone under anonymous grading.
-const ANONYMOUS_MOODLE_NAME: &str = "Participant";
 const GROUP_WORDS: [&str; 2] = ["group", "team"];
-const REMEDY: &str = "correct the roster or the name of the work, or give the platform's own sheet";
+const REMEDY: &str = "fix the roster or rename the student's file or folder, or use the platform's own sheet as the roster";
 
 /// What each student handed in, in the roster's order.
 pub struct AuthorMatches {
@@ -79,7 +78,8 @@ pub fn match_authors(
     })
 }
 
-/// Why a student who seems to have no work may have some. `unplaced` is the work that is nobody's for certain.
+/// Why a student who seems to have no work may have some. `unplaced` is the work that could not be
+/// matched to a student with certainty.
 fn doubt_about_absent(
     report: &Report,
     unplaced: &[(&AuthorFacts, &Claim)],
@@ -98,7 +98,7 @@ fn doubt_about_absent(
         .iter()
         .filter(|(_, claim)| matches!(claim.found, Match::Nobody { by_id: false }));
     let (cause, remedy) = if !report.errors.is_empty() {
-        ("part of the run failed".into(), "fix that")
+        ("part of the run failed".into(), "fix the error")
     } else if report.skipped.iter().any(|file| file.author.is_none()) {
         (
             "a skipped file has no known author".into(),
@@ -106,15 +106,15 @@ fn doubt_about_absent(
         )
     } else if let Some((_, claim)) = unplaced.iter().find(may_be_group) {
         (
-            format!("{} may be a group's", claim.description),
-            "if it is, name each student's group in a column `Group` of the roster",
+            format!("{} may belong to a group", claim.description),
+            "if it does, name each student's group in a column `Group` of the roster",
         )
     } else if unplaced.iter().any(|(facts, _)| facts.is_assumed)
         || unknown_names.count() * 2 > author_count
     {
         (
-            String::from("much of the work matches nobody"),
-            "correct the roster or the names of the work",
+            String::from("much of the work matches nobody on the roster"),
+            "fix the roster or rename the students' files or folders",
         )
     } else {
         return None;
@@ -124,8 +124,8 @@ fn doubt_about_absent(
     ))
 }
 
-/// Whether a plain roster's ids are the numbers in a Moodle download. That is believed only if it holds
-/// for every author whose name is on the roster.
+/// Whether a plain roster's ids are the numbers in a Moodle download. This must be true of every
+/// author whose name is on the roster.
 fn has_moodle_numbers_as_ids(authors: &BTreeMap<&str, AuthorFacts>, directory: &Directory) -> bool {
     let from_moodle = authors
         .iter()
@@ -139,7 +139,7 @@ fn has_moodle_numbers_as_ids(authors: &BTreeMap<&str, AuthorFacts>, directory: &
     agreements.len() > 1 && !agreements.contains(&false)
 }
 
-/// A namesake's name in reports ends in their id.
+/// Removes the id that reports add to a name which several authors share.
 fn name_without_id<'a>(author: &'a str, facts: &AuthorFacts) -> &'a str {
     let without_id = facts
         .ids
@@ -243,7 +243,7 @@ fn refuse_other_roster(claims: &[Claim], people: &[Person], roster_name: &str) -
         && contradictory.len() > certain_count
     {
         bail!(
-            "{roster_name} seems to be for another assignment or class, so no marks are written: ids and names disagree for {} of {} authors, as between {} and {}. Give the sheet that the platform has for this assignment; for work in groups, it needs a column `Group`",
+            "{roster_name} seems to be for another assignment or class, so no marks are written: ids and names disagree for {} of {} authors, for example between {} and {}. Give the sheet that the platform has for this assignment; for work in groups, it needs a column `Group`",
             contradictory.len(),
             claims.len(),
             example.description,
@@ -255,7 +255,7 @@ fn refuse_other_roster(claims: &[Claim], people: &[Person], roster_name: &str) -
         .filter(|_| claims.iter().all(Claim::is_nobodys))
     {
         bail!(
-            "none of the work matches anyone in {roster_name}, so no marks are written; {} is an example. Give the roster of this class, with the ids or names that the work has. Work in groups needs a column `Group`, and anonymous work Moodle's worksheet",
+            "none of the work matches anyone in {roster_name}, so no marks are written. For example, {} matches nobody. Give the roster of this class, with the ids or names that the work has. For group work the roster needs a column `Group`, and for anonymous work it must be Moodle's worksheet",
             example.description
         );
     }

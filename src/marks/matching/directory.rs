@@ -23,7 +23,8 @@ pub enum Match {
     Certain(usize),
     /// Several people fit equally well.
     Ambiguous(People),
-    /// The id is that of the first people, who have another name. The others have the name.
+    /// The id and the name disagree: `by_id` have the id but another name, and `by_name` have the
+    /// name.
     OtherName {
         by_id: People,
         by_name: People,
@@ -196,8 +197,9 @@ impl<'a> Directory<'a> {
         })
     }
 
-    /// The members of the group with this name. A platform may have changed its punctuation, so the
-    /// error has the members of several groups that then fit equally well.
+    /// The members of the group with this name. Punctuation is ignored, because a platform may have
+    /// changed it. If several groups then match equally well, the error has the members of all of
+    /// them.
     pub fn group(&self, name: &str) -> Result<People, People> {
         let similar = self.by_group.find([Name::new(name).squeezed()]);
         let group_of = |&person: &usize| &*self.people[person].group;

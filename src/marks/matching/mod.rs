@@ -1,5 +1,5 @@
-//! Decides which student each author of a download, or each row of a sheet, stands for. Whatever is
-//! not certain becomes a doubt, which withholds the marks of everyone whom it may concern.
+//! Decides which student each author of a download, or each row of a sheet, is. Whatever is not
+//! certain becomes a doubt, which withholds the marks of everyone whom it may concern.
 
 mod authors;
 mod pairing;

@@ -1,4 +1,5 @@
-//! Turns the results of looking up many claimants into one answer for each student.
+//! Pairs each student with at most one claim. A claim is an author, or a row of a sheet, that was
+//! looked up in the roster.
 
 use super::directory::{Directory, Match, People};
 use super::names::Name;
@@ -10,12 +11,12 @@ const MAX_NAMED: usize = 8;
 
 /// An author, or a row of a sheet, with what its look-up found.
 pub struct Claim {
-    /// The claimant in messages, such as "the work of Jo Kim (7)".
+    /// What messages call the author or the row, such as "the work of Jo Kim (7)".
     pub description: String,
-    /// The claimant's name, in case nobody has it and someone's resembles it.
+    /// The name that was looked up. If no student has it, students with a similar name are doubted.
     pub name: String,
     pub found: Match,
-    /// The members of the group that the claimant is. `found` is then ignored.
+    /// If the author is a group, its members. `found` is then ignored.
     pub members: People,
 }
 
@@ -76,13 +77,13 @@ impl Pairing {
                     add_doubt(
                         claim,
                         &person,
-                        format!("both {first} and {second} fit {}", names(&person)),
+                        format!("both {first} and {second} match {}", names(&person)),
                     );
                 }
             }
         }
 
-        // A weak likeness concerns only the students who have no claim of their own.
+        // A merely similar name casts doubt only on the students who have no claim of their own.
         let unclaimed: People = (0..people.len())
             .filter(|&person| own_claims[person].is_empty())
             .collect();
@@ -97,7 +98,7 @@ impl Pairing {
                     add_doubt(
                         index,
                         candidates,
-                        format!("{claimant} fits several students: {}", names(candidates)),
+                        format!("{claimant} matches several students: {}", names(candidates)),
                     );
                 }
                 Match::OtherName { by_id, by_name } => {

@@ -76,7 +76,8 @@ pub struct Columns {
     pub graded_time: Option<usize>,
 }
 
-/// Returns the delimiter and the row with which most columns are known.
+/// Tries each delimiter with each row as the headings, and returns the combination that identifies
+/// the most columns.
 pub fn find(text: &TableText) -> Option<(u8, Columns)> {
     let mut best: Option<(u8, Columns)> = None;
     for delimiter in *b",;\t" {

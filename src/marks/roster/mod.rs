@@ -2,6 +2,8 @@
 
 mod sheet;
 
+mod mark_column;
+
 mod columns;
 mod table;
 mod workbook;
@@ -13,7 +15,8 @@ use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use self::columns::{Columns, MAX_HEADING_ROW, heading_key, participant_number};
-pub use self::sheet::{ColumnChoice, Sheet, SheetEntry};
+pub use self::mark_column::ColumnChoice;
+pub use self::sheet::{Sheet, SheetEntry};
 use self::table::{Table, TableRow, TableText};
 use crate::files::display_name;
 use crate::model::{Platform, id_key};
@@ -37,7 +40,7 @@ pub struct Person {
     pub name: String,
     /// The name in the assignment's sheet, which the download has too.
     pub platform_name: String,
-    /// The ids and user names that last for the course.
+    /// The ids and user names that stay the same for the whole course.
     pub ids: Vec<String>,
     pub email: String,
     /// Moodle's number for the person in one assignment.
@@ -54,7 +57,7 @@ impl Roster {
         let name = display_name(path);
         let text = TableText::read(path)?;
         let (delimiter, columns) = columns::find(&text).with_context(|| {
-            format!("{name} has no headings in its first {MAX_HEADING_ROW} rows; add a row that calls at least one column `id`, `name` or `email`")
+            format!("{name} has no headings in its first {MAX_HEADING_ROW} rows; add a row of headings with at least one of `id`, `name` and `email`")
         })?;
         let mut roster = Self {
             name,
@@ -182,7 +185,7 @@ fn read_id(cell: &str) -> Result<Option<String>> {
     let is_rounded = id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok();
     ensure!(
         !is_rounded,
-        "a spreadsheet has rounded an id to {id}; use the file as it was before, or format the column as text"
+        "a spreadsheet has rounded an id to {id}; use the original file, or format the column as text"
     );
     Ok((!id.is_empty()).then(|| id.into()))
 }
@@ -228,7 +231,7 @@ impl Person {
         }
     }
 
-    /// The name with what tells the person from a namesake, as in `Jo Kim (7)`.
+    /// The name with what distinguishes the person from others of that name, as in `Jo Kim (7)`.
     pub fn full_label(&self) -> String {
         match self.id() {
             id if self.name.is_empty() => id.into(),

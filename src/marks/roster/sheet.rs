@@ -1,14 +1,14 @@
-//! A roster as a place for marks: the column that takes them, their maximum, and how numbers are
+//! A roster as a sheet to fill in: each student's cells, the highest mark, and how numbers are
 //! written there.
 
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Roster;
 use super::columns::{BLACKBOARD_COLUMN, CANVAS_ASSIGNMENT, heading_key};
+use super::mark_column::{ColumnChoice, mark_column};
 use super::table::CellChange;
 use crate::model::Platform;
 
-const MARK_HEADINGS: &[&str] = &["grade", "mark", "marks", "score", "points"];
 const MAXIMUM_HEADINGS: &[&str] = &[
     "maximumgrade",
     "maximum",
@@ -32,18 +32,6 @@ const NEW_HEADING: &str = "Grade";
 /// Blackboard's ways to show a column in which a number would not mean points.
 const BLACKBOARD_OTHER_DISPLAYS: [&str; 4] = ["Percentage", "Letter", "Text", "Complete"];
 
-/// What the user said about the column that takes the marks.
-#[derive(Clone, Copy)]
-pub struct ColumnChoice<'a> {
-    pub title: Option<&'a str>,
-    /// A title to prefer among a platform's several columns, such as the assignment's name.
-    pub likely_title: Option<&'a str>,
-    /// The names of the course's other assignments, whose columns must not be taken.
-    pub other_titles: &'a [&'a str],
-    /// How the user gives a title, for messages: `--column` or a key of `course.toml`.
-    pub setting: &'a str,
-}
-
 pub struct Sheet<'a> {
     roster: &'a Roster,
     /// The column's heading, as it is written.
@@ -62,23 +50,6 @@ pub struct SheetEntry<'a> {
     /// The highest mark, if the sheet states one.
     pub maximum: Option<f64>,
     has_decimal_comma: bool,
-}
-
-impl ColumnChoice<'_> {
-    /// Whether `title` is the name of another assignment, or has another number than this one's name.
-    fn is_for_other_assignment(&self, title: &str) -> bool {
-        let number = |text: &str| {
-            text.replace(|character: char| !character.is_ascii_digit(), "")
-                .parse::<u64>()
-                .ok()
-        };
-        let numbers = self.likely_title.and_then(number).zip(number(title));
-        numbers.is_some_and(|(own, other)| own != other)
-            || self
-                .other_titles
-                .iter()
-                .any(|name| heading_key(name) == heading_key(title))
-    }
 }
 
 impl SheetEntry<'_> {
@@ -119,7 +90,7 @@ impl<'a> Sheet<'a> {
             let maximum = written_maximum.map(|written| {
                 parse_number(written).filter(|&maximum| maximum > 0.0).ok_or_else(|| {
                     anyhow!(
-                        "{}:{}: `{written}` cannot be the highest mark for `{heading}`; have the assignment marked in points, and download the sheet again",
+                        "{}:{}: `{written}` cannot be the highest mark for `{heading}`; set the assignment to be marked in points, and download the sheet again",
                         roster.name, row.line
                     )
                 })
@@ -209,104 +180,6 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The column that takes the marks. For a plain roster it may be a new one, after the last.
-fn mark_column(roster: &Roster, choice: ColumnChoice) -> Result<usize> {
-    let headings = roster.headings();
-    let identifying: Vec<_> = roster.columns.identifying().collect();
-    let all: Vec<_> = (0..headings.cells.len()).collect();
-    let columns_where = |columns: &[usize], is_wanted: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        columns
-            .iter()
-            .copied()
-            .filter(|&column| is_wanted(headings.cell(column)))
-            .collect()
-    };
-    let for_marks = columns_where(&all, &|heading| match roster.platform() {
-        Some(Platform::Canvas) => CANVAS_ASSIGNMENT.is_match(heading),
-        // Blackboard's totals have a maximum of the form `up to 100`.
-        Some(Platform::Blackboard) => {
-            BLACKBOARD_COLUMN.is_match(heading) && !heading.contains(": up to ")
-        }
-        Some(Platform::Moodle) | None => MARK_HEADINGS.contains(&&*heading_key(heading)),
-    });
-    let with_title = |columns: &[usize], title: &str| {
-        let exact = columns_where(columns, &|heading| heading == title);
-        if !exact.is_empty() {
-            return exact;
-        }
-        columns_where(columns, &|heading| {
-            [heading, bare_title(heading)]
-                .map(heading_key)
-                .contains(&heading_key(title))
-        })
-    };
-    let found = match (
-        choice.title,
-        choice
-            .likely_title
-            .map(|title| with_title(&for_marks, title)),
-    ) {
-        (Some(title), _) => with_title(&all, title),
-        (None, Some(likely)) if likely.len() == 1 => likely,
-        (None, _) => columns_where(&for_marks, &|heading| {
-            roster.platform().is_none() || !choice.is_for_other_assignment(bare_title(heading))
-        }),
-    };
-
-    let (name, setting) = (&roster.name, choice.setting);
-    let list = |columns: &[usize]| {
-        Vec::from_iter(
-            columns
-                .iter()
-                .map(|&column| format!("`{}`", headings.cell(column))),
-        )
-        .join(", ")
-    };
-    match found[..] {
-        [column] => {
-            let takes_marks = match roster.platform() {
-                Some(Platform::Canvas | Platform::Blackboard) => for_marks.contains(&column),
-                Some(Platform::Moodle) => for_marks.is_empty() || for_marks.contains(&column),
-                None => true,
-            };
-            ensure!(
-                takes_marks && !identifying.contains(&column),
-                "the column {} of {name} cannot take marks; name another with {setting}",
-                list(&found)
-            );
-            Ok(column)
-        }
-        [] if roster.platform().is_none() => Ok(all.len()),
-        [] => bail!(
-            "{name} has no column {}; name the one for the marks with {setting}: {}",
-            choice
-                .title
-                .map_or("that is known to take marks".into(), |title| format!(
-                    "`{title}`"
-                )),
-            list(if for_marks.is_empty() {
-                &all
-            } else {
-                &for_marks
-            })
-        ),
-        _ => bail!(
-            "{name} has several columns for marks; name one with {setting}: {}",
-            list(&found)
-        ),
-    }
-}
-
-/// A platform's heading without the id and the points that the platform added.
-fn bare_title(heading: &str) -> &str {
-    let captures = CANVAS_ASSIGNMENT
-        .captures(heading)
-        .or_else(|| BLACKBOARD_COLUMN.captures(heading));
-    captures
-        .and_then(|captures| captures.name("title"))
-        .map_or(heading, |title| title.as_str())
-}
-
 fn column_with_heading(roster: &Roster, keys: &[&str]) -> Option<usize> {
     let headings = &roster.headings().cells;
     keys.iter().find_map(|key| {
@@ -320,7 +193,8 @@ fn comment_column(roster: &Roster) -> Option<usize> {
     let last_column = roster.headings().cells.len() - 1;
     match roster.platform() {
         Some(Platform::Canvas) => None,
-        // In another language, the comments are known by being the only feedback in the worksheet.
+        // In another language, the comments' column is recognised only if it is the one column
+        // after `Last modified (grade)`.
         Some(Platform::Moodle) => column_with_heading(roster, &[MOODLE_COMMENTS]).or((roster
             .columns
             .graded_time
@@ -366,13 +240,14 @@ fn written_maximum(roster: &Roster, mark_column: usize, row: usize) -> Result<Op
     })
 }
 
-/// Blackboard writes a thousand as `1,000` or `1.000`. In any other sheet that could also mean one.
+/// Blackboard writes a thousand as `1,000` or `1.000`. In any other sheet that could also mean 1
+/// with three decimals.
 fn without_thousands_mark(written: &str, roster: &Roster, line: usize) -> Result<String> {
     match Vec::from_iter(written.split([',', '.']))[..] {
         [thousands, rest] if rest.len() == 3 => {
             ensure!(
                 roster.platform() == Some(Platform::Blackboard),
-                "{}:{line}: the highest mark `{written}` can be read in two ways; write it without a mark for thousands, and with at most two decimals",
+                "{}:{line}: the highest mark `{written}` can be read in two ways; write it without a thousands separator, and with at most two decimals",
                 roster.name
             );
             Ok(format!("{thousands}{rest}"))

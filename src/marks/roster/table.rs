@@ -58,7 +58,7 @@ impl TableText {
             .map_err(|error| anyhow!(text::unreadable_message(path, &error)))?;
         ensure!(
             bytes.len() as u64 <= MAX_BYTES,
-            "{name} is larger than {} MiB, the limit for a roster; give one of this class only",
+            "{name} is larger than {} MiB, the limit for a roster; give a roster of this class only",
             MAX_BYTES >> 20
         );
         if bytes.starts_with(ZIP_SIGNATURE) {

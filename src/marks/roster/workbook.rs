@@ -35,7 +35,7 @@ pub fn first_sheet_as_csv(bytes: &[u8]) -> Result<String> {
     let width = texts.keys().map(|&(_, column)| column).max().unwrap_or(0);
     ensure!(
         (height as usize + 1).saturating_mul(width as usize + 1) <= MAX_CELLS,
-        "its cells are spread over more than {MAX_CELLS} places, the limit"
+        "its first sheet spans more than {MAX_CELLS} cells, which is the limit"
     );
 
     let mut csv = csv::WriterBuilder::new()

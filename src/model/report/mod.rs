@@ -1,4 +1,6 @@
 //! The record of one grading. Every report renders it, and its fields are the JSON format.
+//!
+//! The doc comments of the fields are that format's schema, so they are written for its users.
 
 mod mistake;
 mod saved_cases;
@@ -13,6 +15,7 @@ mod protection;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::counterexample::Counterexample;
@@ -32,8 +35,11 @@ use super::{AttemptPolicy, Shard, UploadRecord};
 /// The version of the JSON format.
 pub const SCHEMA: u32 = 1;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// The record of one grading run.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
+    /// The version of this format.
+    #[schemars(extend("const" = SCHEMA))]
     pub schema: u32,
     /// The shard that this report covers, if the run was split.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,7 +50,8 @@ pub struct Report {
     /// The problems that had submissions, in order. A broken problem is left out.
     #[serde(default)]
     pub problems: Vec<ProblemReport>,
-    /// Whether a problem came from a students' kit, so that no score means anything.
+    /// Whether a problem came from a students' kit. A kit has only samples, so the scores are not
+    /// marks.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub samples_only: bool,
     /// Which of an author's attempts counts. A report of version 0.1 does not say.
@@ -53,19 +60,29 @@ pub struct Report {
     /// The value of `--max-timeouts`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_timeouts: Option<u32>,
+    /// The assignment that `grader course` graded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assignment: Option<AssignmentReport>,
-    /// The roster, if one was given.
+    /// The students of the roster, if a roster was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<Student>,
+    /// The submissions that were graded.
     pub submissions: Vec<SubmissionReport>,
+    /// The files that may be someone's work, and were not graded.
     pub skipped: Vec<Skipped>,
     /// What `--save` added to each problem that it searched.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub saved: Vec<SavedCases>,
+    /// Warnings about the run as a whole.
     pub warnings: Vec<String>,
-    /// Faults that kept part of the job from being done. One that gave a JE is not repeated here.
+    /// The warnings that say why a problem may have given wrong scores. While there is one, no
+    /// marks are written for upload.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problem_faults: Vec<String>,
+    /// Faults that kept part of the job from being done. A fault that gave a JE is not repeated
+    /// here.
     pub errors: Vec<String>,
+    /// How the programs were confined. A merged report gives the weakest protection of its shards.
     pub protection: Protection,
     /// The number of submissions that an interrupt or the deadline left without a verdict. They are
     /// among the skipped files.
@@ -73,6 +90,7 @@ pub struct Report {
     /// Whether `--deadline` stopped the run before its end.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stopped_at_deadline: bool,
+    /// The wall-clock time of the run, or of its slowest shard, in milliseconds.
     pub elapsed_ms: f64,
 }
 
@@ -84,6 +102,14 @@ impl Report {
             .iter()
             .any(|submission| submission.first_judge_error().is_some());
         self.errors.is_empty() && self.unfinished == 0 && !has_fault && self.doubts().is_empty()
+    }
+
+    /// Why the scores must not be used as marks, if there is such a reason.
+    pub fn objection_to_marks(&self) -> Option<&str> {
+        if self.samples_only {
+            return Some("a kit has only samples; grade with the whole problems");
+        }
+        self.problem_faults.first().map(String::as_str)
     }
 
     /// Each doubt about which work is a student's, once, in the roster's order.
@@ -103,7 +129,7 @@ impl Report {
             && (has_roster || self.submissions.iter().any(SubmissionReport::is_scored))
     }
 
-    /// A problem that had a submission, unless it is broken.
+    /// The problem with this id, if it had a submission and is not broken.
     pub fn problem(&self, id: &str) -> Option<&ProblemReport> {
         self.problems.iter().find(|problem| problem.id == id)
     }
@@ -123,7 +149,7 @@ impl Report {
         self.is_shard() || self.unfinished > 0
     }
 
-    /// What left submissions unfinished, if any are.
+    /// What stopped the run, for a report that has unfinished submissions.
     pub fn cause_of_stop(&self) -> &'static str {
         if self.stopped_at_deadline {
             "the deadline"
@@ -169,18 +195,23 @@ impl Report {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A problem that had a submission.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ProblemReport {
+    /// The problem's id, which is the name of its folder.
     pub id: String,
-    /// The title is empty if the problem has none.
+    /// The problem's title. It is empty if the problem has none.
     pub title: String,
-    /// The statement in each language, with the default one first.
+    /// The statement in each language. The default statement comes first.
     pub statements: Vec<Statement>,
-    /// The limit as stated or inferred, before any allowance or `--time-factor`.
+    /// The time limit in milliseconds, as stated or inferred, before any extra time for a language
+    /// and before `--time-factor`.
     pub time_limit_ms: f64,
+    /// The memory limit in KiB, before any extra memory for a language.
     pub memory_limit_kib: u64,
-    /// The highest score, or `None` if the problem sets no bound.
+    /// The highest possible score, or null if the problem sets no bound.
     pub max_score: Option<f64>,
+    /// Whether a lower score is the better one.
     pub lower_is_better: bool,
     /// The number of test cases.
     pub cases: usize,
@@ -189,23 +220,29 @@ pub struct ProblemReport {
     pub unscored_samples: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A problem's statement in one language.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Statement {
     /// A language code such as `ko`. It is empty for the default statement.
     pub language: String,
+    /// The start of the statement, in Markdown.
     pub markdown: String,
 }
 
 /// A file that may be someone's work, and was not graded.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Skipped {
+    /// The path of the file.
     pub path: String,
+    /// Why the file was not graded.
     pub reason: String,
     /// The file's author, if the path shows who that is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
+    /// The author's id on the course platform.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author_id: Option<String>,
+    /// The upload to a course platform that the file was part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upload: Option<UploadRecord>,
     /// The problem's id, if this is a submission whose grading was stopped before its end.

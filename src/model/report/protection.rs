@@ -1,20 +1,26 @@
 //! How the programs of a run were confined.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize)]
+/// How the programs of a run were confined.
+#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Protection {
+    /// Whether programs were confined, and did not only run under limits.
     pub confined: bool,
-    /// The first release's reports name no back end.
+    /// The sandbox's back end. A report of version 0.1 does not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub backend: Option<BackendKind>,
-    /// The Landlock version in use.
+    /// The version of Landlock that was used, or null if none was.
     pub landlock: Option<u32>,
+    /// Whether a seccomp filter restricted the programs' system calls.
     pub seccomp: bool,
 }
 
 /// The sandbox's back ends, from the weakest to the strongest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum BackendKind {
     Portable,
@@ -35,7 +41,7 @@ impl Protection {
         }
     }
 
-    /// The protection of a run that was spread over two machines. It is that of the weaker one.
+    /// The protection of a run that was spread over two machines. It is that of the weaker machine.
     pub fn weaker(self, other: Self) -> Self {
         Self {
             confined: self.confined && other.confined,

@@ -1,12 +1,14 @@
 //! What a report records of the cases that `grade --stress --save` added.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The cases that were added to one problem. The report's verdicts are from before that.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SavedCases {
+    /// The id of the problem.
     pub problem: String,
-    /// There are none if no accepted submission had a counterexample.
+    /// The new cases. There are none if no accepted submission had a counterexample.
     pub cases: Vec<SavedCase>,
     /// The accepted submissions that fail one of the new cases.
     pub now_failing: Vec<NowFailing>,
@@ -18,7 +20,8 @@ pub struct SavedCases {
     pub not_repeated: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A hidden case that `--save` added.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SavedCase {
     /// The file that holds the input.
     pub path: String,
@@ -27,9 +30,12 @@ pub struct SavedCase {
     pub inferred: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A submission that fails a case that `--save` added.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct NowFailing {
+    /// The path of the submission.
     pub path: String,
+    /// The name of the submission's author.
     pub author: String,
     /// The index in `cases` of the first new case that the submission fails.
     pub case: usize,

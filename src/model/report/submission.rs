@@ -1,5 +1,6 @@
 //! What a report records of one submission, and of its groups and cases.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::counterexample::Counterexample;
@@ -11,32 +12,44 @@ use crate::model::{AttemptRank, Credit, UploadRecord, Verdict};
 pub const FULL_SCORE: f64 = 100.0;
 
 /// The start of one of a submission's own files.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SourceText {
+    /// The file's path in the program's folder.
     pub name: String,
+    /// The start of the file.
     pub text: String,
+    /// Whether the file is longer than `text`.
     pub truncated: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// One program that an author handed in for one problem, with its results.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SubmissionReport {
+    /// The path of the program's file or folder. It leads into a zip as it would into a folder.
     pub path: String,
+    /// The name of the author.
     pub author: String,
     /// The author's id on the course platform.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author_id: Option<String>,
-    /// Whether the author is only an assumption, so that this may be one of several people's work
-    /// under one name. Such an author gets no total.
+    /// Whether the author is only assumed, so that the work of several people may be under this
+    /// name. Such an author gets no total.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub author_assumed: bool,
+    /// The upload to a course platform that the submission was part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upload: Option<UploadRecord>,
-    /// Whether the work was late: by the course's due date if there is one, or else by the platform's.
+    /// Whether the work was late. The due date in `course.toml` decides if there is one, and
+    /// otherwise the platform does.
     pub late: bool,
+    /// What the submission loses for being late.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub penalty: Option<Penalty>,
+    /// The id of the problem.
     pub problem: String,
+    /// The name of the language, such as `cpp`.
     pub language: String,
+    /// The verdict of the submission as a whole.
     pub verdict: Verdict,
     /// The verdicts that the submission is meant to get: AC, unless `expected.toml` lists others.
     pub expected: Vec<Verdict>,
@@ -45,33 +58,38 @@ pub struct SubmissionReport {
     /// The name of the case that gave the verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
-    /// The score that the judge gave, before any penalty.
+    /// The score from the test cases, before any penalty.
     pub score: f64,
-    /// The highest score, or `None` if the problem sets no bound.
+    /// The highest possible score, or null if the problem sets no bound.
     pub max_score: Option<f64>,
+    /// The result of each group of cases, if the problem gives partial scores.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupReport>,
     /// Whether this is the attempt that counts, among the author's attempts at this problem.
     pub counted: bool,
-    /// The position among those attempts, from 1, in the order in which they were handed in. A
-    /// report of version 0.1 does not say.
+    /// The number of this attempt among the author's attempts at this problem, from 1, in the order
+    /// in which they were handed in. A report of version 0.1 does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<usize>,
-    /// The limit that applied, with the language's allowance and `--time-factor`.
+    /// The time limit that applied, in milliseconds, with the language's extra time and
+    /// `--time-factor`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,
+    /// The memory limit that applied, in KiB, with the language's extra memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_limit_kib: Option<u64>,
     /// The submission's files. There are none for an executable, or if no report shows them.
     #[serde(default)]
     pub sources: Vec<SourceText>,
+    /// Part of the compiler's message, for CE.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler_message: Option<Excerpt>,
     /// The compiler's warnings that may explain a failed case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub compiler_warnings: Vec<CompilerWarning>,
+    /// The test cases that were run, in the order of judging.
     pub cases: Vec<CaseReport>,
-    /// The names of all the other cases, if `--max-timeouts` stopped the submission.
+    /// The names of the cases that were not run, if `--max-timeouts` stopped the submission.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub not_run: Vec<String>,
     /// An input that the submission fails on, found by `--explain`. For an accepted submission it
@@ -184,31 +202,46 @@ impl SubmissionReport {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A submission's result on one group of cases, such as a subtask.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct GroupReport {
+    /// The name of the group.
     pub name: String,
-    /// The verdict is `None` if the group was not run, because a group that it requires failed
-    /// or the submission had timed out too often.
+    /// The group's verdict. It is null if the group was not run, because a group that it requires
+    /// failed or the submission had timed out too often.
     pub verdict: Option<Verdict>,
+    /// The score that the submission earned in this group.
     pub score: f64,
+    /// The group's highest possible score, or null if there is no bound.
     pub max_score: Option<f64>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A submission's result on one test case.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct CaseReport {
+    /// The name of the case, such as `sample/01`.
     pub name: String,
+    /// The verdict on this case.
     pub verdict: Verdict,
+    /// The CPU time of the run, in milliseconds.
     pub cpu_ms: f64,
+    /// The wall-clock time of the run, in milliseconds.
     pub wall_ms: f64,
+    /// The peak resident memory, in KiB. It is never less than the size of the process that starts
+    /// programs.
     pub memory_kib: u64,
-    /// Set if the program's peak was too small to measure. It was then less than this.
+    /// Present if the program's own peak memory was too small to measure. The peak was then less
+    /// than this many KiB.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_below_kib: Option<u64>,
+    /// Whether the result comes from an earlier run.
     pub cached: bool,
+    /// Whether the case is hidden. A case that is not hidden is a sample.
     pub hidden: bool,
     /// What the case checks, in the setter's words. It is shown even for a hidden case.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
+    /// The explanation of the verdict. It is left out for AC.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
     /// The partial score that a checker gave, if any.
@@ -221,10 +254,11 @@ pub struct CaseReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
     /// A digest of the output, for WA and PE. A short output can be guessed from its digest, and may copy
-    /// a hidden input, so no report holds this.
+    /// a hidden input, so reports hold `output_id` instead.
     #[serde(skip)]
     pub output_digest: Option<String>,
-    /// What a report holds instead: a label that is equal for equal wrong outputs on this case.
+    /// For WA and PE, a label that is the same for all submissions that printed the same output on
+    /// this case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_id: Option<String>,
     /// The fault that the sanitizers found in a C or C++ program on this case.
@@ -253,7 +287,7 @@ pub enum PeakMemory {
 }
 
 /// A setting of `problem.toml` that a report can suggest to the teacher.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Setting {
     #[serde(rename = "ends")]
     CompareEnds,

@@ -57,7 +57,10 @@ impl Scope {
             .map(|case| case.name.clone())
             .collect();
         if cases.is_empty() {
-            return Err(rule.invalid_value(key, "a known key, or match a case or a group"));
+            return Err(rule.invalid_value(
+                key,
+                "a known key, or a pattern that matches a case or a group",
+            ));
         }
         let groups = problem
             .scoring
@@ -75,7 +78,8 @@ impl Scope {
 
 /// Parses a key of `submissions.yaml` as a pattern. The error names the file that `map` came from.
 pub fn parse_pattern(map: &YamlMap, key: &str) -> Result<PathPattern> {
-    PathPattern::parse(key).ok_or_else(|| map.invalid_value(key, "a pattern with * and {a,b}"))
+    PathPattern::parse(key)
+        .ok_or_else(|| map.invalid_value(key, "a valid pattern, which may use * and {a,b}"))
 }
 
 /// Adds the claims of a rule in `submissions.yaml`, and of the rules nested in it.
@@ -144,7 +148,7 @@ fn add_in_scope(
         let (low, high) = match bounds.as_deref() {
             Some(&[exact]) => (exact, exact),
             Some(&[low, high]) => (low, high),
-            _ => return Err(rule.invalid_value("score", "a number, or a list of two")),
+            _ => return Err(rule.invalid_value("score", "a number, or a list of two numbers")),
         };
         for group in groups {
             solution.claims.push(Claim::Score {

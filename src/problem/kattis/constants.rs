@@ -30,7 +30,7 @@ impl Constants {
                 .next()
                 .is_some_and(|first| !first.is_ascii_digit());
             if !starts_well || !name.bytes().all(is_word) {
-                let expected = "a name of letters, digits and _, with no digit at its start";
+                let expected = "a name of letters, digits and _ that does not start with a digit";
                 return Err(constants.invalid_value(name, expected));
             }
             let expected = "a number, a string, or a map of those that has the key `value`";
@@ -85,7 +85,7 @@ impl Constants {
                     filled.extend(value.as_bytes());
                     rest = &after_braces[name.len() + 2..];
                 }
-                // Only one brace is passed, since `{{{n}}}` is a constant in a pair of braces.
+                // Only one brace is skipped, since `{{{n}}}` is a constant in a pair of braces.
                 None => {
                     filled.extend(&rest[..=start]);
                     rest = &rest[start + 1..];

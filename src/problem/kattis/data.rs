@@ -20,8 +20,8 @@ use crate::problem::yaml::{self, YamlMap};
 /// The depth is limited because symlinks can make a loop of folders.
 const MAX_DEPTH: usize = 16;
 
-/// How the folders in `data/` start that hold tests of the package's own programs, such as
-/// `invalid_input`.
+/// A folder in `data/` whose name starts with one of these, such as `invalid_input`, holds tests of
+/// the package's own programs.
 const TOOL_TEST_PREFIXES: [&str; 5] = ["invalid", "valid", "bad", "fuzz", "testing_tool"];
 
 /// The keys that the settings of a folder or a case may have.
@@ -44,7 +44,7 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<Folder> {
             .iter()
             .any(|prefix| name.starts_with(prefix))
     });
-    // Ignored names have a warning of their own, and the files in `NAME.files` are no cases.
+    // Ignored names have a warning of their own, and the files in `NAME.files` are not cases.
     let may_be_case = |file: &PathBuf| {
         let mut names = file.strip_prefix(&path).unwrap_or(file).iter();
         !names.any(|name| is_ignored(&display_name(name)) || extension(name) == "files")
@@ -102,7 +102,7 @@ impl DataReader<'_> {
     ) -> Result<Folder> {
         ensure!(
             name.split('/').count() <= MAX_DEPTH,
-            "{} lies too deep; is there a loop of links?",
+            "{} is nested more than {MAX_DEPTH} folders deep; check for a loop of symbolic links",
             path.display()
         );
         let own_settings = self.read_folder_settings(path)?;
@@ -209,7 +209,7 @@ impl DataReader<'_> {
                 let mut files = case.provided_files.iter();
                 if let Some(file) = files.find(|file| paths_collide(&file.name, &own.name)) {
                     self.problem.tool_faults.push(format!(
-                        "{} and {} would have one name in the validator's working folder; rename one",
+                        "{} and {} would have the same name in the validator's working folder; rename one of them",
                         file.path.display(),
                         own.path.display()
                     ));
@@ -247,8 +247,12 @@ impl DataReader<'_> {
             ..Rules::default()
         };
         if self.problem.kind.uses_builtin_comparison() {
-            rules.comparison = comparison::from_flags(&flags)
-                .map_err(|cause| anyhow!("{}: {cause}; mend the flags for it", input.display()))?;
+            rules.comparison = comparison::from_flags(&flags).map_err(|cause| {
+                anyhow!(
+                    "{}: {cause}; fix the output validator's flags for this case",
+                    input.display()
+                )
+            })?;
         } else {
             rules.comparison.is_verbatim = true;
             rules.checker_arguments = flags;
@@ -306,7 +310,7 @@ fn provided_files(input: &Path) -> Result<Vec<NamedFile>> {
     }
     ensure!(
         folder.is_dir(),
-        "{} is not a folder; make it one that holds the case's files",
+        "{} is not a folder; replace it with a folder that holds the case's files",
         folder.display()
     );
     let files = files_under(&folder)?.into_iter();

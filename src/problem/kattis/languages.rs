@@ -38,8 +38,9 @@ pub fn allowed(manifest: &YamlMap, languages: &Languages) -> Result<Vec<String>>
         let is_known = CODES.split(' ').any(|known| known == code)
             || languages.source_languages().contains(&code.as_str());
         if !is_known {
-            let expected =
-                format!("`all`, or codes such as cpp and python3, which `{code}` is not");
+            let expected = format!(
+                "`all` or a list of codes such as cpp and python3, but `{code}` is not a known code"
+            );
             return Err(manifest.invalid_value("languages", &expected));
         }
         names.extend(for_code(code));

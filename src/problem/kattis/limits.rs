@@ -46,7 +46,7 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<()> {
     {
         let folder = package.folder.display();
         problem.warnings.push(format!(
-            "{folder} promises compilers more time or memory than they get; raise [build] in grader.toml"
+            "{folder} promises compilers more time or memory than the grader gives them; raise the limits under [build] in grader.toml"
         ));
     }
     Ok(())
@@ -61,7 +61,7 @@ pub fn max_passes(package: &Package) -> Result<Option<u32>> {
     let limits = package.manifest.submap("limits")?;
     match limits.text(KEY).map_or(Ok(2), |text| text.parse()) {
         Ok(count @ 2..) => Ok(Some(count)),
-        _ => Err(limits.invalid_value(KEY, "a whole number, and at least 2")),
+        _ => Err(limits.invalid_value(KEY, "a whole number that is at least 2")),
     }
 }
 
@@ -116,7 +116,7 @@ fn parse_time_limit(text: &str, path: &Path) -> Result<Duration> {
     match text.trim().trim_matches(['"', '\'']).parse() {
         Ok(seconds) if (0.001..=3600.0).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
         _ => bail!(
-            "{}: the time limit must be a number of seconds; mend it",
+            "{}: the time limit must be a number of seconds from 0.001 to 3600; fix it",
             path.display()
         ),
     }

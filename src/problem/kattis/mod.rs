@@ -108,7 +108,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         && problem.inferred_time.is_some()
     {
         problem.warnings.push(format!(
-            "the time limit is inferred from the known solutions, and a fault may have changed which of them count: {fault}"
+            "the time limit is inferred from the known solutions, and this error may have changed which solutions are used: {fault}"
         ));
     }
     problem.solution_faults = faults;
@@ -144,19 +144,19 @@ fn read_kind(package: &Package, warnings: &mut Vec<String>) -> Result<ProblemKin
     if package.version == Version::Current || needs_validator {
         checkers = programs::output_validators(package, warnings)?;
         if checkers.is_empty() && needs_validator {
-            bail!("{folder} needs an output validator, and has none");
+            bail!("{folder} needs an output validator, but has none; add one in output_validator/");
         }
     }
     ensure!(
         !is_multi_pass || checkers.len() == 1,
-        "{folder} is multi-pass, and must have one output validator"
+        "{folder} is multi-pass, so it must have exactly one output validator; remove the others"
     );
     let mut interactor = None;
     if is_interactive {
         interactor = checkers.pop();
         ensure!(
             checkers.is_empty(),
-            "{folder} is interactive, and must have one output validator"
+            "{folder} is interactive, so it must have exactly one output validator; remove the others"
         );
     }
     Ok(ProblemKind::new(checkers, interactor))
@@ -183,7 +183,7 @@ fn refuse_unsupported_features(package: &Package) -> Result<()> {
         let path = package.folder.join(name);
         ensure!(
             !path.exists(),
-            "{}: a static validator is not supported",
+            "{}: a static validator is not supported; remove it to judge the problem without it",
             path.display()
         );
     }

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
 use crate::files::{display_name, extension, is_junk_file, list_names};
-use crate::language::{Languages, MAX_FILES};
+use crate::language::Languages;
 use crate::model::{MIB, SourceFile};
 use crate::problem::listing::{self, file_name};
-use crate::problem::programs::uncompiled_file;
+use crate::problem::programs::{MAX_PROVIDED_FILES, uncompiled_files};
 
 /// The limit on the total size of one program's folder, or of one language's included files.
 const MAX_PROGRAM_BYTES: u64 = 64 * MIB;
@@ -27,7 +27,7 @@ const JUDGED_FOLDERS: [&str; 7] = [
     "submissions",
 ];
 
-/// Whether the format has a package read as if a file or folder of this name were not there.
+/// Whether the format says to ignore a file or folder of this name.
 pub fn is_ignored(name: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
     name.starts_with(['.', '-']) || !name.bytes().all(is_allowed)
@@ -42,33 +42,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The files at any depth in `folder`, each named by its path from there.
 pub fn files_under(folder: &Path) -> Result<Vec<SourceFile>> {
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| {
-            !is_junk_file(entry.file_name()) && !is_ignored(&display_name(entry.file_name()))
-        });
-    let mut files = Vec::new();
-    for entry in walk {
-        let path = match entry {
-            // A link that leads nowhere is an error before its name is looked at.
-            Err(error)
-                if error
-                    .path()
-                    .is_some_and(|path| is_ignored(&file_name(path))) =>
-            {
-                continue;
-            }
-            entry => entry?.into_path(),
-        };
-        if path.is_file() {
-            let name = display_name(path.strip_prefix(folder)?);
-            files.push(uncompiled_file(&path, name));
-        }
-    }
-    Ok(files)
+    uncompiled_files(folder, is_ignored).collect()
 }
 
 /// Like [`files_under`], for files that become a part of a program.
@@ -76,11 +50,9 @@ pub fn program_files(folder: &Path) -> Result<Vec<SourceFile>> {
     let files = files_under(folder)?;
     let sizes = files.iter().flat_map(|file| file.path.metadata());
     let bytes: u64 = sizes.map(|metadata| metadata.len()).sum();
-    // The other half is left for the files of a submission.
-    let max_files = MAX_FILES / 2;
     ensure!(
-        files.len() <= max_files && bytes <= MAX_PROGRAM_BYTES,
-        "{} holds more than {max_files} files or {} MiB, the limits; remove some",
+        files.len() <= MAX_PROVIDED_FILES && bytes <= MAX_PROGRAM_BYTES,
+        "{} holds more than {MAX_PROVIDED_FILES} files or {} MiB, which are the limits; remove some files",
         folder.display(),
         MAX_PROGRAM_BYTES / MIB
     );
@@ -116,7 +88,7 @@ pub fn ignored_names_warning(package_folder: &Path, languages: &Languages) -> Op
     }
     (!ignored.is_empty()).then(|| {
         format!(
-            "{} is read without {}; the format ignores a name that starts with . or -, or has anything but A-Z, a-z, 0-9, _, . and -",
+            "{} is read without {}; the format ignores a name that starts with . or -, or that has a character other than A-Z, a-z, 0-9, _, . and -",
             package_folder.display(),
             list_names(ignored.iter(), MAX_NAMED)
         )

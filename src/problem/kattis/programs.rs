@@ -13,7 +13,7 @@ use crate::language::{CHECKTESTDATA, SCRIPTS};
 use crate::model::{CheckerSpec, Content, Protocol, Source, SourceFile, Validator};
 use crate::problem::included::{is_header, kattis_entry_files};
 use crate::problem::listing::file_name;
-use crate::problem::programs::uncompiled_file;
+use crate::problem::programs::{uncompiled_file, unrunnable_error};
 
 const SCRIPT_NAMES: [&str; 2] = ["build", "run"];
 
@@ -24,14 +24,14 @@ pub fn input_validators(package: &Package, warnings: &mut Vec<String>) -> Result
     }
     let mut validators = Vec::new();
     for path in paths {
-        // The format has a program accept with 42. Checktestdata accepts with 0.
+        // A validator program exits with 42 for a valid input, and Checktestdata exits with 0.
         let (source, valid_exits): (_, &[i32]) = match extension(&path).as_str() {
             "ctd" => (Ok(load_checktestdata(package, &path)), &[0]),
             "viva" => (Err("VIVA is not supported".into()), &[]),
             _ => (load_validator(package, &path), &[42]),
         };
         let with_own_files = |source: Source| Source {
-            // A script's whole build folder takes the place of these copies.
+            // A script runs with its whole build folder, so its files need not be copied.
             is_in_working_folder: ![SCRIPTS, CHECKTESTDATA].contains(&source.language.as_str()),
             ..source
         };
@@ -63,12 +63,8 @@ pub fn output_validators(
     };
     let mut checkers = Vec::new();
     for path in paths {
-        let source = load_validator(package, &path).map_err(|cause| {
-            anyhow!(
-                "{} cannot be run: {cause}; add its language to grader.toml, or replace it",
-                path.display()
-            )
-        })?;
+        let source =
+            load_validator(package, &path).map_err(|cause| unrunnable_error(&path, &cause))?;
         checkers.push(CheckerSpec {
             source,
             protocol: Protocol::Kattis,
@@ -77,7 +73,7 @@ pub fn output_validators(
     Ok(checkers)
 }
 
-/// The programs in a folder of validators. Anything else but a header gets a warning.
+/// The programs in a folder of validators. Any other file gets a warning, unless it is a header.
 fn validator_paths(
     package: &Package,
     folder_name: &str,
@@ -99,7 +95,12 @@ fn validator_paths(
         }
     };
     let (programs, strays): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_program);
-    let warning = |path: &PathBuf| format!("{} is no validator, and is not run", path.display());
+    let warning = |path: &PathBuf| {
+        format!(
+            "{} is not a validator program, so it is not run",
+            path.display()
+        )
+    };
     warnings.extend(strays.iter().map(warning));
     Ok(programs)
 }

@@ -182,7 +182,7 @@ fn current_group(folder: &Folder, requirable: &[&Folder]) -> Result<Group> {
         }
     }
     group.required_cases = cases_required_by(folder, requirable).map_err(|unknown| {
-        let expected = format!("names of groups, which `{unknown}` is not");
+        let expected = format!("a list of groups, but `{unknown}` is not a group");
         settings.invalid_value("require_pass", &expected)
     })?;
     Ok(group)
@@ -196,7 +196,12 @@ fn subgroups(secret: &Folder, settings: &YamlMap, requirable: &[&Folder]) -> Res
             Child::Folder(subfolder) if subfolder.own_settings.is_some() => {
                 parts.push(Part::Group(current_group(subfolder, requirable)?));
             }
-            _ => return Err(settings.invalid_value("secret", "all groups, or have none")),
+            _ => {
+                return Err(settings.invalid_value(
+                    "secret",
+                    "divided entirely into groups, or have no groups at all",
+                ));
+            }
         }
     }
     Ok(parts)

@@ -43,7 +43,8 @@ pub fn read(package: &Package, problem: &Problem, faults: &mut Vec<String>) -> V
     solutions
 }
 
-/// The value of `result`. An error is added to `faults`, once, and gives an empty value.
+/// The value of `result`. On an error, this adds the message to `faults` unless it is already
+/// there, and returns the default value.
 fn or_record<T: Default>(result: Result<T>, faults: &mut Vec<String>) -> T {
     result.unwrap_or_else(|error| {
         let fault = format!("{error:#}");
@@ -74,7 +75,9 @@ fn read_solution(
         && let Ok(loaded) = &source
         && !languages::for_code(&code).contains(&loaded.language)
     {
-        source = Err(format!("it is declared to be {code}"));
+        source = Err(format!(
+            "submissions.yaml declares its language as {code}, which does not match its files"
+        ));
     }
 
     let mut solution = Solution {

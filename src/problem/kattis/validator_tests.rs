@@ -12,7 +12,7 @@ use crate::problem::listing::file_name;
 
 /// Adds the tests to `problem`, whose cases were read as the tree `root`.
 pub fn read(package: &Package, root: &Folder, problem: &mut Problem) -> Result<()> {
-    // One file cannot stand for a dialogue, or for the outputs of several passes.
+    // One file cannot represent a dialogue, or the outputs of several passes.
     let has_single_output = problem.kind.interactor().is_none() && !package.has_type("multi-pass");
     if has_single_output && package.version == Version::Current {
         let shows_output =
@@ -75,7 +75,7 @@ fn output_test(case: Case, is_right: bool) -> Result<ValidatorTest> {
     for path in [&case.answer, &output] {
         ensure!(
             path.is_file(),
-            "{} is missing; a test of an output is NAME.in, NAME.ans and NAME.out",
+            "{} is missing; a test of the output validator needs NAME.in, NAME.ans and NAME.out",
             path.display()
         );
     }

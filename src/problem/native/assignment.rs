@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Deserialize;
-use toml::{Spanned, Value};
 
-use crate::files::toml::{TomlFile, Words};
+use crate::files::toml::{Spanned, TomlFile, Words};
 use crate::language::Languages;
 use crate::language::syntax::Syntax;
 use crate::model::{Assignment, Restrictions};
@@ -20,16 +20,27 @@ const FLAGS_WITHOUT_PROGRAM: [&str; 6] = ["-c", "-S", "-E", "-M", "-r", "-shared
 /// The keys as they are written. They can be checked only once the languages are known.
 pub struct AssignmentKeys {
     pub languages: Option<Spanned<Words>>,
-    pub flags: Option<Spanned<Value>>,
+    pub flags: Option<Spanned<Flags>>,
     pub forbid: Option<Spanned<Words>>,
     pub sanitize: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "this must be text in quotes, a list of quoted strings, or a table with the flags of each language"
+)]
+pub enum Flags {
+    ForAll(Words),
+    ByLanguage(BTreeMap<String, Words>),
 }
 
 impl AssignmentKeys {
     pub fn check(&self, file: &TomlFile, known: &Languages) -> Result<Assignment> {
         let languages = read_key(&self.languages, file, |words| read_languages(words, known))?;
-        let flags = read_key(&self.flags, file, |value| {
-            read_flags(value, &languages, known)
+        let flags = read_key(&self.flags, file, |flags| match flags {
+            Flags::ForAll(words) => read_common_flags(words, &languages, known),
+            Flags::ByLanguage(table) => read_flags_by_language(table, known),
         })?;
         let forbidden_names = read_key(&self.forbid, file, read_forbidden_names)?;
         let sanitize = read_key(&self.sanitize, file, |&sanitize| {
@@ -78,29 +89,31 @@ fn read_languages(words: &Words, known: &Languages) -> Result<Vec<String>, Strin
     Ok(languages)
 }
 
-fn read_flags(
-    value: &Value,
-    accepted: &[String],
+fn read_flags_by_language(
+    table: &BTreeMap<String, Words>,
     known: &Languages,
 ) -> Result<BTreeMap<String, Vec<String>>, String> {
     let mut flags = BTreeMap::new();
-    if let Value::Table(table) = value {
-        for (name, value) in table {
-            let recipe = known.by_common_name(name)?;
-            if !recipe.is_compiled() {
-                return Err(format!("{name} is not compiled; remove its flags"));
-            }
-            if flags
-                .insert(recipe.name.clone(), flag_words(value)?)
-                .is_some()
-            {
-                return Err(format!("{} has flags twice; keep one entry", recipe.name));
-            }
+    for (name, Words(words)) in table {
+        let recipe = known.by_common_name(name)?;
+        if !recipe.is_compiled() {
+            return Err(format!("{name} is not compiled; remove its flags"));
         }
-        return Ok(flags);
+        check_flags(words)?;
+        if flags.insert(recipe.name.clone(), words.clone()).is_some() {
+            return Err(format!("{} has flags twice; keep one entry", recipe.name));
+        }
     }
+    Ok(flags)
+}
 
-    let words = flag_words(value)?;
+fn read_common_flags(
+    Words(words): &Words,
+    accepted: &[String],
+    known: &Languages,
+) -> Result<BTreeMap<String, Vec<String>>, String> {
+    check_flags(words)?;
+    let mut flags = BTreeMap::new();
     let languages = match accepted {
         [] => &DEFAULT_FLAG_LANGUAGES.map(String::from),
         _ => accepted,
@@ -116,9 +129,7 @@ fn read_flags(
     Ok(flags)
 }
 
-fn flag_words(value: &Value) -> Result<Vec<String>, String> {
-    let Words(words) =
-        Words::deserialize(value.clone()).map_err(|error| error.message().to_owned())?;
+fn check_flags(words: &[String]) -> Result<(), String> {
     if words
         .iter()
         .any(|word| word.is_empty() || word.contains('\0'))
@@ -134,7 +145,7 @@ fn flag_words(value: &Value) -> Result<Vec<String>, String> {
             "a program built with `{flag}` cannot start in the sandbox; remove it, and set `sanitize = true`"
         ));
     }
-    Ok(words)
+    Ok(())
 }
 
 /// Whether `flag` asks for a sanitizer that needs more than a confined program may do. Every

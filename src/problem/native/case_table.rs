@@ -1,16 +1,14 @@
 //! Reads `cases.toml`, whose cases can have arguments, files, an exit code or a function to call.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
-use serde::Deserialize;
-use toml::Spanned;
 
-use super::case_values::{Arguments, CaseName, ExitKey, ProvidedFiles, Weight};
+use super::case_keys::{CaseKeys, CaseTableKeys, ExitKey, ProvidedFiles, Weight};
 use crate::check::value;
 use crate::files::is_junk_file;
-use crate::files::toml::TomlFile;
+use crate::files::toml::{Spanned, TomlFile};
 use crate::model::{Case, ExpectedExit, FunctionCall, NamedFile};
 
 pub const CASE_TABLE: &str = "cases.toml";
@@ -19,36 +17,6 @@ pub const CASE_TABLE: &str = "cases.toml";
 const MAX_STDERR_BYTES: usize = 4 << 10;
 /// A call is passed as one argument, which Linux limits to 128 KiB.
 const MAX_CALL_BYTES: usize = 100 << 10;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Keys {
-    #[serde(default)]
-    case: Vec<CaseKeys>,
-}
-
-/// The keys of one `[[case]]` as they are written.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CaseKeys {
-    name: Spanned<CaseName>,
-    #[serde(default)]
-    description: String,
-    #[serde(default)]
-    args: Arguments,
-    stdin: Option<String>,
-    #[serde(default)]
-    files: ProvidedFiles,
-    stdout: Option<String>,
-    stderr: Option<String>,
-    exit: Option<ExitKey>,
-    #[serde(default)]
-    creates: BTreeMap<String, String>,
-    weight: Option<Weight>,
-    call: Option<String>,
-    returns: Option<Spanned<String>>,
-    raises: Option<String>,
-}
 
 /// One `cases.toml`, after its keys have been checked.
 pub struct CaseTable {
@@ -71,10 +39,16 @@ pub struct CaseContext {
     pub is_interactive: bool,
 }
 
+/// Whether each part of a case's `name` could be a file or a folder that the grader reads.
+pub fn is_plain_case_name(name: &str) -> bool {
+    name.split('/')
+        .all(|part| !part.is_empty() && !is_junk_file(part.as_ref()))
+}
+
 impl CaseTable {
     pub fn read(path: &Path, problem_folder: &Path) -> Result<Self> {
         let file = TomlFile::read(path)?;
-        let Keys { case: cases } = file.parse()?;
+        let CaseTableKeys { case: cases } = file.parse()?;
         let table = Self {
             path: path.to_owned(),
             file,
@@ -104,7 +78,7 @@ impl TableCase<'_> {
         self.path_of(&self.keys.name.get_ref().0)
     }
 
-    /// The files that `files` and `creates` name. They are no cases, whatever they are called.
+    /// The files that `files` and `creates` name. They are not cases, even if they end in `.in`.
     pub fn data_files(self) -> impl Iterator<Item = PathBuf> {
         self.provided_files()
             .into_iter()
@@ -177,15 +151,14 @@ impl TableCase<'_> {
     fn check_keys(self) -> Result<(), String> {
         let keys = self.keys;
         let name = &keys.name.get_ref().0;
-        let is_plain = |component: &str| !component.is_empty() && !is_junk_file(component.as_ref());
         let is_blank =
             |text: &Option<String>| text.as_ref().is_some_and(|text| text.trim().is_empty());
         let has_program_keys = keys.stdout.is_some()
             || keys.stderr.is_some()
             || keys.exit.is_some()
             || !keys.args.0.is_empty();
-        let cause = if !name.split('/').all(is_plain) || name.contains(char::is_control) {
-            "a case is named like `empty-list` or `large/01`"
+        let cause = if !is_plain_case_name(name) || name.contains(char::is_control) {
+            "this cannot be the name of a case; use a name such as `empty-list` or `large/01`"
         } else if name.ends_with(".in") {
             "name the case without .in"
         } else if keys.call.is_none() && (keys.returns.is_some() || keys.raises.is_some()) {
@@ -278,7 +251,7 @@ impl TableCase<'_> {
                 ));
             }
         }
-        // `regen` writes the files of `creates`, so a problem must not be able to aim them elsewhere.
+        // `regen` writes the files of `creates`, so their paths must stay under this file's folder.
         for path in self.keys.creates.values() {
             if Path::new(path).ends_with(CASE_TABLE) {
                 return Err(format!(
@@ -333,7 +306,7 @@ impl TableCase<'_> {
                 || rules.call.is_some()
                 || !case.provided_files.is_empty())
         {
-            return Err("an interactor decides alone; remove `files`, `creates`, `stderr`, `exit` and `call`".into());
+            return Err("in an interactive problem only the interactor judges a run; remove `files`, `creates`, `stderr`, `exit` and `call`".into());
         }
         if rules.ignores_stdout && rules.call.is_some() {
             return Err("this call has nothing to be compared with; add `returns` or `raises`, or a reference".into());
@@ -351,28 +324,24 @@ impl TableCase<'_> {
     }
 
     fn provided_files(self) -> Vec<NamedFile> {
-        self.named_files(
-            self.keys
-                .files
-                .0
-                .iter()
-                .map(|file| (&file.name, &file.path)),
-        )
+        let files = (self.keys.files.iter()).flat_map(ProvidedFiles::names_and_paths);
+        files
+            .map(|(name, path)| self.named_file(name, path))
+            .collect()
     }
 
     fn expected_files(self) -> Vec<NamedFile> {
-        self.named_files(&self.keys.creates)
+        let files = self.keys.creates.iter();
+        files
+            .map(|(name, path)| self.named_file(name, path))
+            .collect()
     }
 
-    fn named_files<'k>(
-        self,
-        names_and_paths: impl IntoIterator<Item = (&'k String, &'k String)>,
-    ) -> Vec<NamedFile> {
-        let named = |(name, path): (&String, &String)| NamedFile {
-            name: name.clone(),
+    fn named_file(self, name: &str, path: &str) -> NamedFile {
+        NamedFile {
+            name: name.to_owned(),
             path: self.path_of(path),
-        };
-        names_and_paths.into_iter().map(named).collect()
+        }
     }
 
     /// Resolves a path that is relative to `cases.toml`.
@@ -381,7 +350,7 @@ impl TableCase<'_> {
         for component in Path::new(relative).components() {
             match component {
                 Component::CurDir => {}
-                // This keeps one spelling for each file, so that `../data/a.in` is known as no case.
+                // This keeps one spelling for each file, so that `../data/a.in` is not taken for a case.
                 Component::ParentDir
                     if path.file_name().is_some() && !path.components().as_path().is_symlink() =>
                 {

@@ -10,13 +10,14 @@ use walkdir::WalkDir;
 
 use super::case_names::{self, CaseFile};
 use super::case_table::{CASE_TABLE, CaseContext, CaseTable};
+use super::misplaced::misplaced_table_message;
 use super::pairing::clear_pairs;
-use crate::files::{display_name, extension, is_junk_file, is_near_miss, natural_order};
+use crate::files::{
+    display_name, extension, is_junk_file, is_near_miss, misnamed_message, natural_order,
+};
 use crate::model::{Case, GeneratorCall};
 use crate::problem::case_words::{FileKind, is_note, is_spec, looks_like_case};
-
-/// The folders that hold the cases in the grader's own layout.
-pub const CASE_FOLDERS: [&str; 2] = ["sample", "hidden"];
+use crate::problem::listing::{CASE_FOLDERS, HIDDEN_FOLDER, INCLUDE_FOLDER, SOLUTIONS_FOLDER};
 
 /// The parts of one case that have been found so far.
 #[derive(Default)]
@@ -62,7 +63,7 @@ impl FoundCases {
         }
         for (folder_name, mut files) in listings {
             let folder = problem_folder.join(folder_name);
-            let hidden = folder_name == "hidden";
+            let hidden = folder_name == HIDDEN_FOLDER;
             files.add_declared_cases(&folder, &found.tables)?;
             if hidden {
                 for (name, call) in generated {
@@ -106,13 +107,10 @@ impl FoundCases {
         let mut found = Self::default();
         let mut files = FolderFiles::list(folder, case_names::by_any_convention)?;
         if let Some(table) = files.tables.first() {
-            bail!(
-                "{} is read only in sample/ or hidden/; move it to one of them",
-                table.display()
-            );
+            bail!(misplaced_table_message(table));
         }
-        let solutions = folder.join("solutions");
-        let include = folder.join(super::include::INCLUDE_FOLDER);
+        let solutions = folder.join(SOLUTIONS_FOLDER);
+        let include = folder.join(INCLUDE_FOLDER);
         files.others.retain(|path| {
             !path.starts_with(&solutions) && !path.starts_with(&include) && !path.ends_with("a.out")
         });
@@ -192,7 +190,7 @@ impl FolderFiles {
             if entry.file_name() == CASE_TABLE {
                 files.tables.insert(path.to_owned());
             } else if is_near_miss(&display_name(entry.file_name()), CASE_TABLE) {
-                bail!("{} is not read; name it {CASE_TABLE}", path.display());
+                bail!(misnamed_message(path, CASE_TABLE));
             } else if let Some(file) = recognise(path.strip_prefix(folder)?) {
                 let parts = files.parts.entry(file.stem).or_default();
                 parts.add_file(file.kind, path)?;
@@ -234,7 +232,8 @@ impl FolderFiles {
         Ok(())
     }
 
-    /// Adds the clear pairs among the other files and the halves of incomplete cases.
+    /// Makes cases of the [`clear_pairs`] among the files that belong to no case, and the files of
+    /// cases that lack an input or an answer.
     fn pair_the_rest(&mut self, folder: &Path) -> Result<()> {
         let stems_of_halves: HashMap<_, _> = self
             .parts
@@ -276,15 +275,15 @@ impl CaseParts {
 
     /// Records `path` as the case's input or answer. Fails if the case already has one.
     fn add_file(&mut self, kind: FileKind, path: &Path) -> Result<()> {
-        let slot = match kind {
-            FileKind::Input => &mut self.input,
-            FileKind::Answer => &mut self.answer,
+        let (slot, role) = match kind {
+            FileKind::Input => (&mut self.input, "input"),
+            FileKind::Answer => (&mut self.answer, "expected output"),
         };
         if let Some(duplicate) = slot.replace(path.to_owned()) {
             // The paths are sorted so that the message does not depend on the order of the walk.
             let first = duplicate.as_path().min(path).display();
             let second = duplicate.as_path().max(path).display();
-            bail!("{first} and {second} are the same file of one case; remove one of them");
+            bail!("{first} and {second} are both the {role} of the same case; remove one of them");
         }
         Ok(())
     }

@@ -2,17 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use toml::Spanned;
+use serde::Deserialize;
 
 use super::manifest::Manifest;
 use super::scoring::Points;
-use crate::files::toml::Words;
+use crate::files::schema::literal_schema;
+use crate::files::toml::{Deferred, Spanned, Words};
 use crate::files::unknown_name_message;
 use crate::model::Verdict::{self, *};
 use crate::model::{Case, Claim, Solution};
 
-/// A table with an entry for each of some solutions, by their paths in `solutions/`.
-pub type SolutionTable = BTreeMap<Spanned<String>, toml::Value>;
+/// A table whose keys are paths in `solutions/`. Reading an entry is deferred, because a mistake in
+/// it must not stop grading.
+pub type SolutionTable<T> = BTreeMap<Spanned<String>, Deferred<T>>;
+
+/// One entry of `[verdicts]`.
+pub type VerdictsByGroup = BTreeMap<String, Deferred<VerdictWords>>;
 
 /// The words of `[verdicts]`. Each allows the same verdicts as the folder of that name.
 const VERDICT_WORDS: [(&str, &[Verdict]); 7] = [
@@ -24,6 +29,24 @@ const VERDICT_WORDS: [(&str, &[Verdict]); 7] = [
     ("OLE", &[OutputLimitExceeded]),
     ("RE", &[RuntimeError, MemoryLimitExceeded]),
 ];
+
+/// Some of the [`VERDICT_WORDS`], as a list or as one string with spaces between them.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct VerdictWords(Words);
+
+literal_schema!(VerdictWords, {
+    "description": "The verdict of this group, or a list of the verdicts that are allowed.",
+    "anyOf": [
+        { "type": "string", "enum": known_words() },
+        { "type": "string", "pattern": format!(r"^\s*(({})(\s+|$))+$", known_words().join("|")) },
+        { "type": "array", "minItems": 1, "items": { "type": "string", "enum": known_words() } },
+    ],
+});
+
+fn known_words() -> Vec<&'static str> {
+    VERDICT_WORDS.iter().map(|&(word, _)| word).collect()
+}
 
 /// Adds the claims of both tables to `solutions`, and describes each faulty entry.
 pub fn add(manifest: &Manifest, cases: &[Case], solutions: &mut [Solution]) -> Vec<String> {
@@ -37,11 +60,11 @@ pub fn add(manifest: &Manifest, cases: &[Case], solutions: &mut [Solution]) -> V
     faults
 }
 
-fn add_table(
+fn add_table<T>(
     manifest: &Manifest,
-    table: &SolutionTable,
+    table: &SolutionTable<T>,
     solutions: &mut [Solution],
-    add_entry: impl Fn(&toml::Value, &mut Solution) -> Result<(), String>,
+    add_entry: impl Fn(&Deferred<T>, &mut Solution) -> Result<(), String>,
 ) -> Vec<String> {
     let mut faults = Vec::new();
     for (name, value) in table {
@@ -56,8 +79,8 @@ fn add_table(
     faults
 }
 
-fn add_score(value: &toml::Value, solution: &mut Solution) -> Result<(), String> {
-    let Points(points) = (value.clone().try_into()).map_err(|error| error.message().to_owned())?;
+fn add_score(value: &Deferred<Points>, solution: &mut Solution) -> Result<(), String> {
+    let Points(points) = value.read()?;
     solution.claims.push(Claim::Score {
         group: None,
         min: points,
@@ -67,18 +90,18 @@ fn add_score(value: &toml::Value, solution: &mut Solution) -> Result<(), String>
 }
 
 fn add_verdicts(
-    value: &toml::Value,
+    value: &Deferred<VerdictsByGroup>,
     cases: &[Case],
     solution: &mut Solution,
 ) -> Result<(), String> {
-    let by_group = (value.as_table())
-        .ok_or("give a verdict for each group, as in { small = \"AC\", large = \"TLE\" }")?;
+    let by_group = (value.read())
+        .map_err(|_| "give a verdict for each group, as in { small = \"AC\", large = \"TLE\" }")?;
     let mut claims = Vec::new();
     let mut declared = BTreeSet::new();
-    for (group, words) in by_group {
+    for (group, words) in &by_group {
         let names = cases_of_group(group, cases)?;
         declared.extend(names.iter().cloned());
-        let verdicts = read_verdicts(words)?;
+        let verdicts = read_verdicts(words.read()?)?;
         if verdicts == [Accepted] {
             solution.add_timed_cases(&Some(names.clone()));
         }
@@ -119,16 +142,14 @@ fn cases_of_group(group: &str, cases: &[Case]) -> Result<Vec<String>, String> {
     Ok(names)
 }
 
-fn read_verdicts(value: &toml::Value) -> Result<Vec<Verdict>, String> {
-    let Words(words) = (value.clone().try_into()).map_err(|error| error.message().to_owned())?;
+fn read_verdicts(VerdictWords(Words(words)): VerdictWords) -> Result<Vec<Verdict>, String> {
     if words.is_empty() {
         return Err("a group has no verdict; write one, such as \"AC\"".into());
     }
     let mut verdicts = Vec::new();
     for word in words {
         let Some((_, allowed)) = VERDICT_WORDS.iter().find(|(known, _)| *known == word) else {
-            let known = VERDICT_WORDS.map(|(known, _)| known);
-            return Err(unknown_name_message("verdict", &word, &known));
+            return Err(unknown_name_message("verdict", &word, &known_words()));
         };
         verdicts.extend(*allowed);
     }

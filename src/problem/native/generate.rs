@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use toml::Spanned;
 
-use super::manifest::{Manifest, TOP_LEVEL_KEYS};
+use super::case_table::is_plain_case_name;
+use super::manifest::{Manifest, is_setting};
 use super::roles::RoleFinder;
-use crate::files::toml::Words;
-use crate::files::{is_junk_file, unknown_name_message};
+use crate::files::toml::{Deferred, Spanned, Words};
+use crate::files::unknown_name_message;
 use crate::model::{GeneratorCall, SEED_PLACEHOLDER, Source};
 use crate::problem::listing::{entries, file_name};
 
@@ -19,16 +19,16 @@ const GENERATORS_FOLDER: &str = "generators";
 const MAX_CASES: usize = 100_000;
 
 /// The table as it is written: a generator's arguments, by the name of the case.
-pub type GenerateTable = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
+pub type GenerateTable = BTreeMap<Spanned<String>, Deferred<Words>>;
 
-/// The checked table, with its ranges spelled out.
+/// The checked table, with each range expanded into its cases.
 #[derive(Default)]
 pub struct Generation {
     /// How each input is generated, by the case's name under `hidden/`.
     pub cases: BTreeMap<String, GeneratorCall>,
     /// The distinct ways to call a generator with a new seed.
     seeded_calls: BTreeSet<GeneratorCall>,
-    /// The generators that the calls number.
+    /// The generators that the calls refer to by index.
     generators: Vec<Generator>,
 }
 
@@ -57,20 +57,19 @@ impl Generation {
         };
         for (key, value) in &manifest.generate {
             generation
-                .add(key.get_ref(), value.get_ref(), &choices)
+                .add(key.get_ref(), value, &choices)
                 .map_err(|cause| manifest.file.error_at(key.span().start, &cause))?;
         }
         Ok(generation)
     }
 
-    fn add(&mut self, key: &str, value: &toml::Value, choices: &Choices) -> Result<(), String> {
+    fn add(&mut self, key: &str, value: &Deferred<Words>, choices: &Choices) -> Result<(), String> {
         check_case_name(key)?;
         // TOML reads `01.in = "…"` as a table named `01`.
-        if value.is_table() {
+        if value.written.is_table() {
             return Err("name the case without .in, and quote a name that has a dot".into());
         }
-        let Words(mut arguments) =
-            (value.clone().try_into()).map_err(|error| error.message().to_owned())?;
+        let Words(mut arguments) = value.read()?;
         let generator = choices.take_generator(&mut arguments)?;
         let call = GeneratorCall {
             generator: self.index_of(generator),
@@ -110,7 +109,7 @@ impl Generation {
         }
         if self.cases.len() == MAX_CASES {
             return Err(format!(
-                "[generate] may describe {MAX_CASES} cases; use a smaller range"
+                "[generate] may describe at most {MAX_CASES} cases; use a smaller range"
             ));
         }
         self.cases.insert(name, call);
@@ -144,8 +143,8 @@ impl Generation {
         self.generators.iter().map(load).collect()
     }
 
-    /// The calls that give random inputs: each that has a range or starts with a seed. If the table
-    /// is empty, the main generator gets only a seed.
+    /// The calls that give random inputs, which are those with a range or a leading seed. If the
+    /// table is empty, the main generator gets only a seed.
     pub fn seeded_calls(&self) -> Vec<GeneratorCall> {
         if self.cases.is_empty() {
             return vec![GeneratorCall::default()];
@@ -162,7 +161,7 @@ struct Choices<'a> {
 }
 
 impl Choices<'_> {
-    /// The generator that gets `arguments`. If the first of them names it, that one is removed.
+    /// The generator that gets `arguments`. If the first argument names it, that argument is removed.
     fn take_generator(&self, arguments: &mut Vec<String>) -> Result<Generator, String> {
         let first = arguments.first().map_or("", String::as_str);
         if let Some(path) = self.in_folder.iter().find(|path| file_name(path) == first) {
@@ -224,15 +223,14 @@ impl<'a> SeedRange<'a> {
 }
 
 fn check_case_name(name: &str) -> Result<(), String> {
-    let is_plain = |component: &str| !component.is_empty() && !is_junk_file(component.as_ref());
-    if TOP_LEVEL_KEYS.contains(&name) {
+    if is_setting(name) {
         Err(format!(
             "`{name}` would name a case here; move it above [generate]"
         ))
     } else if name.ends_with(".in") || name.starts_with("hidden/") {
         Err("name the case without hidden/ and .in".into())
-    } else if !name.split('/').all(is_plain) {
-        Err("a case is named like random-01 or large/01, and lies inside hidden/".into())
+    } else if !is_plain_case_name(name) {
+        Err("this cannot be the name of a case in hidden/; use a name such as random-01 or large/01".into())
     } else {
         Ok(())
     }

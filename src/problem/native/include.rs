@@ -4,15 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use walkdir::WalkDir;
 
-use crate::files::{display_name, extension, is_junk_file};
-use crate::language::{Languages, MAX_FILES};
+use crate::files::extension;
+use crate::language::Languages;
 use crate::model::SourceFile;
-use crate::problem::listing::{entries, file_name};
-use crate::problem::programs::uncompiled_file;
-
-pub const INCLUDE_FOLDER: &str = "include";
+use crate::problem::listing::{INCLUDE_FOLDER, entries, file_name};
+use crate::problem::programs::{MAX_PROVIDED_FILES, uncompiled_files};
 
 /// The extensions of files that a program would open while it runs.
 const DATA_EXTENSIONS: [&str; 4] = ["txt", "csv", "dat", "in"];
@@ -55,7 +52,7 @@ pub fn read(
         warnings.extend(files.iter().find_map(data_warning));
         ensure!(
             included.insert(language, files).is_none(),
-            "{shown} is the second folder for its language; merge the two"
+            "{shown} is the second folder for its language; merge the two folders"
         );
     }
     if let Some(files) = included.get(&Some("python".into())).cloned() {
@@ -65,33 +62,20 @@ pub fn read(
 }
 
 fn files_under(folder: &Path) -> Result<Vec<SourceFile>> {
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| !is_junk_file(entry.file_name()));
-    let mut files = Vec::new();
-    for entry in walk {
-        let path = entry?.into_path();
-        if path.is_file() {
-            let name = display_name(path.strip_prefix(folder)?);
-            files.push(uncompiled_file(&path, name));
-        }
-        ensure!(
-            files.len() <= MAX_FILES / 2,
-            "{} has more than {} files, the limit; remove some",
-            folder.display(),
-            MAX_FILES / 2
-        );
-    }
+    let files = uncompiled_files(folder, |_| false).take(MAX_PROVIDED_FILES + 1);
+    let files: Vec<_> = files.collect::<Result<_>>()?;
+    ensure!(
+        files.len() <= MAX_PROVIDED_FILES,
+        "{} has more than {MAX_PROVIDED_FILES} files, which is the limit; remove some",
+        folder.display()
+    );
     Ok(files)
 }
 
 fn data_warning(file: &SourceFile) -> Option<String> {
     DATA_EXTENSIONS.contains(&extension(&file.name).as_str()).then(|| {
         format!(
-            "{} is not in a program's working folder; if programs open it, list it under `files` in cases.toml",
+            "{} is not copied to a program's working folder; if programs need to open it, list it under `files` in cases.toml",
             file.path.display()
         )
     })

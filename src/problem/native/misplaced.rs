@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::case_table::CASE_TABLE;
-use super::cases::CASE_FOLDERS;
-use super::include::INCLUDE_FOLDER;
 use super::manifest::MANIFEST;
 use crate::files::{is_near_miss, near_misses};
+use crate::model::SPEC_NAME;
 use crate::problem::case_words::{is_note, looks_like_case};
-use crate::problem::listing::file_name;
+use crate::problem::listing::{
+    CASE_FOLDERS, HIDDEN_FOLDER, INCLUDE_FOLDER, SOLUTIONS_FOLDER, file_name,
+};
 use crate::problem::unjudged;
 use crate::submission::is_archive;
 
@@ -41,19 +42,22 @@ pub fn check_top_level(folder: &Path, entries: &[PathBuf]) -> Result<()> {
         let name = file_name(path);
         check_name(folder, path, &name)?;
         if name == CASE_TABLE {
-            bail!(
-                "{} is read only in sample/ or hidden/; move it to one of them",
-                path.display()
-            );
+            bail!(misplaced_table_message(path));
         }
         if CASE_FOLDERS.contains(&&*name) && path.is_file() {
             bail!(
-                "{} is a file; make it a folder of NAME.in and NAME.out",
+                "{} is a file; replace it with a folder of NAME.in and NAME.out files",
                 path.display()
             );
         }
     }
     Ok(())
+}
+
+/// The message for a `cases.toml` that is outside the folders of cases.
+pub fn misplaced_table_message(path: &Path) -> String {
+    let path = path.display();
+    format!("{path} is read only in sample/ or hidden/; move it to one of those folders")
 }
 
 /// Refuses a misnamed checker, and the manifest of an unsupported format.
@@ -64,23 +68,25 @@ fn check_name(folder: &Path, path: &Path, name: &str) -> Result<()> {
     for (other_manifest, judge) in UNSUPPORTED_FORMATS {
         if name == other_manifest && lacks_manifest() {
             bail!(
-                "{shown}: {judge}'s format is not supported; add a {MANIFEST} to judge its cases as plain pairs"
+                "{shown}: {judge}'s format is not supported; add a {MANIFEST} to judge the problem from its input and output files alone"
             );
         }
     }
     if ["check.cpp", "chk.cpp"].contains(&lowercase_name.as_str()) {
-        bail!("{shown} looks like a checker; name it checker.cpp, or move it away");
+        bail!(
+            "{shown} looks like a checker; rename it to checker.cpp, or move it out of the problem's folder"
+        );
     }
     Ok(())
 }
 
-/// Warnings of the cases outside `sample/` and `hidden/`, in a problem that has those folders.
+/// Warnings about the cases outside `sample/` and `hidden/`, in a problem that has those folders.
 pub fn outside_case_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> {
     let mut warnings = Vec::new();
     let mut strays = Vec::new();
     for path in entries {
         let name = file_name(path);
-        if name == "solutions" || name == INCLUDE_FOLDER || CASE_FOLDERS.contains(&&*name) {
+        if name == SOLUTIONS_FOLDER || name == INCLUDE_FOLDER || CASE_FOLDERS.contains(&&*name) {
             continue;
         }
         if is_archive(path) && path.is_file() && is_named_after_cases(&name) {
@@ -111,6 +117,28 @@ pub fn outside_case_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> 
     warnings
 }
 
+/// For a problem without hidden cases: a message if a folder or an archive among its `entries`
+/// seems meant to hold them.
+pub fn lost_cases_fault(entries: &[PathBuf]) -> Option<String> {
+    let is_meant_as_case = |file: PathBuf| {
+        let name = file_name(&file);
+        !is_note(&file) && name != SPEC_NAME && name != CASE_TABLE
+    };
+    let place = entries.iter().find(|path| {
+        let name = file_name(path);
+        if path.is_file() {
+            return is_archive(path) && is_named_after_cases(&name);
+        }
+        let has_unread_table = name != HIDDEN_FOLDER && path.join(CASE_TABLE).is_file();
+        intended_case_folder(&name) == Some(HIDDEN_FOLDER)
+            && (has_unread_table || unjudged::files_under(path).any(is_meant_as_case))
+    })?;
+    Some(format!(
+        "nothing in {} is judged, so only the samples count; put the cases in {HIDDEN_FOLDER}/, as NAME.in and NAME.out or in {CASE_TABLE}",
+        place.display()
+    ))
+}
+
 /// Whether an archive's name suggests cases, as `tests.zip` and `hidden.tar.gz` do.
 fn is_named_after_cases(name: &str) -> bool {
     let lowercase = name.to_lowercase();
@@ -128,10 +156,10 @@ fn intended_case_folder(name: &str) -> Option<&'static str> {
     CASE_FOLDERS
         .into_iter()
         .find(resembles)
-        .or(is_other.then_some("hidden"))
+        .or(is_other.then_some(HIDDEN_FOLDER))
 }
 
-/// Warnings of a second manifest, and of programs whose names are one typo away from a role.
+/// Warnings about a second manifest, and about programs whose names are one typo away from a role.
 pub fn misspelling_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> {
     let mut warnings = Vec::new();
     for path in near_misses(folder, MANIFEST) {
@@ -150,7 +178,7 @@ pub fn misspelling_warnings(folder: &Path, entries: &[PathBuf]) -> Vec<String> {
             if is_near_miss(stem, role) && path.is_file() && !is_note(path) {
                 let path = path.display();
                 warnings.push(format!(
-                    "{path} is not run; if it is the {role}, name it so"
+                    "{path} is not run; if it is the {role}, rename it to `{role}` and keep its extension"
                 ));
             }
         }

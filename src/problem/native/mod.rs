@@ -1,9 +1,9 @@
 //! Loads the grader's own folder layout, and folders of plain pairs of input and answer files.
 
 mod assignment;
+mod case_keys;
 mod case_names;
 mod case_table;
-mod case_values;
 mod cases;
 mod claims;
 mod generate;
@@ -20,16 +20,17 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+pub use self::case_keys::case_table_schema;
 pub use self::case_table::CASE_TABLE;
-pub use self::cases::{CASE_FOLDERS, is_flat_case_folder};
-pub use self::manifest::{MANIFEST, titles};
+pub use self::cases::is_flat_case_folder;
+pub use self::manifest::{MANIFEST, manifest_schema, titles};
 
 use self::case_table::CaseContext;
 use self::cases::FoundCases;
 use self::generate::Generation;
 use self::roles::RoleFinder;
 use super::included::{add_flags_and_files, apply_assignment};
-use super::listing::{self, file_name};
+use super::listing::{self, CASE_FOLDERS, file_name};
 use super::programs::ProgramLoader;
 use super::unjudged;
 use crate::language::Languages;
@@ -62,6 +63,10 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
     if is_native {
         warnings.extend(misplaced::outside_case_warnings(folder, &entries));
     }
+    let has_only_samples = is_native && found.cases.iter().all(|case| !case.hidden);
+    let lost_cases_fault = has_only_samples
+        .then(|| misplaced::lost_cases_fault(&entries))
+        .flatten();
     if found.cases.is_empty() {
         let shown = folder.display();
         match (found.orphans.first(), warnings.first()) {
@@ -126,6 +131,7 @@ pub fn load(folder: &Path, languages: &Languages) -> Result<Problem> {
         folder: folder.to_owned(),
         is_native,
         samples_only: manifest.samples_only,
+        lost_cases_fault,
         limits: manifest.limits,
         has_allowances: true,
         cases: found.cases,
@@ -168,9 +174,9 @@ fn load_tool<T: Default>(
     }
 }
 
-/// Has the reference and the known solutions built as submissions are. The reference is also one of
-/// the known solutions, and is free of the problem's restrictions there too. It must pass the
-/// sanitizers only there, so that `verify` finds a fault of its own or of a driver.
+/// Gives the reference and the known solutions the flags and files that submissions get. The
+/// problem's restrictions never apply to the reference. Only its copy among the known solutions
+/// must pass the sanitizers, so that `verify` finds a bug in the reference or in a driver.
 fn with_assignment_applied(mut problem: Problem, languages: &Languages) -> Problem {
     let mut reference = problem.reference.take();
     if let Some(reference) = &mut reference {
@@ -196,8 +202,8 @@ fn with_assignment_applied(mut problem: Problem, languages: &Languages) -> Probl
     }
 }
 
-/// Fails if the cases call functions, and `languages` allows none that can be called. Every
-/// submission would otherwise get CE for a fault of the problem's.
+/// Fails if the cases call functions, and the `languages` key allows no language whose functions
+/// can be called. Every submission would otherwise get CE for a mistake in the problem.
 fn require_callable_language(
     folder: &Path,
     cases: &[Case],

@@ -1,4 +1,4 @@
-//! Pairs the files that the standard names left over, such as `test1.txt` and `test1_expected.txt`.
+//! Pairs the files that do not have standard names, such as `test1.txt` and `test1_expected.txt`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

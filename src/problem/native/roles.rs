@@ -40,10 +40,12 @@ impl RoleFinder<'_> {
     /// Loads the file or folder that is named after `role`, if there is one.
     pub fn program(&self, role: &str) -> Result<Option<Source>> {
         let mut candidates = self.candidates(role);
-        // A bare `reference` beside `reference.cpp` is the binary that its author last compiled.
-        if candidates.len() > 1 {
-            let languages = self.programs.languages;
-            candidates.retain(|path| languages.by_extension(path).is_some() || path.is_dir());
+        // A bare `reference` beside `reference.cpp` is the binary that its author last compiled. If
+        // no candidate is in a known language, all are kept, so that they are reported.
+        let languages = self.programs.languages;
+        let is_source = |path: &&PathBuf| languages.by_extension(path).is_some() || path.is_dir();
+        if candidates.iter().any(is_source) {
+            candidates.retain(is_source);
         }
         match candidates[..] {
             [] => Ok(None),
@@ -82,7 +84,7 @@ impl RoleFinder<'_> {
             (None, Some(_)) => {
                 let folder = self.folder.display();
                 bail!(
-                    "{manifest} declares the protocol of a program that is not there; add one, such as {folder}/{role}.cpp"
+                    "{manifest} declares the protocol of the {role}, but the problem has no {role}; add one, such as {folder}/{role}.cpp"
                 )
             }
         }

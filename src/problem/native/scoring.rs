@@ -3,44 +3,43 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use serde::{Deserialize, Deserializer};
-use toml::Spanned;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
-use crate::files::toml::{TomlFile, Words, number_in};
+use crate::files::toml::{Spanned, TomlFile, Words, number_type};
 use crate::files::unknown_name_message;
 use crate::model::{Case, CasePoints, FULL_SCORE, Group, Part, Scoring, Total, Validator};
 use crate::problem::prerequisites::required_cases;
 
-/// The value of a `scoring` key: how the results of cases add up to a score.
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+/// How test cases add up to a score.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ScoringRule {
+    /// `"all"` gives the points only if every case passes.
     #[default]
     All,
+    /// `"cases"` gives partial credit: each case earns its share of the points.
     Cases,
+    /// `"lowest"` multiplies the points by the lowest credit that the checker gave to any case.
     Lowest,
 }
 
-/// The keys of one `[groups.NAME]` table.
-#[derive(Deserialize)]
+/// A subtask, whose test cases are in the folder of this name in `hidden/`.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroupKeys {
+    /// What the group is worth.
     points: Points,
+    /// The groups that a submission must pass before this group is run, such as `["small"]`. The
+    /// samples are the group `"sample"`.
     #[serde(default)]
     requires: Words,
+    /// How the group's cases add up to its score. Without this key, the problem's `scoring` applies.
     scoring: Option<ScoringRule>,
 }
 
-/// A number of points, which cannot be negative.
-#[derive(Clone, Copy)]
-pub struct Points(pub f64);
-
-impl<'de> Deserialize<'de> for Points {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        number_in(deserializer, 0.0..=1e9, "points").map(Self)
-    }
-}
+number_type!(pub Points, "points", 0.0..=1e9);
 
 /// The `[groups]` table, by the name of the group.
 pub type GroupTables = BTreeMap<Spanned<String>, GroupKeys>;
@@ -97,7 +96,7 @@ fn weighted_group(
     let mut group = Group::of_cases(name, indices, rule.into(), points);
     let weight = |index: usize| cases[index].weight.unwrap_or(1.0);
     let total_weight: f64 = indices.iter().copied().map(weight).sum();
-    // If every weight is 0, the cases share alike, so that a right submission still gets full points.
+    // If every weight is 0, the cases get equal shares, so that a right submission still gets full points.
     if rule == ScoringRule::Cases && total_weight > 0.0 {
         let part = |&index: &usize| Part::Case {
             index,
@@ -157,11 +156,8 @@ fn declared_groups(
         indices_where(cases, |case| case.name.starts_with(&folder))
     };
     let prerequisites_of = |name: &str| {
-        let Some((_, keys)) = tables.iter().find(|(key, _)| key.get_ref() == name) else {
-            return Vec::new();
-        };
-        let Words(prerequisites) = &keys.requires;
-        prerequisites.clone()
+        let keys = tables.get(name);
+        keys.map_or(Vec::new(), |keys| keys.requires.0.clone())
     };
 
     let mut in_file_order: Vec<_> = tables.iter().collect();
@@ -204,7 +200,7 @@ fn check_every_case_has_a_group(
         if !folders.iter().any(|folder| case.name.starts_with(folder)) {
             let first_table = tables.keys().map(|key| key.span().start).min();
             let cause = format!(
-                "{} is in no group; move it, or declare its folder as one",
+                "{} is in no group; move it, or declare its folder as a group",
                 case.name
             );
             return Err(file.error_at(first_table.unwrap_or(0), &cause));
@@ -214,7 +210,7 @@ fn check_every_case_has_a_group(
 }
 
 /// Gives each case the arguments that tell the validator its group, if the problem declares groups.
-/// Where one group's folder is inside another's, the inner one is named.
+/// Where one group's folder is inside another's, the validator is told the inner group.
 pub fn tell_validator_the_groups(manifest: &Manifest, cases: &mut [Case]) {
     if manifest.groups.is_empty() {
         return;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::files::{extension, unknown_name_message};
 use crate::model::Verdict::{self, *};
 use crate::model::{Claim, Solution, Source};
-use crate::problem::listing::{entries, file_name};
+use crate::problem::listing::{HIDDEN_FOLDER, SAMPLE_FOLDER, SOLUTIONS_FOLDER, entries, file_name};
 use crate::problem::programs::ProgramLoader;
 
 /// The subfolders of `solutions/`, and the verdicts that each one allows.
@@ -39,15 +39,14 @@ pub fn read(
             &[Accepted],
         ));
     }
-    for entry in program_paths(&folder.join("solutions"))? {
+    for entry in program_paths(&folder.join(SOLUTIONS_FOLDER))? {
         let entry_name = file_name(&entry);
         if entry.is_dir() {
             for path in program_paths(&entry)? {
                 solutions.push(read_solution(&path, &entry_name, programs));
             }
         } else {
-            let cause =
-                "it has no verdict; move it to the folder of one, such as solutions/accepted/";
+            let cause = "it has no expected verdict; move it to a folder that names a verdict, such as solutions/accepted/";
             solutions.push(misplaced_solution(&entry, entry_name, cause, programs));
         }
     }
@@ -100,7 +99,9 @@ fn program_paths(folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn misplaced_folder_warnings(top_level: &[PathBuf]) -> Vec<String> {
     top_level
         .iter()
-        .filter(|parent| !["solutions", "sample", "hidden"].contains(&file_name(parent).as_str()))
+        .filter(|parent| {
+            ![SOLUTIONS_FOLDER, SAMPLE_FOLDER, HIDDEN_FOLDER].contains(&file_name(parent).as_str())
+        })
         .flat_map(|parent| VERDICT_FOLDERS.map(|(name, _)| parent.join(name)))
         .filter(|folder| folder.is_dir())
         .map(|folder| format!("{} is not run; move it to solutions/", folder.display()))

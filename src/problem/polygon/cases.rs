@@ -112,16 +112,19 @@ impl Test<'_> {
     fn generator_call(&self, input: &Path, generators: &mut Vec<Source>) -> Result<GeneratorCall> {
         ensure!(
             self.attribute("from-file").is_none(),
-            "test {} comes from a generator of several files, which is not supported; use the full package",
+            "test {} comes from a generator that writes several files, which is not supported; download the full package",
             self.number
         );
         let command = self
             .attribute("cmd")
             .and_then(shlex::split)
             .unwrap_or_default();
-        let (name, arguments) = command
-            .split_first()
-            .with_context(|| format!("{} is missing, and has no generator", input.display()))?;
+        let (name, arguments) = command.split_first().with_context(|| {
+            format!(
+                "{} is missing and has no generator; download the full package",
+                input.display()
+            )
+        })?;
         Ok(GeneratorCall {
             generator: self.package.generator_index(name, generators)?,
             arguments: arguments.to_vec(),

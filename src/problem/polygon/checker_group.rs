@@ -5,15 +5,17 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::files::text::constant_regex;
 use crate::model::{Source, SourceFile};
 use crate::problem::programs::source_text;
 
 /// The calls with which a checker asks testlib for the test's group or testset.
 static ASKS_FOR_GROUP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\b(checker\s*\.\s*(group|testset)|getGroup|getTestset)\s*\(").expect("it is valid")
+    constant_regex(r"\b(checker\s*\.\s*(group|testset)|getGroup|getTestset)\s*\(")
 });
 
-/// Only a testlib.h whose checkers take `--group` has this. An older one fails on the argument.
+/// Only the versions of testlib.h whose checkers take `--group` contain this text. An older version
+/// fails on that argument.
 const GROUP_SUPPORT: &str = "checker.setGroup(";
 
 /// Whether `checker` asks for its group, and has a testlib.h that takes it.

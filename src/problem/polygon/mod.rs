@@ -76,7 +76,7 @@ fn read_problem(package: &Package) -> Result<Problem> {
     unjudged::warn_of_unused_files(
         &mut problem,
         places,
-        "only the tests that problem.xml lists are",
+        "only the tests that problem.xml lists are judged",
     );
     problem.scoring = scoring::build(testset, &tests)?;
     Ok(problem)
@@ -87,7 +87,7 @@ fn refuse_unsupported_features(root: Node) -> Result<()> {
         let count = judging.attribute("run-count").unwrap_or_default();
         ensure!(
             ["", "1"].contains(&count),
-            "run-count=\"{count}\" is not supported: a submission is run once"
+            "run-count=\"{count}\" is not supported, because the grader runs a submission once on each test"
         );
     }
     let mut assets = find_all(root, "files/resources/file/assets/asset");
@@ -141,6 +141,10 @@ fn ignored_testset_warnings(package: &Package, judged_testset: Node) -> Vec<Stri
     find_all(package.root, "judging/testset")
         .filter(|testset| *testset != judged_testset)
         .filter_map(|testset| testset.attribute("name"))
-        .map(|name| format!("{folder}: the testset `{name}` is not judged, only `tests` is"))
+        .map(|name| {
+            format!(
+                "{folder}: the testset `{name}` is not judged; only the testset `tests` is judged"
+            )
+        })
         .collect()
 }

@@ -66,7 +66,11 @@ impl Package<'_> {
         let tag = node.attribute("tag").unwrap_or_default();
         match allowed_verdicts(tag) {
             Some(verdicts) => Solution::expecting(name, self.load_program(node), verdicts),
-            None => Solution::expecting(name, Err(format!("its tag is `{tag}`")), &[]),
+            None => Solution::expecting(
+                name,
+                Err(format!("its tag is `{tag}`, which names no verdict")),
+                &[],
+            ),
         }
     }
 

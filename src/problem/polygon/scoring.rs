@@ -34,8 +34,10 @@ pub fn build(testset: Node, tests: &[Node]) -> Result<Option<Scoring>> {
             continue;
         }
         let mut group = build_group(name, group_node(name), &cases_of(name), tests);
-        group.required_cases = required_cases(name, &prerequisites_of, &cases_of)
-            .map_err(|unknown| anyhow!("there is no group `{unknown}`"))?;
+        group.required_cases =
+            required_cases(name, &prerequisites_of, &cases_of).map_err(|unknown| {
+                anyhow!("a group depends on `{unknown}`, but no test is in a group of that name")
+            })?;
         groups.push(group);
     }
     Ok(Some(Scoring {

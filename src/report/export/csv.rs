@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use ::csv::{Reader, Terminator, WriterBuilder};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::Report;
 use crate::report::gradebook::{Gradebook, Mark, Row};
 use crate::report::text::{format_score, pluralize, sanitize};
 
@@ -14,8 +13,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 const TOTAL_HEADING: &str = "Total";
 
-pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
-    let gradebook = Gradebook::new(report);
+pub fn write(gradebook: &Gradebook, writer: &mut dyn Write) -> io::Result<()> {
     let has_skipped_column = gradebook.rows.iter().any(|row| !row.skipped.is_empty());
     let has_not_run_column = gradebook.rows.iter().any(|row| !not_run(row).is_empty());
     let mut headings = vec!["Author", "ID"];
@@ -29,16 +27,16 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     }
     let mut rows = vec![headings.into_iter().map(text_cell).collect()];
 
-    for row in gradebook.rows {
+    for row in &gradebook.rows {
         let mut cells = vec![text_cell(row.name), text_cell(&row.joined_ids())];
-        cells.extend(row.marks.iter().map(|mark| mark_cell(mark, &row)));
+        cells.extend(row.marks.iter().map(|mark| mark_cell(mark, row)));
         cells.push(row.total.map(format_score).unwrap_or_default());
         if has_skipped_column {
             let names: Vec<_> = row.skipped.iter().map(|file| file.file_name()).collect();
             cells.push(text_cell(&names.join(", ")));
         }
         if has_not_run_column {
-            cells.push(text_cell(&not_run(&row)));
+            cells.push(text_cell(&not_run(row)));
         }
         rows.push(cells);
     }
@@ -59,7 +57,7 @@ pub(super) fn write_rows(rows: &[Vec<String>], writer: &mut dyn Write) -> io::Re
     writer.write_all(&csv.into_inner().map_err(|error| error.into_error())?)
 }
 
-/// Whether `bytes` are a gradebook as [`write`] leaves it when no total is final. A file that a
+/// Whether `bytes` are a gradebook from [`write`] in which no total is final. A file that a
 /// spreadsheet has saved in another form does not count as one.
 pub fn has_no_totals(bytes: &[u8]) -> bool {
     let mut reader = Reader::from_reader(bytes);

@@ -4,22 +4,30 @@
 
 use std::io::{self, Write};
 
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::json;
 use crate::model::{AttemptPolicy, Report, SubmissionReport, Verdict};
-use crate::report::gradebook::{Gradebook, problem_ids};
+use crate::report::gradebook::Gradebook;
 use crate::report::plain_text;
 use crate::report::redact::Audience;
 use crate::report::text::{pluralize, sanitize};
 
-pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
-    let ids = if report.unfinished > 0 {
-        Gradebook::new(report).problems
-    } else {
-        problem_ids(&report.submissions)
-    };
-    let tests: Vec<_> = (ids.into_iter())
+/// Fails for a report from `grader course`. Its marks are a whole class's, and have been through
+/// scaling, late penalties and overrides, while Gradescope's file has the scores of one upload.
+pub fn refuse_course_report(report: &Report) -> Result<()> {
+    if let Some(assignment) = &report.assignment {
+        bail!(
+            "--gradescope writes the scores of one student's upload, without late penalties or overrides, and this report has the whole class's marks for {}; use --csv for those marks, or run `grader grade --gradescope` on one upload",
+            assignment.name
+        );
+    }
+    Ok(())
+}
+
+pub fn write(report: &Report, gradebook: &Gradebook, writer: &mut dyn Write) -> io::Result<()> {
+    let tests: Vec<_> = (gradebook.problems.iter())
         .filter_map(|id| problem_test(report, id).or_else(|| unfinished_test(report, id)))
         .collect();
     let scores = tests.iter().filter_map(|test| test["score"].as_f64());
@@ -45,6 +53,10 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
         .any(|submission| submission.author_assumed)
     {
         output += "This upload may hold the work of several people, so the score is not final. Please tell your teacher.\n";
+    }
+    if !report.problem_faults.is_empty() {
+        output +=
+            "A test case may be faulty, so the score is not final. Please tell your teacher.\n";
     }
     if report.samples_only {
         output += "Only samples were run, so this is not your mark.\n";
@@ -84,8 +96,7 @@ fn is_unfinished(report: &Report, problem_id: &str) -> bool {
 }
 
 fn test_name(report: &Report, problem_id: &str) -> String {
-    let mut problems = report.problems.iter();
-    sanitize(&match problems.find(|problem| problem.id == problem_id) {
+    sanitize(&match report.problem(problem_id) {
         Some(problem) if !problem.title.is_empty() => format!("{problem_id}: {}", problem.title),
         _ => problem_id.to_owned(),
     })
@@ -94,14 +105,12 @@ fn test_name(report: &Report, problem_id: &str) -> String {
 /// The Gradescope test for one problem, or `None` if no attempt at that problem counts.
 fn problem_test(report: &Report, problem_id: &str) -> Option<Value> {
     let is_unfinished = is_unfinished(report, problem_id);
-    // The best of the finished attempts is the least that was earned. The last of them says nothing.
+    // If the best attempt counts, the best finished attempt is a lower bound on the score. If the
+    // last attempt counts, the finished attempts say nothing about the score.
     if is_unfinished && report.attempt_policy == Some(AttemptPolicy::Last) {
         return None;
     }
-    let problem = report
-        .problems
-        .iter()
-        .find(|problem| problem.id == problem_id);
+    let problem = report.problem(problem_id);
     let attempts: Vec<_> = report
         .submissions
         .iter()

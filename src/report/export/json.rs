@@ -5,42 +5,58 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{display_name, text};
+use crate::files::{display_name, schema, text};
 use crate::model::{MIB, Report, SCHEMA};
 use crate::report::gradebook::{Gradebook, Withheld};
 use crate::report::text::round_score;
 
 const MAX_BYTES: u64 = 2048 * MIB;
 
-/// A report, with the marks that follow from it.
-#[derive(Serialize)]
+/// The report that `grader grade`, `grader merge` and `grader course` write as JSON. Later versions
+/// may add fields.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "The grader's JSON report")]
 struct ReportWithMarks<'a> {
     #[serde(flatten)]
     report: &'a Report,
+    /// The marks, if a roster was given. There is a row for each student, and then a row for each
+    /// author who matches no student.
+    #[schemars(default)]
     gradebook: Vec<GradebookRow<'a>>,
 }
 
-#[derive(Serialize)]
+/// The marks of one student or author, after penalties and overrides.
+#[derive(Serialize, JsonSchema)]
 struct GradebookRow<'a> {
+    /// The name of the student or the author.
     name: &'a str,
+    /// Their id. It is empty if none is known.
     id: String,
+    /// Whether the row is for a student of the roster.
     on_roster: bool,
+    /// The mark for each problem, by its id. It is null where there is no mark to show.
     marks: BTreeMap<&'a str, Option<f64>>,
+    /// The sum of the marks, or null if it is not final.
     total: Option<f64>,
+    /// Why the total is not final.
     #[serde(skip_serializing_if = "Option::is_none")]
     withheld: Option<&'static str>,
 }
 
 /// Writes the report. If it has a roster, the gradebook is added, so that a script need not work out
 /// the marks. That part is never read back.
-pub fn write_report(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+pub fn write_report(
+    report: &Report,
+    gradebook: &Gradebook,
+    writer: &mut dyn Write,
+) -> io::Result<()> {
     if report.students.is_empty() {
         return write(report, writer);
     }
-    let rows = Gradebook::new(report).rows.into_iter();
-    let gradebook = rows.map(|row| GradebookRow {
+    let rows = gradebook.rows.iter().map(|row| GradebookRow {
         name: row.name,
         id: row.joined_ids(),
         on_roster: !row.is_unmatched,
@@ -55,10 +71,14 @@ pub fn write_report(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     write(
         &ReportWithMarks {
             report,
-            gradebook: gradebook.collect(),
+            gradebook: rows.collect(),
         },
         writer,
     )
+}
+
+pub fn report_schema() -> Schema {
+    schema::of_json::<ReportWithMarks>()
 }
 
 /// Writes any record as indented JSON.
@@ -124,7 +144,7 @@ pub fn read(path: &Path) -> Result<Report> {
     const REMEDY: &str = "make it again with `grader grade --json`";
     match serde_json::from_slice(&bytes) {
         Err(error) if error.is_eof() => bail!("{name} is empty or cut short; {REMEDY}"),
-        Err(error) => bail!("{name} is no JSON report of the grader's: {error}; {REMEDY}"),
+        Err(error) => bail!("{name} is not a JSON report from the grader: {error}; {REMEDY}"),
         Ok(Heading { schema, .. }) if schema != SCHEMA => bail!(
             "{name} has schema {schema}, and this grader reads {SCHEMA}; merge it with the version that wrote it"
         ),

@@ -14,7 +14,7 @@ use crate::report::text::{pluralize, sanitize};
 /// The name of the whole report, and of the suite for whatever belongs to no problem.
 const REPORT_NAME: &str = "grader";
 
-pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, gradebook: &Gradebook, writer: &mut dyn Write) -> io::Result<()> {
     let mut tests_by_problem = BTreeMap::<&str, Vec<_>>::new();
     for submission in &report.submissions {
         tests_by_problem
@@ -27,7 +27,7 @@ pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
     for (problem, tests) in tests_by_problem {
         junit.add_test_suite(test_suite(problem, tests));
     }
-    let ungraded = ungraded_tests(report);
+    let ungraded = ungraded_tests(report, gradebook);
     if !ungraded.is_empty() {
         junit.add_test_suite(test_suite(REPORT_NAME, ungraded));
     }
@@ -73,7 +73,7 @@ fn submission_test(submission: &SubmissionReport) -> TestCase {
 
 /// A test for each skipped file, absent student, error of the run and doubtful match, and for an
 /// interrupt or the deadline.
-fn ungraded_tests(report: &Report) -> Vec<TestCase> {
+fn ungraded_tests(report: &Report, gradebook: &Gradebook) -> Vec<TestCase> {
     let mut tests = Vec::new();
     for file in &report.skipped {
         let mut status = TestCaseStatus::skipped();
@@ -81,11 +81,7 @@ fn ungraded_tests(report: &Report) -> Vec<TestCase> {
         status.set_description(safe_line(&file.reason));
         tests.push(file_test(&file.path, status));
     }
-    for row in Gradebook::new(report)
-        .rows
-        .iter()
-        .filter(|row| row.is_absent())
-    {
+    for row in gradebook.rows.iter().filter(|row| row.is_absent()) {
         let mut status = TestCaseStatus::skipped();
         status.set_message("nothing handed in");
         tests.push(TestCase::new(safe_line(row.name), status));

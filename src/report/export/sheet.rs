@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::csv::text_cell;
 use crate::marks::{Sheet, SheetEntry};
-use crate::model::{Report, SubmissionReport};
+use crate::model::SubmissionReport;
 use crate::report::gradebook::{Gradebook, Mark, Row};
 use crate::report::text::{escape_html, format_score, round_score, sanitize};
 
@@ -33,11 +33,10 @@ pub struct Scaling {
 
 /// `entries` has the sheet's entry for each of the report's students.
 pub fn fill<'a>(
-    report: &'a Report,
+    gradebook: &Gradebook<'a>,
     sheet: &'a Sheet,
     entries: impl Iterator<Item = Option<&'a SheetEntry<'a>>>,
 ) -> Result<MarkedSheet<'a>> {
-    let gradebook = Gradebook::new(report);
     let mut marked = MarkedSheet {
         bytes: Vec::new(),
         heading: &sheet.heading,
@@ -63,7 +62,7 @@ pub fn fill<'a>(
         if let Some(sheet_maximum) = entry.maximum {
             let max_total = gradebook.max_total.filter(|&max_total| max_total > 0.0).with_context(|| {
                 format!(
-                    "the marks cannot be scaled to {}, because the highest score for {} is not known; grade only problems that work and have one",
+                    "the marks cannot be scaled to {}, because the highest score for {} is not known; fix or leave out each problem that is broken or has no highest score",
                     format_score(sheet_maximum),
                     gradebook.problems.join(", ")
                 )
@@ -152,7 +151,8 @@ fn comment_lines(row: &Row) -> Vec<String> {
     row.marks.iter().map(line).collect()
 }
 
-/// Of a hidden case only the name and the description are given, even under `--reveal`.
+/// Describes the first failed case. For a hidden case, this gives only the name and the
+/// description, even under `--reveal`.
 fn first_failure(submission: &SubmissionReport) -> Option<String> {
     let case = submission.case_to_explain()?;
     Some(

@@ -35,17 +35,17 @@ pub(super) enum Level {
 }
 
 impl Page {
-    pub fn of(report: &Report) -> Self {
+    pub fn of(report: &Report, gradebook: &Gradebook) -> Self {
         let mut page = Self {
             headline: plain_text::totals(report),
-            table: standings(report),
+            table: standings(report, gradebook),
             findings: Vec::new(),
         };
         for error in &report.errors {
-            page.add_error("Not all could be graded", &sanitize(error));
+            page.add_error("The grading is incomplete", &sanitize(error));
         }
         for doubt in report.doubts() {
-            page.add_error("A match is in doubt", &sanitize(doubt));
+            page.add_error("It is not certain whose work this is", &sanitize(doubt));
         }
         for (reason, paths) in report.judge_errors() {
             let title = format!("JE for {}", pluralize(paths.len(), "submission"));
@@ -109,8 +109,7 @@ impl Page {
 }
 
 /// The gradebook as rows of text, or no rows at all if it has no author.
-fn standings(report: &Report) -> Vec<Vec<String>> {
-    let gradebook = Gradebook::new(report);
+fn standings(report: &Report, gradebook: &Gradebook) -> Vec<Vec<String>> {
     if gradebook.rows.is_empty() {
         return Vec::new();
     }
@@ -120,7 +119,7 @@ fn standings(report: &Report) -> Vec<Vec<String>> {
         .chain(&gradebook.problems)
         .chain(&["Total"]);
     let mut table = vec![headings.map(|heading| sanitize(heading)).collect()];
-    for row in gradebook.rows {
+    for row in &gradebook.rows {
         let mut cells = vec![sanitize(row.name)];
         cells.extend(row.marks.iter().map(|mark| mark.label(is_scored)));
         cells.push(match row.total {

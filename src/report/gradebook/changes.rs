@@ -136,7 +136,7 @@ fn mark_causes(before: &Mark, after: &Mark) -> Vec<String> {
     if !is_same_work(earlier, current) {
         let file_name = current.path.rsplit('/').next().unwrap_or_default();
         causes.push(format!(
-            "other work counts ({file_name}, {})",
+            "another submission now counts ({file_name}, {})",
             result(current)
         ));
     } else if (earlier.score, earlier.max_score) != (current.score, current.max_score) {
@@ -162,7 +162,8 @@ fn mark_causes(before: &Mark, after: &Mark) -> Vec<String> {
     causes
 }
 
-/// Paths depend on the folder in which the command ran, so the texts decide where there are any.
+/// Compares the sources' texts, or the file names if there are no texts. Whole paths are not
+/// compared, because they depend on the folder in which the command ran.
 fn is_same_work(left: &SubmissionReport, right: &SubmissionReport) -> bool {
     if left.sources.is_empty() {
         return left.path.rsplit('/').next() == right.path.rsplit('/').next();

@@ -56,7 +56,7 @@ impl<'a> Mark<'a> {
     }
 
     /// What the work would get with no penalty and no override.
-    pub fn raw_points(&self) -> Option<f64> {
+    fn raw_points(&self) -> Option<f64> {
         let submission = self.submission()?;
         Some(self.scale(submission.score, submission))
     }

@@ -1,6 +1,7 @@
 //! The gradebook: a table of people by problems, with the marks that are safe to give out.
 //!
-//! Every report takes its marks and totals from here, so that none can disagree with another.
+//! A command builds it once. Every report takes its marks and totals from it, so that no two reports
+//! can disagree.
 
 mod changes;
 mod warnings;

@@ -7,11 +7,10 @@ use crate::model::Report;
 /// The most authors that a warning names.
 const MAX_NAMED: usize = 20;
 
-pub fn warnings(report: &Report) -> Vec<String> {
+pub fn warnings(report: &Report, gradebook: &Gradebook) -> Vec<String> {
     if report.students.is_empty() {
         return Vec::new();
     }
-    let gradebook = Gradebook::new(report);
     let mut warnings = Vec::new();
     let unmatched: Vec<_> = gradebook
         .rows
@@ -21,7 +20,7 @@ pub fn warnings(report: &Report) -> Vec<String> {
         .collect();
     if !unmatched.is_empty() {
         warnings.push(format!(
-            "the work of these authors is given to nobody on the roster: {}",
+            "the work of these authors matches nobody on the roster: {}; if it is a student's, rename it after that student, who otherwise gets 0",
             list_names(unmatched.iter(), MAX_NAMED)
         ));
     }
@@ -40,7 +39,7 @@ pub fn warnings(report: &Report) -> Vec<String> {
             let remedy = match report.assignment {
                 Some(_) => "check that it belongs to this assignment",
                 None => {
-                    "if it is no part of this assignment, give --problem, or list the problems in course.toml"
+                    "if it is not part of this assignment, give --problem, or list the problems in course.toml"
                 }
             };
             warnings.push(format!("only {count} of {author_count} authors have work for {problem}, and it counts toward everyone's highest mark; {remedy}"));

@@ -84,9 +84,9 @@ impl Document<'_> {
     }
 }
 
-/// Writes a page up to the start of its body. `title` is HTML, and `scripts` is the policy's source
-/// for them. Even if untrusted text ever got into the markup, the content security policy would not let
-/// it run or fetch anything.
+/// Writes a page up to the start of its body. `title` is HTML, and `scripts` is the `script-src` of
+/// the content security policy. Even if untrusted text ever got into the markup, the content
+/// security policy would not let it run or fetch anything.
 pub(super) fn write_head(
     writer: &mut dyn Write,
     title: &str,

@@ -198,7 +198,8 @@ pub fn round_to_tenths(milliseconds: f64) -> f64 {
     (milliseconds * 10.0).round() / 10.0
 }
 
-/// The cases of a problem that most authors failed, going by each author's attempt that counts.
+/// The cases of a problem that most authors failed. Only each author's attempt that counts is
+/// considered.
 fn hard_cases<'a>(submissions: &'a [SubmissionReport], problem_id: &str) -> Vec<HardCase<'a>> {
     let mut by_name = BTreeMap::<&str, HardCase>::new();
     for (position, submission) in submissions.iter().enumerate() {

@@ -26,13 +26,12 @@ use super::plain_text;
 use crate::model::Report;
 
 /// Writes the page for the whole class, which the teacher reads.
-pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
-    let gradebook = Gradebook::new(report);
-    let common = Common::new(report, &gradebook);
+pub fn write(report: &Report, gradebook: &Gradebook, writer: &mut dyn Write) -> io::Result<()> {
+    let common = Common::new(report, gradebook);
     let document = Document {
         title: "Grading report",
         script: &CLASS_PAGE_SCRIPT,
-        plain_text: &plain_text::class_results(report, &gradebook),
+        plain_text: &plain_text::class_results(report, gradebook),
         index: Index::for_class(&common, report, &gradebook.rows),
     };
     document.write(writer)

@@ -39,7 +39,7 @@ pub fn class_results(report: &Report, gradebook: &Gradebook) -> String {
         .iter()
         .map(|warning| format!("warning: {warning}"));
     paragraph(heading)
-        + &scoreboard(report)
+        + &scoreboard(report, gradebook)
         + "\n"
         + &paragraph(notes)
         + &paragraph(late_lines(report, gradebook))

@@ -1,7 +1,7 @@
 //! The terminal's wording without its colours.
 
 use crate::model::{Report, SubmissionReport, Verdict};
-use crate::report::gradebook::describe_penalty;
+use crate::report::gradebook::{Gradebook, describe_penalty};
 use crate::report::skipped;
 use crate::report::terminal::{counterexample, explain, scoreboard, summary};
 use crate::report::text::{format_score_out_of, pluralize, sanitize, strip_colours};
@@ -55,8 +55,8 @@ pub fn failure(submission: &SubmissionReport) -> String {
 }
 
 /// The table of authors by problems.
-pub fn scoreboard(report: &Report) -> String {
-    strip_colours(&scoreboard::render(report))
+pub fn scoreboard(report: &Report, gradebook: &Gradebook) -> String {
+    strip_colours(&scoreboard::render(report, gradebook))
 }
 
 /// The files that were skipped, summed up if there are many.

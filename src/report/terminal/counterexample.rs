@@ -31,9 +31,9 @@ pub fn accepted_but_wrong(submission: &SubmissionReport, saved: &[SavedCases]) -
     let Some(example) = submission.missed_by_cases() else {
         return String::new();
     };
-    // Only the teacher can say whether an inferred input is legal.
+    // Only the teacher can say whether an inferred input is valid.
     let (finding, condition) = match example.inferred {
-        true => ("accepted, but may be wrong", "If that is legal, the"),
+        true => ("accepted, but may be wrong", "If that input is valid, the"),
         false => ("accepted, but wrong", "The"),
     };
     let mut text = format!(
@@ -46,7 +46,7 @@ pub fn accepted_but_wrong(submission: &SubmissionReport, saved: &[SavedCases]) -
     let problem = &submission.problem;
     if !saved.iter().any(|cases| cases.problem == *problem) {
         text += &format!(
-            "  {condition} cases of {} have a hole, which `grade --stress --save` closes.\n",
+            "  {condition} cases of {} have a hole: they miss this bug. `grader grade --stress --save` adds a case that catches it.\n",
             sanitize(problem)
         );
     }

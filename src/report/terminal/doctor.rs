@@ -82,7 +82,7 @@ fn language_row(language: &str, probe: &Probe) -> Vec<Cell> {
         Probe::Untried => failing_row(
             language,
             Cell::styled("not tried", YELLOW),
-            "give it a `probe` in grader.toml: a source that prints `ok`",
+            "give it a `probe` in grader.toml: a program that prints `ok`",
         ),
         Probe::Missing(cause) => failing_row(language, Cell::styled("missing", YELLOW), cause),
         Probe::Broken(cause) => failing_row(language, Cell::styled("broken", RED), cause),
@@ -104,16 +104,19 @@ fn failing_row(name: &str, status: Cell, advice: &str) -> Vec<Cell> {
 }
 
 fn conclusion(diagnosis: &Diagnosis) -> String {
-    let not_ready = painted(RED.bold(), "Not fit:");
+    let not_ready = painted(RED.bold(), "Not ready:");
     let Some(backend) = diagnosis.chosen_backend() else {
         return format!(
             "{not_ready} programs cannot be confined. One of the back ends above must work; under \
-             WSL2, run `wsl --update`.\nFor code that you trust, --no-sandbox grades under limits alone."
+             WSL2, run `wsl --update`.\nFor code that you trust, --no-sandbox grades with the \
+             limits but without confinement."
         );
     };
     let languages = diagnosis.working_languages();
     if languages.is_empty() {
-        return format!("{not_ready} no language works. Install one, as its line says.");
+        return format!(
+            "{not_ready} no language works. Install one of them, as its line above says."
+        );
     }
     let ready = painted(GREEN.bold(), "Ready to grade");
     format!(

@@ -48,7 +48,7 @@ struct CaseId<'a> {
     name: &'a str,
 }
 
-/// Names, for each problem, the first case that nobody passed and several authors answered wrongly.
+/// Names, for each problem, the first case that nobody passed and several authors got wrong.
 fn suspect_case_hints(submissions: &[SubmissionReport]) -> String {
     let mut passed = HashSet::new();
     let mut wrong_authors = BTreeMap::<CaseId, HashSet<&str>>::new();
@@ -62,11 +62,13 @@ fn suspect_case_hints(submissions: &[SubmissionReport]) -> String {
                 Verdict::Accepted => {
                     passed.insert(id);
                 }
-                // The run gave the case's own answer, behind a prompt.
+                // The run printed the expected output after a prompt, so the case itself is not
+                // suspect.
                 _ if case.accepted_with.is_some() => {
                     passed.insert(id);
                 }
-                Verdict::WrongAnswer | Verdict::PresentationError => {
+                // An input that breaks the statement's format makes right programs crash.
+                Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError => {
                     wrong_authors
                         .entry(id)
                         .or_default()
@@ -87,7 +89,8 @@ fn suspect_case_hints(submissions: &[SubmissionReport]) -> String {
             let problem = sanitize(case.problem);
             let warning = painted(YELLOW, format!("Nobody passed {name} of {problem}"));
             text += &format!(
-                "{warning}, and {count} authors gave another answer. `grader verify` checks the case against the reference.\n"
+                "{warning}, and {count} authors gave another answer or crashed.\n\
+                 Check that its input follows the statement. `grader verify` checks its expected output.\n"
             );
         }
     }

@@ -19,9 +19,9 @@ pub fn assignment(report: &Report, gradebook: &Gradebook) -> String {
         .as_ref()
         .map_or("", |assignment| &assignment.name);
     let mut text = format!(
-        "{}: {} out of {}",
+        "{}: {} marked out of {}",
         painted(BOLD, sanitize(name)),
-        pluralize(totals.len(), "mark"),
+        pluralize(totals.len(), "student"),
         format_score(gradebook.max_total.unwrap_or_default())
     );
     if !totals.is_empty() {

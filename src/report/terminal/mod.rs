@@ -21,16 +21,16 @@ mod table;
 pub mod verify;
 
 use self::table::Cell;
-use super::gradebook::{AuthorProblem, group_attempts};
+use super::gradebook::{AuthorProblem, Gradebook, group_attempts};
 use super::text::{DIM, RED, format_score_out_of, pluralize, verdict_style};
 use crate::model::{PeakMemory, Report, SubmissionReport, Verdict};
 
 /// Where the score goes in the table of results, if any submission is scored.
 const SCORE_COLUMN: usize = 3;
 const SAMPLES_ONLY_NOTICE: &str =
-    "Only samples were run, so there is no score. The hidden cases may still find a fault.\n";
+    "Only samples were run, so there is no score. The hidden cases may still find a bug.\n";
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &Report, gradebook: &Gradebook) -> String {
     let submissions = &report.submissions;
     let mut sections = Vec::new();
     if !submissions.is_empty() {
@@ -53,7 +53,7 @@ pub fn render(report: &Report) -> String {
     if report.samples_only {
         sections.push(SAMPLES_ONLY_NOTICE.into());
     } else if !submissions.is_empty() {
-        sections.push(scoreboard::render(report));
+        sections.push(scoreboard::render(report, gradebook));
     }
     if !submissions.is_empty() || report.unfinished > 0 {
         sections.push(summary::totals(report));

@@ -35,7 +35,9 @@ pub fn render(problem_id: &str, plan: &RegenPlan, written: bool) -> String {
 
     let files = pluralize(plan.changes.len(), "file");
     let mut outcome = match plan.changes.len() {
-        0 if !plan.has_reference => "no reference, so the outputs stay as they are".to_owned(),
+        0 if !plan.has_reference => {
+            "no reference solution, so the expected outputs are unchanged".to_owned()
+        }
         0 => "up to date".to_owned(),
         _ if written => format!("{files} written"),
         _ => format!("{files} out of date; run `grader regen`"),

@@ -14,7 +14,7 @@ pub fn workspace(
     root: &Path,
     parts: &[WorkspacePart],
     missing: &[MissingLanguage],
-    next_command: &str,
+    next_step: &str,
 ) -> String {
     let is_current_folder = root == Path::new(".");
     let mut rows = Vec::new();
@@ -24,7 +24,7 @@ pub fn workspace(
         } else if path == Path::new(WORKFLOW) {
             (
                 Cell::styled("wrote", GREEN),
-                "for GitHub: set OWNER in it before you push",
+                "for GitHub: replace OWNER with the account that holds your copy of the grader",
             )
         } else {
             (Cell::styled("wrote", GREEN), "")
@@ -49,7 +49,7 @@ pub fn workspace(
     if !is_current_folder {
         text += &format!("  cd {}\n", shell_quote(&display_name(root)));
     }
-    text + &format!("  grader {next_command}\n")
+    text + &format!("  {next_step}\n")
 }
 
 /// Lists the problems of the kit in `folder`.

@@ -9,17 +9,16 @@ use crate::report::text::{DIM, YELLOW, format_score, verdict_style};
 /// One learner's whole archive reads better that way.
 const MAX_PROBLEM_COLUMNS: usize = 10;
 
-/// The authors come by falling total and then by name. Those without a final total come last.
-pub fn render(report: &Report) -> String {
-    let Gradebook {
-        problems, mut rows, ..
-    } = Gradebook::new(report);
+/// The rows are sorted by total, highest first. Those without a final total come last.
+pub fn render(report: &Report, gradebook: &Gradebook) -> String {
+    let problems = &gradebook.problems;
+    let mut rows = Vec::from_iter(&gradebook.rows);
     let is_scored = report.shows_scores();
     let sort_key = |row: &Row| row.total.unwrap_or(f64::NEG_INFINITY);
     rows.sort_by(|left, right| sort_key(right).total_cmp(&sort_key(left)));
 
     let mut headings = vec!["Scoreboard"];
-    headings.extend(&problems);
+    headings.extend(problems);
     headings.push(if is_scored { "Total" } else { "Solved" });
     let mut table = vec![Vec::from_iter(headings.into_iter().map(Cell::heading))];
     for row in &rows {

@@ -11,7 +11,7 @@ use crate::report::text::{
 };
 use crate::stress::{Found, Origin, SaveOutcome, SearchBudget, SearchResult, ShrinkOutcome};
 
-const INFERRED_CASES_WARNING: &str = "What was added is inferred from the cases, and may break a rule of the statement. Read it, and delete any case that does: it would fail right programs.";
+const INFERRED_CASES_WARNING: &str = "The added input is inferred from the cases, and may break a rule of the statement. Read each new case, and delete it if it breaks a rule, because correct programs could fail it.";
 
 /// Shows the result of searching for an input that the submission at `path` fails.
 pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String {
@@ -29,10 +29,11 @@ pub fn render(path: &str, search: &SearchResult, budget: SearchBudget) -> String
 
     let mut footer = history(found, search.tried);
     if example.detail.input.truncated {
-        footer += " --out DIR writes all of it.";
+        footer += " --out DIR writes the whole input to a file.";
     }
     if example.inferred && example.detail.call.is_none() {
-        footer += "\n`grader spec ID` drafts an input.spec, in which to rule out illegal inputs.";
+        footer +=
+            "\n`grader spec ID` drafts an input.spec, in which you can rule out invalid inputs.";
     }
     text + &painted(DIM, footer) + "\n"
 }
@@ -52,11 +53,13 @@ fn history(found: &Found, tried: u32) -> String {
         ShrinkOutcome::Complete | ShrinkOutcome::Stuck { .. }
             if original_size == Some(found.input.len()) =>
         {
-            "could be no shorter".into()
+            "could not be made shorter".into()
         }
         ShrinkOutcome::Complete | ShrinkOutcome::Stuck { .. } => format!("was shrunk {sizes}"),
-        ShrinkOutcome::Partial => format!("was shrunk {sizes}, and might go further"),
-        ShrinkOutcome::Skipped => "was not shrunk, for want of an input.spec or a validator".into(),
+        ShrinkOutcome::Partial => format!("was shrunk {sizes}, and might shrink further"),
+        ShrinkOutcome::Skipped => {
+            "was not shrunk, because the problem has no input.spec or validator".into()
+        }
     };
     format!("{start} failed, and {shrinking}.")
 }
@@ -134,7 +137,7 @@ pub(super) fn saved_cases(saved: &SavedCases) -> String {
         if saved.cases.iter().any(|case| case.inferred) {
             text += &format!("{}\n", painted(YELLOW, INFERRED_CASES_WARNING));
         }
-        text + "The marks of this run are from before that. Grade again to apply the new cases.\n"
+        text + "The marks of this run do not include the new cases. Grade again to apply them.\n"
     };
     for path in &saved.not_repeated {
         text += &format!(
@@ -152,7 +155,7 @@ fn failing_table(saved: &SavedCases, submissions: &[NowFailing]) -> String {
     )];
     for (index, case) in saved.cases.iter().enumerate() {
         let mut label = case.path.as_str();
-        for failing in submissions.iter().filter(|one| one.case == index) {
+        for failing in submissions.iter().filter(|failing| failing.case == index) {
             rows.push(Vec::from(
                 [label, &failing.author, &failing.path].map(Cell::new),
             ));

@@ -119,7 +119,7 @@ fn result_cells(result: &SolutionResult, is_scored: bool) -> Vec<Cell> {
     cells
 }
 
-/// Such as "WA+TLE", with a "!" if that is not as declared.
+/// A group's verdicts, such as "WA+TLE", with a "!" if the setter declared other verdicts.
 fn group_cell(group: &GroupResult) -> Cell {
     let Some(&first) = group.verdicts.first() else {
         return Cell::styled("-", DIM);

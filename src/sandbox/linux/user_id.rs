@@ -24,7 +24,7 @@ use crate::sandbox::pool::lock;
 use crate::sandbox::work_folder::top_folder;
 
 /// Ids that no account has, by systemd's "Users, Groups, UIDs and GIDs on systemd Systems". The first
-/// range is unused. The second is for temporary users, and serves containers that have only 65,536 ids.
+/// range is unused. The second is for temporary users, and is used in containers with only 65,536 ids.
 const ID_RANGES: [Range<u32>; 2] = [0x7000_0000..0x7ffe_0000, 61_184..65_520];
 
 const ROOT: u32 = 0;
@@ -41,7 +41,7 @@ impl UserIds {
     pub fn new(work_folder: &Path, private: &[PathBuf]) -> Result<Self> {
         ensure!(geteuid().is_root(), "only root can use another user id");
         let range = (ID_RANGES.into_iter().find(is_mapped))
-            .context("this container has no spare user ids")?;
+            .context("this container has no unused user ids")?;
         // Programs may pass through the work folder, and not list it.
         fs::set_permissions(work_folder, Permissions::from_mode(0o711))?;
         // The raw system calls change the ids of one thread only.
@@ -49,7 +49,7 @@ impl UserIds {
             let prove = || prove_hidden(range.start, work_folder, private);
             io::Result::Ok(thread::Builder::new().spawn_scoped(scope, prove)?.join())
         })?;
-        proof.map_err(|_| anyhow!("a thread was lost"))??;
+        proof.map_err(|_| anyhow!("one of the grader's threads crashed"))??;
         Ok(Self {
             work_folder: work_folder.to_owned(),
             range,
@@ -166,13 +166,13 @@ fn prove_hidden(id: u32, work_folder: &Path, private: &[PathBuf]) -> Result<()> 
         };
         let names = Vec::from_iter(exposed.iter().map(quoted)).join(" ");
         bail!(
-            "another user id could confine them, but every user may read the problems or the \
+            "another user id could confine the programs, but every user may read the problems or the \
              submissions (fix that with `chmod o-rwx {names}`)"
         );
     }
     ensure!(
         can(work_folder, Access::EXEC_OK),
-        "another user id could confine them, but cannot reach {} (set TMPDIR to a folder that \
+        "another user id could confine the programs, but cannot reach {} (set TMPDIR to a folder that \
          every user may enter)",
         std::env::temp_dir().display()
     );

@@ -47,7 +47,7 @@ pub fn observe_side(processes: &[Pid], pipes: PipeIds, is_input_empty: bool) -> 
     for pid in processes {
         let process_folder = PathBuf::from(format!("/proc/{}", pid.as_raw_pid()));
         let folders: Vec<_> = readable_entries(process_folder.join("task")).collect();
-        // The descriptors are read after the first call, which shows most busy processes to be so.
+        // Reading the first call rules out most busy processes, so the descriptors are read after it.
         let mut process = None;
         for folder in folders {
             if has_ended(&folder) {

@@ -76,7 +76,9 @@ impl LauncherHandle {
         };
         protocol::send(&launcher.socket, setup, &[])?;
         let reply = protocol::receive(&launcher.socket).map_err(|error| {
-            io::Error::other(format!("a launcher ended as it started: {error}"))
+            io::Error::other(format!(
+                "the sandbox's launcher process ended as soon as it started: {error}"
+            ))
         })?;
         match reply.message {
             SetupReply::Ready { session_leader } => {

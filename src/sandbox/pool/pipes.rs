@@ -11,7 +11,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 
 use super::lock;
 
-/// A transcript keeps only its last this many bytes.
+/// A transcript keeps only this many bytes, from its end.
 const MAX_TRANSCRIPT_BYTES: usize = 16 << 10;
 
 /// One direction of a dialogue.

@@ -122,8 +122,8 @@ struct Typist<'a> {
 }
 
 impl Typist<'_> {
-    /// Types and records until the program ends. Returns `false` as soon as the record would not be
-    /// true of the run that printed `output`.
+    /// Types and records until the program ends. Returns `false` as soon as this run differs from
+    /// the run that printed `output`, or a line was typed too early.
     fn follow(
         &mut self,
         input: &str,

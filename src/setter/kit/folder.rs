@@ -38,12 +38,13 @@ impl KitFolder {
     fn prepare(&self, name: &Path) -> Result<PathBuf> {
         ensure!(
             is_inside(name),
-            "{} is outside the problem's folder; copy it in",
+            "{} is outside the problem's folder; copy it into that folder",
             name.display()
         );
         let path = self.0.join(name);
         let parent = path.with_file_name("");
-        fs::create_dir_all(&parent).with_context(|| format!("cannot make {}", parent.display()))?;
+        fs::create_dir_all(&parent)
+            .with_context(|| format!("cannot create {}", parent.display()))?;
         Ok(path)
     }
 }

@@ -9,6 +9,7 @@ mod settings;
 mod statements;
 
 mod folder;
+mod secrets;
 
 use std::fs;
 use std::path::Path;
@@ -17,7 +18,10 @@ use anyhow::{Context, Result, ensure};
 
 use self::folder::KitFolder;
 use crate::language::Languages;
-use crate::problem::Catalog;
+use crate::problem::{Catalog, PROBLEMS_FOLDER};
+
+/// The remedy for a problem that cannot go into a kit.
+const LEAVE_OUT_ADVICE: &str = "to leave this problem out, list the other problems' ids";
 
 /// What went into a kit for one problem.
 pub struct KitProblem {
@@ -43,7 +47,7 @@ pub fn write(
             || out
                 .read_dir()
                 .is_ok_and(|mut entries| entries.next().is_none()),
-        "{shown} is there already, and what it holds would reach the students; remove it, or choose another name"
+        "{shown} already exists, and students would receive the files in it; remove it, or choose another name"
     );
     let parent = std::path::absolute(out)?.with_file_name("");
     fs::create_dir_all(&parent).with_context(cannot_write)?;
@@ -57,11 +61,13 @@ pub fn write(
     for id in ids {
         let written = write_problem(
             id,
-            &root.subfolder("problems").subfolder(id),
+            &root.subfolder(PROBLEMS_FOLDER).subfolder(id),
             catalog,
             languages,
         );
-        problems.push(written.with_context(|| format!("no kit is written, because of {id}"))?);
+        problems.push(
+            written.with_context(|| format!("no kit was written, because of the problem {id}"))?,
+        );
     }
     settings::write_config(config_file, &root)?;
     root.write("README.md", readme(ids[0]))?;
@@ -86,10 +92,10 @@ fn write_problem(
     let copy =
         Catalog::open(folder.path()).and_then(|catalog| catalog.load(catalog.ids()[0], languages));
     let copy =
-        copy.context("its copy cannot be loaded; leave it out, by naming the other problems")?;
+        copy.with_context(|| format!("its copy in the kit cannot be loaded; {LEAVE_OUT_ADVICE}"))?;
     ensure!(
         copy.cases.len() == sample_count,
-        "its copy has {} cases for {sample_count} samples; give the samples plain names such as 01",
+        "its copy in the kit has {} cases, but the problem has {sample_count} samples; give the samples plain names such as 01",
         copy.cases.len()
     );
     Ok(KitProblem {
@@ -107,8 +113,8 @@ Each folder in `problems` has a statement and its sample cases. In this folder, 
 
     grader grade my-program.py --problem {example_id}
 
-Add `--watch` to try it again each time you save. Your mark also depends on hidden cases, which are not
-here, so this shows no score.
+Add `--watch` to run the samples again each time you save. The command shows no score, because your mark
+also depends on hidden cases, which are not in this folder.
 "
     )
 }

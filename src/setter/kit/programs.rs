@@ -4,14 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+use super::LEAVE_OUT_ADVICE;
 use super::folder::KitFolder;
+use super::secrets::refuse_solution_or_generator;
 use crate::files::extension;
 use crate::language::{Languages, SCRIPTS};
 use crate::model::{Content, Problem, Source, SourceFile};
-use crate::problem::is_data;
-
-/// The folder, among a program's files, of the headers that were found beside it.
-const HEADER_PREFIX: &str = "include/";
+use crate::problem::{HEADER_PREFIX, INCLUDE_FOLDER, is_data};
 
 pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -> Result<()> {
     let python_files = problem.included.get(&Some("python".into()));
@@ -27,8 +26,9 @@ pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -
             continue;
         }
         for file in files {
-            refuse_secret(&file.path, problem)?;
-            copy(file, format!("include/{language}/{}", file.name), folder)?;
+            refuse_solution_or_generator(&file.path, problem)?;
+            let name = format!("{INCLUDE_FOLDER}/{language}/{}", file.name);
+            copy(file, name, folder)?;
         }
     }
     if !problem.included.is_empty() {
@@ -40,7 +40,7 @@ pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -
 
     ensure!(
         problem.kind.checkers().len() <= 1,
-        "it has several checkers, and a kit takes one; name the other problems"
+        "it has several checkers, but a kit supports only one; {LEAVE_OUT_ADVICE}"
     );
     let checkers = problem
         .kind
@@ -59,7 +59,8 @@ pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -
     Ok(())
 }
 
-/// Writes a program under the name of its role: as one file if it has one, and else as a folder.
+/// Writes a program under the name of its role: as a file if it has a single source file, and
+/// otherwise as a folder.
 fn write_program(role: &str, source: &Source, problem: &Problem, folder: &KitFolder) -> Result<()> {
     let is_single = source
         .files
@@ -68,7 +69,7 @@ fn write_program(role: &str, source: &Source, problem: &Problem, folder: &KitFol
         .count()
         == 1;
     for file in &source.files {
-        refuse_secret(&file.path, problem)?;
+        refuse_solution_or_generator(&file.path, problem)?;
         let name = match file.name.strip_prefix(HEADER_PREFIX) {
             Some(header) if is_single => header.into(),
             None if is_single => Path::new(role).with_extension(extension(&file.name)),
@@ -100,33 +101,9 @@ pub fn refuse_kattis_features(problem: &Problem, languages: &Languages) -> Resul
     } else if checkers().any(|source| source.language == SCRIPTS) {
         "an output validator with `build` or `run` scripts"
     } else if (problem.included.values().flatten()).any(|file| is_data(&file.name, languages)) {
-        "included files of data"
+        "data files in include/"
     } else {
         return Ok(());
     };
-    bail!("it has {feature}, which a kit cannot have; name the other problems")
-}
-
-/// Fails if `path` is the reference, a known solution or a generator, as when a checker imports one.
-pub fn refuse_secret(path: &Path, problem: &Problem) -> Result<()> {
-    let solutions = problem
-        .solutions
-        .iter()
-        .flat_map(|solution| &solution.source);
-    let programs = problem
-        .reference
-        .iter()
-        .chain(&problem.generators)
-        .chain(solutions);
-    let entry_points =
-        programs.filter_map(|source| source.files.iter().find(|file| !file.provided));
-    let mut secrets = entry_points.flat_map(|file| file.path.canonicalize());
-    ensure!(
-        !path
-            .canonicalize()
-            .is_ok_and(|real| secrets.any(|secret| secret == real)),
-        "the samples need {}, which is a solution or a generator; move what they need into a file of its own",
-        path.display()
-    );
-    Ok(())
+    bail!("it has {feature}, which a kit does not support; {LEAVE_OUT_ADVICE}")
 }

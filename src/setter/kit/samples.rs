@@ -1,25 +1,22 @@
 //! Copies a problem's samples into a kit, in the grader's own layout.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 use walkdir::WalkDir;
 
+use super::LEAVE_OUT_ADVICE;
 use super::folder::KitFolder;
+use super::secrets::{refuse_hidden_file, refuse_solution_or_generator};
 use crate::files::toml::TomlFile;
 use crate::model::{Case, Problem};
-use crate::problem::CASE_TABLE;
-
-const SAMPLE_FOLDER: &str = "sample";
-const HIDDEN_FOLDERS: [&str; 2] = ["hidden", "data/secret"];
+use crate::problem::{CASE_TABLE, SAMPLE_FOLDER};
 
 /// Returns the number of samples.
 pub fn write(problem: &Problem, folder: &KitFolder) -> Result<usize> {
     let samples: Vec<_> = problem.cases.iter().filter(|case| !case.hidden).collect();
     ensure!(
         !samples.is_empty(),
-        "it has no samples; add one, or name the other problems"
+        "it has no samples; add a sample or, {LEAVE_OUT_ADVICE}"
     );
     for case in &samples {
         write_case(case, problem, folder).with_context(|| case.name.clone())?;
@@ -47,26 +44,11 @@ pub fn write(problem: &Problem, folder: &KitFolder) -> Result<usize> {
     Ok(samples.len())
 }
 
-/// Fails if `path` is in a folder of hidden cases, or is a link to a file there.
-fn refuse_hidden(path: &Path, problem: &Problem) -> Result<()> {
-    let mut hidden_folders = HIDDEN_FOLDERS
-        .iter()
-        .flat_map(|name| problem.folder.join(name).canonicalize());
-    ensure!(
-        !path
-            .canonicalize()
-            .is_ok_and(|real| hidden_folders.any(|folder| real.starts_with(folder))),
-        "this sample uses {}, which is hidden; if students may see it, put a copy into sample/",
-        path.display()
-    );
-    Ok(())
-}
-
 fn write_case(case: &Case, problem: &Problem, folder: &KitFolder) -> Result<()> {
     let needs_answer = problem.kind.interactor().is_none() || !problem.kind.checkers().is_empty();
     ensure!(
         case.input.exists() && !(needs_answer && case.needs_reference()),
-        "this sample is not stored whole, and a kit has no reference; run `grader regen` first"
+        "this sample's input or expected output has not been generated, and a kit has no reference; run `grader regen` first"
     );
     let data_files = case
         .provided_files
@@ -74,7 +56,7 @@ fn write_case(case: &Case, problem: &Problem, folder: &KitFolder) -> Result<()> 
         .chain(&case.expected_files)
         .map(|file| &file.path);
     for path in data_files.chain([&case.input, &case.answer]) {
-        refuse_hidden(path, problem)?;
+        refuse_hidden_file(path, problem)?;
     }
     let name = case
         .name
@@ -91,7 +73,7 @@ fn write_case(case: &Case, problem: &Problem, folder: &KitFolder) -> Result<()> 
             .path
             .strip_prefix(&problem.folder)
             .unwrap_or(&file.path);
-        super::programs::refuse_secret(&file.path, problem)?;
+        refuse_solution_or_generator(&file.path, problem)?;
         folder.copy(&file.path, relative)?;
     }
     Ok(())

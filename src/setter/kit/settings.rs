@@ -1,11 +1,12 @@
-//! Writes a kit's `problem.toml` and `grader.toml`. Both are written anew, so that no comment of the
-//! teacher's is in them.
+//! Writes a kit's `problem.toml` and `grader.toml`. Both are written anew, so that they contain
+//! none of the teacher's comments.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use toml::{Table, Value};
 
+use super::LEAVE_OUT_ADVICE;
 use super::folder::KitFolder;
 use crate::files::toml::TomlFile;
 use crate::model::{Layout, LetterCase, MIB, Problem};
@@ -52,7 +53,7 @@ fn translated_keys(
         (problem.limits.output as f64 / MIB as f64).into(),
     );
     if problem.inferred_time.is_some() {
-        notices.push("it states no time limit, so the kit uses the default".into());
+        notices.push("the problem states no time limit, so the kit uses the default".into());
     } else {
         set("time_limit", problem.limits.time.as_secs_f64().into());
     }
@@ -77,22 +78,22 @@ fn translated_keys(
     let rules = all_rules.next().cloned().unwrap_or_default();
     ensure!(
         !rules.has_named_streams(),
-        "its input or output is a named file, which a kit cannot give; name the other problems"
+        "its input or output is a named file, which a kit does not support; {LEAVE_OUT_ADVICE}"
     );
     ensure!(
         rules.checker_arguments.is_empty() || problem.kind.uses_builtin_comparison(),
-        "its checker takes arguments, which a kit cannot give; name the other problems"
+        "its checker takes arguments, which a kit does not support; {LEAVE_OUT_ADVICE}"
     );
     ensure!(
         all_rules.all(|other| *other == rules) && rules.program_arguments.is_empty(),
-        "its samples have rules of their own, which a kit cannot copy from this format; name the other problems"
+        "its samples have rules of their own, which a kit cannot copy from this format; {LEAVE_OUT_ADVICE}"
     );
     if problem.kind.uses_builtin_comparison() {
         let comparison = rules.comparison;
         let tolerances = [comparison.absolute_tolerance, comparison.relative_tolerance];
         let tolerance = tolerances.into_iter().flatten().reduce(f64::max);
         let ignores_case = comparison.letter_case != LetterCase::Significant;
-        // In `problem.toml`, an exact layout goes with neither a tolerance nor `ignore_case`.
+        // In `problem.toml`, an exact layout cannot be combined with a tolerance or `ignore_case`.
         let layout = match comparison.layout {
             Layout::Exact if ignores_case || tolerance.is_some() => Layout::Lines,
             Layout::Spacing => Layout::Lines,

@@ -11,13 +11,12 @@ use super::folder::{KitFolder, is_inside};
 use crate::files::extension;
 use crate::files::text::constant_regex;
 use crate::model::Problem;
-use crate::problem;
+use crate::problem::{self, HIDDEN_FOLDER};
 
-/// Statements that are not Markdown, and have no place for a comment that readers would not see.
+/// Statements that are not Markdown. They cannot hold hidden comments, so they are copied
+/// unchanged.
 const OTHER_STATEMENTS: [&str; 2] = ["statement.pdf", "statement.txt"];
 const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "svg", "webp"];
-/// The folders that a statement can be in.
-const STATEMENT_FOLDERS: [&str; 3] = ["", "statement", "problem_statement"];
 
 /// An HTML comment, or Markdown's idiom for one: the definition of a link to nowhere, as in `[//]: # (note)`.
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,13 +53,15 @@ pub fn write(problem: &Problem, folder: &KitFolder, notices: &mut Vec<String>) -
     }
     if count == 0 {
         notices.push(
-            "it has no statement.md or statement.pdf; hand out its statement yourself".into(),
+            "the problem has no statement.md or statement.pdf; hand out its statement yourself"
+                .into(),
         );
     }
     Ok(())
 }
 
-/// Removes comments, which are the teacher's notes. One in a block of code is part of the text.
+/// Removes comments, which are the teacher's notes. A comment inside code is part of the statement,
+/// and is kept.
 fn without_comments(markdown: &str) -> String {
     let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let code: Vec<_> = Parser::new(markdown)
@@ -83,14 +84,12 @@ fn without_comments(markdown: &str) -> String {
 
 fn copy_picture(link: &Path, problem: &Problem, folder: &KitFolder) -> Result<()> {
     if !is_inside(link)
-        || link.iter().any(|part| part == "hidden")
+        || link.iter().any(|part| part == HIDDEN_FOLDER)
         || !PICTURE_EXTENSIONS.contains(&&*extension(link))
     {
         return Ok(());
     }
-    let mut places = STATEMENT_FOLDERS
-        .iter()
-        .map(|name| problem.folder.join(name).join(link));
+    let mut places = problem::statement_folders(problem).map(|place| place.join(link));
     places
         .find(|path| path.is_file())
         .map_or(Ok(()), |path| folder.copy(&path, link))

@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
             let start = text.len() - rest.len();
             if cursor.tokens.len() == MAX_TOKENS_PER_LINE {
                 let cause = format!(
-                    "a line may have {MAX_TOKENS_PER_LINE} words and signs; use a range or an array"
+                    "a line may have at most {MAX_TOKENS_PER_LINE} words and symbols; use a range or an array"
                 );
                 return Err(cursor.error_at_byte(start, cause));
             }

@@ -30,8 +30,7 @@ pub fn add_field(
         axes.push(add_axis(spec, cursor, &axes, start)?);
         cursor.expect("]", "a[N]: 1..100")?;
         if cursor.peek() == Token::Symbol("[") {
-            let cause =
-                "a grid is a repeat of rows; write `repeat N`, then `a[M]: 1..9`, then `end`";
+            let cause = "an array has only one dimension; for a grid, write `repeat N`, then `a[M]: 1..9`, then `end`";
             return Err(cursor.error(cause));
         }
     }
@@ -86,7 +85,7 @@ pub fn add_field(
 
     // A string with spaces runs to the end of its line.
     if field.may_hold_spaces() && (cursor.peek() != Token::End || field.is_array()) {
-        let cause = "nothing shows where this ends; make it the last value of its line";
+        let cause = "a string that may hold spaces runs to the end of its line; make it a single value, and put it last on the line";
         return Err(cursor.error_at(start, cause));
     }
     spec.fields.push(field);
@@ -104,7 +103,10 @@ pub fn add_axis(
     let start = cursor.position();
     let Bounds { low, high, places } = parse_bounds(spec, cursor, outer_axes)?;
     if places > 0 || matches!(low, Expr::Constant(..0)) {
-        return Err(cursor.error_at(start, "a count is a whole number from 0 on; mend it"));
+        return Err(cursor.error_at(
+            start,
+            "a count must be a whole number that is at least 0; fix it",
+        ));
     }
     let next_field = spec.fields.len();
     spec.axes.push(Axis {
@@ -122,7 +124,8 @@ fn parse_new_name<'a>(spec: &Spec, cursor: &mut Cursor<'a>) -> Result<&'a str, P
     let name = match cursor.peek() {
         Token::Name(name) => name,
         Token::Number { .. } if cursor.position() > 0 => {
-            let cause = "expected a name after the comma; write a number without one, as 100000";
+            let cause =
+                "expected a name after the comma; write numbers without commas, as in 100000";
             return Err(cursor.error(cause));
         }
         _ => return Err(cursor.expected("a name", "N: 1..100")),
@@ -130,11 +133,11 @@ fn parse_new_name<'a>(spec: &Spec, cursor: &mut Cursor<'a>) -> Result<&'a str, P
     if let Some(earlier) = spec.fields.iter().find(|field| field.name == name) {
         let line = earlier.rule.line;
         return Err(cursor.error(format!(
-            "`{name}` is taken by line {line}; choose another name"
+            "`{name}` is already declared on line {line}; choose another name"
         )));
     }
     if spec.fields.len() == MAX_FIELDS {
-        let cause = format!("a spec may have {MAX_FIELDS} names; use an array or a repeat");
+        let cause = format!("a spec may have at most {MAX_FIELDS} names; use an array or a repeat");
         return Err(cursor.error(cause));
     }
     cursor.advance();
@@ -184,12 +187,15 @@ fn parse_modifiers(
             return Err(cursor.error(unknown_name_message("word", word, &MODIFIERS)));
         }
         if field.item_depth() == 0 {
-            return Err(cursor.error("this is one value; make it an array, or put it in a repeat"));
+            let cause = format!(
+                "`{word}` needs a list of values; make this value an array, or put it in a repeat"
+            );
+            return Err(cursor.error(cause));
         }
         match word {
             "distinct" => modifiers.is_distinct = true,
             _ if field.value_type == ValueType::Text && !field.is_string => {
-                return Err(cursor.error("the words of a set have no order; remove this"));
+                return Err(cursor.error("the words of a set have no order; remove this word"));
             }
             "sorted" => modifiers.order = modifiers.order.or(Some(Order::Ascending)),
             _ => modifiers.order = Some(Order::Descending),

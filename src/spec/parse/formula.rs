@@ -46,17 +46,12 @@ pub fn parse_condition(
     axes: &[AxisId],
 ) -> Result<Expr, ParseError> {
     let start = cursor.position();
-    let mut parser = FormulaParser {
-        spec,
-        cursor,
-        axes,
-        depth: 0,
-    };
+    let mut parser = FormulaParser::new(spec, cursor, axes);
     let TypedExpr { expr, value_type } = parser.binary(LOOSEST_LEVEL)?;
     if value_type != ValueType::Boolean {
         return Err(cursor.error_at(
             start,
-            "this is not true or false; compare it, as in `a != 0`",
+            "this formula is not a condition; write a comparison, as in `a != 0`",
         ));
     }
     parser.check_scope(&expr, start)?;
@@ -70,12 +65,7 @@ pub fn parse_number(
     axes: &[AxisId],
 ) -> Result<NumberExpr, ParseError> {
     let start = cursor.position();
-    let mut parser = FormulaParser {
-        spec,
-        cursor,
-        axes,
-        depth: 0,
-    };
+    let mut parser = FormulaParser::new(spec, cursor, axes);
     let TypedExpr { expr, value_type } = parser.binary(SUM_LEVEL)?;
     let ValueType::Number(places) = value_type else {
         let cause = "expected a number; put words in a set, as in {\"push\", \"pop\"}";
@@ -95,7 +85,16 @@ struct FormulaParser<'text, 'a> {
     depth: usize,
 }
 
-impl FormulaParser<'_, '_> {
+impl<'text, 'a> FormulaParser<'text, 'a> {
+    fn new(spec: &'a mut Spec, cursor: &'a mut Cursor<'text>, axes: &'a [AxisId]) -> Self {
+        Self {
+            spec,
+            cursor,
+            axes,
+            depth: 0,
+        }
+    }
+
     /// Checks that, outside aggregates, each name has a single value where the formula stands.
     fn check_scope(&self, formula: &Expr, start: usize) -> Result<(), ParseError> {
         for field_id in formula.fields_outside_aggregates() {
@@ -103,7 +102,7 @@ impl FormulaParser<'_, '_> {
             if !self.axes.starts_with(&field.axes) {
                 let name = &field.name;
                 let cause = format!(
-                    "`{name}` has many values here; take them together, as in `len({name})`, `max({name})` or `all({name} != …)`"
+                    "`{name}` has many values here; combine them with a function, as in `len({name})`, `max({name})` or `all({name} != …)`"
                 );
                 return Err(self.cursor.error_at(start, cause));
             }
@@ -148,7 +147,10 @@ impl FormulaParser<'_, '_> {
             result = match previous_right.replace(right.clone()) {
                 None => self.combine(operator, result, right, position)?,
                 Some(middle) if middle.value_type == ValueType::Boolean => {
-                    return Err(self.cursor.error_at(position, "join these with `and`"));
+                    return Err(self.cursor.error_at(
+                        position,
+                        "conditions cannot be chained; join them with `and`",
+                    ));
                 }
                 Some(middle) => {
                     let next_comparison = self.combine(operator, middle, right, position)?;
@@ -171,7 +173,8 @@ impl FormulaParser<'_, '_> {
         parse: impl FnOnce(&mut Self) -> Result<TypedExpr, ParseError>,
     ) -> Result<TypedExpr, ParseError> {
         if self.depth == MAX_DEPTH {
-            let cause = format!("a formula may be nested {MAX_DEPTH} deep; simplify it");
+            let cause =
+                format!("a formula may be nested at most {MAX_DEPTH} levels deep; simplify it");
             return Err(self.cursor.error(cause));
         }
         self.depth += 1;
@@ -209,7 +212,7 @@ impl FormulaParser<'_, '_> {
             }
             Token::Text(word) => {
                 let Some(code) = self.spec.code_of(word) else {
-                    let cause = "no set above has this word, and a string is compared one character at a time; mend it";
+                    let cause = "no set above has this word; use a word from a set, or compare a string with one character at a time";
                     return Err(self.cursor.error(cause));
                 };
                 self.cursor.advance();
@@ -254,7 +257,7 @@ impl FormulaParser<'_, '_> {
         let cause = if ["int", "integer", "float", "str"].contains(&name) {
             "a value needs no type; give its bounds, as in `N: 1..100`".into()
         } else if fields.is_empty() {
-            format!("`{name}` is not known yet; a name is used only after its own line")
+            format!("`{name}` is not known yet; declare a name before you use it")
         } else {
             let known: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
             unknown_name_message("name", name, &known)
@@ -348,7 +351,7 @@ impl FormulaParser<'_, '_> {
             .max_by_key(|&field| (fields[field].axes.len(), field));
         let Some(field) = deepest.filter(|&field| !self.axes.starts_with(&fields[field].axes))
         else {
-            let cause = "there is only one value here; name an array, a string, or a value of a repeat that has ended";
+            let cause = "this function needs a list, but its argument is a single value; name an array, a string, or a value of a repeat that has ended";
             return Err(self.cursor.error_at(start, cause));
         };
 
@@ -358,7 +361,7 @@ impl FormulaParser<'_, '_> {
             .iter()
             .any(|&other| !axes.starts_with(&fields[other].axes));
         if has_inner_aggregate || mixes_lists {
-            let cause = "this mixes values of different lists; take one at a time, or leave it to a validator program";
+            let cause = "this formula mixes values of different lists; use one list at a time, or leave the rule to a validator program";
             return Err(self.cursor.error_at(start, cause));
         }
         let shared_axes = axes

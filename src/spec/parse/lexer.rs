@@ -6,7 +6,8 @@
 /// The most decimal places that a number may have.
 pub const MAX_PLACES: u32 = 12;
 
-/// Each spelling with the symbol that it stands for. A spelling comes before any that is its prefix.
+/// Each spelling with the symbol that it stands for. A spelling comes before the shorter spellings
+/// that it starts with.
 const SYMBOLS: [(&str, &str); 32] = [
     ("...", ".."),
     ("..", ".."),
@@ -42,7 +43,7 @@ const SYMBOLS: [(&str, &str); 32] = [
     ("：", ":"),
 ];
 /// Each opening quote with its closing quote.
-const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+pub const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Token<'a> {
@@ -106,12 +107,12 @@ fn split_number(text: &str) -> Result<(Token<'_>, &str), String> {
     let exponent = take_digits(&mut rest, "e").unwrap_or("0".into());
     match number_token(&whole, &fraction, &exponent) {
         Some(Token::Number { places, .. }) if places > MAX_PLACES => Err(format!(
-            "a number may have {MAX_PLACES} decimal places; write fewer"
+            "a number may have at most {MAX_PLACES} decimal places; write fewer"
         )),
         Some(token) => Ok((token, rest)),
-        None => {
-            Err("this number is too large; describe so long a one as a string of digits".into())
-        }
+        None => Err(
+            "this number is too large; describe a very long number as a string of digits".into(),
+        ),
     }
 }
 

@@ -16,6 +16,8 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 
+pub use self::lexer::{MAX_PLACES, QUOTES};
+
 use self::cursor::{Cursor, ParseError};
 use self::declare::add_field;
 use self::formula::parse_condition;
@@ -41,7 +43,7 @@ impl Spec {
         }
         let Some(problem_spec) = problem_spec else {
             bail!(
-                "{} has only conditions, and the problem has no spec to add them to; describe the whole input in one of the two",
+                "{} has only conditions, and the problem has no spec to add them to; describe the whole input in this file, or in an input.spec in the problem's folder",
                 path.display()
             );
         };
@@ -92,7 +94,7 @@ struct Parser {
 impl Parser {
     fn parse(mut self, text: &str) -> Result<Spec, ParseError> {
         if text.len() > MAX_KIB * 1024 {
-            let cause = format!("a spec may have {MAX_KIB} KiB; use arrays and repeats");
+            let cause = format!("a spec may be at most {MAX_KIB} KiB long; use arrays and repeats");
             return Err(ParseError::on_line(1, cause));
         }
         for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
@@ -110,13 +112,13 @@ impl Parser {
             ));
         }
         if self.spec.fields.is_empty() {
-            let cause = "this describes no input; start with a line such as `N: 1..100`";
+            let cause = "this spec describes no input; start with a line such as `N: 1..100`";
             return Err(ParseError::on_line(1, cause));
         }
         if self.spec.ignores_line_breaks
             && let Some(line) = self.line_that_needs_line_breaks()
         {
-            let cause = "only a line break shows where this ends; give it a count, or remove `ignore line breaks`";
+            let cause = "only a line break shows where this list or string ends; give it a count, or remove `ignore line breaks`";
             return Err(ParseError::on_line(line, cause));
         }
         Ok(self.spec)
@@ -162,7 +164,7 @@ impl Parser {
                 && earlier.iter().any(|field| self.spec.is_free_array(field))
                 && (last.is_array() || last.only_if.is_some() || last.may_hold_spaces())
             {
-                let cause = "nothing shows where the array before this ends; give it a count, or let only single values follow it";
+                let cause = "nothing shows where the array before this value ends; give the array a count, or let only single values follow it";
                 return Err(cursor.error_at(start, cause));
             }
         }
@@ -183,7 +185,7 @@ impl Parser {
             }
             "end" => {
                 let Some(repeat) = self.open_repeats.pop() else {
-                    return Err(cursor.error_at(0, "there is no repeat to end; remove this"));
+                    return Err(cursor.error_at(0, "there is no repeat to end; remove this `end`"));
                 };
                 let statement = repeat.close(&mut self.spec)?;
                 self.add_statement(statement);
@@ -216,7 +218,7 @@ impl Parser {
             return self.add_condition(*right, rule, axes);
         }
         let Some(last_field) = test.fields().into_iter().max() else {
-            let cause = "this condition names no value; mend or remove it";
+            let cause = "this condition does not use any value of the input; fix or remove it";
             return Err(ParseError::on_line(rule.line, cause));
         };
         self.add_statement(Statement::Require(self.spec.conditions.len()));

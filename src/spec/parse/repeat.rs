@@ -45,8 +45,9 @@ impl OpenRepeat {
         outer_axes: &[AxisId],
     ) -> Result<Self, ParseError> {
         if outer_axes.len() == MAX_NESTING {
-            let cause =
-                format!("repeats may be nested {MAX_NESTING} deep; check for a missing `end`");
+            let cause = format!(
+                "repeats may be nested at most {MAX_NESTING} levels deep; check for a missing `end`"
+            );
             return Err(cursor.error_at(0, cause));
         }
         let axis = add_axis(spec, cursor, outer_axes, 0)?;
@@ -56,7 +57,7 @@ impl OpenRepeat {
         });
         let is_free_and_nested = spec.axes[axis].has_free_length() && !outer_axes.is_empty();
         if follows_free_repeat || is_free_and_nested {
-            let cause = "a repeat with a range reads to the end of the input, so it must be the last and outermost one; give it a count";
+            let cause = "a repeat with a range reads to the end of the input, so it must be the last repeat and cannot be nested; give it a count";
             return Err(cursor.error_at(0, cause));
         }
         let shape = if cursor.eat("as") {
@@ -89,13 +90,13 @@ impl OpenRepeat {
             Shape::Any => {}
             _ if !self.has_one_line() => {
                 return error(
-                    "such a repeat describes one line; put its values on one, with commas",
+                    "a repeat with `as` must describe a single line; put its values on one line, separated by commas",
                 );
             }
             Shape::Graph(_) => {
                 if !starts_with_endpoints(spec, self.axis) {
                     return error(
-                        "an edge starts with its two ends, from the first vertex to the last; write `u: 1..N, v: 1..N`",
+                        "an edge must start with its two endpoints, which range over all the vertices; write `u: 1..N, v: 1..N`",
                     );
                 }
             }

@@ -51,7 +51,7 @@ pub fn combine(operator: Operator, left: TypedExpr, right: TypedExpr) -> Result<
         (Equal | NotEqual, Text | Boolean, _) if left_type == right_type => Boolean,
         (Divide | Remainder | Power, Number(0), Number(0)) => ValueType::INTEGER,
         (Divide | Remainder | Power, Number(_), Number(_)) => {
-            return Err("this takes whole numbers; write the decimal result itself".into());
+            return Err("this operator takes only whole numbers; write the result as a decimal number instead".into());
         }
         (Multiply, Number(left_places), Number(right_places)) => {
             let places = left_places + right_places;
@@ -71,7 +71,7 @@ pub fn combine(operator: Operator, left: TypedExpr, right: TypedExpr) -> Result<
             }
         }
         _ => {
-            return Err("these do not go together; compare numbers with numbers, and text with quoted text by == or !=".into());
+            return Err("the two sides have types that this operator cannot combine; compare numbers with numbers, and text with quoted text by == or !=".into());
         }
     };
     Ok(TypedExpr::new(
@@ -87,9 +87,9 @@ fn fold_constants(operator: Operator, left: Expr, right: Expr) -> Result<Expr, S
     match operator.apply(*left_value, *right_value) {
         Ok(value) => Ok(Expr::Constant(value)),
         Err(error @ EvalError::Overflow) => Err(format!(
-            "this {error}; describe so long a one as a string of digits, as in `N: string 1..100 of \"0-9\"`"
+            "this formula {error}; describe a very long number as a string of digits, as in `N: string 1..100 of \"0-9\"`"
         )),
-        Err(error) => Err(format!("this {error}; mend it")),
+        Err(error) => Err(format!("this formula {error}; fix it")),
     }
 }
 

@@ -41,9 +41,9 @@ pub fn parse_bounds(
         |bound: &Expr| matches!(bound, Expr::Constant(value) if i64::try_from(*value).is_err());
     let starts_with_digit = matches!(cursor.token_at(start), Token::Number { .. });
     let cause = match (&low, &high) {
-        _ if places > MAX_PLACES => "this has too many decimal places; write fewer",
+        _ if places > MAX_PLACES => "this bound has too many decimal places; write fewer",
         _ if is_huge(&low) || high.as_ref().is_some_and(is_huge) => {
-            "a value must fit in 64 bits with a sign, its decimal places included; describe a longer one as a string of digits"
+            "a value must fit in a signed 64-bit integer, including its decimal places; describe a longer number as a string of digits"
         }
         (Expr::Constant(low), Some(Expr::Constant(high))) if low > high => {
             "this range is empty; put the smaller bound first"
@@ -141,8 +141,9 @@ pub fn parse_alphabet(cursor: &mut Cursor) -> Result<TypedValues, ParseError> {
         };
         alphabet.extend(*first..=*last);
         if first > last || alphabet.len() > MAX_ALPHABET {
-            let cause =
-                format!("{first}-{last} is backwards or too wide; for a `-` itself, put it last");
+            let cause = format!(
+                "the range {first}-{last} is backwards or too wide; to allow a `-` itself, put it last"
+            );
             return Err(cursor.error(cause));
         }
         rest = after_last;
@@ -154,7 +155,7 @@ pub fn parse_alphabet(cursor: &mut Cursor) -> Result<TypedValues, ParseError> {
         |&character: &char| character.is_control() || character.is_whitespace() && character != ' ';
     if !has_visible || alphabet.iter().any(is_forbidden) {
         return Err(
-            cursor.error("list some visible characters, and no white space but a plain space")
+            cursor.error("a string must allow at least one visible character, and its only white space may be a plain space; fix the characters in quotes")
         );
     }
     cursor.advance();

@@ -32,10 +32,13 @@ pub fn check(
             return error(format!("this edge joins {from} to itself"));
         }
         if !vertices.contains(&from) || !vertices.contains(&to) {
-            return error(format!("this edge leaves the vertices {first} to {last}"));
+            return error(format!("this edge has an endpoint outside {first}..{last}"));
         }
         if graph.add_edge(from, to, ()).is_some() {
-            return error(format!("{} and {} are joined already", edge.from, edge.to));
+            return error(format!(
+                "{} and {} are already joined by an edge",
+                edge.from, edge.to
+            ));
         }
     }
 
@@ -56,9 +59,7 @@ pub fn check(
         let isolated_vertices = vertex_count - graph.node_count() as i128;
         let components = connected_components(&graph) as i128 + isolated_vertices;
         if components > 1 {
-            return error(format!(
-                "the edges leave the vertices in {components} parts"
-            ));
+            return error(format!("the graph has {components} connected components"));
         }
     }
     if kind.is_acyclic && toposort(&graph, None).is_err() {

@@ -5,52 +5,24 @@
 //! can be evaluated.
 
 mod graph;
+mod item;
 mod number;
 mod scanner;
+mod violation;
 
-use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
+use self::item::PreviousItem;
 pub use self::number::parse as parse_number;
 use self::scanner::Scanner;
+use self::violation::Violation;
 use super::distinct::DuplicateFinder;
-use super::domain::Domain;
 use super::evaluate::EvalError;
 use super::input_values::{IndexPath, InputValues, Node};
-use super::syntax::{
-    AllowedValues, AxisId, Condition, Expr, Field, FieldId, Order, Rule, Spec, Statement,
-    ValueType, quotation,
-};
+use super::syntax::{AxisId, Condition, FieldId, Rule, Spec, Statement, quotation};
 
 /// The limit on an input's numbers, words, characters and rows together.
 const MAX_VALUES: usize = 20_000_000;
-
-/// Where and how an input breaks its spec.
-#[derive(Debug)]
-pub struct Violation {
-    line: usize,
-    /// Counts characters, from 1.
-    column: usize,
-    /// The cause may quote the input.
-    cause: String,
-    /// The broken rule, as `Spec::cite` gives it.
-    pub rule: String,
-}
-
-impl fmt::Display for Violation {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            line,
-            column,
-            cause,
-            rule,
-        } = self;
-        write!(
-            formatter,
-            "line {line}, column {column}: {cause}, against {rule}"
-        )
-    }
-}
 
 impl Spec {
     /// Validates an input and returns its values. Extra spaces, and blank lines at the end, pass.
@@ -84,13 +56,6 @@ struct Reader<'spec, 'text> {
     duplicates: Vec<DuplicateFinder>,
     /// Indexed by field, and set only for the fields that must be sorted.
     previous_items: Vec<Option<PreviousItem>>,
-}
-
-/// The item that the next one in the same sorted list is compared with.
-#[derive(Clone)]
-struct PreviousItem {
-    list_path: IndexPath,
-    node: Node,
 }
 
 impl Reader<'_, '_> {
@@ -164,7 +129,7 @@ impl Reader<'_, '_> {
         if extra.is_empty() {
             return Ok(());
         }
-        let cause = format!("the line goes on with `{}`", quotation(extra));
+        let cause = format!("the line has the extra value `{}`", quotation(extra));
         Err(match self.spec.fields[fields].last() {
             Some(last) => self.violation(cause, &last.rule),
             None => Violation {
@@ -211,143 +176,6 @@ impl Reader<'_, '_> {
         Ok(Node::List(items))
     }
 
-    /// Reads one number, word or string.
-    fn read_item(&mut self, field_id: FieldId, path: &IndexPath) -> Result<Node, Violation> {
-        let field = &self.spec.fields[field_id];
-        let word = if field.may_hold_spaces() {
-            self.scanner.rest_of_line()
-        } else {
-            self.scanner.next_word()
-        };
-        let domain = self.evaluated(self.input.domain(field_id, path), &field.rule)?;
-        if field.is_string {
-            self.parse_string(field, word, domain, path)
-        } else {
-            self.parse_value(field, word, domain)
-        }
-    }
-
-    fn parse_string(
-        &mut self,
-        field: &Field,
-        word: &str,
-        alphabet: Domain,
-        path: &IndexPath,
-    ) -> Result<Node, Violation> {
-        let Field { name, rule, .. } = field;
-        let length = word.chars().count();
-        self.count_values(length, rule)?;
-        let allowed_lengths = self.allowed_lengths(field.axes[path.len()], path, rule)?;
-        for (offset, character) in word.char_indices() {
-            if !alphabet.contains(character as i64) {
-                return Err(Violation {
-                    column: self.scanner.column_in_word(offset),
-                    ..self.violation(format!("{name} holds {character:?}"), rule)
-                });
-            }
-        }
-        if allowed_lengths.contains(&length) {
-            let codes = word.chars().map(|character| Node::Value(character as i64));
-            Ok(Node::List(codes.collect()))
-        } else if length == 0 {
-            Err(self.missing_value(field))
-        } else {
-            Err(self.violation(format!("{name} has {length} characters"), rule))
-        }
-    }
-
-    /// Parses a number, or a word of a set.
-    fn parse_value(
-        &mut self,
-        field: &Field,
-        word: &str,
-        domain: Domain,
-    ) -> Result<Node, Violation> {
-        self.count_values(1, &field.rule)?;
-        let value = match field.value_type {
-            ValueType::Number(places) => number::parse(word, places),
-            _ => self.spec.code_of(word),
-        };
-        if let Some(value) = value
-            && domain.contains(value)
-        {
-            return Ok(Node::Value(value));
-        }
-        if word.is_empty() {
-            return Err(self.missing_value(field));
-        }
-        let format_error = match field.value_type {
-            ValueType::Number(places) => number::format_error(word, places),
-            _ => None,
-        };
-        let detail = format_error.unwrap_or_else(|| self.describe_bounds(field, domain));
-        let cause = format!("{} is `{}`{detail}", field.name, quotation(word));
-        Err(self.violation(cause, &field.rule))
-    }
-
-    /// Gives the bounds in figures, as in " and not within 1..3", unless the rule itself shows them.
-    fn describe_bounds(&self, field: &Field, domain: Domain) -> String {
-        let is_constant = matches!(
-            field.allowed,
-            AllowedValues::Range {
-                low: Expr::Constant(_),
-                high: Expr::Constant(_)
-            }
-        );
-        let mut text = String::new();
-        if let Domain::Range { low, high } = domain
-            && !is_constant
-        {
-            text += " and not within ";
-            self.spec.write_value(field.value_type, low, &mut text);
-            text += "..";
-            self.spec.write_value(field.value_type, high, &mut text);
-        }
-        text
-    }
-
-    /// Compares `node` with the items before it in the same list.
-    fn check_distinct_and_sorted(
-        &mut self,
-        field_id: FieldId,
-        path: &IndexPath,
-        node: &Node,
-    ) -> Result<(), Violation> {
-        let field = &self.spec.fields[field_id];
-        if let Some(broken) = self.duplicates[field_id].record(&self.input, field_id, path, node) {
-            let subject = if broken.compares_lines() {
-                "line"
-            } else {
-                &field.name
-            };
-            return Err(self.violation(format!("this {subject} came before"), &broken.rule));
-        }
-        let Some(order) = field.order else {
-            return Ok(());
-        };
-        if path.len() != field.item_depth() || *node == Node::Absent {
-            return Ok(());
-        }
-        let list_path = &path[..path.len() - 1];
-        let current = PreviousItem {
-            list_path: list_path.iter().copied().collect(),
-            node: node.clone(),
-        };
-        if let Some(previous) = self.previous_items[field_id].replace(current)
-            && previous.list_path[..] == *list_path
-        {
-            let is_in_order = match order {
-                Order::Ascending => previous.node <= *node,
-                Order::Descending => previous.node >= *node,
-            };
-            if !is_in_order {
-                let cause = format!("this {} is out of order", field.name);
-                return Err(self.violation(cause, &field.rule));
-            }
-        }
-        Ok(())
-    }
-
     fn check_condition(&self, condition: &Condition, path: &IndexPath) -> Result<(), Violation> {
         if self.evaluated(self.input.holds(&condition.test, path), &condition.rule)? {
             return Ok(());
@@ -383,7 +211,7 @@ impl Reader<'_, '_> {
         if !self.scanner.next_word().is_empty()
             && let Some(last) = self.spec.fields.last()
         {
-            let cause = "the input goes on after its last line".into();
+            let cause = "the input continues after its last expected line".into();
             return Err(self.violation(cause, &last.rule));
         }
         Ok(())
@@ -393,7 +221,7 @@ impl Reader<'_, '_> {
         self.value_count += count;
         if self.value_count > MAX_VALUES {
             let cause = format!(
-                "a spec checks {MAX_VALUES} values at most, so this input needs a validator program"
+                "the input needs a validator program, because it has more than the {MAX_VALUES} values that a spec can check"
             );
             return Err(self.violation(cause, rule));
         }
@@ -412,11 +240,6 @@ impl Reader<'_, '_> {
     /// Reports a formula that cannot be evaluated as a violation of the rule that holds it.
     fn evaluated<T>(&self, result: Result<T, EvalError>, rule: &Rule) -> Result<T, Violation> {
         result.map_err(|error| self.violation(format!("a formula {error}"), rule))
-    }
-
-    fn missing_value(&self, field: &Field) -> Violation {
-        let cause = format!("{} before {}", self.scanner.describe_end(), field.name);
-        self.violation(cause, &field.rule)
     }
 
     /// A violation at the last word read.

@@ -99,7 +99,8 @@ impl Size {
         }
     }
 
-    /// The result exceeds `cap` only if the domain lacks `cap`, and then by as little as it can.
+    /// Draws a value of at most `cap`. If `cap` is not in the domain, the next larger value is the
+    /// limit.
     pub fn draw(self, domain: Domain, cap: usize, rng: &mut Rng) -> i64 {
         let max_rank = domain.rank(cap as i64);
         domain.value_at(match self {
@@ -220,7 +221,7 @@ impl Distribution {
     }
 }
 
-/// One of `chances` for one field in `one_in`, and 0 for the others.
+/// Returns one of `chances` with a probability of 1 in `one_in`, and otherwise 0.
 fn occasional_chance(one_in: u8, chances: &[f32], rng: &mut Rng) -> f32 {
     if rng.u8(..one_in) == 0 {
         choose(chances, rng)

@@ -24,7 +24,7 @@ impl fmt::Display for DrawError {
         formatter.write_str(match self {
             Self::Formula(error) => return error.fmt(formatter),
             Self::TooFewDistinctValues => "has too few values to keep them distinct",
-            Self::TooManyDraws => "takes too many draws",
+            Self::TooManyDraws => "takes too many random attempts to satisfy",
             Self::TooManyValues => "needs more values than a generated input may have",
             Self::ImpossibleEdgeCount => "has too many or too few edges for its vertices",
         })

@@ -14,6 +14,9 @@ mod graphs;
 mod repair;
 mod size_budget;
 
+#[cfg(test)]
+mod tests;
+
 use self::builder::{InputBuilder, MAX_DRAWS};
 use self::distribution::{MAX_VALUES, Scale, rng_for};
 use crate::spec::Spec;
@@ -23,8 +26,8 @@ const MAX_ATTEMPTS: u32 = 60;
 /// scale becomes that of an input with a higher index.
 const ATTEMPTS_PER_SCALE: u32 = 4;
 const INDEX_STEP_PER_SCALE: u32 = 11;
-/// This many attempts give up once they are far above their scale's budget. Later attempts go on,
-/// because some specs have no small inputs.
+/// The first attempts, up to this number, give up once they are far above their scale's budget.
+/// Later attempts go on, because some specs have no small inputs.
 const ATTEMPTS_NEAR_BUDGET: u32 = 8;
 
 /// Returns a valid input, which is always the same for the same `seed` and `index`. The error says

@@ -55,8 +55,8 @@ impl SizeBudget {
     }
 
     /// With even shares alone, no size would reach its bound: there would never be one long row or
-    /// one large test. So in a large input, a size that competes with later ones leaves them
-    /// everything, takes everything or takes an even share, with equal chances.
+    /// one large test. So in a large input, a size that competes with later sizes takes none of the
+    /// budget, all of it or an even share, with equal chances.
     pub fn draw(
         &self,
         size: Size,

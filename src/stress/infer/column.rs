@@ -1,15 +1,13 @@
-//! Sums up the tokens that the cases have in one place, such as the second number of each line.
+//! Summarises the tokens that the cases have in one place, such as the second number of each line.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::spec::parse_number;
+use crate::spec::{MAX_PLACES, number_text, parse_number};
 
-/// The most decimal places that a spec allows.
-const MAX_PLACES: usize = 12;
-/// A column with more different tokens than this is no set.
+/// A column with more different tokens than this is not treated as a set.
 const MAX_MEMBERS: usize = 24;
 const MAX_WORD_BYTES: usize = 20;
 /// Numbers form a set only if there are this many, and each comes this often on average.
@@ -43,7 +41,7 @@ impl Column {
                 .unwrap_or(numbers);
         }
         let is_vocabulary = |uses: &BTreeMap<&str, usize>| {
-            // Long numbers, rows of a maze and the like repeat by chance, and are no vocabulary.
+            // Long numbers, rows of a maze and the like repeat by chance, and are not a vocabulary.
             let is_sign_or_name = |word: &&str| {
                 word.len() <= 2 && !is_number_like(word) || word.contains(char::is_alphabetic)
             };
@@ -58,7 +56,7 @@ impl Column {
     /// Returns `None` unless every token is a number in plain digits.
     pub fn numbers(tokens: &[&str]) -> Option<Self> {
         let places = tokens.iter().map(|token| decimal_places(token)).max()?;
-        let places = (places <= MAX_PLACES).then_some(places as u32)?;
+        let places = (places <= MAX_PLACES as usize).then_some(places as u32)?;
         let (mut low, mut high) = (i64::MAX, i64::MIN);
         for token in tokens {
             let value = parse_number(token, places)?;
@@ -203,19 +201,6 @@ pub fn is_number_like(token: &str) -> bool {
         && unsigned
             .bytes()
             .all(|byte| byte.is_ascii_digit() || byte == b'.')
-}
-
-/// The text of a scaled decimal: with 2 places, 150 is `1.50`.
-pub fn number_text(value: i64, places: u32) -> String {
-    let digits = format!(
-        "{:0width$}",
-        value.unsigned_abs(),
-        width = places as usize + 1
-    );
-    let (whole, fraction) = digits.split_at(digits.len() - places as usize);
-    let sign = if value < 0 { "-" } else { "" };
-    let point = if places > 0 { "." } else { "" };
-    format!("{sign}{whole}{point}{fraction}")
 }
 
 /// From the least to the greatest of `counts`, or `0..=0` if there are none.

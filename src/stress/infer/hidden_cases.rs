@@ -1,4 +1,4 @@
-//! Keeps what a shape copied from hidden cases out of the inputs that are made from it.
+//! Keeps inferred inputs from revealing the hidden cases that their shape was learned from.
 //!
 //! A shape's bounds and words are tokens of the cases, and generating and shrinking both seek out
 //! the bounds. With few cases, the smallest input of a shape is therefore often a hidden case, or
@@ -25,7 +25,8 @@ pub struct HiddenCases {
     small_samples: Vec<Data>,
 }
 
-/// The length and the start of a long value. The values next to a bound have its mark too.
+/// The length and the start of a long value. A value that is close to a bound has the same mark as
+/// the bound.
 type Mark = (usize, [u8; FRAGMENT_BYTES]);
 
 /// The data of an input, in a spelling that is the same for `1.50` and `1.5`.
@@ -90,10 +91,10 @@ impl Data {
 /// A kept value is secret unless a sample has it, or it is a name that several cases have, as a
 /// command is.
 fn secret_marks(examples: &[Example], kept_tokens: &[String]) -> HashSet<Mark> {
-    // Round numbers, such as 100000, are a statement's bounds and no secret.
-    let is_telling = |value: &&str| HashSet::<char>::from_iter(value.chars()).len() > 2;
+    // Round numbers, such as 100000, are a statement's bounds, and are not secret.
+    let is_distinctive = |value: &&str| HashSet::<char>::from_iter(value.chars()).len() > 2;
     let kept = kept_tokens.iter().flat_map(|token| values(token));
-    let mut case_counts: HashMap<_, _> = (kept.filter(is_telling).filter_map(mark))
+    let mut case_counts: HashMap<_, _> = (kept.filter(is_distinctive).filter_map(mark))
         .map(|mark| (mark, 0))
         .collect();
     for example in examples {

@@ -1,5 +1,5 @@
 //! Learns the shape of a problem's inputs from its cases, so that a problem with no `input.spec`
-//! and no generator can still be searched (see docs/inferred-inputs.md).
+//! and no generator can still be searched (see docs/learners/inferred-inputs.md).
 //!
 //! `text/` learns standard input, as an `input.spec`. `call/` learns the arguments of function
 //! calls. Both stay inside what the cases show.
@@ -71,7 +71,9 @@ impl InferredInputs {
             Shape::Calls(shape) => shape.generate(seed, index),
         };
         // The generator's own message would quote a rule, whose bounds come from hidden cases.
-        input.ok_or_else(|| "the cases are too few or too alike to make another like them".into())
+        input.ok_or_else(|| {
+            "the cases are too few or too alike to generate a new input like them".into()
+        })
     }
 
     pub fn is_case(&self, input: &[u8]) -> bool {
@@ -110,8 +112,9 @@ impl DraftSpec {
     /// How the comment above a draft begins.
     pub const HEADER_START: &str = "# Inferred from ";
 
-    /// Whether the spec at `path` still has a draft's comment, and says just what a draft would.
-    /// Nobody has then checked it against the statement, or taken the hidden values out of it.
+    /// Whether the spec at `path` still has a draft's comment, and has exactly the rules that a new
+    /// draft would have. Nobody has then checked it against the statement, or taken the hidden
+    /// values out of it.
     pub fn is_unedited(path: &Path, oracle: &Oracle) -> Result<bool, Abort> {
         let written = files::text::read_settings(path).unwrap_or_default();
         if !written.starts_with(Self::HEADER_START) {

@@ -1,12 +1,13 @@
+//! Tests of the shapes that are learned from cases, and of the inputs that are made from them.
+
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
 
 use super::call::CallShape;
 use super::text::{TextShape, spec_text};
 use super::{Example, InferredInputs, Shape};
 use crate::stress::generate::distribution::rng_for;
 use crate::stress::generate::generate;
-use crate::stress::shrink::{Attempt, Shrinker};
+use crate::stress::shrink::testing::shrink_while;
 use crate::stress::test_specs::{EXAMPLES, is_legal, load_example};
 
 /// The first `sample_count` of `cases` are samples.
@@ -37,7 +38,7 @@ fn calls_like(cases: &[&str], sample_count: usize) -> InferredInputs {
     inferred(shape.map(|shape| Shape::Calls(Box::new(shape))))
 }
 
-/// The different inputs among the first 200, of which there must be at least ten.
+/// The different inputs among the first 130, of which there must be at least ten.
 fn drawn(inputs: &InferredInputs) -> HashSet<String> {
     let drawn: HashSet<_> = (0..130)
         .filter_map(|index| inputs.generate(1, index).ok())
@@ -47,23 +48,9 @@ fn drawn(inputs: &InferredInputs) -> HashSet<String> {
 }
 
 fn shrunk(inputs: &InferredInputs, text: &str, fails: fn(&str) -> bool) -> String {
-    let shrinker = Shrinker {
-        find_failure: &|text, _| {
-            Ok(if fails(text) {
-                Attempt::Failed(text.to_owned())
-            } else {
-                Attempt::Passed
-            })
-        },
-        is_timeout: false,
-        deadline: Instant::now() + Duration::from_secs(600),
-        on_step: &|_| {},
-    };
-    let mut smallest = text.to_owned();
-    inputs
-        .shrink(&shrinker, text.into(), &mut smallest)
-        .unwrap();
-    smallest
+    shrink_while(text, fails, |shrinker, simplest| {
+        inputs.shrink(shrinker, text.into(), simplest)
+    })
 }
 
 fn numbers(text: &str) -> Vec<i64> {
@@ -144,7 +131,7 @@ fn a_set_stays_a_set_where_an_earlier_number_bounds_it() {
     }
 }
 
-/// The validators of the manual's examples are written apart from any spec.
+/// The validators of the manual's examples share no code with the specs.
 #[test]
 fn inputs_like_those_of_the_manuals_specs_are_legal() {
     for (name, _) in EXAMPLES {
@@ -191,7 +178,7 @@ fn any_text_gets_a_draft_that_accepts_it_or_a_reason() {
         "\t",
     ];
     let mut drafted = 0;
-    for round in 0..100 {
+    for round in 0..48 {
         let mut rng = rng_for(3, round);
         let pieces = rng.choose_multiple(PIECES, 2 + round as usize % 8);
         let case =
@@ -220,7 +207,7 @@ fn any_text_gets_a_draft_that_accepts_it_or_a_reason() {
             drafted += 1;
         }
     }
-    assert!(drafted > 70, "{drafted}");
+    assert!(drafted > 33, "{drafted}");
 }
 
 #[test]

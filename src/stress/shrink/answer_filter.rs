@@ -1,9 +1,9 @@
-//! Spares a submission the runs that are unlikely to fail.
+//! Skips the runs of a submission that are unlikely to fail.
 //!
 //! Where a fault is rare, an edit that changes the reference's answer nearly always loses the
 //! failure as well. The submission is often much slower than the reference, so once edits stop
-//! working, it is run only on those that keep the answer. Where every value counts toward the
-//! answer, as in a sum, there are none, and the filter is soon dropped.
+//! working, it is run only on the edits that keep the answer. Where every value counts toward the
+//! answer, as in a sum, no edit keeps the answer, and the filter is soon dropped.
 
 /// The filter starts after this many tries in a row that pass.
 const PASSES_TO_START: usize = 16;
@@ -14,7 +14,7 @@ const CHANGES_TO_DROP: usize = 96;
 pub enum Attempt<Failure> {
     Failed(Failure),
     Passed,
-    /// The submission was not run, because the filter is on and the answer is another.
+    /// The submission was not run, because the filter is on and the answer has changed.
     AnswerChanged,
 }
 

@@ -1,4 +1,5 @@
-//! Guesses, without a spec, which numbers count what, and removes items together with their count.
+//! Guesses, without a spec, which numbers are counts of items. It then removes some items and
+//! lowers their count.
 //!
 //! A number may count *rows* (a block of that many lines below it), *columns* (the words or the
 //! characters of lines that are that wide), or both. Every plausible guess becomes an edit, and the
@@ -21,7 +22,7 @@ const MAX_WORDS_ON_COUNT_LINE: usize = 5;
 /// Only the first few numbers that seem to count something are tried.
 const MAX_COUNTS: usize = 12;
 const MAX_NUMBERS_EXAMINED: usize = 10 * MAX_COUNTS;
-/// What a number counts starts within this many lines below it, unless it ends the input.
+/// The counted items start within this many lines below their count, unless they end the input.
 const MAX_LINES_BELOW: usize = 3;
 
 /// Lowers a count, and removes a chunk of what it is guessed to count.

@@ -5,8 +5,8 @@
 //! there. The passes repeat until none of them finds anything. The early passes make only large
 //! edits, so that a slow program, which allows few tries, still loses most of its input.
 //!
-//! `answer_filter` spares the submission the tries that are unlikely to fail. Where the passes end
-//! with many values left, `walk` looks for a way out.
+//! `answer_filter` skips the tries that are unlikely to fail. Where the passes end with many values
+//! left, `walk` looks for a way out.
 //!
 //! `with_spec` and `without_spec` supply the edits. Their order decides which counterexample a seed
 //! gives, so changing it changes what users see.
@@ -23,6 +23,8 @@ pub mod with_spec;
 pub mod without_spec;
 mod words;
 
+#[cfg(test)]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 
@@ -91,7 +93,8 @@ pub trait Shrinkable: Clone + Send + Sync {
 pub enum ShrinkOutcome {
     /// No single edit simplifies the input further.
     Complete,
-    /// The same, but so many filled values are left that another start may end with fewer.
+    /// No single edit helps, but so many filled values are left that another start may end with
+    /// fewer.
     Stuck { filled: usize },
     /// Shrinking ran out of tries or of time.
     Partial,
@@ -99,8 +102,8 @@ pub enum ShrinkOutcome {
     Skipped,
 }
 
-/// Tries an input. Given an earlier failure too, it runs the submission only if the input has the
-/// same answer as that had.
+/// Tries an input. If an earlier failure is given, the submission is run only if the input has the
+/// same answer as that failure.
 type FailureTest<'a, Failure> =
     &'a (dyn Fn(&str, Option<&Failure>) -> Result<Attempt<Failure>, Abort> + Sync);
 
@@ -127,7 +130,7 @@ enum EditOutcome<Input, Failure> {
     },
 }
 
-/// What the descents of one shrinking share.
+/// The state that the calls of `descend` for one input share.
 struct History {
     tried: HashSet<Key>,
     filter: AnswerFilter,

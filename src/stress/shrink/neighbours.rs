@@ -46,7 +46,7 @@ pub fn change(
     let changes = match rng.u8(..10) {
         0 | 1 => vec![(*first, first.simplest)],
         2 => vec![(*first, first.simplest), (*second, second.simplest)],
-        // One value takes over the work of two.
+        // Merges two equal values into the next larger value, as the tiles of 2048 do.
         3 | 4 => vec![(*first, raised), (*twin, twin.simplest)],
         5 => vec![(*first, if rng.bool() { raised } else { lowered })],
         6 => vec![(target, first.value)],

@@ -1,7 +1,9 @@
-//! Removes items from an input that has a spec, together with all that counts or numbers them.
+//! Removes items from an input that has a spec, and updates the counts and positions that refer to
+//! them.
 //!
-//! A [`Cut`] removes one chunk of the items that a count counts. The count drops, every list of
-//! that length loses the chunk, and values that look like positions move down with their items:
+//! A [`Cut`] removes one chunk of the items of a count, such as `N`. The count is lowered, every
+//! list of that length loses the chunk, and values that look like positions move down with their
+//! items:
 //!
 //! ```text
 //! N: 1..9          4          cutting the     3

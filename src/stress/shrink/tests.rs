@@ -1,12 +1,11 @@
 //! Tests of how few runs shrinking needs, and of how it leaves a local minimum.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::with_spec::SpecInput;
 use super::{Attempt, Shrinker};
-use crate::spec::Spec;
+use crate::stress::test_specs::parse;
 
 /// Shrinks an input that is one line of numbers. `answer` stands for the reference. Returns the
 /// result, and how many runs of the submission it took to get there.
@@ -16,7 +15,7 @@ fn shrink(
     fails: fn(&[i64]) -> bool,
     answer: fn(&[i64]) -> i64,
 ) -> (Vec<i64>, usize) {
-    let spec = Spec::parse(Path::new("input.spec"), spec).unwrap();
+    let spec = parse(spec).unwrap();
     let text = Vec::from_iter(best.iter().map(i64::to_string)).join(" ") + "\n";
     let runs = AtomicUsize::new(0);
     let runs_to_result = AtomicUsize::new(0);

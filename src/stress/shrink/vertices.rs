@@ -39,7 +39,7 @@ pub fn contract(edges: &mut [Edge], first_vertex: i64, is_removed: impl Fn(i64) 
     }
 }
 
-/// For each edge, whether it stays: it is no loop, no duplicate, and touches no removed vertex.
+/// For each edge, whether it stays: it is not a loop or a duplicate, and touches no removed vertex.
 pub fn edges_to_keep(
     edges: &[Edge],
     kind: GraphKind,

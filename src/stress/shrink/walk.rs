@@ -3,7 +3,7 @@
 //! Where values depend on each other, as the tiles of a board do, each single simplification may
 //! make the failure go away although far simpler failures exist. They are too rare to be drawn
 //! afresh, but a small change to a failing input often fails too. So the walk takes any such change
-//! that adds little, and now and then arrives where a value can be spared.
+//! that adds little, and now and then reaches an input that needs one value fewer.
 
 use std::time::Instant;
 

@@ -16,7 +16,8 @@ pub fn split_lines(text: &str) -> Vec<Vec<&str>> {
         .collect()
 }
 
-/// Accepts only the usual way to write an integer, so a row of digits such as `0110` is no number.
+/// Accepts only the usual way to write an integer, so a row of digits such as `0110` is not a
+/// number.
 pub fn parse_number(word: &str) -> Option<i128> {
     let number: i64 = word.parse().ok()?;
     (number.to_string() == word).then_some(number.into())

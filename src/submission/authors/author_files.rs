@@ -21,6 +21,8 @@ pub struct AuthorFiles {
     pub upload: Option<UploadRecord>,
     /// Whether a course platform marked any of the files as late.
     pub late: bool,
+    /// Whether the platform's name for the files does not show where the user name starts.
+    pub is_user_name_guessed: bool,
     /// Their `components` start below whatever named the author.
     pub files: Vec<FoundFile>,
     pub layout: Layout,

@@ -1,5 +1,6 @@
-//! Tells the folders that hold several people's work, such as `week1` in `week1/mina/…`, from
-//! those that divide one person's. The sign of a class is that two names compete for one problem.
+//! Distinguishes the folders that hold several people's work, such as `week1` in `week1/mina/…`,
+//! from those that only divide one person's work. A folder is taken for a class's if two different
+//! names in it have programs for the same problem.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -163,7 +164,8 @@ fn compete(entrants: &[Entrant], hint: &ProblemHint) -> bool {
             Some(id.as_str())
         }
     };
-    // Programs for no problem count only if there are no others, as when all are `main.py`.
+    // Programs that name no problem are compared only if no program names one, as when all are
+    // called `main.py`.
     let any_has_problem = entrants.iter().any(|entrant| entrant.problem.is_some());
     let mut first_names = HashMap::new();
     entrants.iter().any(|entrant| {

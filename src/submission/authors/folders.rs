@@ -179,7 +179,8 @@ impl AuthorFinder<'_> {
     }
 
     /// Whether a folder that is named like the problem `id` is that problem's, rather than the
-    /// folder of a student who goes by a number. A student's files are named after problems.
+    /// folder of a student whose folder is named with a number. A student's files are named after
+    /// problems.
     fn is_problem_folder(&self, id: &str, files: &[FoundFile]) -> bool {
         let named_problems: Vec<Option<&str>> = files
             .iter()

@@ -9,16 +9,17 @@ pub struct Identity {
     pub id: Option<Id>,
 }
 
-/// An id, and who gave it. Ids of different kinds never stand for one person.
+/// An id, and the system that assigned it. Ids of different kinds are never treated as one person.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Id {
-    /// A Canvas user id, which lasts for the course.
+    /// A Canvas user id, which stays the same for the whole course.
     Canvas(String),
-    /// What Canvas gives instead under anonymous grading. It holds for one assignment.
+    /// What Canvas gives instead under anonymous grading. It is valid for one assignment only.
     CanvasAnonymous(String),
-    /// A Blackboard user name, which lasts for the course.
+    /// A Blackboard user name, which stays the same for the whole course.
     Blackboard(String),
-    /// A Moodle participant's id, which holds for one assignment. A group's id looks the same.
+    /// A Moodle participant's id, which is valid for one assignment only. A group's id looks the
+    /// same.
     Moodle(String),
     /// The `{id}` of `--pattern`.
     Pattern(String),

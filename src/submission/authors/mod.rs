@@ -23,7 +23,8 @@ pub use author_files::{AuthorFiles, Evidence, Layout, ProblemHint};
 pub use identity::Id;
 pub use pattern::Pattern;
 pub use people::{Person, resolve_people};
-pub use project_folders::{is_judge_folder, is_other_judge_folder};
+pub use platforms::{ANONYMOUS_MOODLE_NAME, CANVAS_ANONYMOUS_PREFIX};
+pub use project_folders::{is_judge_folder, is_other_judge_folder, is_project_folder};
 pub use root::RootKind;
 
 use super::naming::ProblemNames;

@@ -8,10 +8,13 @@ use regex_lite::Regex;
 
 use super::identity::{Id, Identity};
 use super::{AuthorFiles, Layout, ProblemHint};
-use crate::files::unknown_name_message;
+use crate::files::{display_name, extension, list_names, unknown_name_message};
 use crate::submission::discovery::Discovery;
 use crate::submission::listing::{FoundAs, FoundFile, normalize_name, without_archive_extension};
+use crate::submission::naming::ProblemNames;
 
+/// The most files that a warning names.
+const MAX_NAMED: usize = 10;
 const PLACEHOLDERS: [&str; 4] = ["author", "problem", "id", "ext"];
 
 /// A parsed pattern, such as `{problem}_{author}.*`. It describes the start of a path.
@@ -37,7 +40,7 @@ impl FromStr for Pattern {
         let text = normalize_name(text.trim_start_matches("./").trim_matches('/'));
         let expression = translate_to_regex(&text)?;
         if !text.contains("{author}") {
-            return Err("it needs {author}, as in '{problem}_{author}.*'".into());
+            return Err("a pattern needs {author}, as in '{problem}_{author}.*'".into());
         }
         Ok(Self {
             regex: Regex::new(&format!("(?i)^{expression}$")).map_err(|error| error.to_string())?,
@@ -72,9 +75,7 @@ fn push_placeholder(expression: &mut String, name: &str) -> Result<(), String> {
     }
     let group_start = format!("(?P<{name}>");
     if expression.contains(&group_start) {
-        return Err(format!(
-            "{{{name}}} is there twice; write * for one of them"
-        ));
+        return Err(format!("{{{name}}} appears twice; write * for one of them"));
     }
     if !PLACEHOLDERS.contains(&name) {
         return Err(unknown_name_message("placeholder", name, &PLACEHOLDERS));
@@ -86,19 +87,25 @@ fn push_placeholder(expression: &mut String, name: &str) -> Result<(), String> {
 
 impl Pattern {
     /// Makes a group for each author and problem that the pattern finds among `files`. A program
-    /// that does not match is recorded as skipped.
+    /// that does not match is recorded as skipped. Plain text that may be a program gets a warning.
     pub(super) fn group_files(
         &self,
         files: Vec<FoundFile>,
         hint: &ProblemHint,
+        names: &ProblemNames,
         discovery: &mut Discovery,
     ) -> Vec<AuthorFiles> {
         let mut groups = BTreeMap::new();
+        let mut unmatched_texts = Vec::new();
         for mut file in files {
             let Some(matched) = self.match_path(&file.components) else {
                 if (file.is_runnable() || file.is_unreadable()) && file.found_as != FoundAs::Sibling
                 {
                     discovery.skip(&file.path, "does not match --pattern");
+                } else if matches!(extension(file.name()).as_str(), "" | "txt")
+                    && names.match_name(file.stem(), "").has_ids()
+                {
+                    unmatched_texts.push(display_name(&file.path));
                 }
                 continue;
             };
@@ -120,6 +127,12 @@ impl Pattern {
                 ..AuthorFiles::default()
             });
             group.files.push(file);
+        }
+        if !unmatched_texts.is_empty() {
+            discovery.warnings.push(format!(
+                "these files are named after a problem, but do not match --pattern and were not graded: {}. If one is a student's program, rename it to match, with its language's extension",
+                list_names(unmatched_texts.iter(), MAX_NAMED)
+            ));
         }
         groups.into_values().collect()
     }

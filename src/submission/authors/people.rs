@@ -1,28 +1,28 @@
 //! Decides which identities are one person, across all the given paths, and gives each person a
 //! name that nobody else has. Reports, attempts and shards know an author only by that name.
 //!
-//! An author without an id keeps the name of their folder or file. They are thus the same as the
-//! person with an id whom reports show under that name.
+//! An author without an id keeps the name of their folder or file. If reports show a person with an
+//! id under the same name, the two are one author.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::AuthorFiles;
 use super::identity::{Id, Identity};
+use super::platforms::ANONYMOUS_MOODLE_NAME;
 use crate::model::Author;
-
-/// Moodle's name for everyone under anonymous grading.
-const ANONYMOUS_MOODLE_NAME: &str = "Participant";
 
 /// Someone who has an id in at least one download.
 #[derive(Default)]
 pub struct Person {
     /// The name in reports.
     pub display_name: String,
-    /// One for each name and id that the person goes by.
+    /// Each combination of a name and an id that the person has.
     pub identities: BTreeSet<Identity>,
     /// The downloads in which the person is.
     pub downloads: BTreeSet<Box<Path>>,
+    /// The person's files whose names do not show where the user name starts.
+    pub files_with_guessed_name: BTreeSet<PathBuf>,
 }
 
 /// What all the identities of one person have in common.
@@ -31,7 +31,7 @@ enum PersonKey {
     Id(Id),
     /// Moodle gives a new id for each assignment, so only the name can join two downloads.
     MoodleName(String),
-    /// A name or an id that several people in one download have joins nothing by itself.
+    /// Where several people in one download share a name or an id, both must be equal.
     NameAndId(Identity),
 }
 
@@ -52,7 +52,7 @@ impl Person {
 }
 
 impl Identity {
-    /// Whether the id stands in for a name that is not known.
+    /// Whether the real name is not known, so that the Blackboard user name is used instead.
     pub fn is_only_user_name(&self) -> bool {
         matches!(&self.id, Some(Id::Blackboard(user_name)) if *user_name == self.name)
     }
@@ -68,6 +68,10 @@ pub fn resolve_people(groups: &mut [AuthorFiles]) -> Vec<Person> {
             let person = people.entry(key).or_default();
             person.identities.insert(group.identity.clone());
             person.downloads.extend(group.download.clone());
+            if group.is_user_name_guessed {
+                let paths = group.files.iter().map(|file| file.path.clone());
+                person.files_with_guessed_name.extend(paths);
+            }
         }
     }
     give_display_names(people.values_mut().collect());
@@ -96,7 +100,7 @@ fn person_key(identity: &Identity, shared: &Shared) -> Option<PersonKey> {
     })
 }
 
-/// The names and ids that stand for more than one person within some download.
+/// The names and ids that belong to more than one person within some download.
 #[derive(Default)]
 struct Shared {
     moodle_names: HashSet<String>,
@@ -138,7 +142,8 @@ fn give_display_names(people: Vec<&mut Person>) {
     for person in people {
         let mut display_name = person.name().to_owned();
         if name_counts[&display_name] > 1 {
-            // Once is not enough if someone's own name ends in this id, or two platforms gave it.
+            // The id is added again if the result is still taken. That happens if someone's own
+            // name ends in this id, or if two platforms use the same id.
             let suffix = format!(" ({})", person.id().map_or("", Id::as_str));
             while !taken.insert(display_name.clone()) {
                 display_name += &suffix;

@@ -38,7 +38,8 @@ impl AuthorFinder<'_> {
         let root_name = root_names.first().cloned().unwrap_or_default();
         let has_file_arguments = files.iter().any(|file| file.found_as == FoundAs::Argument);
 
-        // A pattern describes the paths under the root as it was given, so then the root stays put.
+        // A pattern describes the paths under the root as it was given, so with a pattern the root
+        // is never moved.
         if self.pattern.is_none()
             && let Some(first_file) = files.first()
         {
@@ -71,7 +72,7 @@ impl AuthorFinder<'_> {
         let hint = self.root_hint(&folder_names);
         if let Some(pattern) = self.pattern {
             self.groups
-                .extend(pattern.group_files(files, &hint, discovery));
+                .extend(pattern.group_files(files, &hint, self.names, discovery));
             return;
         }
         // The folder `mina/12100` is Mina's. But the author of a file that the user gave is its
@@ -148,7 +149,7 @@ impl AuthorFinder<'_> {
     }
 }
 
-/// Whether `root` lies beside what Gradescope's autograder has beside an upload.
+/// Whether the folder above `root` has the files of Gradescope's autograder.
 fn is_in_autograder(root: &Path) -> bool {
     ["submission_metadata.json", "results"]
         .iter()

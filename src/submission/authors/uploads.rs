@@ -42,6 +42,7 @@ impl AuthorFinder<'_> {
                 .or_insert_with(|| AuthorFiles {
                     identity: upload.identity.clone(),
                     download: download.clone(),
+                    is_user_name_guessed: upload.is_user_name_guessed,
                     layout: Layout::Collected,
                     problem_hint: self.hint_inside(&upload.assignment, hint),
                     ..AuthorFiles::default()

@@ -1,8 +1,8 @@
 //! Finds the authors who may be several people, because the paths of their programs for one problem
 //! differ in words that may be names.
 //!
-//! One person's alternatives differ in such words too. So the better the reason to take a folder
-//! for one person's, the more it takes to doubt that.
+//! One person's alternatives differ in such words too. So the stronger the evidence that a folder
+//! is one person's, the more different names are needed to doubt it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
@@ -21,8 +21,8 @@ const MANY_NAMES: usize = 5;
 /// Up to this many numbered programs for one problem are taken for one person's attempts.
 const MAX_NUMBERED_ATTEMPTS: usize = 3;
 
-/// How each program came by its author, by the path of its entry file. Programs whose author is
-/// certain are left out.
+/// Why each program was given to its author, by the path of its entry file. Programs whose author
+/// is certain are left out.
 #[derive(Default)]
 pub struct Origins(HashMap<PathBuf, Origin>);
 
@@ -105,7 +105,8 @@ pub fn find(
     let remedy = match pattern {
         Some(pattern) => format!("add --pattern '{}'", pattern.replace('\'', r"'\''")),
         None => {
-            "give each person a folder, and put those directly in the one that you grade".into()
+            "give each person a folder, and put those folders directly in the folder that you grade"
+                .into()
         }
     };
     let subject = match &authors[..] {
@@ -117,8 +118,8 @@ pub fn find(
     };
     Some(Doubt {
         message: format!(
-            "{subject} no total, because {} may be different people's work. If they are, \
-             {remedy}. If they are one person's, put them side by side as {problem}_v1, \
+            "{subject} no total, because {} may be different people's work. If they are, {remedy}. \
+             If they are one person's attempts, put them in one folder and name them {problem}_v1, \
              {problem}_v2 and so on",
             examples(&files),
             problem = rivals[0].problem

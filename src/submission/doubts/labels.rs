@@ -1,4 +1,5 @@
-//! Reads from a program's path what tells it from other programs for the same problem.
+//! Finds the words in a program's path that distinguish it from other programs for the same
+//! problem.
 
 use std::path::Path;
 

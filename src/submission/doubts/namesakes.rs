@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::doubt::{Doubt, examples};
+use crate::files::display_name;
 use crate::model::Submission;
 use crate::submission::authors::{Id, Person};
 use crate::submission::listing::{normalize_name, without_archive_extension};
@@ -23,6 +24,7 @@ pub fn find(people: &[Person], submissions: &[Submission]) -> Vec<Doubt> {
         name_in_two_sections(submissions),
         id_with_two_names(people),
         anonymous_across_downloads(people),
+        guessed_user_name(people),
     ];
     doubts.into_iter().flatten().collect()
 }
@@ -74,9 +76,9 @@ fn moodle_name_with_two_ids(people: &[Person], submissions: &[Submission]) -> Op
     }
     (!authors.is_empty()).then(|| Doubt {
         message: format!(
-            "one name handed in the same problem under two Moodle ids, so it was taken for one \
-             student, who gets no total: {}. For one student, give both folders the same id; for \
-             two, change the name of one",
+            "these names have work for the same problem under two Moodle ids, so each was taken \
+             for one student, who gets no total: {}. If it is one student, give both folders the \
+             same id; if it is two, change the name on one folder",
             examples(&authors)
         ),
         assumed_authors: authors,
@@ -96,8 +98,8 @@ fn namesake_without_id(
     let example = &namesakes[names.first()?][0].display_name;
     let mut authors: Vec<String> = names.iter().map(ToString::to_string).collect();
     let message = format!(
-        "work without an id has a name that several students share, so none of them gets a \
-         total: {}. Add the id to the name of its folder or file, as in `{example}`",
+        "some work has no id, and its name belongs to several students, so none of them gets a \
+         total: {}. Add the student's id to the name of the folder or file, as in `{example}`",
         examples(&authors)
     );
     let bearers = names.iter().flat_map(|name| &namesakes[name]);
@@ -122,9 +124,9 @@ fn name_in_two_sections(submissions: &[Submission]) -> Option<Doubt> {
     });
     (!authors.is_empty()).then(|| Doubt {
         message: format!(
-            "one name is in two sections, so it was taken for one student, who gets no total: {}. \
-             For two students, rename one or grade each section by itself; for one, keep the work \
-             in one section",
+            "these names appear in two sections, so each was taken for one student, who gets no \
+             total: {}. If it is two students, rename one folder or grade each section separately; \
+             if it is one, move the work into one section",
             examples(&authors)
         ),
         assumed_authors: authors,
@@ -155,8 +157,8 @@ fn id_with_two_names(people: &[Person]) -> Option<Doubt> {
     }
     (!descriptions.is_empty()).then(|| Doubt {
         message: format!(
-            "different names with one id were taken for one student: {}. If they are not, as when \
-             one is a group's, correct the id or grade them separately",
+            "different names with one id were taken for one student: {}. If they are different \
+             people, or one name is a group's, fix the id or grade them separately",
             examples(&descriptions)
         ),
         assumed_authors,
@@ -171,9 +173,27 @@ fn anonymous_across_downloads(people: &[Person]) -> Option<Doubt> {
             && person.downloads.len() < downloads.len()
     });
     has_unmatched_id.then(|| Doubt {
-        message: "Canvas's anonymous ids hold for one assignment, so a student has a row for each \
-                  download. To join them, download again once the names are shown"
+        message: "Canvas's anonymous ids change with each assignment, so a student has a row for \
+                  each download. To join the rows, download the submissions again once Canvas \
+                  shows the names"
             .into(),
+        assumed_authors: Vec::new(),
+    })
+}
+
+/// Without a receipt, Blackboard's `HW_mina_p_attempt_…` may be the work of `p` or of `mina_p`.
+fn guessed_user_name(people: &[Person]) -> Option<Doubt> {
+    let (person, path) = people
+        .iter()
+        .find_map(|person| Some((person, person.files_with_guessed_name.first()?)))?;
+    Some(Doubt {
+        message: format!(
+            "the user name in {} was taken to be `{}`, but it may be longer, because both an \
+             assignment's name and a user name can contain `_`. If that is wrong, grade the whole \
+             download, with the .txt file that Blackboard writes for each attempt",
+            display_name(path),
+            person.id()?.as_str()
+        ),
         assumed_authors: Vec::new(),
     })
 }

@@ -71,8 +71,8 @@ pub fn suggest_pattern(
     None
 }
 
-/// Whether `pattern`, which ends at the component `index`, finds several authors, each with the
-/// whole name that the component has, and leaves every problem as it is.
+/// Whether `pattern` is worth suggesting. It must find several authors, take each author's whole
+/// name from the component `index`, at which it ends, and change no program's problem.
 fn divides(pattern: &str, index: usize, samples: &[Sample], names: &ProblemNames) -> bool {
     let Ok(pattern) = pattern.parse::<Pattern>() else {
         return false;

@@ -8,7 +8,7 @@ use crate::files::{display_name, extension};
 const UNSUPPORTED_EXTENSIONS: [&str; 8] = ["rar", "7z", "zipx", "alz", "egg", "txz", "tbz", "tbz2"];
 /// These compress one file, which may be a tar.
 const COMPRESSOR_EXTENSIONS: [&str; 4] = ["gz", "xz", "bz2", "zst"];
-/// A compressed file of one of these kinds is data, and no one's work.
+/// A compressed file of one of these kinds is data, and not a submission.
 const DATA_EXTENSIONS: [&str; 6] = ["csv", "tsv", "json", "log", "in", "out"];
 
 #[derive(Clone, Copy, PartialEq)]

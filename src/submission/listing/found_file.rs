@@ -15,8 +15,8 @@ use crate::model::{Content, MIB};
 
 /// How many of a file's first bytes [`is_executable`] needs. An ELF header's type field ends here.
 pub const MAGIC_BYTES: u64 = 18;
-/// Only this much of a source is scanned for its outline.
-const MAX_OUTLINE_BYTES: u64 = MIB;
+/// Only this much of a source is scanned.
+const MAX_SCANNED_BYTES: u64 = MIB;
 
 const HEADER_EXTENSIONS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 
@@ -180,8 +180,13 @@ impl FoundFile {
     /// or it cannot be read. The build reports an unreadable file later.
     pub fn read_outline(&self) -> Option<Outline> {
         let syntax = self.syntax()?;
-        let text = content::read_text(self.content.as_ref()?, MAX_OUTLINE_BYTES).ok()?;
-        Some(Outline::of(&text.to_str_lossy(), syntax))
+        self.scan(|text| Outline::of(text, syntax))
+    }
+
+    /// Calls `scan` with the file's text. Returns `None` if the file cannot be read.
+    pub fn scan<T>(&self, scan: impl FnOnce(&str) -> T) -> Option<T> {
+        let text = content::read_text(self.content.as_ref()?, MAX_SCANNED_BYTES).ok()?;
+        Some(scan(&text.to_str_lossy()))
     }
 }
 

@@ -166,7 +166,10 @@ impl<'a> Lister<'a> {
         };
         if metadata.is_dir() {
             if entry.depth() == MAX_DEPTH {
-                discovery.skip(path, format!("lies {MAX_DEPTH} folders deep, the limit"));
+                discovery.skip(
+                    path,
+                    format!("is {MAX_DEPTH} folders deep, which is the limit; move it to a higher folder"),
+                );
             }
             return;
         }

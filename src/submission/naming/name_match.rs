@@ -127,7 +127,7 @@ impl ProblemNames {
         self.ids_by_title.get(&key)
     }
 
-    /// Finds the ids that stand among other words, as in `2048Easy_12100`. `significant_text` is
+    /// Finds the ids that appear among other words, as in `2048Easy_12100`. `significant_text` is
     /// the name's comparison key without the ignorable words.
     fn match_embedded_ids(
         &self,

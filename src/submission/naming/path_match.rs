@@ -39,7 +39,7 @@ impl ProblemNames {
                 && !components.iter().any(|component| component.contains(id))
             {
                 return Err(format!(
-                    "looks like {id}, but is for {unknown_id}, which is no known problem"
+                    "looks like {id}, but is for {unknown_id}, which is not a known problem"
                 ));
             }
         }
@@ -47,8 +47,8 @@ impl ProblemNames {
         Ok(last_naming.map(|component| PathMatch { id, component }))
     }
 
-    /// Like [`Self::read`], except that a short number among other words, as in `week2` or `sol2`,
-    /// is no whole match. It thus yields to any surer sign elsewhere in the path.
+    /// Like [`Self::match_name`], except that a short number among other words, as in `week2` or
+    /// `sol2`, is not a whole match. So a whole match elsewhere in the path takes priority.
     fn match_component(&self, name: &str, author: &str) -> NameMatch<'_> {
         let mut matched = self.match_name(name, author);
         let is_short_number = |id: &&str| id.len() <= 2 && id.parse::<u8>().is_ok();

@@ -1,5 +1,5 @@
-//! Tells the words that describe a program or a folder from those that may be a person's name.
-//! No list of people's names exists, so any word that is not listed here may be one.
+//! Distinguishes the words that describe a program or a folder from those that may be a person's
+//! name. No list of people's names exists, so any word that is not listed here may be one.
 
 use super::words::{self, Word};
 
@@ -55,7 +55,7 @@ const VARIANT_WORDS: &[&str] = &[
     "gen", "generator", "example", "sample", "template", "starter", "untitled", "csharp",
     "rb",
 ];
-/// Words that make a person's or a team's name of a small number, as in `student2`.
+/// Words that form a person's or a team's name together with a small number, as in `student2`.
 #[rustfmt::skip]
 const NUMBERED_AUTHOR_WORDS: &[&str] = &[
     "student", "s", "user", "u", "participant", "team", "group", "학생", "팀",
@@ -75,7 +75,8 @@ impl FolderName {
     pub fn of(name: &str) -> Self {
         let words = words::split(name);
         let has_any = |list| words.iter().any(|word| is_listed(word, list));
-        // A number beside such a word is a course's or a year, as in `cs101`. A student's is longer.
+        // A number beside such a word is a course's or a year, as in `cs101`. A student's number is
+        // longer.
         let is_plain = |word: &Word| {
             !is_personal_word(word) || word.number().is_some_and(|digits| digits.len() <= 4)
         };

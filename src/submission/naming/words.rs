@@ -15,7 +15,7 @@ const FILLER_WORDS: [&str; 35] = [
 /// A short number after one of these words counts attempts, as in `v2`.
 const VERSION_WORDS: [&str; 5] = ["v", "ver", "version", "try", "attempt"];
 
-/// The letter that stands in for a byte that is not UTF-8.
+/// The letter that replaces a byte that is not UTF-8.
 const INVALID_BYTE_LETTER: char = 'ˀ';
 
 /// A run of letters, of digits or of mathematical symbols.
@@ -141,6 +141,13 @@ pub fn comparison_key(name: &str) -> String {
 pub fn strip_copy_number(name: &str) -> Option<&str> {
     let (original, number) = name.strip_suffix(')')?.rsplit_once('(')?;
     number.parse::<u8>().is_ok().then(|| original.trim_end())
+}
+
+/// Whether the first word of `name` is one of `words`.
+pub fn starts_with_one_of(name: &str, words: &[&str]) -> bool {
+    split(name)
+        .first()
+        .is_some_and(|first| words.contains(&first.text.as_str()))
 }
 
 /// Whether `name` could be any program's, such as `Main`, `solution2` or `__main__`, and so is not

@@ -115,8 +115,8 @@ impl<'a> ProgramBuilder<'a> {
     /// If `header` is a C header, adds the sources that implement it.
     fn add_implementations(&mut self, header: FileIndex) {
         for source in self.graph.implementations(header, self.entry) {
-            // A source that is named like its header is not named after a classmate, since no
-            // classmate could have handed in both.
+            // In a shared folder, `stack.c` could be a classmate's file. Beside `stack.h` it is
+            // taken to be this program's implementation of that header.
             let is_allowed = self.may_use(source) || self.graph.have_same_stem(source, header);
             if is_allowed
                 && self.roles[source].rank != EntryRank::Auxiliary

@@ -2,15 +2,8 @@
 //!
 //! That extension means C++ to GCC. Windows ignores case, so there it is also a way to write `.c`.
 
-use bstr::ByteSlice;
-
-use crate::files::content;
 use crate::language::syntax::Dialect;
-use crate::model::MIB;
 use crate::submission::listing::{FileKind, FoundFile};
-
-/// Only this much of a source is scanned.
-const MAX_SCANNED_BYTES: u64 = MIB;
 
 /// Whether a program is C++, although its `members` would be C if case were ignored.
 ///
@@ -23,17 +16,15 @@ pub fn is_cpp(members: &[&FoundFile]) -> bool {
     if !sources().any(|file| has_capital_c(file)) {
         return false;
     }
-    match members.iter().filter_map(|file| dialect(file)).max() {
+    match members
+        .iter()
+        .filter_map(|file| file.scan(Dialect::of))
+        .max()
+    {
         Some(Dialect::Cpp) => true,
         Some(Dialect::C) => false,
         _ => sources().all(|file| has_capital_c(file) && !is_in_capitals(file.stem())),
     }
-}
-
-/// Returns `None` if the file cannot be read, which the build reports later.
-fn dialect(file: &FoundFile) -> Option<Dialect> {
-    let text = content::read_text(file.content.as_ref()?, MAX_SCANNED_BYTES).ok()?;
-    Some(Dialect::of(&text.to_str_lossy()))
 }
 
 fn is_in_capitals(stem: &str) -> bool {

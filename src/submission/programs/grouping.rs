@@ -16,8 +16,9 @@ use crate::submission::listing::{FoundAs, FoundFile};
 /// the same files, so without this limit the work could grow quadratically.
 const MAX_HELPER_USES: usize = 200 * MAX_FILES;
 
-/// Groups one author's `files`, which must be sorted by path, into programs. `stands_alone` says
-/// whether its first file stays a program even though one that starts in its second file uses it.
+/// Groups one author's `files`, which must be sorted by path, into programs. `stands_alone(used,
+/// user)` says whether the file `used` stays a program of its own even though the program that
+/// starts in `user` imports it.
 pub fn group_into_programs(
     files: &[FoundFile],
     role_of: impl Fn(&FoundFile) -> FileRole,
@@ -85,9 +86,9 @@ impl Grouping<'_> {
         self.graph.has_main(file) || (is_script && self.roles[file].rank == EntryRank::Main)
     }
 
-    /// Returns the Java files whose `main` is taken for a self-test, because an equally well named
-    /// program uses them and is not used by them. A file that is named `Main`, after a problem or
-    /// after an author always stays a program.
+    /// Returns the Java files whose `main` is probably a self-test. Such a file is used by another
+    /// program, whose name ranks at least as high, and does not use that program in turn. A file
+    /// that is named `Main`, after a problem or after an author always stays a program.
     fn java_self_tests(&self, programs: &[Program]) -> HashSet<FileIndex> {
         let is_java_main = |program: &&Program| {
             program.has_main && program.entry_file(self.files).syntax() == Some(Syntax::Java)
@@ -121,7 +122,8 @@ impl Grouping<'_> {
         if !self.has_main(file) {
             return true;
         }
-        // A file with a `main` stays a program, unless a better named program uses it.
+        // A file with a `main` stays a program, unless it is used by a program whose name ranks
+        // higher, as `main.py` ranks above `utils.py`.
         let role = self.roles[file];
         let is_entry_better_named = entry_rank > role.rank.max(EntryRank::Ordinary);
         program.has_main && is_entry_better_named && !role.is_named_after_author

@@ -94,8 +94,8 @@ impl<'a> ImportGraph<'a> {
             return;
         };
         for name in &outline.defines {
-            // A file with a `main` is another program. It offers only the class that has the
-            // `main`, and the class of its own name.
+            // A file with a `main` is another program. Other files may use only two of its classes:
+            // the one that has the `main`, and the one that is named like the file.
             let is_own_class = outline.main_classes.contains(name)
                 || (syntax == Syntax::Java && name.rsplit('.').next() == Some(file.stem()));
             if !outline.has_main || is_own_class {

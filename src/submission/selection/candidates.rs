@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::problem::{FileProblem, NoProblem};
-use super::roles::is_auxiliary;
+use super::roles::{is_auxiliary, is_named_like_helper_script};
 use super::{AuthorAndProblem, HandedIn, Selector};
 use crate::language::syntax::Syntax;
 use crate::model::Submission;
@@ -87,8 +87,9 @@ impl<'a> Selector<'a> {
         self.problem_id_of(used) != self.problem_id_of(user) && self.needs_no_main(used)
     }
 
-    /// Whether the script `user` only tries out the functions in `used`, which is the one of the
-    /// two that is named as a solution. A compiled program stays whole, as its `main` gives way.
+    /// Whether the script `user` only tries out the functions in `used`, as `try_it.py` does for
+    /// `solution.py`. This is never true in a compiled language, where the files stay one program
+    /// and the problem's driver replaces its `main`.
     fn is_tried_out_by(&self, used: &FoundFile, user: &FoundFile) -> bool {
         let is_named_as_solution = |file: &FoundFile| {
             file.stem().eq_ignore_ascii_case("solution")
@@ -112,13 +113,7 @@ impl<'a> Selector<'a> {
         let kind = if entry_file.found_as == FoundAs::Argument {
             CandidateKind::Solution
         } else if is_auxiliary(entry_file) {
-            let stem = entry_file.stem();
-            let is_named_like_solution = words::is_generic(stem)
-                || self
-                    .names
-                    .match_name(stem, &self.group.author.name)
-                    .is_whole;
-            if !is_executable && is_named_like_solution {
+            if !is_executable && self.is_named_like_solution(entry_file) {
                 CandidateKind::Misplaced
             } else {
                 CandidateKind::Auxiliary
@@ -152,12 +147,19 @@ impl<'a> Selector<'a> {
         let is_executable = entry_file.kind == FileKind::Executable;
         let is_found_executable = is_executable && entry_file.found_as != FoundAs::Argument;
         let may_be_stale = is_found_executable && self.may_have_unnamed_source(entry_file);
+        // Unlike a compiled program, a script is not built from a source. It may only start one.
+        let is_script = candidate.kind == CandidateKind::Executable && entry_file.is_script();
+        let is_solution_script = is_script
+            && (self.is_named_like_solution(entry_file) || self.is_named_after_author(entry_file));
         let key = AuthorAndProblem {
             author: author.name.clone(),
             problem: problem.id,
         };
         let handed_in = self.handed_in.entry(key).or_default();
         match candidate.decide(&problem, handed_in, may_be_stale) {
+            Decision::Ignore if is_solution_script => {
+                self.selection.executables.add_doubtful(&entry_file.path);
+            }
             Decision::Ignore => {}
             Decision::Skip(reason) => discovery.skip_work_of(author, &entry_file.path, reason),
             Decision::Grade => {
@@ -165,8 +167,15 @@ impl<'a> Selector<'a> {
                 handed_in.has_executable |= is_executable;
                 let files = &self.group.files;
                 let path = self.report_path(candidate, &problem, solution_counts);
-                if is_found_executable {
-                    self.selection.found_executables.insert(path.into());
+                let is_own_attempt = is_solution_script
+                    || (is_script
+                        && self.group.upload.is_some()
+                        && !is_named_like_helper_script(entry_file));
+                if is_found_executable && !is_own_attempt {
+                    self.selection.executables.add_fallback(path);
+                }
+                if let Some(named_id) = problem.overruled_id {
+                    self.selection.overruled_names.add(path, named_id);
                 }
                 discovery.submissions.push(Submission {
                     author_assumed: false,
@@ -202,16 +211,18 @@ impl<'a> Selector<'a> {
         discovery.skip_work_of(self.author_of(file), &file.path, cause.reason());
     }
 
-    /// Whether `executable` may be an old form of a source that names no problem. A compiled
-    /// program may come from any source. A script is doubted only beside one such as `main.py`.
+    /// Whether `executable` may be an old build or copy of a source that names no problem. A
+    /// compiled program may come from any source. A script is doubted only if the source has a
+    /// generic name, such as `main.py`.
     fn may_have_unnamed_source(&self, executable: &FoundFile) -> bool {
         let mut sources = self.unnamed_sources.iter();
         sources.len() > 0
             && (!executable.is_script() || sources.any(|source| words::is_generic(source.stem())))
     }
 
-    /// Returns what reports call the submission. A program of several files goes by its folder, if
-    /// it has that folder to itself. Any other goes by its entry file.
+    /// Returns what reports call the submission. A program of several files is named after its
+    /// folder, if no other solution is in that folder. Any other program is named after its entry
+    /// file.
     fn report_path(
         &self,
         candidate: &Candidate<'a>,
@@ -251,7 +262,7 @@ impl Candidate<'_> {
                 CandidateKind::Solution => Decision::Grade,
                 CandidateKind::WithoutMain if is_named_after_problem => Decision::Grade,
                 CandidateKind::WithoutMain => {
-                    Decision::Skip("has no main, and no program beside it uses it")
+                    Decision::Skip("has no main function, and no program beside it uses it")
                 }
                 _ => Decision::Ignore,
             };

@@ -1,37 +1,40 @@
 //! Turns one author's programs into submissions. Whatever else may be someone's work is recorded as
 //! skipped, and the rest is ignored.
 //!
-//! `candidates` picks the programs to grade, and `ungraded` reports the files that are no programs.
-//! Both ask `problem` which problem a file is for, and `roles` what else its name says.
-//! `loose_files` and `unnamed` hold what can be decided only once the whole class is known.
+//! `candidates` picks the programs to grade, and `ungraded` reports the files that are not
+//! programs. Both ask `problem` which problem a file is for, and `roles` what else its name says.
+//! `executables`, `loose_files`, `overruled_names` and `unnamed` hold what can be decided only once
+//! the whole class is known.
 
 mod candidates;
+mod executables;
 mod loose_files;
+mod overruled_names;
 mod problem;
 mod roles;
 mod ungraded;
 mod unnamed;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::collections::HashMap;
 
+use executables::Executables;
 use loose_files::LooseFiles;
+use overruled_names::OverruledNames;
 use unnamed::UnnamedPrograms;
 
 use super::authors::AuthorFiles;
 use super::discovery::Discovery;
 use super::listing::FoundFile;
 use super::naming::ProblemNames;
-use crate::language::EXECUTABLE;
-use crate::model::Submission;
+use crate::language::Languages;
 
 /// Call [`Self::add`] for each group of files, and then [`Self::finish`].
 #[derive(Default)]
 pub struct Selection {
     loose_files: LooseFiles,
     unnamed_programs: UnnamedPrograms,
-    /// The executables that were selected, except those that the user gave by their own paths.
-    found_executables: HashSet<PathBuf>,
+    executables: Executables,
+    overruled_names: OverruledNames,
 }
 
 impl Selection {
@@ -40,6 +43,7 @@ impl Selection {
         &mut self,
         group: &AuthorFiles,
         names: &ProblemNames,
+        languages: &Languages,
         takes_functions: &dyn Fn(&str, &str) -> bool,
         discovery: &mut Discovery,
     ) {
@@ -49,6 +53,7 @@ impl Selection {
         let mut selector = Selector {
             group,
             names,
+            languages,
             takes_functions,
             selection: self,
             handed_in: HashMap::new(),
@@ -62,27 +67,13 @@ impl Selection {
     }
 
     pub fn finish(self, discovery: &mut Discovery) {
-        self.drop_stale_executables(&mut discovery.submissions);
+        self.executables.finish(discovery);
         self.loose_files.report(discovery);
         let submissions = discovery.submissions.iter();
         let graded_authors = submissions.map(|submission| &submission.author).collect();
         let advice = self.unnamed_programs.advice(&graded_authors);
         discovery.warnings.extend(advice);
-    }
-
-    /// Drops each executable whose author has a source for its problem in any group, such as
-    /// another attempt or another archive.
-    fn drop_stale_executables(&self, submissions: &mut Vec<Submission>) {
-        let key = |submission: &Submission| (submission.author.clone(), submission.problem.clone());
-        let has_source: BTreeSet<_> = submissions
-            .iter()
-            .filter(|submission| submission.source.language != EXECUTABLE)
-            .map(key)
-            .collect();
-        submissions.retain(|submission| {
-            !self.found_executables.contains(&submission.source.path)
-                || !has_source.contains(&key(submission))
-        });
+        discovery.warnings.extend(self.overruled_names.warning());
     }
 }
 
@@ -90,7 +81,9 @@ impl Selection {
 struct Selector<'a> {
     group: &'a AuthorFiles,
     names: &'a ProblemNames,
-    /// Whether the problem of this id takes a file of this name as a submission without a `main`.
+    languages: &'a Languages,
+    /// Given a problem's id and a file's name, says whether that file can be a submission without
+    /// having a `main`.
     takes_functions: &'a dyn Fn(&str, &str) -> bool,
     selection: &'a mut Selection,
     /// Who has handed in something for which problem, and what.

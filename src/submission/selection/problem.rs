@@ -33,6 +33,8 @@ pub struct FileProblem<'a> {
     pub id: &'a str,
     /// The index of the file's component that names a problem, if one does.
     pub naming_component: Option<usize>,
+    /// Another problem that the file is named after, if the user gave one problem for all files.
+    pub overruled_id: Option<&'a str>,
 }
 
 impl<'a> Selector<'a> {
@@ -44,9 +46,12 @@ impl<'a> Selector<'a> {
 
         if let ProblemHint::Forced(name) = hint {
             let own_match = self.names.match_path(&path, author).ok().flatten();
+            let id = self.require_problem(&[name], "")?;
+            let named_id = own_match.as_ref().map(|matched| matched.id);
             return Ok(FileProblem {
-                id: self.require_problem(&[name], "")?,
+                id,
                 naming_component: own_match.map(|matched| matched.component),
+                overruled_id: named_id.filter(|&named_id| named_id != id),
             });
         }
         if self
@@ -64,6 +69,7 @@ impl<'a> Selector<'a> {
                 ProblemHint::Folder(id) | ProblemHint::Fallback(id) => Ok(FileProblem {
                     id: self.require_problem(&[id], "")?,
                     naming_component: None,
+                    overruled_id: None,
                 }),
                 _ => Err(NoProblem::Unnamed),
             };
@@ -71,18 +77,20 @@ impl<'a> Selector<'a> {
         if let ProblemHint::Folder(folder_id) = hint
             && own_match.id != folder_id
         {
-            // The file and its folder disagree. Reading both as one path lets the surer name win,
-            // or else reports the ambiguity.
+            // The file and its folder disagree. Reading both as one path lets a whole match win
+            // over a partial one, or else reports the ambiguity.
             let path_with_folder = [&[folder_id.as_str()], &path[..]].concat();
             return Ok(FileProblem {
                 id: self.require_problem(&path_with_folder, author)?,
                 naming_component: None,
+                overruled_id: None,
             });
         }
         self.check_judge(&path, own_match.id)?;
         Ok(FileProblem {
             id: own_match.id,
             naming_component: Some(own_match.component),
+            overruled_id: None,
         })
     }
 
@@ -93,8 +101,8 @@ impl<'a> Selector<'a> {
             .iter()
             .map(|folder| without_archive_extension(folder))
             .collect();
-        // In a problem's folder, a student's name or number is not searched for a problem. A stem
-        // that is wholly another problem's name does not count as a student's, and so is read.
+        // In a problem's folder, a file is named after a student, whose number must not be mistaken
+        // for a problem's id. A file whose whole stem names a problem is the exception.
         let is_students_name = matches!(self.group.problem_hint, ProblemHint::Folder(_))
             && self.is_named_after_author(file);
         names.push(if is_students_name { "" } else { file.stem() });

@@ -20,6 +20,10 @@ const AUXILIARY_FOLDERS: [&str; 12] = [
     "build", "out", "bin", "obj", "dist", "target", "debug", "release", "test", "tests", "benches",
     "examples",
 ];
+/// A script whose name starts with one of these words only builds or starts a program.
+const HELPER_SCRIPT_WORDS: [&str; 7] = [
+    "run", "start", "build", "compile", "make", "install", "setup",
+];
 
 impl Selector<'_> {
     pub(super) fn role_of(&self, file: &FoundFile) -> FileRole {
@@ -61,6 +65,16 @@ impl Selector<'_> {
             && file.name() != "a.out"
     }
 
+    /// Whether the file is named after a problem, or has a name such as `main`.
+    pub(super) fn is_named_like_solution(&self, file: &FoundFile) -> bool {
+        let stem = file.stem();
+        words::is_generic(stem)
+            || self
+                .names
+                .match_name(stem, &self.group.author.name)
+                .is_whole
+    }
+
     pub(super) fn author_of(&self, file: &FoundFile) -> Author {
         if self.is_named_after_author(file) {
             Author {
@@ -80,6 +94,11 @@ pub fn is_auxiliary(file: &FoundFile) -> bool {
         && (is_named_like_test(file)
             || BOILERPLATE_FILES.contains(&file.name())
             || is_in_auxiliary_folder(file))
+}
+
+/// Whether the name is like `run.sh` or `build_all`.
+pub fn is_named_like_helper_script(file: &FoundFile) -> bool {
+    words::starts_with_one_of(file.stem(), &HELPER_SCRIPT_WORDS)
 }
 
 /// Whether the name is like `test_game` or `GameTest`. A plain `test` may well be a solution.

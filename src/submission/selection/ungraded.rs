@@ -1,5 +1,5 @@
-//! Reports the files that may be someone's work but are no programs, so that no author is left
-//! without a grade unnoticed.
+//! Reports the files that may be someone's work but are not programs, so that the teacher notices
+//! every author who is left without a mark.
 
 use bstr::ByteSlice;
 
@@ -23,6 +23,9 @@ const DOCUMENT_EXTENSIONS: [&str; 16] = [
 const DATA_EXTENSIONS: [&str; 12] = [
     "csv", "tsv", "xls", "xlsx", "ods", "numbers", "jsonl", "dat", "log", "db", "sqlite", "gz",
 ];
+/// What a compiler writes beside a source.
+const COMPILED_EXTENSIONS: [&str; 8] = ["class", "pyc", "obj", "d", "gch", "pdb", "ilk", "so"];
+
 /// The grader's own web pages have this within their first [`OWN_PAGE_BYTES`].
 const OWN_PAGE_MARK: &str = r#"content="default-src 'none'; script-src 'sha256-"#;
 const OWN_PAGE_BYTES: u64 = 256;
@@ -53,6 +56,7 @@ impl Selector<'_> {
             if let FileKind::Unreadable { reason } = &file.kind {
                 discovery.skip_work_of(self.author_of(file), &file.path, reason);
             } else if is_always_reported(file)
+                || self.is_only_copy_of_source(file)
                 || (self.may_be_work(file) && !is_data(file) && self.mark_handed_in(file))
             {
                 self.report(file, skip_reason(file), discovery);
@@ -70,14 +74,16 @@ impl Selector<'_> {
             None
         } else if group.is_author_subfolder {
             // An archive was handed in by someone, whatever it holds.
-            files.find(|file| self.may_be_work(file) || is_in_authors_archive(file))
+            files.find(|file| {
+                self.may_be_work(file) || is_paper_or_picture(file) || is_in_authors_archive(file)
+            })
         } else {
             files.find(|file| is_document_or_data(file) && is_in_authors_archive(file))
         };
         if let Some(file) = handed_in_file {
             self.report(
                 file,
-                "is no program, and its author handed in none",
+                "is not a program, and its author handed in no program",
                 discovery,
             );
         }
@@ -90,7 +96,10 @@ impl Selector<'_> {
             || self.group.is_author_subfolder
             || (extension(file.name()) == "txt" && self.is_named_after_author(file));
         if !is_students && is_document_or_data(file) {
-            self.selection.loose_files.add(file, author, reason);
+            let may_be_program = extension(file.name()) == "txt"
+                && self.names.match_name(file.stem(), "").has_ids()
+                && self.may_be_work(file);
+            (self.selection.loose_files).add(file, author, reason, may_be_program);
         } else {
             discovery.skip_work_of(author, &file.path, reason);
         }
@@ -109,14 +118,35 @@ impl Selector<'_> {
         self.handed_in.insert(key, HandedIn::default()).is_none()
     }
 
+    /// Whether the file is a source that was saved as `main.c.txt`, and its author has no `main.c`.
+    fn is_only_copy_of_source(&self, file: &FoundFile) -> bool {
+        is_source_saved_as_text(file)
+            && self.languages.by_extension(file.stem()).is_some()
+            && !(self.group.files.iter()).any(|other| other.name() == file.stem())
+    }
+
     /// Whether a file of no known kind may have been handed in instead of a program.
     fn may_be_work(&self, file: &FoundFile) -> bool {
-        if file.kind != FileKind::Other || is_support_file(file) {
+        // A problem may itself have a name such as `output_format`.
+        let is_named_after_problem = || self.names.match_name(file.stem(), "").is_whole;
+        if file.kind != FileKind::Other
+            || has_support_extension(file)
+            || (has_support_name(file) && !is_named_after_problem())
+        {
             return false;
         }
-        // A problem's folder may hold its statement too, so there only plain text counts.
-        self.group.layout != Layout::SharedFolder
-            || matches!(extension(file.name()).as_str(), "" | "txt")
+        if self.group.layout != Layout::SharedFolder {
+            return true;
+        }
+        // A problem's folder may also hold its statement, and what a compiler left there.
+        match extension(file.name()).as_str() {
+            "" | "txt" => true,
+            other => {
+                self.is_named_after_author(file)
+                    && !is_document_or_data(file)
+                    && !COMPILED_EXTENSIONS.contains(&other)
+            }
+        }
     }
 }
 
@@ -125,6 +155,12 @@ fn is_always_reported(file: &FoundFile) -> bool {
     let extension = extension(file.name());
     (file.found_as == FoundAs::Argument && file.kind != FileKind::Header)
         || UNSUPPORTED_SOURCE_EXTENSIONS.contains(&extension.as_str())
+}
+
+/// Whether the file is a document or a screenshot, whatever its name. Plain text does not count.
+fn is_paper_or_picture(file: &FoundFile) -> bool {
+    let extension = extension(file.name());
+    extension == "png" || (extension != "txt" && DOCUMENT_EXTENSIONS.contains(&extension.as_str()))
 }
 
 fn is_data(file: &FoundFile) -> bool {
@@ -152,16 +188,21 @@ fn is_in_authors_archive(file: &FoundFile) -> bool {
 }
 
 fn is_support_file(file: &FoundFile) -> bool {
+    has_support_extension(file) || has_support_name(file)
+}
+
+fn has_support_extension(file: &FoundFile) -> bool {
     SUPPORT_FILE_EXTENSIONS.contains(&extension(file.name()).as_str())
-        || words::split(file.stem())
-            .first()
-            .is_some_and(|word| SUPPORT_FILE_WORDS.contains(&word.text.as_str()))
+}
+
+fn has_support_name(file: &FoundFile) -> bool {
+    words::starts_with_one_of(file.stem(), &SUPPORT_FILE_WORDS)
 }
 
 fn skip_reason(file: &FoundFile) -> &'static str {
     if is_source_saved_as_text(file) {
-        "is in no known language; if it is a source, take .txt off its name"
+        "is in no known language; if it is source code, remove .txt from its name"
     } else {
-        "is in no known language, and is no Linux executable"
+        "is in no known language, and is not a Linux executable"
     }
 }

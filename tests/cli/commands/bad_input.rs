@@ -55,11 +55,11 @@ fn errors_in_problem_toml_give_the_line_and_a_remedy() {
         ("output_limit = 1e300", "expected MiB"),
         (
             "compare = 'exact'\nfloat_tolerance = 0.1",
-            "problem.toml:2: a tolerance cannot go",
+            "problem.toml:2: `float_tolerance` cannot be used",
         ),
         (
             "[generate]\n'../../x' = '1'",
-            "problem.toml:2: a case is named like",
+            "problem.toml:2: this cannot be the name of a case",
         ),
         ("[generate]\nx.in = '1'", "without .in"),
         ("[generate]\ntime_limit = 1", "move it above [generate]"),
@@ -221,7 +221,7 @@ fn a_missing_or_broken_compiler_is_a_judge_error() {
     grade_with_own_path().assert_verdict(
         "mina",
         "JE",
-        "even a tiny program does not build (cannot execute cc1plus)",
+        "even a tiny program does not compile (cannot execute cc1plus)",
     );
 }
 
@@ -276,7 +276,7 @@ fn a_problem_is_found_by_id_or_title_and_typos_get_a_suggestion() {
         ("--problem 14981", "did you mean `14891`?"),
         ("--problem 14500", "use one of 14891, sum"),
         ("sum", "write --problem sum"),
-        ("--problems sum", "not --problem ID"),
+        ("--problems sum", "or a problem's id with --problem ID"),
         ("--csv absent/grades.csv", "make its folder"),
     ] {
         workspace

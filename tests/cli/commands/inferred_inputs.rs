@@ -107,7 +107,7 @@ fn cases_that_show_no_shape_are_a_warning_in_grading_and_an_error_in_stress() {
     workspace.write_case("hidden/01", "", "hello\n");
     workspace.write("problems/sum/reference", "#!/bin/sh\necho hello\n");
     workspace.submit("mina", "", "#!/bin/sh\necho hello\n");
-    let message = "no case has an input of plain text to learn from";
+    let message = "no case has a plain-text input to learn from";
     workspace
         .run("grade submissions --stress")
         .assert_exit(0)
@@ -141,7 +141,7 @@ fn the_draft_is_a_spec_that_the_search_follows_once_it_is_edited() {
     workspace
         .run("spec sum --write")
         .assert_exit(2)
-        .assert_printed("is there already");
+        .assert_printed("already exists");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn the_arguments_of_calls_are_inferred_and_can_be_saved() {
         .assert_printed(&format!("call ({NOTE})"))
         .assert_printed("largest([-1]) returned 0, expected -1")
         .assert_printed("as stress-02")
-        .assert_printed("it would fail right programs");
+        .assert_printed("correct programs could fail it");
     let table = workspace.read("problems/sum/hidden/cases.toml");
     assert!(table.starts_with("# Kept.\n"), "{table}");
     workspace.run("regen --check").assert_exit(0);

@@ -292,7 +292,7 @@ fn a_faulty_key_of_generate_is_refused_with_its_line() {
         ("'r-{1..2}-{1..2}' = '{seed}'", "may have one range"),
         (
             "'r-{1..99999999999}' = '{seed}'",
-            "may describe 100000 cases",
+            "may describe at most 100000 cases",
         ),
         (
             "'r-{1..3}' = '{seed}'\nr-2 = '1 2'",

@@ -1,4 +1,4 @@
-//! The commands that set things up: `init`, `new`, `doctor`, `completions` and `man`.
+//! The commands that set things up: `init`, `new`, `doctor` and `man`.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -165,7 +165,7 @@ fn new_refuses_a_taken_or_invalid_id() {
         workspace
             .run(&format!("new {id}"))
             .assert_exit(2)
-            .assert_printed("problems/sum is there already");
+            .assert_printed("problems/sum already exists");
     }
     for id in [
         "", "..", "../out", "a/b", "a/", "/abs", ".hidden", "a.zip", " a", "a\nb", "__",
@@ -262,7 +262,7 @@ fn doctor_distinguishes_missing_languages_from_broken_ones() {
     );
     assert_doctor_row(&checked, "mute", "broken", "should print `ok`");
     assert_doctor_row(&checked, "crashes", "broken", "(why)");
-    assert_doctor_row(&checked, "unbuilt", "broken", "does not build");
+    assert_doctor_row(&checked, "unbuilt", "broken", "does not compile");
     assert_doctor_row(&checked, "unproven", "not tried", "`probe`");
     assert_eq!(fs::read_dir(workspace.path("tmp")).unwrap().count(), 0);
 }
@@ -298,26 +298,8 @@ fn doctor_fails_without_a_back_end_or_without_any_language() {
 }
 
 #[test]
-fn completions_and_man_pages_list_the_commands_and_flags() {
-    needs!("bash");
+fn man_pages_list_the_commands_and_flags() {
     let workspace = empty_folder();
-    workspace.write(
-        "completions",
-        &workspace.run("completions bash").assert_exit(0).stdout,
-    );
-    let script = r#". ./completions; COMP_WORDS=(grader grade --wa); COMP_CWORD=2
-        _grader grader --wa grade; echo "${COMPREPLY[@]}""#;
-    assert_eq!(
-        run_command(workspace.command_for("bash").args(["-c", script])).stdout,
-        "--watch\n"
-    );
-    for shell in ["zsh", "fish"] {
-        workspace
-            .run(&format!("completions {shell}"))
-            .assert_exit(0)
-            .assert_printed("all-cases");
-    }
-
     workspace
         .run("man")
         .assert_exit(0)
@@ -335,7 +317,8 @@ fn completions_and_man_pages_list_the_commands_and_flags() {
         env!("CARGO_PKG_VERSION")
     );
     assert!(page.contains(&title), "{page}");
-    assert!(page.contains(".SH EXAMPLES\n.nf\ngrader grade") && !page.contains("EXTRA"));
+    assert!(page.contains(".SH EXAMPLES\n.nf\n# Grade") && !page.contains("EXTRA"));
+    assert!(page.contains("\ngrader grade download.zip"));
     assert_eq!(workspace.run("man grade").stdout, page);
 }
 

@@ -167,7 +167,7 @@ fn missing_repeated_or_mismatched_shards_are_refused() {
         assert_refused("1.json 2.json other.json", cause);
     };
     assert_third_shard_refused("", "other.json is a whole report");
-    assert_third_shard_refused("--shard 3/4", "one has 3 shards, the other 4");
+    assert_third_shard_refused("--shard 3/4", "one run has 3 shards, and the other has 4");
     assert_third_shard_refused("--shard 3/3 --reveal", "they differ in --reveal");
     assert_third_shard_refused("--shard 3/3 --explain", "they differ in --explain");
     assert_third_shard_refused("--shard 3/3 --attempt last", "they differ in --attempt");
@@ -206,7 +206,7 @@ fn an_interrupted_shard_is_reported_and_gives_no_totals() {
     workspace
         .run(&format!("merge {shards}"))
         .assert_exit(2)
-        .assert_printed("one was edited");
+        .assert_printed("a shard's report was edited");
     workspace.edit_json("2.json", |report| report["unfinished"] = json!(1));
     let merged = workspace.run(&format!("merge {shards} --csv -"));
     merged
@@ -266,7 +266,7 @@ fn merge_says_why_a_file_is_not_a_report() {
         ("cut.json", "cut.json is empty or cut short"),
         ("newer.json", "newer.json has schema 2"),
         ("bare.json", "bare.json is damaged: missing field"),
-        ("grades.csv", "grades.csv is no JSON report"),
+        ("grades.csv", "grades.csv is not a JSON report"),
         ("shards", "shards is a folder"),
         ("absent.json", "cannot read absent.json"),
     ] {

@@ -218,7 +218,7 @@ fn a_checker_that_rejects_the_reference_blames_no_submission() {
     finished
         .assert_exit(2)
         .assert_printed("reference.c")
-        .assert_printed("It is: 0 0");
+        .assert_printed("The input is: 0 0");
     assert_eq!(input, "");
 }
 
@@ -285,7 +285,7 @@ fn a_reference_that_does_not_compile_is_reported_even_without_samples() {
     finished
         .assert_exit(2)
         .assert_printed("reference.c")
-        .assert_not_printed("not legal");
+        .assert_not_printed("If that input is invalid");
 }
 
 #[test]
@@ -382,8 +382,9 @@ fn a_spec_validates_the_cases() {
             0
         );
         let revealed = workspace.run(&format!("{command} --reveal"));
-        revealed
-            .assert_printed("line 1, column 3: b is `-77`, against `b: 0..10^6` (input.spec:1)");
+        revealed.assert_printed(
+            "line 1, column 3: b is `-77`, which breaks `b: 0..10^6` (input.spec:1)",
+        );
     }
     assert_eq!(workspace.read("problems/sum/hidden/02.out"), "stale\n");
 }

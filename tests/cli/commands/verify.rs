@@ -174,7 +174,7 @@ fn a_solution_outside_a_verdict_folder_is_reported() {
         (
             "solutions/loose",
             1,
-            "solutions/loose is not run: it has no verdict; move it",
+            "solutions/loose is not run: it has no expected verdict; move it",
         ),
         (
             "solution/accepted/a",
@@ -229,7 +229,7 @@ fn a_checker_is_suggested_only_where_there_is_none() {
     workspace
         .run("verify")
         .assert_exit(1)
-        .assert_printed("accepted/other is right too, the problem needs a checker");
+        .assert_printed("accepted/other is correct too, the problem needs a checker");
     workspace.configure("checker = 'testlib'");
     workspace.write(
         "problems/sum/checker",

@@ -196,7 +196,7 @@ fn faults_go_to_the_problem_and_other_languages_to_the_author() {
     workspace
         .grade("")
         .assert_verdict("ada", "JE", "is not an expression in Python")
-        .assert_verdict("ben", "CE", "takes Python or JavaScript");
+        .assert_verdict("ben", "CE", "accepts only Python or JavaScript");
     workspace.write(
         "problems/sum/sample/cases.toml",
         CASES.replace("[9, 7]", "nine"),

@@ -145,11 +145,14 @@ fn bad_settings_are_refused_with_their_line() {
     for (settings, cause) in [
         ("extract = '(\\d+'", "unclosed group"),
         ("extract = ''", "the pattern is empty"),
-        ("extract = 'a'\ncompare = 'exact'", "cannot go with"),
-        ("extract = 'a'\ncompare = 'ends'", "cannot go with"),
-        ("ignore_case = true\ncompare = 'exact'", "cannot go with"),
-        ("compare = 'ends'\nchecker = 'testlib'", "decides alone"),
-        ("extract = 'a'\ninteractor = 'testlib'", "decides alone"),
+        ("extract = 'a'\ncompare = 'exact'", "cannot be used with"),
+        ("extract = 'a'\ncompare = 'ends'", "cannot be used with"),
+        (
+            "ignore_case = true\ncompare = 'exact'",
+            "cannot be used with",
+        ),
+        ("compare = 'ends'\nchecker = 'testlib'", "has no effect"),
+        ("extract = 'a'\ninteractor = 'testlib'", "has no effect"),
     ] {
         let workspace = Workspace::new();
         workspace.configure(&format!("title = 'Sum'\n{settings}\n"));

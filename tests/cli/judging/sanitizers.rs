@@ -354,7 +354,7 @@ fn missing_sanitizers_are_said_once_and_pass_nobody() {
     );
     workspace
         .grade("")
-        .assert_verdict("right", "JE", "they miss the fault");
+        .assert_verdict("right", "JE", "they miss a buffer overflow");
     workspace.write("grader.toml", "[languages.c]\nsanitize = ''");
     workspace
         .grade("")

@@ -8,13 +8,7 @@ use crate::support::*;
 
 /// `PATH`, with a folder of the workspace before all others.
 fn path_starting_with(workspace: &Workspace, folder: &str) -> OsString {
-    let others = env::var_os("PATH").unwrap();
-    env::join_paths(
-        [workspace.path(folder)]
-            .into_iter()
-            .chain(env::split_paths(&others)),
-    )
-    .unwrap()
+    env::join_paths([workspace.path(folder)].into_iter().chain(tool_folders())).unwrap()
 }
 
 fn grade_with_first_on_path(workspace: &Workspace, folder: &str) -> Finished {
@@ -236,4 +230,28 @@ fn editing_a_file_deep_in_a_readable_folder_outdates_the_cache() {
             .grade("--cache-dir cache")
             .assert_verdict("mina", verdict, "");
     }
+}
+
+#[test]
+fn dotnet_is_asked_for_its_sdk_only_when_csharp_is_graded() {
+    needs!("python3", "mcs", "mono");
+    let workspace = Workspace::new();
+    // This `dotnet` lists no SDK, as when only the runtime is installed.
+    let asked = workspace.path("asked");
+    write_script(
+        &workspace,
+        "tools/dotnet",
+        &format!("touch '{}'", asked.display()),
+    );
+    workspace.submit("mina", "py", "print(sum(map(int, input().split())))");
+    grade_with_first_on_path(&workspace, "tools").assert_verdict("mina", "AC", "");
+    assert!(!asked.exists());
+
+    let program = r#"class Sum { static void Main() {
+        var words = System.Console.ReadLine().Split();
+        System.Console.WriteLine(long.Parse(words[0]) + long.Parse(words[1]));
+    } }"#;
+    workspace.submit("theo", "cs", program);
+    grade_with_first_on_path(&workspace, "tools").assert_verdict("theo", "AC", "");
+    assert!(asked.exists());
 }

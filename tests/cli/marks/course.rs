@@ -118,7 +118,7 @@ fn each_changed_mark_is_listed_with_its_cause() {
     );
     workspace
         .run("course")
-        .assert_printed("other work counts (sum.py, WA on sample/01)")
+        .assert_printed("another submission now counts (sum.py, WA on sample/01)")
         .assert_printed("the work is no longer among the submissions")
         .assert_printed("the override was removed");
 }
@@ -196,7 +196,7 @@ fn canvas_lateness_is_one_day_unless_the_sheet_has_a_time() {
     workspace
         .run("course")
         .assert_exit(0)
-        .assert_printed("which counts as one day: leeann")
+        .assert_printed("so it counts as one day late: leeann")
         .assert_printed("in the platform's time zone");
     assert_eq!(marks(&workspace, "hw1"), ["9", "7", "10"]);
 }
@@ -288,7 +288,7 @@ fn a_mistake_in_course_toml_names_its_line_and_nothing_is_written() {
     workspace
         .run("course")
         .assert_exit(2)
-        .assert_printed("no known time zone");
+        .assert_printed("time zone is not known");
     write_course(&workspace, "", "sheet = 'marks/hw1/sheet.csv'");
     workspace
         .run("course")
@@ -405,4 +405,16 @@ fn the_column_of_another_assignment_is_never_taken() {
         .assert_printed("`column` in [assignments.hw1]");
     write_course(&workspace, "", "sheet = 'sheet.csv'\ncolumn = 'Homework 2'");
     workspace.run("course").assert_exit(0);
+}
+
+#[test]
+fn a_courses_report_is_never_written_as_one_students_gradescope_file() {
+    let workspace = small_course();
+    workspace.run("course").assert_exit(0);
+    workspace
+        .run("merge marks/hw1/report.json --gradescope results.json --csv hw1.csv")
+        .assert_exit(2)
+        .assert_printed("without late penalties or overrides");
+    assert!(!workspace.path("results.json").exists());
+    assert_eq!(column(&workspace, "hw1.csv", "Total"), ["10", "0", "0"]);
 }

@@ -76,7 +76,7 @@ fn a_kit_has_what_the_samples_need_and_nothing_else() {
     workspace
         .run("kit kit")
         .assert_exit(2)
-        .assert_printed("kit is there already");
+        .assert_printed("kit already exists");
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn a_kattis_package_becomes_a_kit_with_its_comparison() {
     workspace
         .run("kit kit half")
         .assert_exit(0)
-        .assert_printed("it has no statement");
+        .assert_printed("the problem has no statement");
     assert_eq!(
         Vec::from_iter(kit_files(&workspace, "half").keys()),
         ["problem.toml", "sample/1.in", "sample/1.out"]

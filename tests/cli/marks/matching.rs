@@ -25,7 +25,7 @@ fn work_is_matched_by_id_email_or_name_and_the_absent_get_0_in_every_report() {
         grade_folders(&["7", "br@example.edu", "cy_diaz", "Zed Zorn"], roster);
     graded
         .assert_exit(0)
-        .assert_printed("given to nobody on the roster: Zed Zorn")
+        .assert_printed("matches nobody on the roster: Zed Zorn")
         .assert_printed("nothing handed in");
     assert_eq!(
         column(&workspace, "marked.csv", "Grade"),
@@ -51,8 +51,8 @@ fn a_doubtful_match_leaves_its_cells_alone_and_names_the_candidates() {
         grade_folders(&["Jo Kim", "3", "Ann Lee", "Bob Rey", "5", "6"], roster);
     graded
         .assert_exit(2)
-        .assert_printed("the work of Jo Kim fits several students: Jo Kim (1), Jo Kim (2)")
-        .assert_printed("both the work of 3 and the work of Ann Lee fit Ann Lee (3)")
+        .assert_printed("the work of Jo Kim matches several students: Jo Kim (1), Jo Kim (2)")
+        .assert_printed("both the work of 3 and the work of Ann Lee match Ann Lee (3)")
         .assert_printed("the work of Bob Rey matches nobody, but resembles Bob Ray (4)");
     assert_eq!(
         column(&workspace, "marked.csv", "grade"),

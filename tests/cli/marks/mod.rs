@@ -1,6 +1,7 @@
 //! Rosters, sheets, a term's marks, and the students' kit.
 
 mod course;
+mod faulty_problems;
 mod importers;
 mod kit;
 mod matching;

@@ -45,7 +45,7 @@ fn a_checkers_result_is_read_according_to_its_protocol() {
             "too small",
             0.0,
         ),
-        ("testlib", "exit 2", "PE", "not in the form", 0.0),
+        ("testlib", "exit 2", "PE", "not in the required format", 0.0),
         (
             "testlib",
             "echo points 0.25 >&2; exit 7",
@@ -109,14 +109,14 @@ fn a_checkers_result_is_read_according_to_its_protocol() {
             "cms",
             "echo nan",
             "JE",
-            "not a number from none to full",
+            "not a number between zero and full credit",
             0.0,
         ),
         (
             "cms",
             "echo 1.5",
             "JE",
-            "not a number from none to full",
+            "not a number between zero and full credit",
             0.0,
         ),
         ("cms", "echo 1; exit 1", "JE", "exits with 1", 0.0),
@@ -175,7 +175,7 @@ fn a_checker_that_throws_is_a_judge_error() {
     workspace.grade("").assert_verdict(
         "mina",
         "JE",
-        "checker.py fails on sample/01: ValueError at line 2; mend it, or that case (it said: ValueError: invalid literal",
+        "checker.py fails on sample/01: ValueError at line 2; fix that program or that test case (it said: ValueError: invalid literal",
     );
 }
 
@@ -333,9 +333,11 @@ fn a_score_in_a_pass_fail_problem_is_a_judge_error() {
     needs!();
     let workspace = with_checker("kattis", "echo 0 > $3score.txt; exit 42");
     workspace.configure("checker = 'kattis'");
-    workspace
-        .grade("")
-        .assert_verdict("mina", "JE", "where it is all or nothing");
+    workspace.grade("").assert_verdict(
+        "mina",
+        "JE",
+        "gives a partial score, but the scoring is all or nothing",
+    );
 }
 
 #[test]
@@ -346,7 +348,7 @@ fn an_interactor_that_breaks_its_protocol_is_a_judge_error() {
     workspace.grade("").assert_exit(2).assert_verdict(
         "mina",
         "JE",
-        "interactor.c fails on sample/01: it exits with 0, where its protocol has 42 or 43 (if its protocol is testlib, set `interactor = ",
+        "interactor.c fails on sample/01: it exits with 0, but its protocol allows only 42 or 43 (if its protocol is testlib, set `interactor = ",
     );
 }
 

@@ -56,6 +56,17 @@ fn clear_pairs_are_cases_in_sample_in_hidden_and_in_a_plain_folder() {
 }
 
 #[test]
+fn a_checker_in_an_unknown_language_is_not_ignored_because_its_binary_is_beside_it() {
+    needs!();
+    let workspace = with_wrong_program();
+    workspace.write_problem_files(&[("checker.pas", "begin end."), ("checker", "a binary")]);
+    workspace
+        .grade("")
+        .assert_verdict("mina", "JE", "")
+        .assert_printed("checker.pas are both the checker");
+}
+
+#[test]
 fn a_pair_that_shares_its_name_with_a_standard_case_is_judged_too() {
     needs!();
     let workspace = with_wrong_program();

@@ -82,7 +82,7 @@ fn a_skipped_file_leaves_an_incomplete_total_blank() {
     let graded = workspace.run("grade --csv - --feedback pages");
     assert_eq!(graded.assert_exit(1).stdout, rows.join("\r\n"));
     let page = workspace.read("pages/none.html");
-    assert!(page.contains("work.rar was not graded: it is an archive, but no zip"));
+    assert!(page.contains("work.rar was not graded: it is an archive in a format other than zip"));
     assert!(!page.contains("second.py"));
 }
 

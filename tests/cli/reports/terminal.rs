@@ -93,6 +93,23 @@ fn a_case_that_everyone_fails_is_flagged() {
 }
 
 #[test]
+fn a_case_that_makes_everyone_crash_is_flagged() {
+    needs!("python3");
+    let workspace = Workspace::new();
+    workspace.write_case("hidden/02", "2\n2\n", "4");
+    for author in ["a", "b", "c"] {
+        workspace.submit(
+            author,
+            "py",
+            "a, b = input().split()\nprint(int(a) + int(b))",
+        );
+    }
+    workspace
+        .run("grade")
+        .assert_printed("Nobody passed hidden/02 of sum, and 3 authors");
+}
+
+#[test]
 fn huge_texts_are_cut_to_a_screenful() {
     needs!("gcc");
     let workspace = Workspace::new();

@@ -45,7 +45,7 @@ const C_HELPERS: &str = r#"
     int child(int pid) { if (!pid) _exit(0); return pid > 0; }
 "#;
 
-/// The attempts that the user-id back end does not stop, as docs/security.md says: reading another
+/// The attempts that the user-id back end does not stop, as docs/running/security.md says: reading another
 /// process's public files in `/proc`, and mapping `/dev/zero` as shared memory.
 const OPEN_TO_EVERY_USER: [&str; 3] = ["launcher-command", "test-process", "zero"];
 
@@ -56,7 +56,12 @@ fn assert_all_refused(workspace: &Workspace, attempts: &[(&str, String)]) {
     workspace.write_case("sample/01", "0 0", "refused");
     for (name, attempt) in attempts {
         let body = format!(r#"puts(({attempt}) ? "succeeded" : "refused");"#);
-        workspace.submit(name, "c", c_program_with(C_HELPERS, &body));
+        // Each attempt is handed in as an executable, so that it is compiled once for all back ends.
+        let executable = format!("submissions/{name}/sum");
+        workspace.write("attempt.c", c_program_with(C_HELPERS, &body));
+        workspace.write(&executable, "");
+        let mut gcc = workspace.command_for("gcc");
+        run_command(gcc.args(["-static", "attempt.c", "-o", &executable])).assert_exit(0);
     }
     for backend in confining_backends() {
         let confined = backend.grade(workspace, "");
@@ -111,7 +116,7 @@ fn no_private_file_can_be_read() {
         ("listing", format!("opendir({})", path("problems"))),
         (
             "classmate",
-            format!("reads({})", path("submissions/answer/sum.c")),
+            format!("reads({})", path("submissions/answer/sum")),
         ),
         ("diary", format!("reads({})", path("diary.txt"))),
         ("other-builds", "opendir(\"..\")".into()),

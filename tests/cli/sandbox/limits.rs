@@ -180,9 +180,10 @@ fn the_launchers_memory_is_not_charged_under_a_small_limit() {
     workspace.configure("memory_limit = 3");
     let table = [
         ("small", c_program(PRINT_SUM), "AC", ""),
+        // This is more than the launcher of a debug build, which can have 30 MiB resident.
         (
             "large",
-            then_answer("touch(malloc(20 << 20), 20);"),
+            then_answer("touch(malloc(80 << 20), 80);"),
             "MLE",
             "",
         ),

@@ -176,8 +176,8 @@ fn whoever_handed_in_an_unreadable_archive_has_a_row() {
         ("bo", "tar.xz", b"xz".to_vec(), "unpack it"),
         ("cy", "zip", b"PK".to_vec(), "cannot be unpacked"),
         ("di", "zip", encrypted, "password"),
-        ("ed", "zip", zip([("report.pdf", "")]), "is no "),
-        ("flo", "zip", zip([("README.md", "")]), "is no program"),
+        ("ed", "zip", zip([("report.pdf", "")]), "is not a "),
+        ("flo", "zip", zip([("README.md", "")]), "is not a program"),
     ];
     workspace.submit("mina", "", SUM_SCRIPT);
     let mut paths = "submissions/mina".to_owned();

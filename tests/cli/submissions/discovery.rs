@@ -57,7 +57,8 @@ fn assert_discovered(arguments: &str, table: &[(&str, &str)]) {
     assert_eq!(dry_run_lines(&workspace, arguments), wanted);
 }
 
-const SAVED_AS_TEXT: &str = "? is in no known language; if it is a source, take .txt off its name";
+const SAVED_AS_TEXT: &str =
+    "? is in no known language; if it is source code, remove .txt from its name";
 const UNKNOWN_PROBLEM: &str = "? names no known problem";
 
 #[test]
@@ -85,7 +86,7 @@ fn the_author_is_the_first_folder_and_junk_files_are_ignored() {
             ("h/12100/main.cpp.txt", SAVED_AS_TEXT),
             (
                 "i/report.pdf",
-                "? is no program, and its author handed in none",
+                "? is not a program, and its author handed in no program",
             ),
             ("j/pyvenv.cfg", ""),
             ("j/12100.py", "j 12100"),
@@ -96,7 +97,7 @@ fn the_author_is_the_first_folder_and_junk_files_are_ignored() {
             ),
             (
                 "f/12100.pas",
-                "? is in no known language, and is no Linux executable",
+                "? is in no known language, and is not a Linux executable",
             ),
             ("f/14891.py.txt", SAVED_AS_TEXT),
             ("a/README.md", ""),
@@ -133,7 +134,7 @@ fn a_folder_for_each_problem_holds_files_named_after_authors() {
             ("main.py", "class 14891"),
             (
                 "jo.txt",
-                "? is in no known language, and is no Linux executable",
+                "? is in no known language, and is not a Linux executable",
             ),
             ("input.txt", ""),
         ],
@@ -193,7 +194,7 @@ fn ids_in_lms_file_names_are_not_mistaken_for_problems() {
         ),
         (
             "Al_9_assignsubmission_onlinetext/onlinetext.html",
-            "? is no program, and its author handed in none",
+            "? is not a program, and its author handed in no program",
         ),
     ];
     assert_discovered("class", &moodle);

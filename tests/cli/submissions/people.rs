@@ -116,7 +116,7 @@ fn canvas_names_may_be_anonymous_or_all_digits() {
         &["1/anon_aB3xZ_905_sum.py", "2/anon_q9Rt2_950_add.py"],
         "1 2",
         &["anon_aB3xZ sum aB3xZ", "anon_q9Rt2 add q9Rt2"],
-        "anonymous ids hold for one assignment",
+        "anonymous ids change with each assignment",
     );
     assert_people(
         &["1/20231234_31_905_sum.py", "1/20231235_32_906_sum.py"],
@@ -230,7 +230,7 @@ fn a_name_without_an_id_serves_only_if_it_fits_one_student() {
         &["all/section A/kim/sum.py", "all/section B/kim/sum.py"],
         "all",
         &["kim sum", "kim sum"],
-        "one name is in two sections",
+        "these names appear in two sections",
     );
 }
 
@@ -468,7 +468,7 @@ fn the_advice_for_one_persons_programs_ends_the_doubt() {
         ],
         "submissions",
         &["ann sum", "ann sum"],
-        "side by side as sum_v1, sum_v2",
+        "in one folder and name them sum_v1, sum_v2",
     );
     for folder in ["submissions", "submissions/ann", "me"] {
         let workspace = workspace_from(&[(&format!("{folder}/sum_v@.py"), "1,2,3,4,5")]);
@@ -486,4 +486,29 @@ fn a_compressed_source_is_not_named_with_its_extension() {
     let json = workspace.grade("--dry-run in --problem sum").json();
     assert_eq!(json["skipped"][0]["author"], "fay");
     assert_eq!(authors(&workspace, "in --problem sum"), ["ann.c", "gus"]);
+}
+
+#[test]
+fn a_blackboard_user_name_with_an_underscore_is_read_from_a_receipt_or_gets_a_warning() {
+    const WARNING: &str = "but it may be longer";
+    let workspace = Workspace::new();
+    let attempt = |user| format!("submissions/HW_{user}_attempt_2026-03-01-10-00-00");
+    workspace.write(attempt("mina_p") + "_sum.py", "print(3)");
+    workspace.run("grade --dry-run").assert_printed(&format!(
+        "{}_sum.py was taken to be `p`, {WARNING}",
+        attempt("mina_p")
+    ));
+
+    // One student's receipt shows where the assignment's name ends for all of them.
+    workspace.write(attempt("mina_q") + "_sum.py", "print(3)");
+    workspace.write(attempt("mina_q") + ".txt", "Name: Mina Qi (mina_q)\n");
+    workspace.run("grade --dry-run").assert_not_printed(WARNING);
+    assert_eq!(
+        dry_run_lines(&workspace, ""),
+        ["Mina Qi sum mina_q", "mina_p sum mina_p"]
+    );
+
+    workspace.remove("submissions");
+    workspace.write(attempt("wei") + "_sum.py", "print(3)");
+    workspace.run("grade --dry-run").assert_not_printed(WARNING);
 }

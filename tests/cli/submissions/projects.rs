@@ -283,8 +283,8 @@ fn an_oversized_submission_is_refused_and_the_rest_are_graded() {
     graded
         .assert_exit(1)
         .assert_verdict("mina", "AC", "")
-        .assert_printed("lies 32 folders deep, the limit");
+        .assert_printed("is 32 folders deep, which is the limit");
     graded
-        .assert_verdict("large", "CE", "larger than 16 MiB")
-        .assert_verdict("many", "CE", "more than 500 files");
+        .assert_verdict("large", "CE", "larger than the limit of 16 MiB")
+        .assert_verdict("many", "CE", "more than the limit of 500 files");
 }

@@ -100,7 +100,7 @@ fn an_oversized_or_damaged_zip_is_skipped_and_the_rest_are_graded() {
         (
             "bomb",
             zip((0..9).map(|number| (format!("sum{number}.py"), &blank))),
-            "past 128 MiB",
+            "the limit of 128 MiB",
         ),
         (
             "large",

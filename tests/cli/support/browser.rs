@@ -24,7 +24,8 @@ impl Browser {
     /// Starts a browser, or returns a description of what this machine lacks.
     pub fn start() -> Result<Self, String> {
         let find = |name| which::which(name).map_err(|_| name);
-        let chromium = find("chromium")?;
+        // The shell is Chromium without its user interface, and starts much sooner.
+        let chromium = find("chromium-headless-shell").or_else(|_| find("chromium"))?;
         let home = tempfile::tempdir().unwrap();
         let mut driver = Command::new(find("chromedriver")?)
             .arg("--port=0")

@@ -16,6 +16,14 @@ pub fn binary() -> PathBuf {
     env::var_os("GRADER_BINARY").map_or(env!("CARGO_BIN_EXE_grader").into(), PathBuf::from)
 }
 
+/// The folders of the PATH, with those of version managers last. Starting a tool through a manager's
+/// shim would take most of a short test's time.
+pub fn tool_folders() -> Vec<PathBuf> {
+    let mut folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap()));
+    folders.sort_by_key(|folder| folder.ends_with("shims"));
+    folders
+}
+
 /// A temporary folder to run the grader in. Its methods take paths relative to that folder.
 pub struct Workspace {
     folder: TempDir,
@@ -43,6 +51,13 @@ impl Workspace {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
         self
+    }
+
+    /// Saves a file as editors do, by writing under another name and then renaming.
+    pub fn save(&self, name: impl AsRef<Path>, text: &str) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::rename(self.write(".saving", text).path(".saving"), path).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -92,6 +107,7 @@ impl Workspace {
         let mut command = Command::new(program.as_ref());
         command
             .current_dir(self.path(""))
+            .env("PATH", env::join_paths(tool_folders()).unwrap())
             .env("TMPDIR", self.path("tmp"));
         // Each command gets an empty cache, so nothing is reused unless a test passes --cache-dir.
         static COMMAND_COUNT: AtomicUsize = AtomicUsize::new(0);

@@ -49,12 +49,12 @@ impl AssignmentJob<'_> {
             "the run was interrupted"
         );
         ensure!(report.errors.is_empty(), report.errors.join("; "));
-        ensure!(
-            !report.samples_only,
-            "a kit has only samples; grade with the whole problems"
-        );
+        if let Some(objection) = report.objection_to_marks() {
+            bail!("{objection}");
+        }
         self.class.apply(&mut report)?;
-        outputs::print_warnings(&report);
+        let gradebook = Gradebook::new(&report);
+        outputs::print_warnings(&report, &gradebook);
 
         let earlier = self
             .folder
@@ -63,7 +63,6 @@ impl AssignmentJob<'_> {
                 console::warning(&format!("the changed marks cannot be listed: {error:#}"));
                 None
             });
-        let gradebook = Gradebook::new(&report);
         let changes = earlier
             .as_ref()
             .map(|earlier| gradebook::changes(&Gradebook::new(earlier), &gradebook));
@@ -75,14 +74,15 @@ impl AssignmentJob<'_> {
             );
         }
 
-        let written = self
-            .folder
-            .outputs(self.assignment, &report)?
-            .write(&report, Some(&self.class));
+        let written = self.folder.outputs(self.assignment, &report)?.write(
+            &report,
+            &gradebook,
+            Some(&self.class),
+        );
         let mut text = terminal::marks::assignment(&report, &gradebook);
         text.extend(changes.as_deref().map(terminal::marks::changes));
         let is_printed = console::print(&(text + &written.text + "\n")).is_ok();
-        outputs::print_errors(&report, &written);
+        outputs::print_closing_messages(&report, &written);
         let is_complete = report.is_complete() && written.errors.is_empty() && is_printed;
         Ok(Outcome {
             totals: Totals::of(gradebook),

@@ -28,7 +28,7 @@ pub fn write(
             Some(Some(totals)) => Column::Graded(totals),
             outcome => match folder.earlier_report(assignment).with_context(|| {
                 format!(
-                    "{} is as it was, because the marks of {name} cannot be read",
+                    "{} was not changed, because the marks of {name} cannot be read",
                     destination.name()
                 )
             })? {

@@ -1,9 +1,8 @@
 //! `grader course`: grades the assignments of `course.toml`, and keeps the term's gradebook.
 
 mod assignment;
-mod gradebook;
-
 mod folder;
+mod gradebook;
 
 use std::path::PathBuf;
 
@@ -12,22 +11,25 @@ use clap::Args;
 
 use self::assignment::AssignmentJob;
 use self::folder::MarksFolder;
+use crate::cli::completion::Completes;
 use crate::cli::flags::{RunFlags, TimeoutFlags, WorkspaceFlag};
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, signals};
 use crate::marks::{Class, Course, Roster};
 
-/// Grade a term's assignments from course.toml, and write marks and feedback for upload
+/// Grade the assignments in course.toml, and write marks and feedback that are ready to upload
 #[derive(Args)]
 #[command(after_help = "Examples:
+  # Grade every assignment, and write the gradebook of the term.
   grader course
+  # Grade only hw2, and put a small failing input into the feedback.
   grader course hw2 --explain")]
 pub struct Arguments {
-    /// The assignments to grade; the others keep their marks [default: all]
-    #[arg(value_name = "ASSIGNMENT")]
+    /// The assignments to grade. The other assignments keep their marks [default: all]
+    #[arg(value_name = "ASSIGNMENT", add = Completes::Assignment)]
     names: Vec<String>,
 
-    /// Where the marks go [default: the workspace's `marks`]
+    /// Write the marks and feedback to this folder [default: the workspace's `marks` folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -89,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
             }
             Err(error) => {
                 console::error(&format!(
-                    "{name} was not marked, and its earlier files are as they were: {error:#}"
+                    "{name} was not marked, and its earlier files are unchanged: {error:#}"
                 ));
                 status = status.max(CommandStatus::Incomplete);
                 None

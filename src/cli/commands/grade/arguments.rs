@@ -4,88 +4,93 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use crate::cli::completion::Completes;
+use crate::cli::flags::heading::{FINDING, MARKS, RUNNING, SEARCH};
 use crate::cli::flags::{CommonFlags, SearchFlags, TimeoutFlags};
 use crate::cli::outputs::ReportFlags;
 use crate::model::AttemptPolicy;
 use crate::shard::ShardSelector;
 use crate::submission::{Pattern, ZipEncoding};
 
-/// Grade source files, executables, and folders or zips of them
+/// Grade submissions: source files, executables, or folders and zips of them
 #[derive(Args)]
 #[command(after_help = "Examples:
-  grader grade submissions --json report.json
-  grader grade moodle-download.zip --dry-run
-  grader grade download.zip --roster worksheet.csv --sheet marked.csv --feedback feedback.zip
-  grader grade solution.cpp --problem 12100 --reveal
-  grader grade 12100.py --watch --explain")]
+  # Grade everything in the workspace's submissions folder, and write a web page.
+  grader grade --html report.html
+  # Grade one solution again at each save, and look for a small input that it fails on.
+  grader grade solution.cpp --problem 12100 --watch --explain
+  # Check that each file of a download is matched to the right author and problem.
+  grader grade download.zip --dry-run
+  # Turn a download into marks and feedback that are ready to upload.
+  grader grade download.zip --roster worksheet.csv --sheet marked.csv --feedback feedback.zip")]
 pub struct Arguments {
-    /// Files, folders or zips to grade [default: the workspace's `submissions`]
+    /// The files, folders or zips to grade [default: the workspace's `submissions` folder]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
-    /// Take every submission as one for this problem
-    #[arg(long, value_name = "ID")]
+    /// Grade every submission against this problem, whatever its file is called
+    #[arg(long, value_name = "ID", add = Completes::ProblemId)]
     pub problem: Option<String>,
 
-    /// Where a path holds the author, as in '{problem}_{author}.*'; also takes {id} and *
-    #[arg(long, value_name = "PATTERN")]
-    pub pattern: Option<Pattern>,
-
-    /// The encoding of file names in zips that do not use UTF-8, such as cp949 or shift_jis
-    #[arg(long, value_name = "NAME")]
-    pub zip_encoding: Option<ZipEncoding>,
-
-    /// Which of an author's attempts at a problem counts on the scoreboard
-    #[arg(long, value_name = "WHICH", value_enum, default_value_t)]
-    pub attempt: AttemptFlag,
-
-    /// List whose each file is taken to be and for which problem, and run nothing
+    /// List the author and the problem of each submission, and run nothing
     #[arg(long)]
     pub dry_run: bool,
-
-    /// Grade again each time a submission or its problem is saved, until Ctrl-C
-    #[arg(long, conflicts_with_all = ["dry_run", "shard", "deadline"])]
-    pub watch: bool,
 
     /// Find a small input that shows why each failing submission fails
     #[arg(long)]
     pub explain: bool,
 
-    /// As --explain, and try accepted submissions too, to find holes in the cases
+    /// Grade again each time a submission or its problem is saved, until you press Ctrl-C
+    #[arg(long, conflicts_with_all = ["dry_run", "shard", "deadline"])]
+    pub watch: bool,
+
+    /// Run every test case, even after a submission has failed one
     #[arg(long)]
+    pub all_cases: bool,
+
+    /// Show the inputs and outputs of hidden test cases
+    #[arg(long)]
+    pub reveal: bool,
+
+    /// Take every expected output from the reference solution, and point out .out files that differ
+    #[arg(long)]
+    pub against_reference: bool,
+
+    #[command(flatten)]
+    pub reports: ReportFlags,
+
+    /// Choose which attempt counts if an author handed in a problem more than once
+    #[arg(long, value_name = "WHICH", value_enum, default_value_t, help_heading = MARKS)]
+    pub attempt: AttemptFlag,
+
+    /// Read the author from each path with a pattern such as '{problem}_{author}.*'. It may also use {id} and *
+    #[arg(long, value_name = "PATTERN", help_heading = FINDING)]
+    pub pattern: Option<Pattern>,
+
+    /// Use this encoding, such as cp949 or shift_jis, for file names in zips that do not use UTF-8
+    #[arg(long, value_name = "NAME", help_heading = FINDING)]
+    pub zip_encoding: Option<ZipEncoding>,
+
+    /// Do what --explain does, and also search accepted submissions for bugs that the test cases miss
+    #[arg(long, help_heading = SEARCH)]
     pub stress: bool,
 
-    /// Add a few hidden cases that catch every accepted submission that --stress exposes
-    #[arg(long, requires = "stress", conflicts_with_all = ["dry_run", "watch", "shard"])]
+    /// With --stress, add a few hidden test cases that catch the bugs found in accepted submissions
+    #[arg(long, requires = "stress", conflicts_with_all = ["dry_run", "watch", "shard"], help_heading = SEARCH)]
     pub save: bool,
 
     #[command(flatten)]
     pub search: SearchFlags,
 
-    /// Go on after a submission's first failing case
-    #[arg(long)]
-    pub all_cases: bool,
-
-    /// Take every answer from the reference, and point out .out files that differ
-    #[arg(long)]
-    pub against_reference: bool,
-
-    /// Show the data of hidden cases
-    #[arg(long)]
-    pub reveal: bool,
-
-    /// Grade share I (from 1) of N; `grader merge` joins their JSON reports
-    #[arg(long, value_name = "I/N", conflicts_with = "roster")]
-    pub shard: Option<ShardSelector>,
-
-    #[command(flatten)]
-    pub common: CommonFlags,
-
     #[command(flatten)]
     pub timeouts: TimeoutFlags,
 
     #[command(flatten)]
-    pub reports: ReportFlags,
+    pub common: CommonFlags,
+
+    /// Split the work into N parts and grade only part I, counted from 1. `grader merge` joins the JSON reports
+    #[arg(long, value_name = "I/N", conflicts_with = "roster", help_heading = RUNNING)]
+    pub shard: Option<ShardSelector>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

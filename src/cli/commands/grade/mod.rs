@@ -14,7 +14,6 @@ use crate::cli::progress::StageProgress;
 use crate::cli::runtime::Runtime;
 use crate::cli::status::CommandStatus;
 use crate::cli::{console, signals};
-
 use crate::judge::CaseSelection;
 use crate::model::Visibility;
 use crate::pipeline::{self, Deadline, GradeRequest, SearchScope, SubmissionQuery};
@@ -24,7 +23,7 @@ use crate::submission::{Discovery, is_archive};
 pub fn run(arguments: &Arguments) -> Result<CommandStatus> {
     ensure!(
         arguments.explain || arguments.stress || !arguments.search.any_given(),
-        "--seed, --inputs and --seconds steer the search for counterexamples; add --explain or --stress"
+        "--seed, --inputs and --seconds apply only to the search for failing inputs; add --explain or --stress"
     );
     if arguments.watch {
         watch::repeat(|watcher| run_once(arguments, Some(watcher)))
@@ -42,6 +41,8 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
         .open_for_submissions(&arguments.paths)?;
     let catalog = workspace.catalog()?;
     let outputs = Outputs::open(&arguments.reports, None)?;
+    let roster = arguments.reports.read_roster()?;
+    let class = arguments.reports.class(roster.as_ref())?;
     outputs.refuse_to_overwrite_submissions(|path| {
         workspace.languages.by_extension(path).is_some() || is_archive(path)
     })?;
@@ -81,7 +82,9 @@ fn run_once(arguments: &Arguments, mut watcher: Option<&mut Watcher>) -> Result<
     )?;
     let progress = StageProgress::default();
     let report = runtime.run(|judge| pipeline::run(plan, judge, &|event| progress.show(event)))?;
-    Ok(outputs.publish(report)?.max(signals::status()))
+    Ok(outputs
+        .publish(report, class.as_ref())?
+        .max(signals::status()))
 }
 
 fn request(arguments: &Arguments, outputs: &Outputs, deadline: Option<Deadline>) -> GradeRequest {
@@ -125,6 +128,9 @@ fn dry_run(
     } = discovery;
     for warning in &warnings {
         console::warning(warning);
+    }
+    if arguments.reports.roster.is_some() {
+        console::warning("a dry run does not match the work with --roster");
     }
     if let Some(shard) = arguments.shard {
         let positions = shard.positions(submissions.iter());

@@ -40,7 +40,9 @@ pub fn repeat(grade: impl Fn(&mut Watcher) -> Result<CommandStatus>) -> Result<C
     let mut watcher = Watcher::default();
     grade(&mut watcher)?;
     while !signals::was_caught() {
-        console::print_to_stderr(&(painted(DIM, "Waiting for a save; Ctrl-C ends.") + "\n"));
+        console::print_to_stderr(
+            &(painted(DIM, "Waiting for a save. Press Ctrl-C to stop.") + "\n"),
+        );
         let Some(changed) = watcher.wait_for_change() else {
             break;
         };

@@ -1,4 +1,4 @@
-//! Digests a wrong output, so that programs which gave the same one can be told from the others.
+//! Digests a wrong output, so that reports can group the programs that printed the same output.
 
 use std::io::{self, ErrorKind, Read};
 

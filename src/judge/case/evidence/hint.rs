@@ -88,7 +88,7 @@ pub fn from_source(pitfalls: &Pitfalls, run: &RunFacts) -> Option<Hint> {
     }
 }
 
-/// A hint for a run that failed by an exit code which its source does not give on purpose.
+/// A hint for a run that failed because `main` left its exit code undefined.
 fn from_exit_code(undefined: &UndefinedExitCode, run: &RunFacts) -> Option<Hint> {
     let (Verdict::RuntimeError, Some(Exit::Code(code))) = (run.verdict, run.exit) else {
         return None;

@@ -1,5 +1,6 @@
 //! Runs a program against a problem's interactor. The side that failed first decides the verdict.
 
+mod judging;
 mod stall;
 
 use std::io;
@@ -17,9 +18,10 @@ use crate::model::{Case, Verdict};
 use crate::sandbox::rerun::needs_rerun;
 use crate::sandbox::{Bound, Dialogue, Exit, Measurement, Patience, Scheduling, Stall};
 
-/// An interactor that sleeps for this long, while the program waits or after its end, hangs.
+/// An interactor hangs if it sleeps for this long while the program waits, or after it has ended.
 const MAX_INTERACTOR_SLEEP: Duration = Duration::from_secs(3);
-/// So does one that computes for this long on one message, unless the time limit is large.
+/// An interactor also hangs if it computes for this long on one message, or for twice the time limit
+/// if that is longer.
 const MAX_INTERACTOR_CPU_PER_MESSAGE: Duration = Duration::from_secs(5);
 
 /// A program and an interactor, about to talk to each other on one case.
@@ -48,7 +50,7 @@ pub struct Interaction {
     /// The folder that holds what a testlib interactor wrote for the checker.
     pub dir: CheckerDir,
     /// Whether the program ran out of wall-clock time, and the interactor computed for over a quarter
-    /// of it. A rerun then adds the interactor's time to the program's.
+    /// of it. A rerun then adds the interactor's time limit to the program's wall-clock bound.
     interactor_was_slow: bool,
     transcript: Vec<u8>,
 }

@@ -30,7 +30,7 @@ impl<'a> RightSolutions<'a> {
         }
     }
 
-    /// Fails unless the program of `run` is to blame for `stalled`, which is how `run` ended.
+    /// Fails if the interactor may have caused the stall in which `run` ended.
     pub fn require_sound_interactor(
         &self,
         run: &InteractiveRun,
@@ -44,8 +44,9 @@ impl<'a> RightSolutions<'a> {
                 Some(false) => any_got_through = true,
                 None => {}
             }
-            // One solution that stalls may have forgotten to flush itself, so it is enough only if
-            // the interactor is under suspicion already. Otherwise one that gets through is enough.
+            // A solution that stalls may lack a flush of its own. So one stalled solution settles
+            // the matter only if the interactor already seems to lack a flush. Otherwise one solution
+            // that gets through clears the interactor.
             match (stalled.may_lack_flush, first_stalled) {
                 (true, Some(_)) => break,
                 (false, _) if any_got_through => return Ok(()),

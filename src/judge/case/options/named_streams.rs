@@ -1,13 +1,13 @@
 //! Runs a program whose problem names files in place of standard input and standard output.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::path::Path;
 
+use crate::judge::case::folders::TemporaryFolder;
 use crate::judge::case::verdict::Judgement;
 use crate::language::{Program, RunOptions};
 use crate::model::{Case, NamedFile, Verdict};
-use crate::sandbox::{CollectedFile, Input, Run, RunError, Sandbox, work_folder_error_message};
+use crate::sandbox::{CollectedFile, Input, Run, RunError, Sandbox};
 
 /// Runs `program` on the `input` of `case`, through the standard streams or the files that the case
 /// names. An output file that was written takes the place of the run's standard output.
@@ -19,12 +19,7 @@ pub fn run(
     input: &Input,
 ) -> Result<Run, RunError> {
     let mut run = match &case.rules.input_file {
-        Some(name) => {
-            let folder = sandbox.new_folder().map_err(host_fault)?;
-            let run = run_on_file(sandbox, program, options, input, name, &folder);
-            let _ = fs::remove_dir_all(folder);
-            run?
-        }
+        Some(name) => run_on_file(sandbox, program, options, input, name)?,
         None => program.run(sandbox, options, input)?,
     };
     // The output file is the last that is collected.
@@ -44,7 +39,7 @@ pub fn missing_output(case: &Case, run: &Run) -> Option<Judgement> {
         CollectedFile::Found(_) => return None,
         CollectedFile::Missing => Judgement::new(
             Verdict::PresentationError,
-            format!("{name} was not written; this problem wants the output in that file"),
+            format!("{name} was not written; this problem requires the output in that file"),
         ),
         CollectedFile::NotAFile => Judgement::new(
             Verdict::PresentationError,
@@ -57,25 +52,25 @@ pub fn missing_output(case: &Case, run: &Run) -> Option<Judgement> {
     })
 }
 
-/// Gives `input` to the program as the file `name`. The sandbox copies it from `staging_folder`.
+/// Gives `input` to the program as the file `name`. The sandbox copies it from a temporary folder.
 fn run_on_file(
     sandbox: &Sandbox,
     program: &Program,
     options: &RunOptions,
     input: &Input,
     name: &str,
-    staging_folder: &Path,
 ) -> Result<Run, RunError> {
-    let path = staging_folder.join("input");
+    let folder = TemporaryFolder::new(sandbox).map_err(RunError::work_folder)?;
+    let path = folder.0.join("input");
     File::create(&path)
         .and_then(|mut file| io::copy(&mut input.reader(), &mut file))
-        .map_err(host_fault)?;
+        .map_err(RunError::work_folder)?;
     let mut options = options.clone();
     let name = name.to_owned();
     options.files.provided.push(NamedFile { name, path });
-    program.run(sandbox, &options, &Input::empty().map_err(host_fault)?)
-}
-
-fn host_fault(error: io::Error) -> RunError {
-    RunError::Host(work_folder_error_message(&error))
+    program.run(
+        sandbox,
+        &options,
+        &Input::empty().map_err(RunError::work_folder)?,
+    )
 }

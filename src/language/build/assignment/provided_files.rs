@@ -7,7 +7,7 @@ use crate::language::build::bundle::{Bundle, BundleFile, Step};
 use crate::language::syntax::{Outline, Syntax, rename_main};
 
 /// Renames each `main` of the author's, if the program starts in a driver. A Java class's `main`
-/// is in nobody's way, and a script has none.
+/// conflicts with nothing, and a script has no `main`.
 pub fn give_way_to_driver(bundle: &mut Bundle, syntax: Syntax) {
     if !bundle.has_driver() || syntax == Syntax::Java || syntax.is_script() {
         return;
@@ -91,7 +91,7 @@ pub fn compiled_alone(bundle: &Bundle) -> Option<Bundle> {
 }
 
 /// The bundle in which GCC compares the types of C and C++ functions across files. An ordinary link
-/// joins a call to a function of other types, and the program then computes nonsense.
+/// accepts a call whose types differ from the definition, and the program then computes nonsense.
 pub fn with_type_check(bundle: &Bundle) -> Bundle {
     let mut checked = bundle.clone();
     let flags = [

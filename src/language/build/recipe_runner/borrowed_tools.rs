@@ -39,7 +39,7 @@ impl<'a> RecipeRunner<'a> {
         })
     }
 
-    /// The recipe's `run`, or the same command for Python's module if that stands in for the program.
+    /// The recipe's `run`. If the checktestdata program is missing, its Python module is run instead.
     pub(super) fn run_command(&self) -> Result<Vec<String>, BuildError> {
         let mut command = self.recipe.run.clone();
         if self.recipe.name == CHECKTESTDATA

@@ -1,8 +1,8 @@
 //! Precompiles the headers that many C++ sources start with.
 
-use std::sync::{Arc, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use super::{PrecompiledHeaders, RecipeRunner};
+use super::{RecipeRunner, lock};
 use crate::language::build::bundle::{Bundle, BundleFile, Step};
 use crate::language::build::program::Program;
 
@@ -17,7 +17,11 @@ impl RecipeRunner<'_> {
             });
             built.ok().map(Arc::new)
         };
-        let slot = Arc::clone(self.header_slots().entry(headers.to_vec()).or_default());
+        let slot = Arc::clone(
+            lock(&self.precompiled_headers)
+                .entry(headers.to_vec())
+                .or_default(),
+        );
         slot.get_or_init(build).clone()
     }
 
@@ -26,20 +30,16 @@ impl RecipeRunner<'_> {
         key.is_ok_and(|key| self.cache.has_blob(key))
     }
 
-    /// The build with the most of a source's `leading_headers` that can be had at once. A source does
-    /// not wait for headers that are still being compiled.
+    /// The finished build that covers the most of a source's `leading_headers`. A source does not wait
+    /// for headers that are still being compiled.
     pub(super) fn ready_headers(&self, leading_headers: &[String]) -> Option<Arc<Program>> {
         let is_ready = |headers: &&[String]| {
-            let slot = self.header_slots().get(*headers).cloned();
+            let slot = lock(&self.precompiled_headers).get(*headers).cloned();
             slot.as_deref().and_then(OnceLock::get).is_some() || self.are_headers_cached(headers)
         };
         let counts = (1..=leading_headers.len()).rev();
         let mut prefixes = counts.map(|count| &leading_headers[..count]);
         self.precompiled(prefixes.find(is_ready)?)
-    }
-
-    fn header_slots(&self) -> MutexGuard<'_, PrecompiledHeaders> {
-        (self.precompiled_headers.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 }
 

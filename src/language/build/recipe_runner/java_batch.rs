@@ -8,9 +8,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::PoisonError;
 
-use super::RecipeRunner;
+use super::{RecipeRunner, lock};
 use crate::language::build::bundle::{Bundle, PROGRAM_FILE};
 use crate::language::build::compile::BUILD_FOLDER_BYTES;
 use crate::language::build::program::Program;
@@ -20,7 +19,7 @@ use crate::sandbox::{Bound, ChildProcesses, Input, Scheduling, rerun};
 const DRIVER_FILE: &str = "CompileBatch.java";
 const DRIVER_SOURCE: &str = include_str!("CompileBatch.java");
 
-/// The build command that a batch stands in for. Any other runs as it is written.
+/// A batch replaces only this build command. Any other command is run as it is written.
 const BUILD: &str = "javac -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m \
     -encoding UTF-8 -proc:none -nowarn -d {program} {source}";
 const JVM_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xss64m"];
@@ -60,12 +59,10 @@ impl RecipeRunner<'_> {
             command.extend(javac_arguments(bundle, Path::new(&index.to_string())));
         }
 
-        // The whole batch has the limits of one compile, so it passes no source that is too slow or
-        // too large to compile alone.
-        let mut limits = self.build_limits;
-        limits.time = limits.time.mul_f64(self.time_factor.max(1.0));
-        let mut job =
-            probe.job_for_command(command, rerun::bounds(limits, 1.0, BUILD_FOLDER_BYTES));
+        // The whole batch has the limits of one compile. So a source that is too slow or too large to
+        // compile alone cannot succeed here either.
+        let bounds = rerun::bounds(self.compile_limits(), 1.0, BUILD_FOLDER_BYTES);
+        let mut job = probe.job_for_command(command, bounds);
         job.folder = Some(folder.clone());
         job.children = ChildProcesses::Supervised;
         let input = Input::empty().map_err(BuildError::work_folder)?;
@@ -78,7 +75,7 @@ impl RecipeRunner<'_> {
 
         let lines = BufReader::new(run.stdout.reader()).lines();
         let lines: Vec<_> = lines.map_while(Result::ok).collect();
-        let mut classes = (self.batch_classes.lock()).unwrap_or_else(PoisonError::into_inner);
+        let mut classes = lock(&self.batch_classes);
         for (index, bundle) in bundles.iter().enumerate() {
             if lines.contains(&format!("run {index} compiled")) {
                 let own_classes = folder.join(index.to_string()).join(PROGRAM_FILE);
@@ -90,7 +87,7 @@ impl RecipeRunner<'_> {
 
     /// If a batch has compiled `bundle`, moves its classes into `program` and returns true.
     pub(super) fn take_batch_classes(&self, bundle: &Bundle, program: &Program) -> bool {
-        let mut classes = (self.batch_classes.lock()).unwrap_or_else(PoisonError::into_inner);
+        let mut classes = lock(&self.batch_classes);
         if classes.is_empty() {
             return false;
         }

@@ -4,7 +4,6 @@
 mod borrowed_tools;
 mod headers;
 mod java_batch;
-mod old_style;
 mod probes;
 mod problem_checks;
 mod retries;
@@ -17,16 +16,17 @@ use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::bundle::{Bundle, PROGRAM_FILE};
 use super::cache_entry::{self, CachedBuild};
 use super::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
 use super::program::Program;
 use super::source_info::SourceInfo;
-use super::toolchain::Toolchain;
+use super::toolchain::{self, Toolchain};
 use super::warm_python;
 use crate::cache::{Cache, Key};
+use crate::language::c_standards;
 use crate::language::call::{Harness, Modules};
 use crate::language::config::SCRIPTS;
 use crate::language::error::BuildError;
@@ -61,7 +61,7 @@ pub struct RecipeRunner<'a> {
     precompiled_headers: Mutex<PrecompiledHeaders>,
     /// The folders of the classes that batches have compiled, by build key.
     batch_classes: Mutex<HashMap<Key, PathBuf>>,
-    /// The keys of the flags and provided files that are known to be sound.
+    /// The keys of the problems' flags and provided files that are known to compile.
     sound_problem_parts: Mutex<HashSet<Key>>,
 }
 
@@ -93,7 +93,12 @@ impl<'a> RecipeRunner<'a> {
         }
     }
 
-    /// The error states only the cause, without a remedy.
+    /// Whether the recipe's fallback must be used in its place on this host.
+    pub fn needs_fallback(&self) -> bool {
+        toolchain::needs_fallback(self.recipe, &self.workspace)
+    }
+
+    /// Finds the recipe's tools, once. The error states only the cause, without a remedy.
     pub fn find_toolchain(&self) -> Result<Arc<Toolchain>, String> {
         let find = || {
             let own = Toolchain::find(self.recipe, &self.workspace, self.sandbox);
@@ -226,6 +231,16 @@ impl<'a> RecipeRunner<'a> {
         }
     }
 
+    /// The limits of one compile. A time factor below 1 is meant for running programs, and must not
+    /// give CE to a correct source, so it is ignored here.
+    fn compile_limits(&self) -> Limits {
+        let time = self.build_limits.time.mul_f64(self.time_factor.max(1.0));
+        Limits {
+            time,
+            ..self.build_limits
+        }
+    }
+
     /// The plain command with the recipe's first standard.
     fn default_options(&self) -> CompileOptions<'a> {
         CompileOptions::plain(self.recipe.standards_to_try(None)[0])
@@ -267,7 +282,7 @@ impl<'a> RecipeRunner<'a> {
         bundle: &'b Bundle,
     ) -> Result<Compiler<'b>, BuildError> {
         let mut compiler = self.strict_compiler(program, bundle);
-        if !self.recipe.is_strict(&bundle.flags) {
+        if !c_standards::is_strict(self.recipe, &bundle.flags) {
             compiler.lenient_flags = self.lenient_flags()?;
         }
         Ok(compiler)
@@ -279,11 +294,16 @@ impl<'a> RecipeRunner<'a> {
             lenient_flags: &[],
             sandbox: self.sandbox,
             recipe: self.recipe,
-            limits: self.build_limits,
+            limits: self.compile_limits(),
             program,
             bundle,
         }
     }
+}
+
+/// Locks `mutex`, even if another thread panicked while holding it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Makes the compiler's output and the main file executable, if they exist. The grader has to do

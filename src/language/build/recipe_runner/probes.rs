@@ -2,7 +2,7 @@
 
 use super::RecipeRunner;
 use crate::language::build::bundle::{Bundle, BundleFile};
-use crate::language::build::compile::{CompileOptions, CompileOutcome};
+use crate::language::build::compile::{CompileFailure, CompileOptions, CompileOutcome, Compiler};
 use crate::language::error::BuildError;
 
 impl RecipeRunner<'_> {
@@ -14,12 +14,38 @@ impl RecipeRunner<'_> {
             let cause = "`build` does not write the {program} that `run` starts";
             return Err(self.recipe.toolchain_fault(cause));
         }
-        let CompileOutcome::Failed(failure) = self.compile_probe(&self.default_options())? else {
-            return Ok(());
+        match self.compile_probe(&self.default_options())? {
+            CompileOutcome::Built { .. } => Ok(()),
+            CompileOutcome::Failed(failure) => Err(self.probe_fault(&failure)),
+        }
+    }
+
+    /// The recipe's `lenient` flags if the compiler accepts them, and otherwise none. GCC before
+    /// version 14 refuses the flags, and does not need them.
+    pub(super) fn lenient_flags(&self) -> Result<&[String], BuildError> {
+        let flags = self.recipe.lenient_flags.as_slice();
+        let probe = || self.probe_lenient_flags();
+        let are_taken = !flags.is_empty() && self.takes_lenient_flags.get_or_init(probe).clone()?;
+        Ok(if are_taken { flags } else { &[] })
+    }
+
+    fn probe_lenient_flags(&self) -> Result<bool, BuildError> {
+        let Some(mut bundle) = self.probe_bundle()? else {
+            return Ok(true);
         };
-        let details = failure.summary();
-        let cause = format!("even a tiny program does not build ({details})");
-        Err(self.recipe.toolchain_fault(&cause))
+        bundle.flags = vec!["-fsyntax-only".into()];
+        let program = self.unbuilt_program(&bundle)?;
+        let compiler = Compiler {
+            lenient_flags: &self.recipe.lenient_flags,
+            ..self.strict_compiler(&program, &bundle)
+        };
+        match compiler.compile(&self.default_options())? {
+            // A wrong guess here would give CE to a right program, and that would be cached.
+            CompileOutcome::Failed(failure) if !failure.is_repeatable() => {
+                Err(self.probe_fault(&failure))
+            }
+            outcome => Ok(outcome.is_built()),
+        }
     }
 
     /// Whether the compiler has a standard that a problem or a project asks for.
@@ -41,10 +67,7 @@ impl RecipeRunner<'_> {
     }
 
     /// Compiles the recipe's probe, without the cache. A recipe that has no probe passes.
-    pub(super) fn compile_probe(
-        &self,
-        options: &CompileOptions,
-    ) -> Result<CompileOutcome, BuildError> {
+    fn compile_probe(&self, options: &CompileOptions) -> Result<CompileOutcome, BuildError> {
         let Some(bundle) = self.probe_bundle()? else {
             return Ok(CompileOutcome::Built {
                 warnings: String::new(),
@@ -55,15 +78,27 @@ impl RecipeRunner<'_> {
     }
 
     pub(super) fn probe_bundle(&self) -> Result<Option<Bundle>, BuildError> {
-        let Some(probe) = &self.recipe.probe else {
-            return Ok(None);
-        };
+        let probe = self.recipe.probe.as_deref();
+        probe.map(|text| self.bundle_of_text(text)).transpose()
+    }
+
+    /// The bundle of a program whose only source is `text`.
+    pub(super) fn bundle_of_text(&self, text: &str) -> Result<Bundle, BuildError> {
         let file = BundleFile {
             name: "probe".into(),
-            content: probe.clone().into(),
+            content: text.into(),
             is_compiled: true,
             is_provided: false,
         };
-        Bundle::new(vec![file], self.recipe).map(Some)
+        Bundle::new(vec![file], self.recipe)
+    }
+
+    /// The fault of a toolchain that cannot compile the recipe's probe.
+    fn probe_fault(&self, failure: &CompileFailure) -> BuildError {
+        let cause = format!(
+            "even a tiny program does not compile ({})",
+            failure.summary()
+        );
+        self.recipe.toolchain_fault(&cause)
     }
 }

@@ -1,14 +1,13 @@
 //! Decides whether a failed build is the fault of the problem's flags or files, and checks that a
 //! submission's functions have the types that the driver declares.
 
-use super::RecipeRunner;
+use super::{RecipeRunner, lock};
 use crate::cache::Key;
 use crate::language::build::assignment::{messages, provided_files};
 use crate::language::build::bundle::Bundle;
 use crate::language::build::compile::{CompileFailure, CompileOutcome};
 use crate::language::error::BuildError;
 use crate::language::syntax::Syntax;
-use std::sync::PoisonError;
 
 impl RecipeRunner<'_> {
     /// Fails if the problem's flags or provided files would let no source build.
@@ -18,12 +17,7 @@ impl RecipeRunner<'_> {
             _ => None,
         };
         let key = Key::of(&(&bundle.flags, &provided));
-        let sound_parts = || {
-            self.sound_problem_parts
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        if sound_parts().contains(&key) {
+        if lock(&self.sound_problem_parts).contains(&key) {
             return Ok(());
         }
         if !bundle.flags.is_empty() {
@@ -38,12 +32,12 @@ impl RecipeRunner<'_> {
                 return Err(messages::broken_provided_files());
             }
         }
-        sound_parts().insert(key);
+        lock(&self.sound_problem_parts).insert(key);
         Ok(())
     }
 
     /// Fails if the recipe's probe does not build with a problem's `flags`.
-    pub(super) fn check_flags(&self, flags: &[String]) -> Result<(), BuildError> {
+    fn check_flags(&self, flags: &[String]) -> Result<(), BuildError> {
         let Some(mut bundle) = self.probe_bundle()? else {
             return Ok(());
         };
@@ -60,7 +54,7 @@ impl RecipeRunner<'_> {
             CompileOutcome::Built { .. } => return Ok(()),
         };
         Err(BuildError::Fault(format!(
-            "even a tiny {} program does not build with the flags `{}` ({details}); fix `flags` in problem.toml",
+            "even a tiny {} program does not compile with the flags `{}` ({details}); fix `flags` in problem.toml",
             self.recipe.name,
             flags.join(" ")
         )))

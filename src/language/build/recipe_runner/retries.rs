@@ -13,7 +13,7 @@ impl RecipeRunner<'_> {
     ///
     /// None of those may decide a verdict, so a failure is retried with the plain command. The
     /// recipe's other standards are tried after that. If all of them fail, the message is that of
-    /// the first standard, so a later one may be unknown to the compiler.
+    /// the first standard. It therefore does no harm if the compiler lacks a later one.
     pub(super) fn compile_with_retries(
         &self,
         compiler: &Compiler,
@@ -66,8 +66,8 @@ impl RecipeRunner<'_> {
         !bundle.is_sanitized && self.recipe.asks_for_warnings(&bundle.flags)
     }
 
-    /// Gives a build that only the plain command could make the warnings that any other has. They
-    /// come from one more build, in a folder of its own because it may fail.
+    /// Adds warnings to a build that succeeded only with the plain command. They come from one more
+    /// compile, which has a folder of its own because it may fail.
     fn with_warnings(
         &self,
         built: CompileOutcome,

@@ -34,9 +34,9 @@ const PROBE_LIMITS: Limits = Limits {
 const CONFLICTING_FLAGS: [&str; 3] = ["-static", "-static-pie", "-s"];
 
 impl RecipeRunner<'_> {
-    /// Builds `bundle` with the sanitizers. That they do not work on this host is a fault.
+    /// Builds `bundle` with the sanitizers. It is a fault if they do not work on this host.
     pub fn build_sanitized(&self, bundle: &Bundle) -> Result<Program, BuildError> {
-        // A cached build is no proof, since it needs the sanitizers' libraries in order to run.
+        // The check is made even for a cached build, which needs the sanitizers' libraries to run.
         self.sanitizer_check
             .get_or_init(|| self.check_sanitizers())
             .clone()?;
@@ -49,7 +49,7 @@ impl RecipeRunner<'_> {
     pub(super) fn build_sanitized_twin(&self, bundle: &Bundle) -> Result<Program, BuildError> {
         self.build_sanitized(bundle).map_err(|error| match error {
             BuildError::Rejected { reason, .. } => BuildError::Fault(format!(
-                "a source that compiles cannot be built with the sanitizers ({reason}); raise the limits under [build] in grader.toml, or remove `sanitize` from problem.toml"
+                "the source compiles, but not with the sanitizers ({reason}); raise the limits under [build] in grader.toml, or remove `sanitize` from problem.toml"
             )),
             BuildError::Fault(reason) => {
                 BuildError::Fault(format!("this problem has `sanitize = true`, but {reason}"))
@@ -87,21 +87,17 @@ impl RecipeRunner<'_> {
         }
         let fault = |cause: &str| {
             BuildError::Fault(format!(
-                "the compiler's sanitizers do not work here: {cause}; install them (on Debian or Ubuntu they come with gcc; on Fedora: dnf install libasan libubsan), and lift any `ulimit -v`"
+                "the compiler's sanitizers do not work here: {cause}; install them (on Debian or Ubuntu they come with gcc; on Fedora: dnf install libasan libubsan), and remove any `ulimit -v`"
             ))
         };
-        let probe = BundleFile {
-            name: "probe".into(),
-            content: FAULTY_PROBE.into(),
-            is_compiled: true,
-            is_provided: false,
-        };
-        let bundle = self.sanitized_bundle(&Bundle::new(vec![probe], self.recipe)?);
+        let bundle = self.sanitized_bundle(&self.bundle_of_text(FAULTY_PROBE)?);
         let program = self.unbuilt_program(&bundle)?;
         let compiler = self.compiler(&program, &bundle)?;
         if let CompileOutcome::Failed(failure) = compiler.compile(&self.default_options())? {
             let details = failure.summary();
-            return Err(fault(&format!("a tiny program does not build ({details})")));
+            return Err(fault(&format!(
+                "a tiny program does not compile ({details})"
+            )));
         }
         super::make_executable(&program).map_err(BuildError::work_folder)?;
 
@@ -123,7 +119,7 @@ impl RecipeRunner<'_> {
         let stderr = stderr.to_str_lossy();
         let first_line = stderr.lines().next().unwrap_or_default();
         Err(match first_line.rsplit("==").next().unwrap_or_default() {
-            "" => fault("they miss the fault in a tiny program"),
+            "" => fault("they miss a buffer overflow in a tiny program"),
             complaint => fault(&format!("a tiny program does not start ({complaint})")),
         })
     }

@@ -15,13 +15,13 @@ const MAX_HASHED_BYTES: u64 = 4 * MIB;
 
 /// The size and the modification time of a file, which stand in for its content.
 #[derive(Hash, PartialEq, Eq, PartialOrd, Ord)]
-struct FileStamp {
+struct SizeAndTime {
     size: u64,
     modified_seconds: i64,
     modified_nanoseconds: i64,
 }
 
-impl FileStamp {
+impl SizeAndTime {
     fn new(metadata: Metadata) -> Self {
         Self {
             size: metadata.len(),
@@ -62,18 +62,23 @@ fn of_path(path: &Path) -> Option<Key> {
     } else if metadata.is_file() && metadata.len() <= MAX_HASHED_BYTES {
         Key::of_stream(File::open(path).ok()?).ok()
     } else {
-        Some(Key::of(&FileStamp::new(metadata)))
+        Some(Key::of(&SizeAndTime::new(metadata)))
     }
 }
 
-/// The stamps of a folder's direct entries are enough, because installing a library changes them.
+/// Only a folder's direct entries are examined, because installing a library changes one of them.
 fn of_folder(folder: &Path) -> Option<Key> {
-    let mut stamps: Vec<_> = fs::read_dir(folder)
+    let mut entries: Vec<_> = fs::read_dir(folder)
         .ok()?
         .flatten()
         .filter(|entry| entry.file_name() != "__pycache__")
-        .map(|entry| (entry.file_name(), entry.metadata().map(FileStamp::new).ok()))
+        .map(|entry| {
+            (
+                entry.file_name(),
+                entry.metadata().map(SizeAndTime::new).ok(),
+            )
+        })
         .collect();
-    stamps.sort();
-    Some(Key::of(&stamps))
+    entries.sort();
+    Some(Key::of(&entries))
 }

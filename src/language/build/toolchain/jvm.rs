@@ -16,7 +16,7 @@ pub struct JvmTool {
     arguments: [&'static str; 2],
     /// The property whose value lies in the installation.
     property: &'static str,
-    /// Files of which a real installation has one, beside its `bin`.
+    /// A real installation has one of these files beside its `bin`.
     landmarks: &'static [&'static str],
 }
 

@@ -105,8 +105,8 @@ impl Toolchain {
     }
 }
 
-/// The recipe's fallback if only that one's tools are on `PATH`, and otherwise the recipe itself.
-pub fn installed_recipe<'a>(recipe: &'a Recipe, workspace: &Path) -> &'a Recipe {
+/// Whether the tools of the recipe's fallback are installed, and its own are not.
+pub fn needs_fallback(recipe: &Recipe, workspace: &Path) -> bool {
     let is_on_path =
         |recipe: &Recipe| (recipe.tools()).all(|name| find_on_path(name, workspace).is_ok());
     // The .NET runtime alone has a `dotnet` command too.
@@ -115,10 +115,7 @@ pub fn installed_recipe<'a>(recipe: &'a Recipe, workspace: &Path) -> &'a Recipe 
             && find_on_path("dotnet", workspace)
                 .is_ok_and(|dotnet| dotnet::Sdk::find(&dotnet, workspace).is_err())
     };
-    match &recipe.fallback {
-        Some(fallback) if is_on_path(fallback) && (!is_on_path(recipe) || lacks_sdk()) => fallback,
-        _ => recipe,
-    }
+    recipe.fallback.as_deref().is_some_and(is_on_path) && (!is_on_path(recipe) || lacks_sdk())
 }
 
 fn find_tools(recipe: &Recipe, workspace: &Path) -> Result<FoundTools, String> {

@@ -1,8 +1,9 @@
 //! Outlines a Ruby file. As in Python, any file can be run, and only some are meant to be.
 
+use super::scripts::unindented_lines;
 use super::{MAX_NAMES, Outline};
 use crate::language::syntax::lexer::Token::{self, Punct, Quoted, Word};
-use crate::language::syntax::lexer::{LocatedToken, suffixes, without_locations, words};
+use crate::language::syntax::lexer::{LocatedToken, suffixes, words};
 
 /// The words that an unindented line may start with in a file that only declares things.
 const DECLARING_WORDS: &str = "def class module end rescue ensure require require_relative load \
@@ -10,13 +11,10 @@ const DECLARING_WORDS: &str = "def class module end rescue ensure require requir
 const INPUT_WORDS: [&str; 5] = ["gets", "readlines", "STDIN", "stdin", "ARGF"];
 
 pub fn outline(source: &str, located: &[LocatedToken], tokens: &[Token]) -> Outline {
-    let is_unindented =
-        |line: &&[LocatedToken]| line[0].offset == 0 || source[..line[0].offset].ends_with('\n');
-    let mut lines = (located.chunk_by(|left, right| left.line == right.line)).filter(is_unindented);
     let file_name = |path: &str| format!("{}.rb", path.trim_end_matches(".rb"));
     let paths = suffixes(tokens).filter_map(required_path);
     Outline {
-        has_main: lines.any(|line| is_action(&without_locations(line))),
+        has_main: unindented_lines(source, located).any(|line| is_action(&line)),
         imports: paths.take(MAX_NAMES).map(file_name).collect(),
         ..Outline::default()
     }

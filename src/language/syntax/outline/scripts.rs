@@ -62,12 +62,18 @@ pub fn python_outline(tokens: &[Token], lines: &[u64], has_main: bool) -> Outlin
 /// Whether the file does something when it is loaded, and does not only declare things. Such a
 /// file is meant to be run. An indented line never counts.
 pub fn acts_when_loaded(source: &str, tokens: &[LocatedToken]) -> bool {
-    let is_unindented =
-        |line: &&[LocatedToken]| line[0].offset == 0 || source[..line[0].offset].ends_with('\n');
+    unindented_lines(source, tokens).any(|line| is_action(&line))
+}
+
+/// The tokens of each line that is not indented.
+pub fn unindented_lines<'a>(
+    source: &str,
+    tokens: &[LocatedToken<'a>],
+) -> impl Iterator<Item = Vec<Token<'a>>> {
     tokens
         .chunk_by(|left, right| left.line == right.line)
-        .filter(is_unindented)
-        .any(|line| is_action(&without_locations(line)))
+        .filter(|line| line[0].offset == 0 || source[..line[0].offset].ends_with('\n'))
+        .map(without_locations)
 }
 
 fn is_action(line: &[Token]) -> bool {

@@ -10,18 +10,18 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::file_names::{page_file_names, safe_stem};
-use super::page::{Pages, gets_feedback};
+use super::page::{Pages, rows_with_feedback};
 use crate::model::{Platform, Report};
 use crate::report::gradebook::{Gradebook, Row};
+use crate::submission::CANVAS_ANONYMOUS_PREFIX;
 
 /// The zip's comment, by which a later run knows that it may replace the file.
 const COMMENT: &str = "Feedback written by grader";
-/// How Canvas's download names an author under anonymous grading.
-const CANVAS_ANONYMOUS_PREFIX: &str = "anon_";
 
 /// The files of a feedback zip, before they are rendered.
 pub struct FeedbackZip<'a> {
     report: &'a Report,
+    pages: Pages<'a>,
     /// The platform whose upload takes the zip, if any.
     pub platform: Option<Platform>,
     /// The row that each file shows, by the file's path.
@@ -50,15 +50,15 @@ pub fn upload_platform(report: &Report) -> Option<Platform> {
 }
 
 impl<'a> FeedbackZip<'a> {
-    pub fn new(report: &'a Report) -> Self {
+    pub fn new(report: &'a Report, gradebook: &Gradebook<'a>) -> Self {
         let mut zip = Self {
             report,
+            pages: Pages::new(report, gradebook),
             platform: upload_platform(report),
             files: BTreeMap::new(),
             left_out: Vec::new(),
         };
-        let mut rows = Gradebook::new(report).rows;
-        rows.retain(gets_feedback);
+        let rows = rows_with_feedback(gradebook);
         match zip.platform {
             Some(platform) => zip.add_for_platform(platform, &rows),
             None => {
@@ -122,7 +122,8 @@ impl<'a> FeedbackZip<'a> {
                 }
             }
         }
-        // Downloads of two assignments can give two people one number, and the platform goes by it alone.
+        // Downloads of two assignments can give two people one number, and the platform matches
+        // files by that number alone.
         for files in named.into_values() {
             match files.len() {
                 1 => self.files.extend(files),
@@ -132,17 +133,16 @@ impl<'a> FeedbackZip<'a> {
     }
 
     pub fn write(&self, writer: &mut dyn Write) -> io::Result<()> {
-        let pages = Pages::new(self.report);
         // Each file is compressed into a zip of its own, so that all cores share that work.
         let compress = |(path, row): (&String, &Row)| {
             let mut single = ZipWriter::new(Cursor::new(Vec::new()));
             single.start_file(path, SimpleFileOptions::default())?;
             if self.platform == Some(Platform::Canvas) {
                 // Canvas shows the file under the name of the student's own, so it must be plain text.
-                single.write_all(pages.text(row).as_bytes())?;
+                single.write_all(self.pages.text(row).as_bytes())?;
             } else {
                 let mut page = Vec::new();
-                pages.write_html(row, &mut page)?;
+                self.pages.write_html(row, &mut page)?;
                 single.write_all(&page)?;
             }
             Ok(single.finish_into_readable()?)
@@ -201,7 +201,8 @@ fn upload_path<'a>(
     let path = if row.author?.starts_with(CANVAS_ANONYMOUS_PREFIX) {
         format!("{CANVAS_ANONYMOUS_PREFIX}{id}_{attachment}_feedback.txt")
     } else {
-        // Canvas takes the first two parts that are all digits for the ids, and `anon` and `LATE` for marks.
+        // Canvas takes the first two parts that are all digits for the ids, and treats `anon` and
+        // `LATE` as flags. The prefix `for-` keeps a name from being read as any of those.
         format!(
             "for-{}_{id}_{attachment}_feedback.txt",
             without_underscores(row.name)

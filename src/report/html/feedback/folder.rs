@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 
 use super::file_names::page_file_names;
-use super::page::{Pages, TITLE_PREFIX, gets_feedback};
+use super::page::{Pages, TITLE_PREFIX, rows_with_feedback};
 use crate::files::atomic::StagedFile;
 use crate::files::{content, display_name, extension, natural_order, readable_entries};
 use crate::model::{Content, Report};
@@ -56,16 +56,20 @@ impl FeedbackFolder {
     /// written, the others still are.
     ///
     /// Returns the names of the pages that an earlier run left in the folder, for other authors.
-    pub fn write(&self, report: &Report, other_reports: &[&Destination]) -> Result<Vec<String>> {
-        let mut rows = Gradebook::new(report).rows;
-        rows.retain(gets_feedback);
+    pub fn write(
+        &self,
+        report: &Report,
+        gradebook: &Gradebook,
+        other_reports: &[&Destination],
+    ) -> Result<Vec<String>> {
+        let rows = rows_with_feedback(gradebook);
         let is_taken = |file_name: &str| {
             let page = Destination::File(self.folder.join(file_name));
             other_reports.iter().any(|other| other.clashes_with(&page))
         };
         let authors: Vec<_> = rows.iter().map(|row| row.name).collect();
         let file_names = page_file_names(&authors, is_taken);
-        let pages = Pages::new(report);
+        let pages = Pages::new(report, gradebook);
 
         let failures: Vec<_> = rows
             .par_iter()

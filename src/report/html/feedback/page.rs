@@ -24,7 +24,7 @@ pub struct Pages<'a> {
 }
 
 impl<'a> Pages<'a> {
-    pub fn new(report: &'a Report) -> Self {
+    pub fn new(report: &'a Report, gradebook: &Gradebook<'a>) -> Self {
         let mut submissions_by_author = HashMap::<&str, Vec<_>>::new();
         for submission in &report.submissions {
             submissions_by_author
@@ -34,7 +34,7 @@ impl<'a> Pages<'a> {
         }
         Self {
             report,
-            common: Common::new(report, &Gradebook::new(report)),
+            common: Common::new(report, gradebook),
             submissions_by_author,
         }
     }
@@ -75,7 +75,8 @@ impl<'a> Pages<'a> {
     }
 }
 
-/// A student gets no feedback while it is in doubt which work is theirs.
-pub fn gets_feedback(row: &Row) -> bool {
-    row.student.is_none_or(|student| student.doubt.is_none())
+/// The rows that get feedback. A student gets none while it is in doubt which work is theirs.
+pub fn rows_with_feedback<'a>(gradebook: &Gradebook<'a>) -> Vec<Row<'a>> {
+    let is_certain = |row: &&Row| row.student.is_none_or(|student| student.doubt.is_none());
+    gradebook.rows.iter().filter(is_certain).cloned().collect()
 }

@@ -32,7 +32,7 @@ pub enum Confinement<'a> {
     Inherited,
     /// The domain of this ruleset.
     Landlock(BorrowedFd<'a>),
-    /// The launcher's effective user, for good, with these groups.
+    /// The launcher's effective user id, permanently, with these groups.
     User {
         id: u32,
         groups: &'a [u32],
@@ -180,7 +180,7 @@ fn null_terminated<'a>(strings: impl Iterator<Item = &'a CString>) -> Vec<*const
 
 /// The child's entry point. It returns, with the child's exit code, only if something failed.
 extern "C" fn child_main(context: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passed a pointer to its `ChildContext`, and is suspended.
+    // SAFETY: `start` passed a pointer to its `ChildContext`, and is suspended.
     let context = unsafe { &mut *context.cast::<ChildContext>() };
     context.failure = context.set_up_and_exec().err();
     127

@@ -121,7 +121,7 @@ impl Conversation<'_> {
             drop(program_stdout);
             let had_more_input = drain_thread?.join().unwrap_or_default();
             let Ok(partner_attempt) = partner_thread.join() else {
-                return Err(io::Error::other("a thread was lost"));
+                return Err(io::Error::other("one of the grader's threads crashed"));
             };
             Ok(Exchange {
                 partner: partner_attempt?.into_result(),

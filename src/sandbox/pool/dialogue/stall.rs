@@ -19,7 +19,7 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// A deadlock must be seen at this many checks in a row. The launcher, which is not watched, then
 /// has had time to read whatever is waiting on standard error.
 const DEADLOCK_CHECKS: u32 = 2;
-/// The same while a transcript is recorded, when a message may be on its way through the grader.
+/// More checks are needed while a transcript is recorded, because the grader may hold a message.
 const RECORDED_DEADLOCK_CHECKS: u32 = 8;
 
 /// One side of the dialogue.

@@ -1,4 +1,4 @@
-"""A right solution. It gives the result of each call that has no `returns` or `raises`."""
+"""A correct solution. It gives the expected result of each call without `returns` or `raises`."""
 
 
 def mean(numbers: list[float]) -> float:

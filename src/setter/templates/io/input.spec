@@ -1,5 +1,6 @@
-# What a legal input is. `regen` and `verify` check the cases by it, and `stress` makes new ones.
-# It is optional. Each line stands for a line of the input; here are more that you can write:
+# This optional file describes a valid input. `grader regen` and `grader verify` check the test cases
+# against it, and `grader stress` generates new inputs from it.
+# Each line here describes one line of the input. These are more examples of what you can write:
 #
 #   R: 1..50, C: 1..R
 #   repeat R

@@ -1,5 +1,5 @@
-// A right solution, from which `grader regen` writes the expected outputs.
-// Any language will do: replace this file with reference.cpp or reference.py, say.
+// A correct solution. `grader regen` runs it to write the expected outputs.
+// To use another language, replace this file with, for example, reference.py.
 #include <stdio.h>
 
 int main(void) {

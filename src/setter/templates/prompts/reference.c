@@ -1,6 +1,6 @@
-// A right solution, from which `grader regen` writes the expected outputs. It prints the answer
-// alone, without prompts, because a submission must end in all that it prints.
-// Any language will do: replace this file with reference.py, say.
+// A correct solution. `grader regen` runs it to write the expected outputs. It prints only the
+// answer, without prompts, because a submission's output must end with everything printed here.
+// To use another language, replace this file with, for example, reference.py.
 #include <stdio.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
-// A right solution, from which `grader regen` writes the outputs that cases.toml does not give.
-// Any language will do: replace this file with reference.py, say.
+// A correct solution. `grader regen` runs it to write the outputs that cases.toml does not give.
+// To use another language, replace this file with, for example, reference.py.
 #include <stdio.h>
 
 int main(int count, char **arguments) {

@@ -1,7 +1,7 @@
 //! Learns the arguments of a problem's function calls, and makes calls like them.
 //!
-//! A call is parsed into a `tree`, whose `shape` is learned position by position. `rules` are what
-//! holds between the items of a list or the arguments of a call.
+//! A call is parsed into a `tree`, whose `shape` is learned position by position. `rules` finds the
+//! relations between the items of a list, or between the arguments of a call.
 
 mod draw;
 mod rules;
@@ -34,7 +34,7 @@ impl CallShape {
             .filter_map(|example| Expression::parse(&example.text))
             .collect();
         if !calls.iter().any(|call| call.literals().next().is_some()) {
-            return Err("no call that returns a value has a plain number or string to vary".into());
+            return Err("none of the calls that return a value has a plain number or string that could be varied".into());
         }
         let shape = Shape::of_calls(&calls);
         let hidden_cases = HiddenCases::new(examples, &shape.kept_tokens(), literals_of);
@@ -65,7 +65,8 @@ impl CallShape {
     }
 }
 
-/// The numbers and strings of a call. The rest is the same in many calls, and tells none apart.
+/// The numbers and strings of a call. The rest is the same in many calls, so it cannot identify a
+/// case.
 fn literals_of(call: &str) -> String {
     let call = Expression::parse(call).unwrap_or_default();
     let literals = call.nodes().filter_map(|node| match node {

@@ -1,11 +1,12 @@
-//! What holds in every case between the items of a list, or between the arguments of a call.
+//! The rules that all the cases follow, about the items of a list or the arguments of a call.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::tree::{Expression, Group, Node};
+use crate::spec::MAX_PLACES;
 
-/// Rules are looked for in this many of an item's literals, and this many of a call's arguments.
+/// Rules are looked for only in the first literals of an item, and the first arguments of a call.
 const MAX_LITERALS: usize = 4;
 const MAX_ARGUMENTS: usize = 8;
 /// A rule about a list needs this many pairs of neighbours in the cases.
@@ -113,13 +114,13 @@ fn compare(left: &Expression, right: &Expression, position: usize) -> Option<Ord
 
 /// A number's value or a collection's length, scaled so that decimals are whole.
 pub fn size(node: &Node) -> Option<i128> {
-    const PLACES: usize = 12;
+    const PLACES: usize = MAX_PLACES as usize;
     match node {
         Node::Number(number) => {
             let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
             format!("{whole}{fraction:0<PLACES$}").parse().ok()
         }
-        _ => Some(node.length()? as i128 * 10_i128.pow(PLACES as u32)),
+        _ => Some(node.length()? as i128 * 10_i128.pow(MAX_PLACES)),
     }
 }
 

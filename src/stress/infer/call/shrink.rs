@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::CallShape;
 use super::rules::size;
 use super::tree::{Expression, Node};
-use crate::spec::parse_number;
-use crate::stress::infer::column::{decimal_places, number_text};
+use crate::spec::{MAX_PLACES, number_text, parse_number};
+use crate::stress::infer::column::decimal_places;
 use crate::stress::shrink::Shrinkable;
 use crate::stress::shrink::steps::{chunks, halvings};
 
@@ -147,10 +147,10 @@ fn cut(node: &mut Node, items: &Range<usize>) {
     }
 }
 
-/// Numbers nearer to 0, or strings with more of their least letter. The shape rejects those that
-/// it does not have.
+/// Numbers nearer to 0, or strings with more of their least letter. The caller drops the literals
+/// that the shape does not accept.
 fn simpler_literals(literal: &str) -> Vec<String> {
-    let places = decimal_places(literal).min(12) as u32;
+    let places = decimal_places(literal).min(MAX_PLACES as usize) as u32;
     if let Some(value) = parse_number(literal, places).map(i128::from) {
         let lowered = halvings(value.abs()).map(|step| (value - value.signum() * step) as i64);
         return lowered.map(|value| number_text(value, places)).collect();

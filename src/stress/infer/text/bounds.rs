@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::layout::Place;
-use crate::stress::infer::column::number_text;
+use crate::spec::number_text;
 
 /// A field is compared with at most this many of the latest numbers.
 const MAX_COMPARED: usize = 10;
@@ -32,7 +32,7 @@ pub struct Scope {
 /// The least and the greatest value that a field has in each row, where it has any.
 pub type Extents = [Option<(i64, i64)>];
 
-/// An earlier number that a field never passes.
+/// An earlier number that bounds a field in every case.
 struct Limit<'a> {
     scalar: &'a Scalar,
     is_strict: bool,
@@ -96,7 +96,7 @@ impl Scope {
         })
     }
 
-    /// The bounds of a field in a spec's words, such as `1..min(9, N - 1)`. Returns `None` if no
+    /// The bounds of a field in a spec's syntax, such as `1..min(9, N - 1)`. Returns `None` if no
     /// earlier number bounds it more tightly than its own `range` does.
     pub fn related_bounds(
         &self,
@@ -115,7 +115,8 @@ impl Scope {
         upper.retain(|limit| {
             i128::from(*limit.scalar.range.start()) - i128::from(limit.is_strict) < high
         });
-        // That values exceed a number outside their list, such as its length, is mostly chance.
+        // If values are all above a number outside their list, such as its length, that is usually
+        // a coincidence.
         let mut lower = self.limits(extents, places, |(least, _), other| least - other);
         lower.retain(|limit| {
             !is_array
@@ -194,7 +195,7 @@ impl Scope {
     }
 }
 
-/// `name` times `factor` plus `offset`, in a spec's words.
+/// `name` times `factor` plus `offset`, in a spec's syntax.
 pub fn count_formula(name: &str, factor: i64, offset: i64) -> String {
     let product = if factor == 1 {
         name.to_owned()

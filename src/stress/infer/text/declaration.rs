@@ -1,18 +1,17 @@
-//! Puts one field in a spec's words, with the guesses that are worth trying about it.
+//! Writes one field in a spec's syntax, with the guesses that are worth trying about it.
 
 use std::ops::{Range, RangeInclusive};
 
 use super::bounds::Scope;
 use super::draft::{Draft, Guess};
 use super::fields::{Field, Kind};
-use crate::spec::parse_number;
-use crate::stress::infer::column::{Column, number_text};
+use crate::spec::{QUOTES, number_text, parse_number};
+use crate::stress::infer::column::Column;
 
 /// `sorted` and `distinct` are tried only if the cases have this many pairs of neighbours.
 const MIN_NEIGHBOURS: usize = 3;
 /// Markers, such as a maze's start, are looked for only in an alphabet of up to this size.
 const MAX_MAP_ALPHABET: usize = 8;
-const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
 pub struct Declaration {
     pub name: String,

@@ -267,7 +267,8 @@ fn as_commands<'a>(
             fields.push(Field::new(Kind::Argument { command }, words));
         }
     }
-    // Pairs of numbers are no commands if the second has one range whatever the first is.
+    // Pairs of numbers are not commands if the second number has the same range for every first
+    // number.
     let range = |field: &Field| Column::numbers(&field.words)?.number_range();
     let are_pairs = are_digits
         && *widths == (2..=2)

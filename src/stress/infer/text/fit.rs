@@ -9,7 +9,8 @@ use super::layout::{Place, Rounds, Section};
 use crate::spec::{FieldId, parse_number};
 use crate::stress::infer::column::{Column, span};
 
-/// Lines that always come this often, or less, each have their own ranges and are no repeat.
+/// A fixed number of lines, up to this many, is not treated as a repeat. Each line gets its own
+/// ranges.
 const MAX_UNREPEATED_LINES: usize = 6;
 /// The names of whole numbers outside any repeat, and the names of all other fields.
 const SIZE_NAMES: &str = "NMKLPQRSTUVW";
@@ -25,7 +26,8 @@ pub struct Fit<'a> {
     pub unexplained: usize,
     /// How many lengths are explained by a count or by an end mark.
     explained: usize,
-    /// How many repeats have a count such as `N - 1`. A line split off from `N` others gives one too.
+    /// How many repeats have a count such as `N - 1`. This is a cost, because splitting the first
+    /// of `N` lines off also gives such a count.
     offset_counts: usize,
     lines: usize,
 }

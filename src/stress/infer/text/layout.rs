@@ -1,4 +1,4 @@
-//! Finds the ways in which the lines of all the cases can be grouped: which lines stand once, which
+//! Finds the ways in which the lines of all the cases can be grouped: which lines occur once, which
 //! repeat, and which number counts them. What is on each line is left to `fit`.
 
 /// The most blocks outside any repeat.
@@ -7,7 +7,7 @@ const MAX_BLOCKS: usize = 8;
 const MAX_HEADER_LINES: usize = 3;
 /// A count is one of the first few words of its line.
 const MAX_COUNT_POSITION: usize = 4;
-/// The most unfinished layouts of one length that are taken further.
+/// The most unfinished layouts of one length that the search extends.
 const MAX_UNFINISHED: usize = 200;
 /// The limit on the blocks that a search steps over, which bounds its time.
 const MAX_STEPS: usize = 2_000_000;
@@ -182,7 +182,7 @@ pub fn any_lines() -> Vec<Block> {
 }
 
 /// The layouts that match all of `cases`, in two lists: those in which every repeat has a count, and
-/// those with a repeat that runs to the end. Each has its simplest first.
+/// those with a repeat that runs to the end. Each list starts with its simplest layout.
 pub fn candidates(cases: &[&[&str]]) -> [Vec<Vec<Block>>; 2] {
     let start: Vec<_> = cases.iter().map(|lines| Cursor::new(lines)).collect();
     [counted_layouts(&start), open_ended_layouts(&start)]

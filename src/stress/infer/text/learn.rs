@@ -31,7 +31,7 @@ pub struct Learned {
 /// `cases` are sorted by size. The error says why they show no shape, and quotes none of them.
 pub fn learn(cases: &[&str]) -> Result<Learned, String> {
     if cases.iter().all(|case| case.trim().is_empty()) {
-        return Err("no case has an input of plain text to learn from".into());
+        return Err("no case has a plain-text input to learn from".into());
     }
     let lines: Vec<_> = cases.iter().map(|case| layout::lines_of(case)).collect();
     let lines: Vec<_> = lines.iter().map(Vec::as_slice).collect();
@@ -70,7 +70,8 @@ pub fn learn(cases: &[&str]) -> Result<Learned, String> {
             )?)
         })
         .ok_or_else(|| {
-            "its cases hold what an input.spec cannot describe, such as control characters".into()
+            "the cases contain text that an input.spec cannot describe, such as control characters"
+                .into()
         })
 }
 

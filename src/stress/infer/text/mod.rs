@@ -98,10 +98,7 @@ impl TextShape {
         for (field, grammar) in &self.grammars {
             for path in values.paths(*field, &[], self.spec.fields[*field].item_depth()) {
                 let string = grammar.draw(is_small, rng)?;
-                let codes = string
-                    .chars()
-                    .map(|character| Node::Value(character as i64));
-                *values.node_mut(*field, &path) = Node::List(codes.collect());
+                *values.node_mut(*field, &path) = Node::from_characters(&string);
             }
         }
         let text = values.text();
@@ -113,18 +110,10 @@ impl TextShape {
         let follows = |values: InputValues| {
             let mut is_grammatical = true;
             for (field, grammar) in &self.grammars {
-                values.visit(
-                    *field,
-                    &[],
-                    self.spec.fields[*field].item_depth(),
-                    |_, node| {
-                        let codes = node.items().iter().filter_map(Node::value);
-                        let string: String = codes
-                            .filter_map(|code| char::from_u32(code as u32))
-                            .collect();
-                        is_grammatical &= grammar.accepts(&string);
-                    },
-                );
+                let depth = self.spec.fields[*field].item_depth();
+                values.visit(*field, &[], depth, |_, node| {
+                    is_grammatical &= grammar.accepts(&node.characters());
+                });
             }
             is_grammatical
         };

@@ -3,7 +3,7 @@
 //! course's language, such as `poging` in Dutch.
 //!
 //! Each attempt also has a receipt, `HW_mpark_attempt_2026-03-01-10-00-00.txt`, which gives the
-//! student's full name.
+//! student's full name and user name.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
@@ -48,24 +48,56 @@ struct ParsedEntry<'a> {
     original_name: Option<&'a str>,
 }
 
+/// What a receipt says about the prefix in its own name.
+struct Receipt<'a> {
+    student: Identity,
+    /// The prefix without the student's user name.
+    assignment: &'a str,
+}
+
 pub fn recognize(entries: &[FolderEntry], is_problem_name: impl Fn(&str) -> bool) -> Uploads {
     let mut parsed_entries: Vec<_> = entries.iter().copied().filter_map(parse).collect();
-    // A translation is the same in every name. A word that varies may be the student's name.
+    // The translation of `attempt` is the same in every file name. If the word varies, it may be a
+    // student's name instead.
     let mut words: HashSet<_> = parsed_entries.iter().map(|parsed| parsed.word).collect();
     words.remove(ENGLISH_WORD);
     parsed_entries.retain(|parsed| {
         parsed.word == ENGLISH_WORD || (words.len() == 1 && parsed.has_user_name(&is_problem_name))
     });
-    let students_by_prefix: HashMap<_, _> = parsed_entries
+    let receipts_by_prefix: HashMap<_, _> = parsed_entries
         .iter()
         .filter(|parsed| parsed.original_name.is_none())
-        .filter_map(|receipt| Some((receipt.prefix, student_in_receipt(receipt.entry.file)?)))
+        .filter_map(|parsed| {
+            Some((
+                parsed.prefix,
+                read_receipt(parsed.entry.file, parsed.prefix)?,
+            ))
+        })
         .collect();
-    let assignment = common_assignment(&parsed_entries);
-
+    // A receipt shows where the assignment's name ends, for the students without a receipt too.
+    let stated_assignments: HashSet<_> = receipts_by_prefix
+        .values()
+        .map(|receipt| receipt.assignment)
+        .collect();
+    let common_assignment = common_assignment(&parsed_entries);
     let mut uploads = Uploads::new();
     for parsed in &parsed_entries {
-        let upload = parsed.to_upload(students_by_prefix.get(parsed.prefix), assignment);
+        let prefix = parsed.prefix;
+        let stated = possible_assignments(prefix).find(|start| stated_assignments.contains(start));
+        let assignment = stated
+            .or(common_assignment)
+            .or_else(|| possible_assignments(prefix).next())
+            .unwrap_or_default();
+        let upload = match receipts_by_prefix.get(prefix) {
+            Some(receipt) => parsed.to_upload(receipt.student.clone(), receipt.assignment),
+            None => {
+                let user_name = &prefix[assignment.len()..];
+                Upload {
+                    is_user_name_guessed: stated.is_none() && assignment.matches('_').count() > 1,
+                    ..parsed.to_upload(student(user_name, user_name), assignment)
+                }
+            }
+        };
         uploads.insert(parsed.entry.name.to_owned(), upload);
     }
     uploads
@@ -79,26 +111,7 @@ impl ParsedEntry<'_> {
             .is_some_and(|(_, name)| !is_problem_name(name))
     }
 
-    /// The user name comes from the receipt, if that agrees with the prefix. Otherwise it is what
-    /// follows the `common_assignment` or, without one, the prefix's last `_`.
-    fn to_upload(
-        &self,
-        receipt_student: Option<&Identity>,
-        common_assignment: Option<&str>,
-    ) -> Upload {
-        let prefix = self.prefix;
-        let (identity, user_name) = if let Some(identity) = receipt_student
-            && let Some(user_name) = identity.id.as_ref().map(Id::as_str)
-            && prefix.ends_with(user_name)
-        {
-            (identity.clone(), user_name)
-        } else {
-            let user_name = match common_assignment {
-                Some(assignment) => &prefix[assignment.len()..],
-                None => prefix.rsplit('_').next().unwrap_or(prefix),
-            };
-            (student(user_name, user_name), user_name)
-        };
+    fn to_upload(&self, identity: Identity, assignment: &str) -> Upload {
         Upload {
             identity,
             record: UploadRecord {
@@ -110,7 +123,8 @@ impl ParsedEntry<'_> {
             original_name: self.original_name.unwrap_or_default().into(),
             attempt: self.time,
             sequence: self.time,
-            assignment: prefix[..prefix.len() - user_name.len()].into(),
+            assignment: assignment.into(),
+            is_user_name_guessed: false,
         }
     }
 }
@@ -131,14 +145,19 @@ fn parse(entry: FolderEntry<'_>) -> Option<ParsedEntry<'_>> {
 /// Returns the longest start that all prefixes share and that ends in `_`. That is taken to be the
 /// assignment.
 fn common_assignment<'a>(entries: &[ParsedEntry<'a>]) -> Option<&'a str> {
-    let first_prefix = entries.first()?.prefix;
-    first_prefix
-        .rmatch_indices('_')
-        .map(|(index, _)| &first_prefix[..=index])
+    possible_assignments(entries.first()?.prefix)
         .find(|start| entries.iter().all(|entry| entry.prefix.starts_with(start)))
 }
 
-fn student_in_receipt(receipt: &FoundFile) -> Option<Identity> {
+/// Each start of `prefix` that ends in `_`, from the longest to the shortest.
+fn possible_assignments(prefix: &str) -> impl Iterator<Item = &str> {
+    prefix
+        .rmatch_indices('_')
+        .map(|(index, _)| &prefix[..=index])
+}
+
+/// Returns `None` if the receipt cannot be read, or if `prefix` does not end in its user name.
+fn read_receipt<'a>(receipt: &FoundFile, prefix: &'a str) -> Option<Receipt<'a>> {
     // Links have not been checked yet, so this one could lead to any file.
     if receipt.is_link {
         return None;
@@ -146,7 +165,10 @@ fn student_in_receipt(receipt: &FoundFile) -> Option<Identity> {
     let text = content::read_text(receipt.content.as_ref()?, MAX_RECEIPT_BYTES).ok()?;
     let first_line = normalize_name(&*text.lines().next()?.to_str_lossy());
     let captures = RECEIPT_LINE.captures(&first_line)?;
-    Some(student(&captures["name"], &captures["user"]))
+    Some(Receipt {
+        student: student(&captures["name"], &captures["user"]),
+        assignment: prefix.strip_suffix(&captures["user"])?,
+    })
 }
 
 fn student(name: &str, user_name: &str) -> Identity {

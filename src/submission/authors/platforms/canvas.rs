@@ -15,6 +15,8 @@ use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
 use crate::submission::naming::words;
 
+/// What comes before an author's id in their name, under anonymous grading.
+pub const CANVAS_ANONYMOUS_PREFIX: &str = "anon_";
 /// A smaller attachment number after a name of digits is more likely part of a date or a time.
 const MIN_CONVINCING_ATTACHMENT: i64 = 100;
 
@@ -55,7 +57,7 @@ pub fn recognize(
         let id = identity.id.as_ref().map(Id::as_str);
         names_by_id.entry(id).or_default().insert(&identity.name);
     }
-    // In `ann_2026_1_sum.py` beside `bob_2026_1_sum.py`, the number is no student's id.
+    // In `ann_2026_1_sum.py` beside `bob_2026_1_sum.py`, the number is not a student's id.
     let shared_id_count = names_by_id.values().filter(|names| names.len() > 1).count();
     let are_ids_personal = shared_id_count * 2 < names_by_id.len();
     if has_usual_name && most_entries_fit && are_ids_personal && names_by_id.len() >= min_authors {
@@ -65,7 +67,8 @@ pub fn recognize(
     }
 }
 
-/// Whether the student's name is convincing by itself. Others are believed only beside such a one.
+/// Whether the student's name looks as Canvas usually writes it. Other names are accepted only in a
+/// folder that has at least one usual name.
 fn is_usual(upload: &Upload, is_problem_name: impl Fn(&str) -> bool) -> bool {
     let Identity { name, id } = &upload.identity;
     if name.contains(char::is_alphabetic) {
@@ -79,7 +82,10 @@ fn is_usual(upload: &Upload, is_problem_name: impl Fn(&str) -> bool) -> bool {
 fn parse(name: &str, is_problem_name: impl Fn(&str) -> bool) -> Option<Upload> {
     let captures = UPLOAD_NAME.captures(name)?;
     let identity = match captures.name("anonymous_id").map(|id| id.as_str()) {
-        Some(id) => Identity::with_id(&format!("anon_{id}"), Id::CanvasAnonymous(id.into())),
+        Some(id) => Identity::with_id(
+            &format!("{CANVAS_ANONYMOUS_PREFIX}{id}"),
+            Id::CanvasAnonymous(id.into()),
+        ),
         // `BOJ_12100_2048_Easy.java` fits the form, but does not start with a student's name.
         None if words::is_generic(&captures["student"]) => return None,
         None => Identity::with_id(&captures["student"], Id::Canvas(captures["id"].into())),

@@ -7,6 +7,9 @@ mod moodle;
 
 use std::collections::HashMap;
 
+pub use canvas::CANVAS_ANONYMOUS_PREFIX;
+pub use moodle::ANONYMOUS_MOODLE_NAME;
+
 use super::identity::Identity;
 use super::tree::FolderEntry;
 use crate::model::{Platform, UploadRecord};
@@ -27,6 +30,8 @@ pub struct Upload {
     pub sequence: i64,
     /// The assignment's name, which may be a problem's. It is empty if the platform gives none.
     pub assignment: String,
+    /// Whether the user name may really be longer, and include the end of `assignment`.
+    pub is_user_name_guessed: bool,
 }
 
 impl Upload {
@@ -44,6 +49,7 @@ impl Upload {
             attempt: 0,
             sequence: 0,
             assignment: String::new(),
+            is_user_name_guessed: false,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Parses Moodle's names: a folder `Mina Park_31_assignsubmission_file`, or a file with the
 //! student's own name for it appended.
 //!
-//! A group's folder has the group's name and id instead. That of the students who are in no group,
-//! `Default group_assignsubmission_file`, has no id.
+//! A group's folder has the group's name and id instead. The students who are in no group share the
+//! folder `Default group_assignsubmission_file`, which has no id.
 
 use std::sync::LazyLock;
 
@@ -13,6 +13,9 @@ use crate::files::text::constant_regex;
 use crate::model::Platform;
 use crate::submission::authors::identity::{Id, Identity};
 use crate::submission::authors::tree::FolderEntry;
+
+/// Moodle's name for everyone under anonymous grading.
+pub const ANONYMOUS_MOODLE_NAME: &str = "Participant";
 
 static UPLOAD_NAME: LazyLock<Regex> = LazyLock::new(|| {
     constant_regex(r"^(?<student>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")

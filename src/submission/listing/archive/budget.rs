@@ -64,7 +64,7 @@ impl UnpackBudget {
     pub fn spend_entries(&mut self, count: u64) -> Result<(), UnpackError> {
         if count > self.entries_left {
             return Err(UnpackError::Rejected(format!(
-                "has more than {} entries, the limit for it or the archive that holds it",
+                "has more than {} entries, which is the limit for it or for the archive that holds it; unpack it yourself",
                 self.scope.max_entries()
             )));
         }
@@ -83,8 +83,8 @@ impl UnpackBudget {
     pub fn spend_gzip_bytes(&mut self, bytes: u64) -> Result<(), UnpackError> {
         if bytes > self.gzip_bytes_left {
             return Err(UnpackError::Rejected(format!(
-                "grows by more than {} MiB when decompressed, the limit for it or the archive \
-                 that holds it",
+                "grows by more than {} MiB when decompressed, which is the limit for it or for the \
+                 archive that holds it; unpack it yourself",
                 self.scope.max_gzip_bytes() / MIB
             )));
         }
@@ -93,7 +93,8 @@ impl UnpackBudget {
     }
 
     /// Rejects one author's archive as a whole if its `total_bytes` do not fit. A class's archive
-    /// always passes, because one author's large files must not cost the others their place.
+    /// always passes, because one author's large files must not keep the other authors from being
+    /// graded.
     pub fn check_total(&self, total_bytes: u64) -> Result<(), UnpackError> {
         if self.scope == ArchiveScope::OneAuthor && total_bytes > self.bytes_left {
             return Err(self.too_large());
@@ -105,12 +106,12 @@ impl UnpackBudget {
     pub fn check_inner_archive(&self, size: u64) -> Result<(), UnpackError> {
         if self.nesting == MAX_NESTING {
             return Err(UnpackError::Rejected(format!(
-                "lies inside {MAX_NESTING} other archives, the limit"
+                "lies inside {MAX_NESTING} other archives, which is the limit; unpack it yourself"
             )));
         }
         if size > MAX_INNER_ARCHIVE_BYTES {
             return Err(UnpackError::Rejected(format!(
-                "is larger than {} MiB, the limit for an archive in another",
+                "is larger than {} MiB, the limit for an archive inside another; unpack it yourself",
                 MAX_INNER_ARCHIVE_BYTES / MIB
             )));
         }
@@ -138,7 +139,7 @@ impl UnpackBudget {
 
     fn too_large(&self) -> UnpackError {
         UnpackError::Rejected(format!(
-            "takes an archive past {} MiB of unpacked programs, the limit",
+            "does not fit in the limit of {} MiB of unpacked programs for one archive; unpack the archive yourself",
             self.scope.max_bytes() / MIB
         ))
     }

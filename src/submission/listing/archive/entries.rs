@@ -55,7 +55,9 @@ pub fn list_entries(
         } else if file.components.len() > MAX_DEPTH {
             file.components.truncate(MAX_DEPTH);
             file.kind = FileKind::Unreadable {
-                reason: format!("lies more than {MAX_DEPTH} folders deep, the limit"),
+                reason: format!(
+                    "is more than {MAX_DEPTH} folders deep, which is the limit; move it to a higher folder"
+                ),
             };
         } else if is_in_tools_folder(&components, &all_names) {
             continue;
@@ -106,13 +108,17 @@ fn refusal(header: &EntryHeader, kind: &FileKind) -> Option<String> {
         EntryType::Link => Some("is a link, and links in an archive are not followed".into()),
         EntryType::Special => Some("is not a regular file".into()),
         EntryType::File if matches!(kind, FileKind::Archive(_)) => None,
-        EntryType::File => (header.size > MAX_SOURCE_BYTES)
-            .then(|| format!("is larger than {} MiB, the limit", MAX_SOURCE_BYTES / MIB)),
+        EntryType::File => (header.size > MAX_SOURCE_BYTES).then(|| {
+            format!(
+                "is larger than {} MiB, the limit for a file in an archive",
+                MAX_SOURCE_BYTES / MIB
+            )
+        }),
     }
 }
 
 /// Whether any folder above an entry is a tool's. `all_names` has the name of every file in the
-/// archive, and stands in for the file system.
+/// archive, and is used in place of the file system.
 fn is_in_tools_folder(components: &[String], all_names: &HashSet<String>) -> bool {
     (1..components.len()).any(|depth| {
         let exists = |relative: &str| {

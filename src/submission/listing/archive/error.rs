@@ -29,7 +29,9 @@ impl UnpackError {
     pub fn reason(&self) -> String {
         match self {
             Self::Rejected(reason) => reason.clone(),
-            Self::UnsupportedFormat => "is an archive, but no zip, tar or tar.gz; unpack it".into(),
+            Self::UnsupportedFormat => {
+                "is an archive in a format other than zip, tar or tar.gz; unpack it yourself".into()
+            }
             Self::WorkFolder(error) => {
                 format!("was not unpacked: {}", work_folder_error_message(error))
             }

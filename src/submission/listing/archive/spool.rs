@@ -50,7 +50,7 @@ fn copy_exactly(entry: impl Read, size: u64, destination: &File) -> Result<(), U
     let only_extra_byte_is_left = entry.limit() == 1;
     if !only_extra_byte_is_left {
         return Err(UnpackError::unreadable(
-            "an entry is not of its stated size",
+            "a file in it does not have the size that the archive states",
         ));
     }
     Ok(())

@@ -137,7 +137,7 @@ fn decompress(compressed: File, budget: &mut UnpackBudget) -> Result<File, Unpac
 
 /// The `tar` crate's errors quote the damaged bytes, so they are left out.
 fn damaged(_cause: io::Error) -> UnpackError {
-    UnpackError::unreadable("it is cut short, damaged or no tar")
+    UnpackError::unreadable("it is cut short, damaged or not a tar file")
 }
 
 /// What the `tar` crate reads headers from. By itself, that crate would read a name of any length

@@ -315,7 +315,7 @@ fn included_files_are_added_and_may_define_main() {
         .grade("")
         .assert_verdict("c", "AC", "")
         .assert_verdict("python", "AC", "")
-        .assert_verdict("long", "CE", "larger than 1 KiB");
+        .assert_verdict("long", "CE", "larger than this problem's limit of 1 KiB");
 }
 
 #[test]
@@ -337,7 +337,11 @@ fn unsupported_features_are_refused_by_name() {
             "constants: {n: {tex: 5}}",
             "`n` must be a number, a string, or a map",
         ),
-        ("problem.yaml", "languages: [c++]", "which `c++` is not"),
+        (
+            "problem.yaml",
+            "languages: [c++]",
+            "but `c++` is not a known code",
+        ),
         (
             "problem.yaml",
             "validator_flags: ignore_order",

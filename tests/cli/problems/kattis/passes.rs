@@ -67,7 +67,7 @@ fn a_program_runs_once_for_each_pass_and_keeps_nothing() {
     workspace.run("verify").assert_exit(0);
     workspace.run("kit out").assert_printed("several passes");
     let searched = workspace.run("stress submissions/hidden/sum");
-    searched.assert_printed("it is multi-pass");
+    searched.assert_printed("it is a multi-pass problem");
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_validator_that_breaks_the_rules_of_passes_is_at_fault() {
         (
             "multi-pass",
             43,
-            "rejects an output, and asks for another pass",
+            "rejects an output, but also asks for another pass",
         ),
         ("pass-fail", 42, "the problem is not multi-pass"),
     ] {

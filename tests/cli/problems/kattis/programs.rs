@@ -135,7 +135,7 @@ exit(42 if is_right and all('eval' not in open(name).read() for name in glob.glo
     let verified = workspace.run("verify");
     verified
         .assert_exit(2)
-        .assert_printed("would have one name");
+        .assert_printed("would have the same name");
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn a_stray_file_beside_a_validator_is_a_warning_but_an_unknown_language_is_not()
     workspace.submit("mina", "", SUM_SCRIPT);
     let graded = workspace.grade("");
     for name in ["Makefile", "notes", "a.out"] {
-        graded.assert_printed(&format!("{name} is no validator"));
+        graded.assert_printed(&format!("{name} is not a validator program"));
     }
     graded.assert_verdict("mina", "AC", "");
     workspace.write_problem_files(&[("output_validators/second.a68", "")]);

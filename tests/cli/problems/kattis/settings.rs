@@ -110,7 +110,7 @@ fn a_rule_for_some_cases_bounds_the_time_limit() {
         let rules = format!("time_limit_exceeded/slow.c: {rule}");
         workspace.write_problem_files(&[("submissions/submissions.yaml", &rules)]);
         let graded = workspace.grade("--cache-dir cache");
-        graded.assert_exit(0).assert_not_printed("a fault");
+        graded.assert_exit(0).assert_not_printed("may have changed");
         assert_eq!(
             graded.submission_by("mina")["time_limit_ms"],
             milliseconds,

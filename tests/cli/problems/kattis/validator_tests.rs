@@ -98,10 +98,9 @@ fn a_test_that_needs_a_validator_which_cannot_be_run_is_a_note() {
         ("input_validators/grammar.viva", ""),
         ("data/invalid_input/spaces.in", "1  0\n"),
     ]);
-    workspace
-        .run("verify")
-        .assert_exit(0)
-        .assert_printed("no validator that was run rejects 1 of the invalid inputs");
+    workspace.run("verify").assert_exit(0).assert_printed(
+        "1 of the invalid inputs could not be tested: the validators that were run accept them",
+    );
 }
 
 #[test]

@@ -68,7 +68,10 @@ fn a_teacher_finds_a_failure_and_its_cause() {
     browser.click(".chart:nth-child(2) button");
     browser.assert_texts(AUTHORS, &["priya"]);
     browser.click(".tabs a");
-    browser.assert_contains(".notices", "a generated input fails 1 accepted submission");
+    browser.assert_contains(
+        ".notices",
+        "1 accepted submission failed on a generated input",
+    );
     browser.assert_texts(".cell .tag", &["hole"]);
 
     // An inferred input may be illegal, so it proves no hole.

@@ -218,13 +218,13 @@ fn a_doubt_is_shown_to_the_teacher_and_to_no_student() {
         .assert_exit(2);
     browser.open(&workspace.path("class.html"));
     browser.click(".notice.error summary");
-    browser.assert_contains(".notice.error li", "fits several students");
+    browser.assert_contains(".notice.error li", "matches several students");
     let withheld = "not final it is not certain which work is this student's";
     browser.assert_texts("td.total", &["100", "100", withheld, withheld]);
     browser.assert_texts("td.rank", &["1", "", "", ""]);
     browser.turn_scripts_off();
     browser.open(&workspace.path("class.html"));
-    browser.assert_contains(".plain", "fits several students");
+    browser.assert_contains(".plain", "matches several students");
     assert!(!workspace.read("pages/Al Roe.html").contains("Kim"));
 
     // The students get no page either where their totals are withheld for another reason first.

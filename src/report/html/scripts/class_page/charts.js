@@ -59,7 +59,7 @@ function verdictChart(results, onSelect) {
   }));
   return chart(
     "Verdicts",
-    bars.length ? barsView(bars) : element("p", "empty", "No submission counts."),
+    bars.length ? barsView(bars) : element("p", "empty", "There is no submission that counts."),
   );
 }
 
@@ -68,8 +68,8 @@ function verdictChart(results, onSelect) {
  * @param {(index: number) => void} onSelect
  */
 function hardCaseChart(cases, onSelect) {
-  const title = "Cases that fail most people";
-  if (!cases.length) return chart(title, element("p", "empty", "No case failed anyone."));
+  const title = "Cases that most people failed";
+  if (!cases.length) return chart(title, element("p", "empty", "Nobody failed a case."));
   const maxRan = Math.max(...cases.map((hardCase) => hardCase.ran));
   const bars = cases.map(({ name, failed, ran }, index) => ({
     label: element("code", "", name),
@@ -78,7 +78,7 @@ function hardCaseChart(cases, onSelect) {
     classes: "WA",
     click: () => onSelect(index),
   }));
-  return chart(title, barsView(bars), "Of the authors whose program was run on the case.");
+  return chart(title, barsView(bars), "Each count is out of the authors whose program was run on that case.");
 }
 
 /**

@@ -66,8 +66,8 @@ class Drawer {
       button("✕", "Close", "Escape", () => this.dismiss()),
     );
     const holeWarning = submission.is_hole_inferred
-      ? "It passes every case and fails the inferred input below. If that input is legal, the cases have a hole. Its verdict stands."
-      : "It passes every case and fails the generated input below, so the cases have a hole. Its verdict stands.";
+      ? "This submission passes every case but fails the inferred input below. If that input is valid, the cases have a hole: they miss this bug. The verdict is unchanged."
+      : "This submission passes every case but fails the generated input below, so the cases have a hole: they miss this bug. The verdict is unchanged.";
     const body = scroller(
       "body",
       "Submission",

@@ -99,12 +99,12 @@ function noticesView() {
       ),
     linksNotice(
       "warning",
-      `The cases have a hole: a generated input fails ${pluralize(holes.length, "accepted submission")}`,
+      `The cases have a hole: ${pluralize(holes.length, "accepted submission")} failed on a generated input`,
       linkList("holes", holes),
     ),
     linksNotice(
       "warning",
-      `The cases may have a hole: an inferred input, which may break a rule of the statement, fails ${pluralize(possibleHoles.length, "accepted submission")}`,
+      `The cases may have a hole: ${pluralize(possibleHoles.length, "accepted submission")} failed on an inferred input, which may break a rule of the statement`,
       linkList("possible-holes", possibleHoles),
     ),
     rosterNotices(),

@@ -54,7 +54,7 @@ function casesView(submission, details, explainedCase) {
       usageCell(
         formatDuration(cpuMs),
         limitMeter(cpuMs, submission.time_limit_ms),
-        `${formatDuration(wallMs)} by the clock`,
+        `${formatDuration(wallMs)} of wall-clock time`,
       ),
       usageCell(
         formatMemory(memoryKib),

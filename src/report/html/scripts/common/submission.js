@@ -141,7 +141,7 @@ function readDetails(submission) {
 }
 
 function cutShortNotice() {
-  const text = "This file was cut short, and lacks this submission. Get a whole copy of it.";
+  const text = "This file was cut short, so this submission is missing from it. Download or copy the file again.";
   return notice("error", text);
 }
 

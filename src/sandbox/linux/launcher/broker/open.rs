@@ -1,5 +1,5 @@
-//! Answers the opens for writing that would otherwise go wrong: of `/dev/stdout`, and of the
-//! unnamed file in `/tmp` that C's `tmpfile()` asks for.
+//! Opens two files for writing on a program's behalf, because the kernel would not do what the
+//! program expects: `/dev/stdout`, and the unnamed file in `/tmp` that C's `tmpfile()` asks for.
 
 use std::ffi::c_int;
 use std::io;

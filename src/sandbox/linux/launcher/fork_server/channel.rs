@@ -12,7 +12,7 @@ use rustix::io::retry_on_intr;
 
 use crate::sandbox::linux::launcher::broker::Listener;
 
-/// A server that says nothing for this long, while it should, is given up.
+/// A server is abandoned if it takes longer than this to answer.
 const MAX_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]

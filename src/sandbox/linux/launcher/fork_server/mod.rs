@@ -48,7 +48,8 @@ const FOLDER_VARIABLES: [&str; 2] = ["HOME=", "TMPDIR="];
 /// The server's own home, which must hold no file that Python would read at its start.
 const NO_HOME: &str = "/nonexistent";
 
-/// Keeps the last kind of server that a request could use, with the server if it works.
+/// Keeps the server that the last Python request used. If that server failed, this remembers its
+/// kind, so that it is not started again.
 #[derive(Default)]
 pub struct ForkServers {
     last: Option<(ServerKind, Option<ForkServer>)>,
@@ -78,7 +79,7 @@ impl ForkServers {
     }
 }
 
-/// What a server is started with. It can serve every request that has the same.
+/// What a server is started with. Requests with equal values share a server.
 #[derive(PartialEq)]
 struct ServerKind {
     program: CString,

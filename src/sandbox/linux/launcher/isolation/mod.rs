@@ -67,9 +67,11 @@ impl FileAccess {
     /// Gets ready for `request`, and returns what its process must still enter before `exec`.
     pub fn prepare(&mut self, request: &Request, setup: &Setup) -> Result<Confinement<'_>> {
         Ok(match self {
-            Self::Landlock(rulesets) => {
-                Confinement::Landlock(rulesets.for_request(request, setup).context("Landlock")?)
-            }
+            Self::Landlock(rulesets) => Confinement::Landlock(
+                rulesets
+                    .for_request(request, setup)
+                    .context("cannot make a Landlock ruleset")?,
+            ),
             Self::Namespaces { root, .. } => {
                 root.show(request)?;
                 Confinement::Inherited

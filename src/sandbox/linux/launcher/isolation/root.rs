@@ -43,7 +43,7 @@ pub struct Root {
     mounts: Vec<Mount>,
     /// The folders whose links have been copied.
     folders_with_links: HashSet<PathBuf>,
-    /// The paths on the way to which every link has been copied.
+    /// The paths whose links, in every component, have been copied.
     followed_paths: HashSet<PathBuf>,
 }
 

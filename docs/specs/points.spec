@@ -1,5 +1,0 @@
-# Different points, with two decimal places
-N: 3..1000
-repeat N as distinct lines
-    x: -100.00..100.00, y: -100.00..100.00
-end

@@ -1,6 +1,0 @@
-# An array, and ranges in it
-N: 1..10^5, Q: 1..10^5
-a[N]: -10^9..10^9
-repeat Q
-    left: 1..N, right: left..N
-end

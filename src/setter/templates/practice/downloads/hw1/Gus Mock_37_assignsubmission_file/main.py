@@ -1,0 +1,5 @@
+temperatures = []
+for _ in range(int(input("Days: "))):
+    temperatures.append(int(input("> ")))
+temperatures.sort()
+print("Warmest:", temperatures[-1])
