@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::files::text;
 use crate::model::Problem;
 
-const TEMPLATE_SPEC: &str = include_str!("../setter/templates/io/input.spec");
-const TEMPLATE_REFERENCE: &str = include_str!("../setter/templates/io/reference.c");
+const TEMPLATE_SPEC: &str = include_str!("../../templates/io/input.spec");
+const TEMPLATE_REFERENCE: &str = include_str!("../../templates/io/reference.c");
 /// The spec that earlier releases wrote. It differs from today's only in its comment.
 const EARLIER_TEMPLATE_SPEC: &str = r##"# What a legal input is. `regen` and `verify` check the cases by it, and `stress` makes new ones.
 # It is optional. Each line stands for a line of the input; here are more that you can write:

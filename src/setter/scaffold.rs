@@ -23,7 +23,7 @@ pub const WORKFLOW: &str = ".github/workflows/grade.yml";
 struct BundledProblems;
 
 #[derive(Embed)]
-#[folder = "src/setter/templates"]
+#[folder = "templates"]
 struct Templates;
 
 /// The kinds of problem that `new` can write. Each has a folder in `templates/`.
