@@ -15,4 +15,4 @@ pub use names::{
     display_name, extension, is_junk_file, natural_order, paths_collide, readable_entries,
 };
 pub use near_miss::{is_near_miss, misnamed_message, near_misses, refuse_near_miss};
-pub use wording::{list_names, truncate, unknown_name_message};
+pub use wording::{list_first, list_names, truncate, unknown_name_message};

@@ -1,5 +1,6 @@
 //! Pieces of the messages that quote what a user wrote.
 
+/// The most names that a message lists.
 const MAX_LISTED_NAMES: usize = 20;
 
 /// The message for an unknown `word`, where `kind` is a noun such as "key" or "problem". It
@@ -52,8 +53,13 @@ fn closest_name<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     }
 }
 
+/// Lists the names for a message. If there are very many, the rest are counted.
+pub fn list_names(names: impl ExactSizeIterator<Item: ToString>) -> String {
+    list_first(names, MAX_LISTED_NAMES)
+}
+
 /// Lists the first `max_listed` names and counts the rest, as in "a, b, c and 7 more".
-pub fn list_names(names: impl ExactSizeIterator<Item: ToString>, max_listed: usize) -> String {
+pub fn list_first(names: impl ExactSizeIterator<Item: ToString>, max_listed: usize) -> String {
     let others = names.len().saturating_sub(max_listed);
     let names: Vec<_> = names
         .take(max_listed)

@@ -12,9 +12,6 @@ use super::time::WrittenTime;
 use crate::files::list_names;
 use crate::model::{AssignmentReport, Report, Student};
 
-/// The most students that a warning names.
-const MAX_NAMED: usize = 5;
-
 pub struct Class<'a> {
     /// The file that the download is matched with, for messages.
     roster_name: &'a str,
@@ -199,7 +196,7 @@ impl<'a> Class<'a> {
                 "{} has students who are not in {}, so the term's gradebook leaves them out: {}",
                 sheet.name,
                 self.roster_name,
-                list_names(strangers.iter(), MAX_NAMED)
+                list_names(strangers.iter())
             ));
         }
         self.roster_name = &sheet.name;

@@ -11,9 +11,6 @@ use crate::files::list_names;
 use crate::judge::attempts;
 use crate::model::{AttemptPolicy, Penalty, Platform, Report, SubmissionReport};
 
-/// The most authors that a warning names.
-const MAX_NAMED: usize = 5;
-
 /// What is known of one student's timing.
 #[derive(Clone, Default)]
 pub struct Timing {
@@ -130,7 +127,7 @@ pub fn apply(
             if !authors.is_empty() {
                 report.warnings.push(format!(
                     "{assumption}: {}. To give the times, use Moodle's worksheet, or add a column `submitted` to the assignment's sheet",
-                    list_names(authors.iter(), MAX_NAMED)
+                    list_names(authors.iter())
                 ));
             }
         }

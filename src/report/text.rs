@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
-use crate::files::list_names;
+use crate::files::list_first;
 use crate::model::Verdict;
 
 pub const BOLD: Style = Style::new().bold();
@@ -143,7 +143,7 @@ pub fn command_line(arguments: &[String]) -> String {
 
 /// Lists the first three names and counts the rest, as in "a, b, c and 7 more".
 pub fn first_few(names: &[&str]) -> String {
-    list_names(names.iter(), 3)
+    list_first(names.iter(), 3)
 }
 
 #[cfg(test)]

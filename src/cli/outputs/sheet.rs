@@ -13,9 +13,6 @@ use crate::report::export::sheet::{self, MarkedSheet, Scaling};
 use crate::report::gradebook::Gradebook;
 use crate::report::text::{format_score, pluralize, sanitize};
 
-/// The most students that a warning names.
-const MAX_NAMED: usize = 10;
-
 pub struct SheetOutput {
     /// The flag that gave the path, for messages.
     pub flag: &'static str,
@@ -106,7 +103,7 @@ fn warn(name: &str, marked: &MarkedSheet, warnings: &mut Vec<String>) {
     if !marked.unmarked.is_empty() {
         warnings.push(format!(
             "{name} has no new mark for these students, because their totals are not final: {}",
-            list_names(marked.unmarked.iter(), MAX_NAMED)
+            list_names(marked.unmarked.iter())
         ));
     }
     if !marked.replaced.is_empty() {
@@ -116,7 +113,7 @@ fn warn(name: &str, marked: &MarkedSheet, warnings: &mut Vec<String>) {
             .map(|(student, mark)| format!("{student} (was {mark})"));
         warnings.push(format!(
             "{name} replaces marks that the sheet had already: {}",
-            list_names(replaced, MAX_NAMED)
+            list_names(replaced)
         ));
     }
 }

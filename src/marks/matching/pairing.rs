@@ -6,9 +6,6 @@ use super::names::Name;
 use crate::files::list_names;
 use crate::marks::roster::Person;
 
-/// The most students that a message names.
-const MAX_NAMED: usize = 8;
-
 /// An author, or a row of a sheet, with what its look-up found.
 pub struct Claim {
     /// What messages call the author or the row, such as "the work of Jo Kim (7)".
@@ -154,8 +151,5 @@ impl Pairing {
 }
 
 pub fn list_people(positions: &People, people: &[Person]) -> String {
-    list_names(
-        positions.iter().map(|&person| people[person].full_label()),
-        MAX_NAMED,
-    )
+    list_names(positions.iter().map(|&person| people[person].full_label()))
 }

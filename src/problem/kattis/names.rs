@@ -13,8 +13,6 @@ use crate::problem::programs::{MAX_PROVIDED_FILES, uncompiled_files};
 
 /// The limit on the total size of one program's folder, or of one language's included files.
 const MAX_PROGRAM_BYTES: u64 = 64 * MIB;
-/// How many ignored files a warning names.
-const MAX_NAMED: usize = 5;
 
 /// The folders in which an ignored file could have changed a result.
 const JUDGED_FOLDERS: [&str; 7] = [
@@ -90,7 +88,7 @@ pub fn ignored_names_warning(package_folder: &Path, languages: &Languages) -> Op
         format!(
             "{} is read without {}; the format ignores a name that starts with . or -, or that has a character other than A-Z, a-z, 0-9, _, . and -",
             package_folder.display(),
-            list_names(ignored.iter(), MAX_NAMED)
+            list_names(ignored.iter())
         )
     })
 }

@@ -4,9 +4,6 @@ use super::Gradebook;
 use crate::files::list_names;
 use crate::model::Report;
 
-/// The most authors that a warning names.
-const MAX_NAMED: usize = 20;
-
 pub fn warnings(report: &Report, gradebook: &Gradebook) -> Vec<String> {
     if report.students.is_empty() {
         return Vec::new();
@@ -21,7 +18,7 @@ pub fn warnings(report: &Report, gradebook: &Gradebook) -> Vec<String> {
     if !unmatched.is_empty() {
         warnings.push(format!(
             "the work of these authors matches nobody on the roster: {}; if it is a student's, rename it after that student, who otherwise gets 0",
-            list_names(unmatched.iter(), MAX_NAMED)
+            list_names(unmatched.iter())
         ));
     }
     let author_count = gradebook

@@ -7,9 +7,6 @@ use crate::model::Report;
 use crate::report::gradebook::{Gradebook, MarkChange, Row, Withheld};
 use crate::report::text::{BOLD, YELLOW, format_score, painted, pluralize, sanitize};
 
-/// The most students that one line names.
-const MAX_NAMED: usize = 20;
-
 /// What `grader course` prints for one assignment.
 pub fn assignment(report: &Report, gradebook: &Gradebook) -> String {
     let students = || gradebook.rows.iter().filter(|row| row.student.is_some());
@@ -50,10 +47,7 @@ pub fn assignment(report: &Report, gradebook: &Gradebook) -> String {
             .map(|row| row.name)
             .collect();
         if !names.is_empty() {
-            text += &format!(
-                "  {label}: {}\n",
-                sanitize(&list_names(names.iter(), MAX_NAMED))
-            );
+            text += &format!("  {label}: {}\n", sanitize(&list_names(names.iter())));
         }
     };
     list("nothing handed in", &|row| row.is_absent());

@@ -13,8 +13,6 @@ use crate::submission::discovery::Discovery;
 use crate::submission::listing::{FoundAs, FoundFile, normalize_name, without_archive_extension};
 use crate::submission::naming::ProblemNames;
 
-/// The most files that a warning names.
-const MAX_NAMED: usize = 10;
 const PLACEHOLDERS: [&str; 4] = ["author", "problem", "id", "ext"];
 
 /// A parsed pattern, such as `{problem}_{author}.*`. It describes the start of a path.
@@ -131,7 +129,7 @@ impl Pattern {
         if !unmatched_texts.is_empty() {
             discovery.warnings.push(format!(
                 "these files are named after a problem, but do not match --pattern and were not graded: {}. If one is a student's program, rename it to match, with its language's extension",
-                list_names(unmatched_texts.iter(), MAX_NAMED)
+                list_names(unmatched_texts.iter())
             ));
         }
         groups.into_values().collect()

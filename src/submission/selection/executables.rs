@@ -9,9 +9,6 @@ use crate::language::EXECUTABLE;
 use crate::model::Submission;
 use crate::submission::discovery::Discovery;
 
-/// The most files that the warning names.
-const MAX_NAMED: usize = 10;
-
 #[derive(Default)]
 pub struct Executables {
     /// The selected executables that are graded only if their author has no source for the problem.
@@ -60,7 +57,7 @@ impl Executables {
         if !self.doubtful.is_empty() {
             discovery.warnings.push(format!(
                 "these executables were not graded, because their authors also handed in source code for the same problem: {}. To grade a script, add its language's extension to its name; to grade a compiled program, remove the source code",
-                list_names(self.doubtful.iter(), MAX_NAMED)
+                list_names(self.doubtful.iter())
             ));
         }
     }

@@ -9,9 +9,6 @@ use crate::model::Author;
 use crate::submission::discovery::Discovery;
 use crate::submission::listing::FoundFile;
 
-/// The most files that the warning names.
-const MAX_NAMED: usize = 10;
-
 /// Documents and data that are reported only if their folder turns out to be one person's.
 #[derive(Default)]
 pub struct LooseFiles {
@@ -72,7 +69,7 @@ impl LooseFiles {
         if !doubtful.is_empty() {
             discovery.warnings.push(format!(
                 "these files are named after a problem, but were taken for the teacher's notes and not graded: {}. If one is a student's program, give it its language's extension and move it into the student's folder",
-                list_names(doubtful.iter(), MAX_NAMED)
+                list_names(doubtful.iter())
             ));
         }
     }

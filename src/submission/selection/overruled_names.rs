@@ -6,9 +6,6 @@ use std::path::Path;
 
 use crate::files::{display_name, list_names};
 
-/// The most programs that the warning names.
-const MAX_NAMED: usize = 5;
-
 #[derive(Default)]
 pub struct OverruledNames {
     /// Each program's path, and the problem that it is named after.
@@ -27,7 +24,7 @@ impl OverruledNames {
                 "these programs are named after another problem, but every file is graded for the \
                  one problem that you gave: {}; if they do solve another, leave out --problem, or \
                  list that problem in course.toml too",
-                list_names(self.programs.iter(), MAX_NAMED)
+                list_names(self.programs.iter())
             )
         })
     }
