@@ -70,6 +70,12 @@ impl<Checker> ProblemKind<Checker> {
         matches!(self, Self::Compare)
     }
 
+    /// Whether a case needs an answer. An interactor needs none, unless a checker compares what the
+    /// interactor wrote.
+    pub fn uses_answers(&self) -> bool {
+        self.interactor().is_none() || !self.checkers().is_empty()
+    }
+
     pub fn checkers(&self) -> &[Checker] {
         match self {
             Self::Compare => &[],

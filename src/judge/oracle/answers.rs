@@ -28,7 +28,7 @@ impl Oracle<'_> {
                 let run = reference.run_case(case, limits, &stdin);
                 run.and_then(|run| read_all(run.stdout.reader()))
             }
-            ProblemKind::Interactive { checkers, .. } if checkers.is_empty() => Ok(Vec::new()),
+            kind if !kind.uses_answers() => Ok(Vec::new()),
             ProblemKind::Interactive { interactor, .. } => reference::interactive_answer(
                 &prepared.checkers,
                 interactor,

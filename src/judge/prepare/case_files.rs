@@ -16,7 +16,7 @@ use crate::judge::case::data::{CasePaths, DataFile, write_work_file};
 use crate::judge::case::program::ProblemProgram;
 use crate::judge::error::Abort;
 use crate::judge::schedule;
-use crate::model::{Case, GeneratorCall, Problem, ProblemKind};
+use crate::model::{Case, GeneratorCall, Problem};
 use crate::sandbox::{Input, Output};
 
 /// Which files are generated even though the problem has them.
@@ -307,12 +307,9 @@ fn run_key(case: &Case, stdin: &Input) -> Result<Key, Abort> {
 
 /// Whether the reference has to produce the answer to `case`, or a file that it expects.
 fn needs_answer(problem: &Problem, case: &Case, regenerate: Regenerate) -> bool {
-    let uses_answers = match &problem.kind {
-        ProblemKind::Compare | ProblemKind::Checked(_) => true,
-        // An interactor needs no answer, unless a checker compares what the interactor wrote.
-        ProblemKind::Interactive { checkers, .. } => {
-            !checkers.is_empty() && problem.reference.is_some()
-        }
-    };
-    uses_answers && (regenerate != Regenerate::Nothing || case.needs_reference())
+    // An interactive problem with no reference is judged with empty answers.
+    let has_empty_answers = problem.kind.interactor().is_some() && problem.reference.is_none();
+    problem.kind.uses_answers()
+        && !has_empty_answers
+        && (regenerate != Regenerate::Nothing || case.needs_reference())
 }

@@ -45,9 +45,8 @@ pub fn write(problem: &Problem, folder: &KitFolder) -> Result<usize> {
 }
 
 fn write_case(case: &Case, problem: &Problem, folder: &KitFolder) -> Result<()> {
-    let needs_answer = problem.kind.interactor().is_none() || !problem.kind.checkers().is_empty();
     ensure!(
-        case.input.exists() && !(needs_answer && case.needs_reference()),
+        case.input.exists() && !(problem.kind.uses_answers() && case.needs_reference()),
         "this sample's input or expected output has not been generated, and a kit has no reference; run `grader regen` first"
     );
     let data_files = case
