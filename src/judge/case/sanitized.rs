@@ -76,7 +76,7 @@ impl CaseRunner<'_> {
         }
         let run = CaseRunner { program, ..*self }.run_sanitized(case, data, report)?;
         result.cacheable &= run.cacheable;
-        let earns_credit = report.verdict == Verdict::Accepted || report.credit.is_some();
+        let earns_credit = report.earns_credit();
         match run.end {
             SanitizedEnd::Clean => {}
             SanitizedEnd::Stopped(stop) if stop.is_undefined_behaviour => {

@@ -185,10 +185,7 @@ impl<'a> Scorer<'a> {
         case_points: &[CasePoints],
     ) -> Option<Vec<GroupScore>> {
         let count = self.results.run_until(indices, |case| {
-            let earns_nothing = case
-                .credit
-                .is_none_or(|credit| credit == Credit::Share(0.0));
-            case.verdict != Verdict::Accepted && failure_ends_group(group, earns_nothing)
+            case.verdict != Verdict::Accepted && failure_ends_group(group, !case.earns_credit())
         })?;
         let indices = &indices[..count];
         if group.total == Total::AllOrNothing {

@@ -270,6 +270,12 @@ pub struct CaseReport {
 }
 
 impl CaseReport {
+    /// Whether the case was accepted, or got some partial credit.
+    pub fn earns_credit(&self) -> bool {
+        self.verdict == Verdict::Accepted
+            || (self.credit).is_some_and(|credit| credit != Credit::Share(0.0))
+    }
+
     pub fn peak_memory(&self) -> PeakMemory {
         match self.memory_below_kib {
             Some(below) => PeakMemory::TooSmall { below },

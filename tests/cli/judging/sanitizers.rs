@@ -307,6 +307,14 @@ fn a_right_answer_that_cannot_be_checked_is_je() {
     workspace
         .grade("")
         .assert_verdict("deep", "JE", "so it cannot be checked");
+
+    // An answer that a checker gives nothing for needs no check.
+    workspace.configure("sanitize = true\nmemory_limit = 16\nchecker = 'cms'");
+    workspace.write_problem_files(&[(
+        "checker.c",
+        "int puts(const char *); int main(void) { puts(\"0\"); }",
+    )]);
+    workspace.grade("").assert_verdict("deep", "WA", "");
 }
 
 #[test]
