@@ -209,11 +209,10 @@ impl Outputs {
                 .collect();
             results.push(feedback.write(report, gradebook, &other_reports, &mut written.warnings));
         }
-        results.extend(
-            self.files
-                .iter()
-                .map(|file| file.write(report, gradebook).map(|()| String::new())),
-        );
+        for file in &self.files {
+            let result = file.write(report, gradebook, &mut written.warnings);
+            results.push(result.map(|()| String::new()));
+        }
         for result in results {
             match result {
                 Ok(text) => written.text += &text,

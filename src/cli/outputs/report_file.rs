@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::earlier_marks;
-use crate::cli::console;
 use crate::model::Report;
 use crate::report::export::{csv, gradescope, json, junit};
 use crate::report::gradebook::Gradebook;
@@ -68,7 +67,12 @@ pub struct ReportFile {
 
 impl ReportFile {
     /// Writes the report, unless that would cost the teacher the results of an earlier run.
-    pub fn write(&self, report: &Report, gradebook: &Gradebook) -> Result<()> {
+    pub fn write(
+        &self,
+        report: &Report,
+        gradebook: &Gradebook,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         let Self {
             format,
             flag,
@@ -81,7 +85,7 @@ impl ReportFile {
             && format.is_kept_by_teacher()
         {
             if report.submissions.is_empty() {
-                console::warning(&format!(
+                warnings.push(format!(
                     "nothing was graded, so {} is left as it was",
                     path.display()
                 ));
@@ -94,7 +98,7 @@ impl ReportFile {
                     earlier == replacement || csv::has_no_totals(earlier)
                 })?;
                 if let Some(copy) = copy {
-                    console::warning(&format!(
+                    warnings.push(format!(
                         "this run is not complete, so the earlier {} is kept as {}",
                         path.display(),
                         copy.display()
