@@ -91,7 +91,9 @@ impl ReportFile {
                 ));
                 return Ok(());
             }
-            if *format == Format::Csv && (report.is_partial() || !report.is_complete()) {
+            let may_lack_totals =
+                report.is_partial() || !report.is_complete() || !report.problem_faults.is_empty();
+            if *format == Format::Csv && may_lack_totals {
                 let mut replacement = Vec::new();
                 csv::write(gradebook, &mut replacement)?;
                 let copy = earlier_marks::keep_copy(path, |earlier| {
@@ -99,7 +101,7 @@ impl ReportFile {
                 })?;
                 if let Some(copy) = copy {
                     warnings.push(format!(
-                        "this run is not complete, so the earlier {} is kept as {}",
+                        "the marks of this run are not final, so the earlier {} is kept as {}",
                         path.display(),
                         copy.display()
                     ));

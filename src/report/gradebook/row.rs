@@ -42,6 +42,8 @@ pub enum Withheld {
     DoubtfulMatch,
     AuthorAssumed,
     JudgeError,
+    /// A problem has a fault that gives no JE, such as an expected output that is out of date.
+    FaultyProblem,
     /// A problem has no mark, and a skipped file may have been the answer to it.
     SkippedFile,
 }
@@ -57,6 +59,7 @@ impl Withheld {
             Self::DoubtfulMatch => "it is not certain which work is this student's",
             Self::AuthorAssumed => "this may be the work of several people",
             Self::JudgeError => "some work could not be judged",
+            Self::FaultyProblem => "a test case may be faulty",
             Self::SkippedFile => "a file was skipped",
         }
     }
@@ -133,6 +136,11 @@ impl<'a> Row<'a> {
             && marks.iter().any(is_beatable)
             && skipped.iter().any(|file| is_archive(&file.path));
         let is_doubtful = student.is_some_and(|student| student.doubt.is_some());
+        let has_graded_mark =
+            |mark: &Mark| mark.overridden.is_none() && mark.submission().is_some();
+        let may_rest_on_fault = student.is_some()
+            && !report.problem_faults.is_empty()
+            && marks.iter().any(has_graded_mark);
         let sum: Option<f64> = marks.iter().map(Mark::points).sum();
         let total = match sum {
             _ if report.samples_only => Err(Withheld::SamplesOnly),
@@ -141,6 +149,7 @@ impl<'a> Row<'a> {
             _ if is_doubtful => Err(Withheld::DoubtfulMatch),
             _ if is_author_assumed && !is_all_overridden => Err(Withheld::AuthorAssumed),
             None => Err(Withheld::JudgeError),
+            Some(_) if may_rest_on_fault => Err(Withheld::FaultyProblem),
             Some(_) if may_hide_attempt || (lacks_a_mark && !skipped.is_empty()) => {
                 Err(Withheld::SkippedFile)
             }

@@ -66,6 +66,31 @@ fn an_input_that_was_edited_without_regen_stops_the_sheet() {
 }
 
 #[test]
+fn no_report_gives_a_student_a_total_that_rests_on_a_stale_answer() {
+    needs!("python3");
+    let workspace = class();
+    workspace.write("roster.csv", "name\nann\nbob\ncy\n");
+    let grade = "grade --roster roster.csv --csv totals.csv --feedback pages";
+    workspace.run(grade);
+    workspace.write_case("hidden/01", "2 2", "3");
+    workspace
+        .run(grade)
+        .assert_printed("not final: a test case may be faulty")
+        .assert_printed("kept as totals.previous.csv");
+    // Cy handed in nothing, so no case has a part in that total.
+    assert_eq!(column(&workspace, "totals.csv", "Total"), ["", "", "0"]);
+    assert_eq!(
+        column(&workspace, "totals.previous.csv", "Total"),
+        ["100", "0", "0"]
+    );
+    assert!(
+        workspace
+            .read("pages/ann.html")
+            .contains("Your total is not final")
+    );
+}
+
+#[test]
 fn a_reference_that_is_itself_wrong_gets_a_warning_and_does_not_stop_the_sheet() {
     needs!("python3");
     for reference in ["exit(1)", "print(0)"] {
