@@ -59,6 +59,7 @@ pub fn fill<'a>(
             }
         };
         let mut mark = total;
+        let mut lines = comment_lines(row);
         if let Some(sheet_maximum) = entry.maximum {
             let max_total = gradebook.max_total.filter(|&max_total| max_total > 0.0).with_context(|| {
                 format!(
@@ -74,6 +75,11 @@ pub fn fill<'a>(
                     sheet_maximum,
                 };
                 marked.scaling.get_or_insert_with(scaling);
+                lines.push(format!(
+                    "Scaled, your mark is {} of {}.",
+                    format_score(mark),
+                    format_score(sheet_maximum)
+                ));
             }
         }
         marked.mark_count += 1;
@@ -83,11 +89,7 @@ pub fn fill<'a>(
                 marked.replaced.push((row.name, entry.mark));
             }
         }
-        let comment = comment_cell(
-            entry.comment,
-            &comment_lines(row),
-            sheet.has_html_comments(),
-        );
+        let comment = comment_cell(entry.comment, &lines, sheet.has_html_comments());
         changes.extend(sheet.set_comment(entry, comment));
     }
     marked.bytes = sheet.with_changes(changes);

@@ -45,7 +45,12 @@ fn moodle_gets_scaled_marks_comments_and_a_page_for_each_student() {
     );
     assert_eq!(
         imported[&32].1,
-        "<p>Seen</p><p>Automatic marking:<br>sum: 0 of 100 (WA). It fails hidden/01.</p>"
+        "<p>Seen</p><p>Automatic marking:<br>sum: 0 of 100 (WA). It fails hidden/01.<br>Scaled, your mark is 0 of 20.</p>"
+    );
+    assert!(
+        imported[&31]
+            .1
+            .ends_with("100 of 100 (AC).<br>Scaled, your mark is 20 of 20.</p>")
     );
     assert!(imported[&33].1.contains("&lt;script>") && !imported[&33].1.contains("<script"));
     assert!(imported[&34].1.contains("nothing handed in"));
