@@ -3,11 +3,11 @@
 //!
 //! `candidates` picks the programs to grade, and `ungraded` reports the files that are not
 //! programs. Both ask `problem` which problem a file is for, and `roles` what else its name says.
-//! `executables`, `loose_files`, `overruled_names` and `unnamed` hold what can be decided only once
-//! the whole class is known.
+//! The other modules hold what can be decided only once the whole class is known.
 
 mod candidates;
 mod executables;
+mod ignored_documents;
 mod loose_files;
 mod overruled_names;
 mod problem;
@@ -18,6 +18,7 @@ mod unnamed;
 use std::collections::HashMap;
 
 use executables::Executables;
+use ignored_documents::IgnoredDocuments;
 use loose_files::LooseFiles;
 use overruled_names::OverruledNames;
 use unnamed::UnnamedPrograms;
@@ -32,6 +33,7 @@ use crate::language::Languages;
 #[derive(Default)]
 pub struct Selection {
     loose_files: LooseFiles,
+    ignored_documents: IgnoredDocuments,
     unnamed_programs: UnnamedPrograms,
     executables: Executables,
     overruled_names: OverruledNames,
@@ -69,6 +71,8 @@ impl Selection {
     pub fn finish(self, discovery: &mut Discovery) {
         self.executables.finish(discovery);
         self.loose_files.report(discovery);
+        let warning = self.ignored_documents.warning(discovery);
+        discovery.warnings.extend(warning);
         let submissions = discovery.submissions.iter();
         let graded_authors = submissions.map(|submission| &submission.author).collect();
         let advice = self.unnamed_programs.advice(&graded_authors);

@@ -45,6 +45,17 @@ const SUPPORT_FILE_WORDS: [&str; 7] = [
     "requirements",
 ];
 
+/// In a problem's folder, a document whose name starts with one of these words is the teacher's.
+const HANDOUT_WORDS: [&str; 7] = [
+    "statement",
+    "problem",
+    "assignment",
+    "handout",
+    "instructions",
+    "rubric",
+    "solution",
+];
+
 impl Selector<'_> {
     /// Records as skipped each file that cannot be run but seems meant for grading. The programs
     /// must have been selected first.
@@ -60,6 +71,11 @@ impl Selector<'_> {
                 || (self.may_be_work(file) && !is_data(file) && self.mark_handed_in(file))
             {
                 self.report(file, skip_reason(file), discovery);
+            } else if self.is_document_named_as_work(file)
+                && let Ok(problem) = self.problem_of(file)
+            {
+                let author = self.author_of(file).name;
+                (self.selection.ignored_documents).add(&file.path, author, problem.id);
             }
         }
     }
@@ -92,8 +108,7 @@ impl Selector<'_> {
     /// Records `file` as skipped, or leaves that for later if it may be the teacher's.
     fn report(&mut self, file: &FoundFile, reason: &'static str, discovery: &mut Discovery) {
         let author = self.author_of(file);
-        let is_students = self.group.layout == Layout::Collected
-            || self.group.is_author_subfolder
+        let is_students = self.is_students_folder()
             || (extension(file.name()) == "txt" && self.is_named_after_author(file));
         if !is_students && is_document_or_data(file) {
             let may_be_program = extension(file.name()) == "txt"
@@ -102,6 +117,22 @@ impl Selector<'_> {
             (self.selection.loose_files).add(file, author, reason, may_be_program);
         } else {
             discovery.skip_work_of(author, &file.path, reason);
+        }
+    }
+
+    fn is_students_folder(&self) -> bool {
+        self.group.layout == Layout::Collected || self.group.is_author_subfolder
+    }
+
+    /// Whether the file is a document or a picture with a name like `q2/cy.pdf` or `ana/q2.md`.
+    fn is_document_named_as_work(&self, file: &FoundFile) -> bool {
+        if !is_paper_or_picture(file) && extension(file.name()) != "md" {
+            return false;
+        }
+        if self.is_named_after_author(file) {
+            !has_support_name(file) && !words::starts_with_one_of(file.stem(), &HANDOUT_WORDS)
+        } else {
+            self.is_students_folder() && self.names.match_name(file.stem(), "").is_whole
         }
     }
 

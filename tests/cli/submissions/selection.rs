@@ -210,6 +210,26 @@ fn a_student_who_hands_in_only_a_document_or_a_screenshot_is_listed() {
 }
 
 #[test]
+fn a_document_that_may_stand_in_for_a_program_gets_a_warning() {
+    let programs = "ana/sum.py bo/sum.py bo/q2.py q2/di.py";
+    let bystanders = "bo/q2.md q2/di.pdf q2/statement.pdf q2/README.md ana/diagram.png";
+    for document in [
+        "q2/cy.pdf",
+        "q2/ana.png",
+        "ana/q2.md",
+        "ana/q2.png",
+        "cy/q2.md",
+    ] {
+        let workspace = with_files(&format!("{document} {programs} {bystanders}"), "print(3)");
+        workspace.write("problems/q2/problem.toml", "");
+        workspace
+            .run("grade --dry-run")
+            .assert_exit(0)
+            .assert_printed(&format!("instead of a program: submissions/{document}. If"));
+    }
+}
+
+#[test]
 fn the_suggested_alias_is_the_name_that_tells_problems_apart() {
     for (paths, alias) in [
         ("ana/part1/main.py bo/part1/main.py", "part1"),
