@@ -1,6 +1,7 @@
 //! How files are grouped into submissions and matched to authors and problems.
 
 mod archives;
+mod classes;
 mod discovery;
 mod people;
 mod projects;
