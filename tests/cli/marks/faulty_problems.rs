@@ -70,6 +70,7 @@ fn no_report_gives_a_student_a_total_that_rests_on_a_stale_answer() {
     needs!("python3");
     let workspace = class();
     workspace.write("roster.csv", "name\nann\nbob\ncy\n");
+    workspace.submit("stranger", "py", RIGHT);
     let grade = "grade --roster roster.csv --csv totals.csv --feedback pages";
     workspace.run(grade);
     workspace.write_case("hidden/01", "2 2", "3");
@@ -78,10 +79,10 @@ fn no_report_gives_a_student_a_total_that_rests_on_a_stale_answer() {
         .assert_printed("not final: a test case may be faulty")
         .assert_printed("kept as totals.previous.csv");
     // Cy handed in nothing, so no case has a part in that total.
-    assert_eq!(column(&workspace, "totals.csv", "Total"), ["", "", "0"]);
+    assert_eq!(column(&workspace, "totals.csv", "Total"), ["", "", "0", ""]);
     assert_eq!(
         column(&workspace, "totals.previous.csv", "Total"),
-        ["100", "0", "0"]
+        ["100", "0", "0", "100"]
     );
     assert!(
         workspace
