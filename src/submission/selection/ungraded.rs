@@ -45,15 +45,14 @@ const SUPPORT_FILE_WORDS: [&str; 7] = [
     "requirements",
 ];
 
-/// In a problem's folder, a document whose name starts with one of these words is the teacher's.
-const HANDOUT_WORDS: [&str; 7] = [
+/// In a problem's folder, these words in a document's name are not a student's name.
+const HANDOUT_WORDS: [&str; 6] = [
     "statement",
-    "problem",
-    "assignment",
     "handout",
     "instructions",
     "rubric",
-    "solution",
+    "slides",
+    "figure",
 ];
 
 impl Selector<'_> {
@@ -71,7 +70,7 @@ impl Selector<'_> {
                 || (self.may_be_work(file) && !is_data(file) && self.mark_handed_in(file))
             {
                 self.report(file, skip_reason(file), discovery);
-            } else if self.is_document_named_as_work(file)
+            } else if self.may_be_students_document(file)
                 && let Ok(problem) = self.problem_of(file)
             {
                 let author = self.author_of(file).name;
@@ -124,15 +123,16 @@ impl Selector<'_> {
         self.group.layout == Layout::Collected || self.group.is_author_subfolder
     }
 
-    /// Whether the file is a document or a picture with a name like `q2/cy.pdf` or `ana/q2.md`.
-    fn is_document_named_as_work(&self, file: &FoundFile) -> bool {
+    /// Whether the file is a document or a picture that lies in a student's folder, or is named
+    /// after a student, as `q2/cy.pdf` is.
+    fn may_be_students_document(&self, file: &FoundFile) -> bool {
         if !is_paper_or_picture(file) && extension(file.name()) != "md" {
             return false;
         }
         if self.is_named_after_author(file) {
-            !has_support_name(file) && !words::starts_with_one_of(file.stem(), &HANDOUT_WORDS)
+            !has_support_name(file) && !has_handout_name(file)
         } else {
-            self.is_students_folder() && self.names.match_name(file.stem(), "").is_whole
+            self.is_students_folder() && !self.is_named_like_support_file(file)
         }
     }
 
@@ -156,13 +156,16 @@ impl Selector<'_> {
             && !(self.group.files.iter()).any(|other| other.name() == file.stem())
     }
 
+    fn is_named_like_support_file(&self, file: &FoundFile) -> bool {
+        // A problem may itself have a name such as `output_format`.
+        has_support_name(file) && !self.names.match_name(file.stem(), "").is_whole
+    }
+
     /// Whether a file of no known kind may have been handed in instead of a program.
     fn may_be_work(&self, file: &FoundFile) -> bool {
-        // A problem may itself have a name such as `output_format`.
-        let is_named_after_problem = || self.names.match_name(file.stem(), "").is_whole;
         if file.kind != FileKind::Other
             || has_support_extension(file)
-            || (has_support_name(file) && !is_named_after_problem())
+            || self.is_named_like_support_file(file)
         {
             return false;
         }
@@ -228,6 +231,13 @@ fn has_support_extension(file: &FoundFile) -> bool {
 
 fn has_support_name(file: &FoundFile) -> bool {
     words::starts_with_one_of(file.stem(), &SUPPORT_FILE_WORDS)
+}
+
+/// Whether the name is like `problem_statement` or `figure1`, with no word that may be a person's.
+fn has_handout_name(file: &FoundFile) -> bool {
+    words::split(file.stem()).iter().all(|word| {
+        HANDOUT_WORDS.contains(&word.text.as_str()) || word.is_filler() || word.is_short_number()
+    })
 }
 
 fn skip_reason(file: &FoundFile) -> &'static str {

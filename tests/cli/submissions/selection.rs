@@ -212,13 +212,19 @@ fn a_student_who_hands_in_only_a_document_or_a_screenshot_is_listed() {
 #[test]
 fn a_document_that_may_stand_in_for_a_program_gets_a_warning() {
     let programs = "ana/sum.py bo/sum.py bo/q2.py q2/di.py";
-    let bystanders = "bo/q2.md q2/di.pdf q2/statement.pdf q2/README.md ana/diagram.png";
+    let bystanders = "bo/q2.md q2/di.pdf q2/problem_statement.pdf q2/figure1.png q2/README.md \
+                      ana/diagram.png ana/q2/README.md";
     for document in [
         "q2/cy.pdf",
         "q2/ana.png",
         "ana/q2.md",
         "ana/q2.png",
         "cy/q2.md",
+        "ana/ana_q2.png",
+        "ana/q2/screenshot.png",
+        "q2/cy/answer.md",
+        "q2/solution_cy.pdf",
+        "q2/assignment2_cy.pdf",
     ] {
         let workspace = with_files(&format!("{document} {programs} {bystanders}"), "print(3)");
         workspace.write("problems/q2/problem.toml", "");
@@ -227,6 +233,17 @@ fn a_document_that_may_stand_in_for_a_program_gets_a_warning() {
             .assert_exit(0)
             .assert_printed(&format!("instead of a program: submissions/{document}. If"));
     }
+}
+
+#[test]
+fn a_problems_folder_that_holds_only_documents_is_not_a_student() {
+    let workspace = with_files("sum/ana.py q2/ana.pdf q2/cy.pdf", "print(3)");
+    workspace.write("problems/q2/problem.toml", "");
+    workspace
+        .run("grade --dry-run")
+        .assert_printed("instead of a program: submissions/q2/ana.pdf")
+        .assert_printed("submissions/q2/cy.pdf")
+        .assert_printed("1 submission to grade, 0 skipped");
 }
 
 #[test]
