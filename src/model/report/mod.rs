@@ -122,11 +122,14 @@ impl Report {
         doubts.filter(|doubt| seen.insert(*doubt)).collect()
     }
 
+    pub fn has_roster(&self) -> bool {
+        !self.students.is_empty()
+    }
+
     /// Whether the scores are worth showing, because they say more than the verdicts do.
     pub fn shows_scores(&self) -> bool {
-        let has_roster = !self.students.is_empty();
         !self.samples_only
-            && (has_roster || self.submissions.iter().any(SubmissionReport::is_scored))
+            && (self.has_roster() || self.submissions.iter().any(SubmissionReport::is_scored))
     }
 
     /// The problem with this id, if it had a submission and is not broken.

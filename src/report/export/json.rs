@@ -53,7 +53,7 @@ pub fn write_report(
     gradebook: &Gradebook,
     writer: &mut dyn Write,
 ) -> io::Result<()> {
-    if report.students.is_empty() {
+    if !report.has_roster() {
         return write(report, writer);
     }
     let rows = gradebook.rows.iter().map(|row| GradebookRow {

@@ -138,9 +138,9 @@ impl<'a> Row<'a> {
         let is_doubtful = student.is_some_and(|student| student.doubt.is_some());
         let has_graded_mark =
             |mark: &Mark| mark.overridden.is_none() && mark.submission().is_some();
-        let has_roster = !report.students.is_empty();
-        let may_rest_on_fault =
-            has_roster && !report.problem_faults.is_empty() && marks.iter().any(has_graded_mark);
+        let may_rest_on_fault = report.has_roster()
+            && !report.problem_faults.is_empty()
+            && marks.iter().any(has_graded_mark);
         let sum: Option<f64> = marks.iter().map(Mark::points).sum();
         let total = match sum {
             _ if report.samples_only => Err(Withheld::SamplesOnly),
@@ -160,7 +160,7 @@ impl<'a> Row<'a> {
             name,
             author,
             student,
-            is_unmatched: student.is_none() && has_roster,
+            is_unmatched: student.is_none() && report.has_roster(),
             ids,
             marks,
             total,

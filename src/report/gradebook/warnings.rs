@@ -5,7 +5,7 @@ use crate::files::list_names;
 use crate::model::Report;
 
 pub fn warnings(report: &Report, gradebook: &Gradebook) -> Vec<String> {
-    if report.students.is_empty() {
+    if !report.has_roster() {
         return Vec::new();
     }
     let mut warnings = Vec::new();

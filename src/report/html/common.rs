@@ -61,7 +61,7 @@ impl<'a> Common<'a> {
                 due: assignment.due.as_deref(),
             }),
             attempt_policy: report.attempt_policy,
-            has_roster: !report.students.is_empty(),
+            has_roster: report.has_roster(),
             revealed: report.revealed,
             scored: report.shows_scores(),
             samples_only: report.samples_only,

@@ -194,7 +194,7 @@ impl AuthorFinder<'_> {
             .count();
         let few_name_other_problems = other_problem_count * 2 < named_problems.len().max(1);
         let any_names_no_problem = named_problems.contains(&None);
-        // A folder of documents has no programs to go by, but only a number may be a student's.
+        // A folder with no programs is the problem's, unless its name may be a student's number.
         let holds_documents =
             named_problems.is_empty() && !id.bytes().all(|byte| byte.is_ascii_digit());
         few_name_other_problems
